@@ -1,0 +1,3 @@
+//! The `coil` command.
+
+fn main() {}

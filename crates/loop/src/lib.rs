@@ -1,0 +1,1 @@
+//! An event loop with the phases of libuv.

@@ -1,0 +1,1 @@
+//! A TCP echo through every phase.

@@ -1,0 +1,1 @@
+//! Run Node.js code inside a Rust program.

@@ -1,0 +1,1 @@
+//! The JavaScript half of the `node:` modules.
