@@ -1,0 +1,1 @@
+export default { isMainThread: true, isInternalThread: false, parentPort: null, threadId: 0, workerData: null };
