@@ -1,0 +1,3 @@
+import Stream from '../stream/index.js';
+
+export default Stream.Readable;
