@@ -65,8 +65,8 @@ function watchNodeStream(stream, options, settle) {
   };
   const onClose = () => {
     const isPausable = canRead && typeof stream.pause === 'function' && typeof stream.resume === 'function';
-    const lacksEnd = wantsEnd && !ended && isPausable && !hasEnded(stream);
-    settleWithOwnError(lacksEnd || (wantsFinish && !finished && !hasFinished(stream)));
+    const lacksEnd = wantsEnd && !ended && isPausable && !hasEnded(stream, true);
+    settleWithOwnError(lacksEnd || (wantsFinish && !finished && !hasFinished(stream, true)));
   };
 
   if (isClientRequest(stream)) {

@@ -141,7 +141,7 @@ class Pipeline {
     } else {
       throw invalidReturnValue('AsyncIterable or Promise', 'destination', outcome);
     }
-    this.#handovers.push(this.#own(stream, false, true));
+    this.#own(stream, false, true);
     return stream;
   }
 

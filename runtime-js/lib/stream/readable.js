@@ -98,6 +98,7 @@ Object.assign(Readable.prototype, lifecycleMethods, {
 
   resume() {
     const state = this._readableState;
+    if (state.destroyed) return this;
     if (!state.flowing) {
       state.flowing = !state.readableListening;
       if (!state.resumeScheduled) {
@@ -111,6 +112,7 @@ Object.assign(Readable.prototype, lifecycleMethods, {
 
   pause() {
     const state = this._readableState;
+    if (state.destroyed) return this;
     if (state.flowing !== false) {
       state.flowing = false;
       this.emit('pause');

@@ -53,9 +53,7 @@ function submit(stream, chunk, encoding, callback) {
   const state = stream._writableState;
   if (chunk === null) throw nullValues();
   let size = 1;
-  if (state.objectMode) {
-    encoding ??= undefined;
-  } else {
+  if (!state.objectMode) {
     if (!encoding) encoding = state.defaultEncoding;
     else if (encoding !== 'buffer' && !Buffer.isEncoding(encoding)) throw unknownEncoding(encoding);
     if (typeof chunk !== 'string') {
@@ -91,7 +89,7 @@ function submit(stream, chunk, encoding, callback) {
 /** The methods that Duplex shares. */
 export const writableMethods = {
   write(chunk, encoding, callback) {
-    if (typeof encoding === 'function') return submit(this, chunk, undefined, encoding) === true;
+    if (typeof encoding === 'function') return submit(this, chunk, null, encoding) === true;
     return submit(this, chunk, encoding, typeof callback === 'function' ? callback : noCallback) === true;
   },
 
@@ -127,7 +125,7 @@ export const writableMethods = {
       chunk = undefined;
     } else if (typeof encoding === 'function') {
       callback = encoding;
-      encoding = undefined;
+      encoding = null;
     }
     let error;
     if (chunk !== undefined && chunk !== null) {
@@ -138,16 +136,15 @@ export const writableMethods = {
       state.corked = 1;
       this.uncork();
     }
-    const canEnd = !error && !state.ending && !state.errored && !state.destroyed;
-    if (canEnd) {
+    if (!error && !state.ending && !state.errored) {
       state.ending = true;
       finishIfDone(this, state, true);
       state.ended = true;
     }
     if (typeof callback !== 'function') return this;
-    if (!canEnd && state.finished) error ??= alreadyFinished('end');
-    if (!canEnd && state.destroyed) error ??= streamDestroyed('end');
-    if (error || state.errored || state.finished) process.nextTick(callback, error ?? state.errored);
+    if (state.finished) error ??= alreadyFinished('end');
+    if (state.destroyed) error ??= streamDestroyed('end');
+    if (error || state.errored) process.nextTick(callback, error ?? state.errored);
     else state.endCallbacks = [...(state.endCallbacks ?? []), callback];
     return this;
   },
@@ -165,7 +162,8 @@ export const writableMethods = {
 export const writableAccessors = {
   get writable() {
     const state = this._writableState;
-    return !!state && state.writable !== false && !state.ending && !state.destroyed && !state.errored;
+    if (!state || state.writable === false) return false;
+    return !state.ending && !state.ended && !state.destroyed && !state.errored;
   },
   set writable(value) {
     if (this._writableState) this._writableState.writable = Boolean(value);

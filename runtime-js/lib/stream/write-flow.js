@@ -7,7 +7,9 @@ import { noCallback, takeWaiting } from './write-state.js';
 /** Done slots at the front of the queue are dropped once there are this many, and they are half of it. */
 const COMPACT_AFTER = 256;
 
-/** Calls `_write`, or `_writev` when `encoding` is null. */
+/** In place of an encoding, it marks a chunk that is a list of writes for `_writev`. */
+const BATCH = Symbol('batch');
+
 export function dispatch(stream, state, chunk, encoding, size, callback) {
   state.onwrite ??= (error) => onWritten(stream, state, error);
   state.writelen = size;
@@ -15,7 +17,7 @@ export function dispatch(stream, state, chunk, encoding, size, callback) {
   state.writing = true;
   state.sync = true;
   if (state.destroyed) state.onwrite(streamDestroyed('write'));
-  else if (encoding === null) stream._writev(chunk, state.onwrite);
+  else if (encoding === BATCH) stream._writev(chunk, state.onwrite);
   else stream._write(chunk, encoding, state.onwrite);
   state.sync = false;
 }
@@ -33,7 +35,7 @@ function dispatchTogether(stream, state) {
     for (const callback of callbacks) callback(error);
   };
   state.pendingcb -= batch.length - 1;
-  dispatch(stream, state, batch, null, state.length, callbacks.length === 0 ? noCallback : callAll);
+  dispatch(stream, state, batch, BATCH, state.length, callbacks.length === 0 ? noCallback : callAll);
 }
 
 function dispatchInTurn(stream, state) {
@@ -106,7 +108,7 @@ function reportCompletions(stream, state, completions) {
 function deferReport(stream, state, callback) {
   const scheduled = state.completions;
   if (callback === noCallback) {
-    if (scheduled !== null || !(state.destroyed || (state.needDrain && state.length === 0))) {
+    if (scheduled !== null || !(state.objectMode || (state.needDrain && state.length === 0))) {
       state.pendingcb--;
       if (state.ending) finishIfDone(stream, state, true);
       return;
@@ -140,7 +142,7 @@ function onWritten(stream, state, error) {
 function isDone(state) {
   if (!state.ending || state.finished || state.writing || !state.constructed) return false;
   if (state.destroyed || state.errored || state.errorEmitted || state.closeEmitted) return false;
-  return state.length === 0 && state.buffered.length === 0;
+  return state.length === 0 && state.buffered.length === 0 && !state.bufferProcessing;
 }
 
 function announceFinish(stream, state) {
