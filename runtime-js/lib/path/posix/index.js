@@ -1,0 +1,5 @@
+// `node:path/posix`
+
+import path from '../index.js';
+
+export default path.posix;

@@ -1,0 +1,5 @@
+// `node:path/win32`
+
+import path from '../index.js';
+
+export default path.win32;

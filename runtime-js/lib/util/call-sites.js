@@ -1,0 +1,48 @@
+// `util.getCallSites`, and the call sites that other modules report.
+
+import { validateBoolean, validateInteger, validateObject } from '../internal/validators.js';
+
+const MAX_FRAMES = 200;
+
+/** The innermost `count` frames below the call of `boundary`, as the engine's call site objects. */
+export function captureCallSites(count, boundary) {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  const holder = {};
+  try {
+    Reflect.set(Error, 'prepareStackTrace', (_, sites) => sites);
+    Reflect.set(Error, 'stackTraceLimit', count);
+    Error.captureStackTrace?.(holder, boundary);
+    // A frozen `Error` refuses the hook, and then there are no sites to give.
+    return Array.isArray(holder.stack) ? holder.stack : [];
+  } finally {
+    Reflect.set(Error, 'prepareStackTrace', prepareStackTrace);
+    Reflect.set(Error, 'stackTraceLimit', stackTraceLimit);
+  }
+}
+
+export function getCallSites(frameCount = 10, options = undefined) {
+  if (options === undefined && typeof frameCount === 'object') return collect(10, frameCount);
+  return collect(frameCount, options === undefined ? {} : options);
+}
+
+function collect(frameCount, options) {
+  validateObject(options, 'options');
+  if (options.sourceMap !== undefined) validateBoolean(options.sourceMap, 'options.sourceMap');
+  validateInteger(frameCount, 'frameCount', 1, MAX_FRAMES);
+  return captureCallSites(frameCount, getCallSites).map((site) => ({
+    __proto__: null,
+    functionName: site.getFunctionName() ?? '',
+    scriptId: scriptIdOf(site.getFileName()),
+    scriptName: site.getFileName() ?? '',
+    lineNumber: site.getLineNumber(),
+    columnNumber: site.getColumnNumber(),
+    column: site.getColumnNumber(),
+  }));
+}
+
+const scriptIds = new Map();
+
+function scriptIdOf(name) {
+  if (!scriptIds.has(name)) scriptIds.set(name, String(scriptIds.size + 1));
+  return scriptIds.get(name);
+}
