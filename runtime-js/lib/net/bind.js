@@ -1,0 +1,30 @@
+import { ListenerHandle } from 'native:net';
+import { describeErrno } from './errors.js';
+
+/** Bits of a query's `flags`. */
+export const IPV6_ONLY = 1;
+export const REUSE_PORT = 2;
+
+/** The `addressType` of a Unix socket's path. */
+export const PATH = -1;
+
+function bind(handle, { address, port, addressType, fd, flags = 0 }) {
+  if (fd >= 0 && fd !== null) return handle.open(fd);
+  if (addressType === PATH) return handle.bindPath(address);
+  const bindTo = (ip) => handle.bind(ip, port ?? 0, (flags & IPV6_ONLY) !== 0, (flags & REUSE_PORT) !== 0);
+  if (address) return bindTo(address);
+  const status = bindTo('::');
+  return status === 0 || describeErrno(status)[0] === 'EADDRINUSE' ? status : bindTo('0.0.0.0');
+}
+
+/**
+ * Makes a listener that is bound but does not listen yet. With no address, it takes every interface,
+ * on IPv6 too where the machine has it.
+ * @param {{ address?: string, port?: number, addressType?: number, fd?: number, flags?: number }} query
+ * @returns {ListenerHandle | number} The handle, or a negative errno.
+ */
+export function bindListener(query) {
+  const handle = new ListenerHandle();
+  const status = bind(handle, query);
+  return status < 0 ? status : handle;
+}
