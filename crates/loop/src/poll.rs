@@ -1,0 +1,186 @@
+//! Waiting in the kernel for descriptors and for other threads.
+
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use mio::unix::SourceFd;
+use mio::{Interest, Token};
+
+use crate::mailbox::{Address, Letter, Mailbox};
+use crate::{JobId, Loop};
+
+const MAILBOX: Token = Token(0);
+const EVENTS_PER_WAIT: usize = 1024;
+
+pub(crate) type OnReady<C> = Rc<dyn Fn(Ready, &mut C)>;
+
+/// What a descriptor can do without blocking. An error or a hang-up counts as both.
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+pub struct Ready {
+    /// A read returns bytes, the end of input or an error.
+    pub readable: bool,
+    /// A write takes bytes or returns an error.
+    pub writable: bool,
+    /// The peer has stopped writing. No later event comes, so read on past a short read.
+    pub read_closed: bool,
+}
+
+impl Ready {
+    /// Only readable.
+    pub const READABLE: Self = Self { readable: true, writable: false, read_closed: false };
+    /// Only writable.
+    pub const WRITABLE: Self = Self { readable: false, writable: true, read_closed: false };
+}
+
+/// Something for the poll phase to deliver.
+pub struct Event(pub(crate) Source);
+
+pub(crate) enum Source {
+    Descriptor { watcher: u64, ready: Ready },
+    Letter(Letter),
+}
+
+impl Event {
+    /// The job that has finished, if that is the event.
+    pub fn job(&self) -> Option<JobId> {
+        match self.0 {
+            Source::Letter(Letter { address: Address::Job(id), .. }) => Some(JobId(id)),
+            _ => None,
+        }
+    }
+
+    /// Numbers the watcher, job or channel behind the event, in order of creation.
+    /// Events of one origin must keep their order.
+    pub fn origin(&self) -> u64 {
+        match self.0 {
+            Source::Descriptor { watcher: id, .. }
+            | Source::Letter(Letter { address: Address::Job(id) | Address::Channel(id), .. }) => id,
+        }
+    }
+}
+
+/// The kernel's side of the poll phase, as a [`Schedule`](crate::Schedule) sees it.
+pub struct Poller {
+    poll: mio::Poll,
+    events: mio::Events,
+    mailbox: Arc<Mailbox>,
+    /// mio is edge-triggered, so the kernel does not repeat what a watcher left unread.
+    still_ready: Vec<Event>,
+    watchers: usize,
+}
+
+impl Poller {
+    pub(crate) fn new() -> io::Result<Self> {
+        let poll = mio::Poll::new()?;
+        let mailbox = Arc::new(Mailbox::new(mio::Waker::new(poll.registry(), MAILBOX)?));
+        let events = mio::Events::with_capacity(EVENTS_PER_WAIT);
+        Ok(Self { poll, events, mailbox, still_ready: Vec::new(), watchers: 0 })
+    }
+
+    pub(crate) fn mailbox(&self) -> Arc<Mailbox> {
+        self.mailbox.clone()
+    }
+
+    /// Whether any descriptor is watched.
+    pub fn has_watchers(&self) -> bool {
+        self.watchers > 0
+    }
+
+    /// Appends what is ready, after sleeping for up to `timeout` if nothing is. It may return early.
+    pub fn wait(&mut self, timeout: Option<Duration>, events: &mut Vec<Event>) -> io::Result<()> {
+        let timeout = if self.still_ready.is_empty() { timeout } else { Some(Duration::ZERO) };
+        let letters =
+            |mailbox: &Mailbox| mailbox.take().into_iter().map(|letter| Event(Source::Letter(letter)));
+        if timeout == Some(Duration::ZERO) && !self.has_watchers() {
+            // The kernel could only tell us to look in the mailbox.
+            events.extend(letters(&self.mailbox));
+        } else {
+            match self.poll.poll(&mut self.events, timeout) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => self.events.clear(),
+                result => result?,
+            }
+            for event in &self.events {
+                match event.token() {
+                    MAILBOX => events.extend(letters(&self.mailbox)),
+                    Token(id) => {
+                        events.push(Event(Source::Descriptor { watcher: id as u64, ready: readiness(event) }))
+                    }
+                }
+            }
+        }
+        events.append(&mut self.still_ready);
+        Ok(())
+    }
+}
+
+fn readiness(event: &mio::event::Event) -> Ready {
+    let read_closed = event.is_read_closed() || event.is_error();
+    Ready {
+        readable: event.is_readable() || read_closed,
+        writable: event.is_writable() || event.is_write_closed() || event.is_error(),
+        read_closed,
+    }
+}
+
+/// A watched descriptor. Drop it before the descriptor is closed.
+#[must_use = "dropping a watcher stops it"]
+pub struct Watcher<C: 'static> {
+    event_loop: Loop<C>,
+    id: u64,
+    descriptor: RawFd,
+}
+
+impl<C> Watcher<C> {
+    /// Asks for another call in the next poll phase. Use it on stopping short of `WouldBlock`:
+    /// after a capped number of reads, or when reading resumes after a pause.
+    pub fn still_ready(&self, ready: Ready) {
+        let event = Event(Source::Descriptor { watcher: self.id, ready });
+        self.event_loop.0.poller.borrow_mut().still_ready.push(event);
+    }
+}
+
+impl<C> Drop for Watcher<C> {
+    fn drop(&mut self) {
+        let inner = &self.event_loop.0;
+        let mut poller = inner.poller.borrow_mut();
+        poller.watchers -= 1;
+        // This fails only if the descriptor is closed, which has removed it already.
+        let _ = poller.poll.registry().deregister(&mut SourceFd(&self.descriptor));
+        drop(poller);
+        let on_ready = inner.watchers.borrow_mut().remove(&self.id);
+        drop(on_ready);
+    }
+}
+
+impl<C: 'static> Loop<C> {
+    /// Calls `on_ready` in the poll phase each time the non-blocking `descriptor` becomes ready.
+    /// It does not keep the loop alive: take a [`handle`](Self::handle) for that.
+    pub fn watch(
+        &self,
+        descriptor: BorrowedFd<'_>,
+        interest: Interest,
+        on_ready: impl Fn(Ready, &mut C) + 'static,
+    ) -> io::Result<Watcher<C>> {
+        let (id, descriptor) = (self.next_serial(), descriptor.as_raw_fd());
+        let mut poller = self.0.poller.borrow_mut();
+        poller.poll.registry().register(&mut SourceFd(&descriptor), Token(id as usize), interest)?;
+        poller.watchers += 1;
+        self.0.watchers.borrow_mut().insert(id, Rc::new(on_ready));
+        Ok(Watcher { event_loop: self.clone(), id, descriptor })
+    }
+
+    pub(crate) fn dispatch(&self, event: Event, context: &mut C) {
+        match event.0 {
+            Source::Letter(letter) => self.deliver(letter, context),
+            Source::Descriptor { watcher, ready } => {
+                let on_ready = self.0.watchers.borrow().get(&watcher).cloned();
+                if let Some(on_ready) = on_ready {
+                    on_ready(ready, context);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Timers: one first-in, first-out list for each duration, and the lists ordered by expiry.
+//!
+//! That makes starting a timer O(1), and it is also Node's order: an overdue list runs all its due
+//! timers before the next list gets a turn.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use slab::Slab;
+
+use crate::{Callback, Loop};
+
+/// Names a started timer. It is safe to use after the timer has fired.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub struct TimerId {
+    slot: usize,
+    serial: u64,
+}
+
+struct Timer<C> {
+    serial: u64,
+    start: u64,
+    duration: u64,
+    referenced: bool,
+    previous: Option<usize>,
+    next: Option<usize>,
+    callback: Callback<C>,
+}
+
+/// A list's expiry, then a serial number that keeps lists with one expiry in order of arrival.
+type Rank = (u64, u64);
+
+struct List {
+    first: usize,
+    last: usize,
+    rank: Rank,
+}
+
+pub(crate) struct Timers<C> {
+    timers: Slab<Timer<C>>,
+    lists: FxHashMap<u64, List>,
+    /// The duration of each list. A tree rather than a heap, since a list can leave from the middle.
+    durations: BTreeMap<Rank, u64>,
+    serial: u64,
+    pub(crate) referenced: usize,
+}
+
+impl<C> Default for Timers<C> {
+    fn default() -> Self {
+        Self {
+            timers: Slab::new(),
+            lists: FxHashMap::default(),
+            durations: BTreeMap::new(),
+            serial: 0,
+            referenced: 0,
+        }
+    }
+}
+
+impl<C> Timers<C> {
+    fn insert(&mut self, start: u64, duration: u64, callback: Callback<C>) -> TimerId {
+        self.serial += 1;
+        self.referenced += 1;
+        let serial = self.serial;
+        let timer = Timer { serial, start, duration, referenced: true, previous: None, next: None, callback };
+        let slot = self.timers.insert(timer);
+        if let Some(list) = self.lists.get_mut(&duration) {
+            self.timers[list.last].next = Some(slot);
+            self.timers[slot].previous = Some(list.last);
+            list.last = slot;
+        } else {
+            let rank = (start.saturating_add(duration), serial);
+            self.lists.insert(duration, List { first: slot, last: slot, rank });
+            self.durations.insert(rank, duration);
+        }
+        TimerId { slot, serial }
+    }
+
+    fn find(&mut self, id: TimerId) -> Option<&mut Timer<C>> {
+        self.timers.get_mut(id.slot).filter(|timer| timer.serial == id.serial)
+    }
+
+    fn remove(&mut self, slot: usize) -> Callback<C> {
+        let timer = self.timers.remove(slot);
+        self.referenced -= usize::from(timer.referenced);
+        if let Some(previous) = timer.previous {
+            self.timers[previous].next = timer.next;
+        }
+        if let Some(next) = timer.next {
+            self.timers[next].previous = timer.previous;
+        }
+        let list = self.lists.get_mut(&timer.duration).expect("a timer is in the list of its duration");
+        match (timer.previous, timer.next) {
+            (Some(_), Some(_)) => {}
+            (None, Some(next)) => list.first = next,
+            (Some(previous), None) => list.last = previous,
+            (None, None) => {
+                self.durations.remove(&list.rank);
+                self.lists.remove(&timer.duration);
+            }
+        }
+        timer.callback
+    }
+
+    /// The next callback that is due at `now`.
+    pub(crate) fn take_due(&mut self, now: u64) -> Option<Callback<C>> {
+        loop {
+            let (&rank, &duration) = self.durations.first_key_value().filter(|(rank, _)| rank.0 <= now)?;
+            let list = self.lists.get_mut(&duration)?;
+            let first = list.first;
+            let due = self.timers[first].start.saturating_add(duration);
+            if due <= now {
+                return Some(self.remove(first));
+            }
+            self.serial += 1;
+            list.rank = (due, self.serial);
+            self.durations.remove(&rank);
+            self.durations.insert(list.rank, duration);
+        }
+    }
+
+    pub(crate) fn next_expiry(&self) -> Option<u64> {
+        self.durations.first_key_value().map(|(rank, _)| rank.0)
+    }
+}
+
+impl<C: 'static> Loop<C> {
+    /// Runs `callback` once, in the first timers phase that starts `delay_ms` or more from now.
+    /// The least delay is 1 ms. The timer keeps the loop alive.
+    pub fn start_timer(&self, delay_ms: u64, callback: impl FnOnce(&mut C) + 'static) -> TimerId {
+        self.start_timer_from(self.now_ms(), delay_ms, callback)
+    }
+
+    /// As [`start_timer`](Self::start_timer), counted from an earlier [`now_ms`](Self::now_ms).
+    /// An interval uses this, so that the time its callback takes does not add to its period.
+    pub fn start_timer_from(
+        &self,
+        start_ms: u64,
+        delay_ms: u64,
+        callback: impl FnOnce(&mut C) + 'static,
+    ) -> TimerId {
+        self.0.timers.borrow_mut().insert(start_ms, delay_ms.max(1), Box::new(callback))
+    }
+
+    /// Does nothing if the timer has fired or was cancelled.
+    pub fn cancel_timer(&self, id: TimerId) {
+        let mut timers = self.0.timers.borrow_mut();
+        let callback = timers.find(id).is_some().then(|| timers.remove(id.slot));
+        // What the callback owns may cancel another timer as it drops.
+        drop(timers);
+        drop(callback);
+    }
+
+    /// Says whether the timer keeps the loop alive.
+    pub fn set_timer_ref(&self, id: TimerId, referenced: bool) {
+        let mut timers = self.0.timers.borrow_mut();
+        let Some(timer) = timers.find(id) else { return };
+        let was_referenced = std::mem::replace(&mut timer.referenced, referenced);
+        timers.referenced = timers.referenced + usize::from(referenced) - usize::from(was_referenced);
+    }
+}
