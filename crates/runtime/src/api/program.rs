@@ -1,0 +1,55 @@
+//! Running a whole program, as the `node` command does.
+
+use std::io::IsTerminal;
+
+use crate::binding::{Context, ContextExt, IntoJs, JsResult, JsValue};
+use crate::builtins::call_export;
+use crate::halt::Halt;
+use crate::instance::Instance;
+use crate::modules::{self, Entry};
+
+const STOPPED: i32 = 1;
+const TIME_LIMIT: i32 = 124;
+const MEMORY_LIMIT: i32 = 125;
+
+/// Returns the exit code, after reporting an uncaught error.
+pub(super) fn run(instance: &mut Instance) -> i32 {
+    match instance.run_program(start) {
+        Halt::Exit(code) => code,
+        Halt::Uncaught { error, code } => {
+            report_crash(&error, &mut instance.context);
+            code
+        }
+        Halt::Stopped => STOPPED,
+        Halt::TimeLimit => TIME_LIMIT,
+        Halt::MemoryLimit => MEMORY_LIMIT,
+    }
+}
+
+fn start(context: &mut Context) -> JsResult<()> {
+    let core = context.core().clone();
+    let (flags, args) = (&core.settings.flags, &core.settings.args);
+    if flags.has("--test") {
+        let patterns = args.clone().into_js(context)?;
+        return call_export("test/command.js", "runTestCommand", &[patterns], context).map(drop);
+    }
+    let is_interactive =
+        || flags.has("--interactive") || core.settings.stdio.inherited(0).is_some_and(|it| it.is_terminal());
+    let entry = match (flags.value("--eval").or(flags.value("--print")), args.first()) {
+        (Some(source), _) => Entry::Eval { source: source.into(), print: flags.has("--print") },
+        (None, Some(script)) if script != "-" => Entry::File(script.into()),
+        (None, None) if is_interactive() => Entry::Repl,
+        (None, _) => Entry::Stdin,
+    };
+    modules::run_main(&entry, context)
+}
+
+fn report_crash(error: &JsValue, context: &mut Context) {
+    let described = call_export("process/crash.js", "describeCrash", std::slice::from_ref(error), context);
+    let text = described.ok().and_then(|text| text.as_string());
+    let text = text.map_or_else(|| format!("{}\n", error.display()), |text| text.to_std_string_lossy());
+    context.settings().stdio.report(&text);
+    if context.process().is_real && context.flags().has("--abort-on-uncaught-exception") {
+        std::process::abort();
+    }
+}

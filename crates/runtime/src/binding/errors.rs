@@ -1,0 +1,97 @@
+//! Node's coded errors, from Rust. `internal/errors.js` words and builds them for both languages.
+
+use super::{Context, IntoJs, JsError, JsResult, JsString, JsValue};
+use crate::builtins::call_export;
+
+/// A failure that becomes a JavaScript error once it is back on the runtime's thread.
+pub(crate) trait IntoError {
+    fn into_error(self, context: &mut Context) -> JsError;
+}
+
+impl IntoError for JsError {
+    fn into_error(self, _: &mut Context) -> JsError {
+        self
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Base {
+    Plain,
+    Type,
+    Range,
+}
+
+/// An error with a `code`. It can be made on any thread.
+#[derive(Clone, Debug)]
+pub(crate) struct CodedError {
+    base: Base,
+    code: &'static str,
+    message: String,
+}
+
+impl CodedError {
+    pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
+        Self { base: Base::Plain, code, message: message.into() }
+    }
+
+    pub(crate) fn type_error(code: &'static str, message: impl Into<String>) -> Self {
+        Self { base: Base::Type, ..Self::new(code, message) }
+    }
+
+    pub(crate) fn range_error(code: &'static str, message: impl Into<String>) -> Self {
+        Self { base: Base::Range, ..Self::new(code, message) }
+    }
+
+    /// Also copies the properties of the object `extra` onto the error.
+    pub(crate) fn into_error_with(self, extra: JsValue, context: &mut Context) -> JsError {
+        let constructors = context.intrinsics().constructors();
+        let base = match self.base {
+            Base::Plain => constructors.error(),
+            Base::Type => constructors.type_error(),
+            Base::Range => constructors.range_error(),
+        };
+        make("codedError", &[base.constructor().into(), text(self.code), text(&self.message), extra], context)
+    }
+}
+
+impl IntoError for CodedError {
+    fn into_error(self, context: &mut Context) -> JsError {
+        self.into_error_with(JsValue::undefined(), context)
+    }
+}
+
+fn text(text: &str) -> JsValue {
+    JsString::from(text).into()
+}
+
+fn thrown(made: JsResult<JsValue>) -> JsError {
+    made.map_or_else(|failure| failure, JsError::from_opaque)
+}
+
+fn make(factory: &str, args: &[JsValue], context: &mut Context) -> JsError {
+    thrown(call_export("internal/errors.js", factory, args, context))
+}
+
+pub(crate) fn invalid_arg_type(
+    name: &str,
+    expected: &[&str],
+    actual: &JsValue,
+    context: &mut Context,
+) -> JsError {
+    match expected.to_vec().into_js(context) {
+        Ok(expected) => make("invalidArgType", &[text(name), expected, actual.clone()], context),
+        Err(failure) => failure,
+    }
+}
+
+pub(crate) fn invalid_arg_value(name: &str, value: &JsValue, reason: &str, context: &mut Context) -> JsError {
+    make("invalidArgValue", &[text(name), value.clone(), text(reason)], context)
+}
+
+pub(crate) fn out_of_range(name: &str, range: &str, value: &JsValue, context: &mut Context) -> JsError {
+    make("outOfRange", &[text(name), text(range), value.clone()], context)
+}
+
+pub(crate) fn not_implemented(feature: &str, context: &mut Context) -> JsError {
+    make("notImplemented", &[text(feature)], context)
+}

@@ -1,0 +1,129 @@
+//! Blocking work in the three forms that Node offers: callback, sync and promise.
+
+use boa_engine::builtins::promise::ResolvingFunctions;
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{JsNativeError, NativeFunction};
+use coil_loop::JobKind;
+
+use super::exports::build;
+use super::signature::{Arguments, Work};
+use super::{Callback, Context, ContextExt, Exports, FromArg, Function, IntoJs, JsResult, JsValue, Origin};
+use crate::door;
+
+/// Where the result of asynchronous work goes.
+pub(crate) enum Completion {
+    /// Gets `(error)`, `(null)` or `(null, value)`.
+    Callback(Callback),
+    Promise(ResolvingFunctions, Origin),
+}
+
+impl Completion {
+    pub(crate) fn callback(function: Function, name: &'static str, context: &Context) -> Self {
+        Self::Callback(Callback::new(function.0, name, context))
+    }
+
+    pub(crate) fn promise(name: &'static str, context: &mut Context) -> (Self, JsPromise) {
+        let (promise, resolvers) = JsPromise::new_pending(context);
+        (Self::Promise(resolvers, Origin::capture(name, context)), promise)
+    }
+
+    /// Delivers what `outcome` makes, through the door.
+    pub(crate) fn finish(self, context: &mut Context, outcome: Box<Outcome>) {
+        match self {
+            Self::Callback(callback) => callback.call_with(context, |context| {
+                Ok(match outcome(context) {
+                    Ok(value) if value.is_undefined() => vec![JsValue::null()],
+                    Ok(value) => vec![JsValue::null(), value],
+                    Err(error) => vec![error.into_opaque(context)?],
+                })
+            }),
+            Self::Promise(resolvers, origin) => {
+                door::enter(&origin, context, |context| match outcome(context) {
+                    Ok(value) => resolvers.resolve.call(&JsValue::undefined(), &[value], context),
+                    Err(error) => {
+                        resolvers.reject.call(&JsValue::undefined(), &[error.into_opaque(context)?], context)
+                    }
+                });
+            }
+        }
+    }
+}
+
+type Outcome = dyn FnOnce(&mut Context) -> JsResult<JsValue>;
+
+/// Runs `work` on the pool. In the poll phase, `finish` turns its result into what `completion`
+/// gets, and may touch JavaScript values, as a read does to fill the caller's buffer.
+pub(crate) fn submit<T: Send + 'static>(
+    name: &'static str,
+    kind: JobKind,
+    work: impl FnOnce() -> T + Send + 'static,
+    finish: impl FnOnce(T, &mut Context) -> JsResult<JsValue> + 'static,
+    completion: Completion,
+    context: &Context,
+) {
+    size_pool(context);
+    context.event_loop().submit(name, kind, work, move |result, context| {
+        let panicked = move |_| JsNativeError::error().with_message(format!("{name} panicked"));
+        completion.finish(context, Box::new(move |context| finish(result.map_err(panicked)?, context)));
+    });
+}
+
+/// Scripts set `UV_THREADPOOL_SIZE` themselves, so it is read as late as possible.
+fn size_pool(context: &Context) {
+    let pool = context.event_loop().pool();
+    if !pool.is_started()
+        && let Some(size) = context.process().env.get("UV_THREADPOOL_SIZE")
+    {
+        pool.set_size(size.trim().parse::<i64>().map_or(1, |size| size.try_into().unwrap_or(usize::MAX)));
+    }
+}
+
+impl Exports<'_> {
+    /// For the name `fs.stat`, exports `stat(...args, callback)`, `statSync(...args)` and
+    /// `statPromise(...args)`. All three throw at once for a wrong argument.
+    pub(crate) fn job<Shape, const N: usize>(
+        &mut self,
+        name: &'static str,
+        parameters: [&'static str; N],
+        work: impl Work<Shape>,
+    ) {
+        self.job_of_kind(JobKind::Ordinary, name, parameters, work);
+    }
+
+    pub(crate) fn job_of_kind<Shape, const N: usize>(
+        &mut self,
+        kind: JobKind,
+        name: &'static str,
+        parameters: [&'static str; N],
+        work: impl Work<Shape>,
+    ) {
+        let with_callback = NativeFunction::from_copy_closure(move |_, args, context| {
+            let (callback, args) =
+                args.split_last().map_or((JsValue::undefined(), args), |(last, rest)| (last.clone(), rest));
+            let completion =
+                Completion::callback(Function::from_arg(&callback, "cb", context)?, name, context);
+            let work = work.prepare(Arguments::new(None, args, &parameters), context)?;
+            submit(name, kind, work, IntoJs::into_js, completion, context);
+            Ok(JsValue::undefined())
+        });
+        let blocking = NativeFunction::from_copy_closure(move |_, args, context| {
+            work.prepare(Arguments::new(None, args, &parameters), context)?().into_js(context)
+        });
+        let with_promise = NativeFunction::from_copy_closure(move |_, args, context| {
+            let work = work.prepare(Arguments::new(None, args, &parameters), context)?;
+            let (completion, promise) = Completion::promise(name, context);
+            submit(name, kind, work, IntoJs::into_js, completion, context);
+            Ok(promise.into())
+        });
+        self.export_forms(name, N, [("", with_callback), ("Sync", blocking), ("Promise", with_promise)]);
+    }
+
+    fn export_forms(&mut self, name: &str, length: usize, forms: [(&str, NativeFunction); 3]) {
+        let stem = name.rsplit('.').next().unwrap_or(name);
+        for (suffix, body) in forms {
+            let name = format!("{stem}{suffix}");
+            let function = build(&name, length, body, self.context);
+            self.value(&name, function);
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! The one door into JavaScript.
+//!
+//! Every callback from every phase comes through [`enter`]. It restores the async context, calls,
+//! drains ticks and then microtasks until both are empty, and reports unhandled rejections.
+
+mod engine_jobs;
+mod futures;
+pub(crate) mod rejections;
+pub(crate) mod uncaught;
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+
+use boa_engine::{Context, Finalize, JsObject, JsResult, JsValue, Trace};
+
+use crate::context::{ContextExt, Core};
+use engine_jobs::Microtask;
+pub(crate) use engine_jobs::{Executor, Hooks, load_module_graph};
+use rejections::Rejections;
+
+#[derive(Default)]
+pub(crate) struct Door {
+    is_open: Cell<bool>,
+    /// The state of every `AsyncLocalStorage`, as one value that only they understand.
+    frame: RefCell<JsValue>,
+    ticks: RefCell<VecDeque<(Callback, Vec<JsValue>)>>,
+    microtasks: RefCell<VecDeque<Microtask>>,
+    rejections: Rejections,
+}
+
+impl Door {
+    /// Queued work refers to the engine's heap, so it must go before the context does.
+    pub(crate) fn clear(&self) {
+        drop((self.frame.take(), self.ticks.take(), self.microtasks.take()));
+        self.rejections.clear();
+    }
+}
+
+pub(crate) fn current_frame(context: &Context) -> JsValue {
+    context.core().door.frame.borrow().clone()
+}
+
+/// Returns the frame that was current.
+pub(crate) fn set_frame(frame: JsValue, context: &mut Context) -> JsValue {
+    context.core().door.frame.replace(frame)
+}
+
+/// Where asynchronous work was started: what its callbacks inherit, and what diagnostics show.
+#[derive(Clone, Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
+pub(crate) struct Origin {
+    #[unsafe_ignore_trace]
+    kind: &'static str,
+    frame: JsValue,
+}
+
+impl Origin {
+    /// Call this while the script that starts the work is running. `kind` names the work for
+    /// people, such as `"setTimeout"`, `"fs.stat"` or `"socket"`.
+    pub(crate) fn capture(kind: &'static str, context: &Context) -> Self {
+        Self { kind, frame: current_frame(context) }
+    }
+
+    /// For work that no script started.
+    pub(crate) fn root(kind: &'static str) -> Self {
+        Self { kind, frame: JsValue::undefined() }
+    }
+}
+
+/// A function to call later, from the loop, in the async context in which it was given.
+#[derive(Clone, Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
+pub(crate) struct Callback {
+    function: JsObject,
+    origin: Origin,
+}
+
+impl Callback {
+    pub(crate) fn new(function: JsObject, kind: &'static str, context: &Context) -> Self {
+        Self { function, origin: Origin::capture(kind, context) }
+    }
+
+    /// Calls it through the door.
+    pub(crate) fn call(&self, this: &JsValue, args: &[JsValue], context: &mut Context) {
+        enter(&self.origin, context, |context| self.function.call(this, args, context));
+    }
+
+    /// As [`call`](Self::call), for arguments whose making can throw or run JavaScript.
+    pub(crate) fn call_with(
+        &self,
+        context: &mut Context,
+        args: impl FnOnce(&mut Context) -> JsResult<Vec<JsValue>>,
+    ) {
+        enter(&self.origin, context, |context| {
+            self.function.call(&JsValue::undefined(), &args(context)?, context)
+        });
+    }
+
+    /// Calls it from a drain. False if it threw.
+    fn run_queued(&self, args: &[JsValue], context: &mut Context) -> bool {
+        let call = |context: &mut Context| self.function.call(&JsValue::undefined(), args, context);
+        run_guarded(&self.origin, context, call).is_some()
+    }
+}
+
+/// Runs `body`, which may call JavaScript, and then the ticks and microtasks that it left.
+///
+/// A throw goes to `uncaughtException` in place of the drain, and gives `None`, as does a runtime
+/// that has halted. When a script is already on the stack, the outer entry does the drain.
+pub(crate) fn enter<T>(
+    origin: &Origin,
+    context: &mut Context,
+    body: impl FnOnce(&mut Context) -> JsResult<T>,
+) -> Option<T> {
+    let core = context.core().clone();
+    if core.halt.borrow().is_some() {
+        return None;
+    }
+    let was_open = core.door.is_open.replace(true);
+    let result = run_guarded(origin, context, body);
+    if result.is_some() && !was_open {
+        drain(&core, context);
+    }
+    core.door.is_open.set(was_open);
+    result
+}
+
+/// Runs whatever ticks and microtasks a handled throw left behind.
+pub(crate) fn drain_leftovers(context: &mut Context) {
+    enter(&Origin::root("drain"), context, |_| Ok(()));
+}
+
+fn run_guarded<T>(
+    origin: &Origin,
+    context: &mut Context,
+    body: impl FnOnce(&mut Context) -> JsResult<T>,
+) -> Option<T> {
+    let outer_frame = set_frame(origin.frame.clone(), context);
+    let result = body(context).map_err(|error| uncaught::handle(error, context)).ok();
+    set_frame(outer_frame, context);
+    result
+}
+
+fn drain(core: &Core, context: &mut Context) {
+    let door = &core.door;
+    let is_running = || core.halt.borrow().is_none();
+    let next_tick = || door.ticks.borrow_mut().pop_front();
+    while is_running() {
+        while let Some((tick, args)) = next_tick() {
+            if !tick.run_queued(&args, context) || !is_running() {
+                return;
+            }
+        }
+        run_microtasks(context);
+        if door.ticks.borrow().is_empty() && !door.rejections.report(context) {
+            return;
+        }
+    }
+}
+
+/// Empties the microtask queue, and leaves ticks alone.
+pub(crate) fn run_microtasks(context: &mut Context) {
+    let core = context.core().clone();
+    let next = || core.door.microtasks.borrow_mut().pop_front();
+    while core.halt.borrow().is_none()
+        && let Some(microtask) = next()
+    {
+        microtask.run(context);
+    }
+}
+
+/// `process.nextTick`.
+pub(crate) fn next_tick(function: JsObject, args: Vec<JsValue>, context: &Context) {
+    let tick = Callback::new(function, "nextTick", context);
+    context.core().door.ticks.borrow_mut().push_back((tick, args));
+}
+
+/// `queueMicrotask`.
+pub(crate) fn queue_microtask(function: JsObject, context: &Context) {
+    let callback = Callback::new(function, "microtask", context);
+    context.core().door.microtasks.borrow_mut().push_back(Microtask::Callback(callback));
+}

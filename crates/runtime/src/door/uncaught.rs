@@ -1,0 +1,58 @@
+//! What happens to an error that no script caught.
+
+use std::cell::RefCell;
+
+use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue};
+
+use crate::bindings::process::{emit, lifecycle};
+use crate::context::ContextExt;
+use crate::halt::{Halt, halt, is_halted};
+
+/// Node's exit code for a throw from an `uncaughtException` listener.
+const HANDLER_FAILED: i32 = 7;
+
+/// The function given to `process.setUncaughtExceptionCaptureCallback`.
+#[derive(Default)]
+pub(crate) struct CaptureCallback(pub(crate) RefCell<Option<JsObject>>);
+
+/// Offers `error` to the script's listeners, and halts the runtime if there are none.
+pub(crate) fn handle(error: JsError, context: &mut Context) {
+    if !is_halted(context) {
+        let error = thrown_value(error, context);
+        raise(error, "uncaughtException", context);
+    }
+}
+
+/// `origin` is the second argument of the listeners.
+pub(crate) fn raise(error: JsValue, origin: &str, context: &mut Context) {
+    match offer(&error, origin, context) {
+        // The throw skipped a drain, and no other callback may be coming to do it.
+        Ok(true) => _ = context.event_loop().set_immediate(super::drain_leftovers),
+        Ok(false) => {
+            let code = lifecycle::announce_crash(context);
+            halt(Halt::Uncaught { error, code }, context);
+        }
+        Err(_) if is_halted(context) => {}
+        Err(error) => {
+            let error = thrown_value(error, context);
+            halt(Halt::Uncaught { error, code: HANDLER_FAILED }, context);
+        }
+    }
+}
+
+fn offer(error: &JsValue, origin: &str, context: &mut Context) -> JsResult<bool> {
+    let args = [error.clone(), JsString::from(origin).into()];
+    emit("uncaughtExceptionMonitor", &args, context)?;
+    let capture = context.state::<CaptureCallback>().0.borrow().clone();
+    match capture {
+        Some(capture) => capture.call(&JsValue::undefined(), &args[..1], context).map(|_| true),
+        None => emit("uncaughtException", &args, context),
+    }
+}
+
+/// A failure of the engine itself has no value, so it gets an `Error` that describes it.
+pub(crate) fn thrown_value(error: JsError, context: &mut Context) -> JsValue {
+    error.into_opaque(context).unwrap_or_else(|failure| {
+        JsNativeError::error().with_message(failure.to_string()).into_opaque(context).into()
+    })
+}

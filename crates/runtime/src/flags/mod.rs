@@ -1,0 +1,139 @@
+//! Node's command-line flags and Coil's own, as `process.execArgv` and `NODE_OPTIONS` hold them.
+
+mod table;
+
+use std::str::FromStr;
+
+pub use table::Flag;
+
+use crate::api::Error;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Flags {
+    /// `process.execArgv`.
+    words: Vec<String>,
+    /// By long name. Those from `NODE_OPTIONS` come first, so that the command line wins.
+    given: Vec<(&'static Flag, Option<String>)>,
+}
+
+impl Flags {
+    pub(crate) fn parse(words: Vec<String>, node_options: Option<&str>) -> Result<Self, Error> {
+        let mut given = parse_words(&split_node_options(node_options.unwrap_or_default())?)?;
+        if let Some((flag, _)) = given.iter().find(|(flag, _)| !flag.is_allowed_in_node_options()) {
+            return Err(Error::InvalidOption(format!("{} is not allowed in NODE_OPTIONS", flag.name())));
+        }
+        given.extend(parse_words(&words)?);
+        Ok(Self { words, given })
+    }
+
+    pub(crate) fn words(&self) -> &[String] {
+        &self.words
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.given.iter().any(|(flag, _)| flag.name() == name)
+    }
+
+    pub(crate) fn values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        self.given
+            .iter()
+            .filter(move |(flag, _)| flag.name() == name)
+            .filter_map(|(_, value)| value.as_deref())
+    }
+
+    /// The last value given.
+    pub(crate) fn value<'a>(&'a self, name: &'a str) -> Option<&'a str> {
+        self.values(name).last()
+    }
+
+    pub(crate) fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>, Error> {
+        let invalid =
+            |value| Error::InvalidOption(format!("invalid value for {name}: '{value}' is not a valid count"));
+        self.value(name).map(|value| value.parse().map_err(|_| invalid(value))).transpose()
+    }
+}
+
+fn parse_words(words: &[String]) -> Result<Vec<(&'static Flag, Option<String>)>, Error> {
+    let mut given = Vec::new();
+    let mut words = words.iter().peekable();
+    while let Some(word) = words.next() {
+        let (name, attached) =
+            word.split_once('=').map_or((&**word, None), |(name, value)| (name, Some(value)));
+        let flag = Flag::find(name).ok_or_else(|| Error::InvalidOption(format!("bad option: {word}")))?;
+        let value = match attached {
+            Some(value) => Some(value.to_owned()),
+            None if flag.needs_value() => {
+                let missing = || Error::InvalidOption(format!("{name} requires an argument"));
+                Some(words.next().ok_or_else(missing)?.clone())
+            }
+            None if flag.name() == "--print" => words.next_if(|next| Flag::find(next).is_none()).cloned(),
+            None => None,
+        };
+        flag.check(value.as_deref())?;
+        given.push((flag, value));
+    }
+    Ok(given)
+}
+
+/// Splits at spaces. Double quotes keep spaces, and inside them a backslash keeps the next character.
+fn split_node_options(text: &str) -> Result<Vec<String>, Error> {
+    let unterminated = || Error::InvalidOption("invalid value for NODE_OPTIONS (unterminated string)".into());
+    let (mut words, mut is_quoted) = (vec![String::new()], false);
+    let mut characters = text.chars();
+    while let Some(character) = characters.next() {
+        let kept = match character {
+            '"' => {
+                is_quoted = !is_quoted;
+                continue;
+            }
+            ' ' if !is_quoted => {
+                words.push(String::new());
+                continue;
+            }
+            '\\' if is_quoted => characters.next().ok_or_else(unterminated)?,
+            other => other,
+        };
+        words.last_mut().into_iter().for_each(|word| word.push(kept));
+    }
+    words.retain(|word| !word.is_empty());
+    if is_quoted { Err(unterminated()) } else { Ok(words) }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn parse(words: &[&str], node_options: &str) -> Result<Flags, Error> {
+        Flags::parse(words.iter().map(ToString::to_string).collect(), Some(node_options))
+    }
+
+    #[test]
+    fn the_command_line_comes_after_node_options() {
+        let flags = parse(&["-r", "b", "--no_warnings"], r#"--require="a a""#).unwrap();
+        assert_eq!(flags.values("--require").collect::<Vec<_>>(), ["a a", "b"]);
+        assert!(flags.has("--no-warnings"));
+        assert_eq!(flags.words(), ["-r", "b", "--no_warnings"]);
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        let message = |words, options| parse(words, options).unwrap_err().to_string();
+        assert_eq!(message(&["--nope"], ""), "bad option: --nope");
+        assert_eq!(message(&["-r"], ""), "-r requires an argument");
+        assert_eq!(message(&[], "-e 1"), "--eval is not allowed in NODE_OPTIONS");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn quoted_words_survive_splitting(words in prop::collection::vec("[a \"\\\\é]{1,6}", 0..5)) {
+            let quote = |word: &String| format!("\"{}\"", word.replace('\\', "\\\\").replace('"', "\\\""));
+            let text = words.iter().map(quote).collect::<Vec<_>>().join("  ");
+            prop_assert_eq!(split_node_options(&text).unwrap(), words);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The file descriptors that a script may use. They close when the runtime is dropped.
+
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+
+use super::lock;
+
+/// Scripts see the system's own numbers.
+#[derive(Clone)]
+pub(crate) struct Descriptors {
+    owned: Arc<Mutex<FxHashMap<RawFd, Arc<OwnedFd>>>>,
+    /// The command's script may also use what the process inherited.
+    reaches_inherited: bool,
+}
+
+/// A descriptor that stays open while this lives, so a pool job never meets a reused number.
+#[derive(Clone, Debug)]
+pub(crate) struct Descriptor(Kind);
+
+#[derive(Clone, Debug)]
+enum Kind {
+    Owned(Arc<OwnedFd>),
+    Inherited(RawFd),
+    Unknown,
+}
+
+impl Descriptors {
+    pub(super) fn new(reaches_inherited: bool) -> Self {
+        Self { owned: Arc::default(), reaches_inherited }
+    }
+
+    pub(crate) fn insert(&self, descriptor: OwnedFd) -> RawFd {
+        let number = descriptor.as_raw_fd();
+        lock(&self.owned).insert(number, Arc::new(descriptor));
+        number
+    }
+
+    pub(crate) fn get(&self, number: RawFd) -> Descriptor {
+        self.or_inherited(lock(&self.owned).get(&number).cloned(), number)
+    }
+
+    /// Takes a descriptor out of the table, to close it or to give it to a handle.
+    pub(crate) fn remove(&self, number: RawFd) -> Descriptor {
+        self.or_inherited(lock(&self.owned).remove(&number), number)
+    }
+
+    fn or_inherited(&self, owned: Option<Arc<OwnedFd>>, number: RawFd) -> Descriptor {
+        Descriptor(match owned {
+            Some(owned) => Kind::Owned(owned),
+            None if self.reaches_inherited && is_inherited(number) => Kind::Inherited(number),
+            None => Kind::Unknown,
+        })
+    }
+}
+
+/// Everything that Coil opens closes on `exec`, and nothing that came through an `exec` does.
+fn is_inherited(number: RawFd) -> bool {
+    // SAFETY: `F_GETFD` only reads a flag, and fails cleanly on a number that is not open.
+    let flags = unsafe { libc::fcntl(number, libc::F_GETFD) };
+    flags >= 0 && flags & libc::FD_CLOEXEC == 0
+}
+
+impl Descriptor {
+    /// `EBADF` if the number was not the script's to use.
+    pub(crate) fn fd(&self) -> io::Result<BorrowedFd<'_>> {
+        match &self.0 {
+            Kind::Owned(owned) => Ok(owned.as_fd()),
+            // SAFETY: it was open when it was looked up, and only the script itself can close it.
+            Kind::Inherited(number) => Ok(unsafe { BorrowedFd::borrow_raw(*number) }),
+            Kind::Unknown => Err(io::Error::from_raw_os_error(libc::EBADF)),
+        }
+    }
+
+    /// Ownership of a descriptor that was [removed](Descriptors::remove). Drop it to close it.
+    /// If a job still uses it, this is a duplicate, and the original closes after the job.
+    pub(crate) fn into_owned(self) -> io::Result<OwnedFd> {
+        match self.0 {
+            Kind::Owned(owned) => Arc::try_unwrap(owned).or_else(|shared| shared.try_clone()),
+            // SAFETY: it is open, and nothing in Coil owns an inherited descriptor.
+            Kind::Inherited(number) => Ok(unsafe { OwnedFd::from_raw_fd(number) }),
+            Kind::Unknown => Err(io::Error::from_raw_os_error(libc::EBADF)),
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! What is particular to the operating system.
+
+pub(crate) mod errno;
+pub(crate) mod error;
+pub(crate) mod signal;
+pub(crate) mod usage;

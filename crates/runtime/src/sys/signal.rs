@@ -1,0 +1,26 @@
+//! Signal names and numbers on Linux.
+
+macro_rules! signals {
+    ($($name:ident)*) => { &[$((stringify!($name), libc::$name)),*] };
+}
+
+/// Where two names share a number, the usual one comes first.
+pub(crate) const SIGNALS: &[(&str, i32)] = signals! {
+    SIGHUP SIGINT SIGQUIT SIGILL SIGTRAP SIGABRT SIGIOT SIGBUS SIGFPE SIGKILL SIGUSR1 SIGSEGV SIGUSR2 SIGPIPE
+    SIGALRM SIGTERM SIGCHLD SIGSTKFLT SIGCONT SIGSTOP SIGTSTP SIGTTIN SIGTTOU SIGURG SIGXCPU SIGXFSZ
+    SIGVTALRM SIGPROF SIGWINCH SIGIO SIGPOLL SIGPWR SIGSYS
+};
+
+pub(crate) fn number(name: &str) -> Option<i32> {
+    SIGNALS.iter().find(|(known, _)| *known == name).map(|&(_, number)| number)
+}
+
+pub(crate) fn names(number: i32) -> impl Iterator<Item = &'static str> {
+    SIGNALS.iter().filter(move |(_, known)| *known == number).map(|&(name, _)| name)
+}
+
+/// Whether the signal ends a Node process that does not listen for it.
+pub(crate) fn is_fatal(number: i32) -> bool {
+    use libc::{SIGCHLD, SIGCONT, SIGPIPE, SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH};
+    ![SIGCHLD, SIGCONT, SIGPIPE, SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH].contains(&number)
+}
