@@ -2,10 +2,10 @@
 //
 // `[kClone]()` describes a copy of the object, and `[kTransfer]()` gives the object up. Both return
 // `{ data, deserializeInfo }`: any cloneable value, and `'file:export'` for the class whose static
-// `[kDeserialize](data)` makes the object on the other side. `[kTransferList]()` runs before anything
-// moves. It throws if the object cannot move now, and returns the ports that `data` will hold.
+// `[kDeserialize](data)` makes the object on the other side. An object that moves also has
+// `[kCheckTransfer]()`, which runs before anything moves, and throws if the object cannot go now.
 
 export const kClone = Symbol('messaging_clone_symbol');
 export const kTransfer = Symbol('messaging_transfer_symbol');
-export const kTransferList = Symbol('messaging_transfer_list_symbol');
+export const kCheckTransfer = Symbol('messaging_check_transfer_symbol');
 export const kDeserialize = Symbol('messaging_deserialize_symbol');

@@ -19,6 +19,7 @@ enum Base {
     Plain,
     Type,
     Range,
+    Syntax,
 }
 
 /// An error with a `code`. It can be made on any thread.
@@ -42,6 +43,10 @@ impl CodedError {
         Self { base: Base::Range, ..Self::new(code, message) }
     }
 
+    pub(crate) fn syntax_error(code: &'static str, message: impl Into<String>) -> Self {
+        Self { base: Base::Syntax, ..Self::new(code, message) }
+    }
+
     /// Also copies the properties of the object `extra` onto the error.
     pub(crate) fn into_error_with(self, extra: JsValue, context: &mut Context) -> JsError {
         let constructors = context.intrinsics().constructors();
@@ -49,6 +54,7 @@ impl CodedError {
             Base::Plain => constructors.error(),
             Base::Type => constructors.type_error(),
             Base::Range => constructors.range_error(),
+            Base::Syntax => constructors.syntax_error(),
         };
         make("codedError", &[base.constructor().into(), text(self.code), text(&self.message), extra], context)
     }

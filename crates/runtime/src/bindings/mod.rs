@@ -16,6 +16,8 @@ mod flags;
 
 mod loader;
 
+mod module;
+
 pub(crate) mod process;
 
 pub(crate) mod timers;
@@ -28,6 +30,7 @@ pub(crate) fn find(name: &str) -> Option<Define> {
         "events" => events::define,
         "flags" => flags::define,
         "loader" => loader::define,
+        "module" => module::define,
         "process" => process::define,
         "timers" => timers::define,
         _ => return None,

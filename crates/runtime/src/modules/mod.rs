@@ -1,57 +1,89 @@
-//! Loading a program's own modules.
+//! Loads the script's own modules: CommonJS, ES modules, JSON and TypeScript.
+//!
+//! It is all Rust, so a program that only requires and imports its own files compiles none of Coil's
+//! JavaScript.
 
-use std::cell::RefCell;
+mod commonjs;
+mod compile;
+mod entry;
+mod esm;
+mod eval;
+mod failure;
+mod format;
+mod hooks;
+mod host;
+mod resolve;
+mod source;
+pub(crate) mod source_maps;
+pub(crate) mod syntax_error;
+pub(crate) mod tools;
+pub(crate) mod typescript;
+mod values;
+
+use std::cell::Cell;
 use std::rc::Rc;
 
-use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
-use boa_engine::{Module, Source};
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{Context, JsResult, JsValue};
 
-use crate::binding::{Context, ContextExt, JsResult, function, js_string, not_implemented};
-use crate::builtins;
+use crate::binding::ContextExt;
+use crate::builtins::{PREFIX_ONLY_MODULES, PUBLIC_MODULES};
+pub(crate) use commonjs::class as module_class;
+pub(crate) use entry::{Entry, is_entry_unsettled, run_main};
+pub(crate) use esm::{Loader, sync_builtin_exports};
+pub(crate) use host::HostModule;
 
-/// What a program starts from.
-pub(crate) enum Entry {
-    /// An absolute path, as `process.argv[1]` has it.
-    File(std::path::PathBuf),
-    Eval {
-        source: String,
-        print: bool,
-    },
-    Stdin,
-    Repl,
+/// What one runtime's loaders remember.
+struct Modules {
+    resolver: resolve::Resolver,
+    commonjs: commonjs::CommonJs,
+    esm: esm::EsModules,
+    hooks: hooks::Hooks,
+    host: host::HostModules,
+    source_maps: source_maps::SourceMaps,
+    /// Entry points and preloads whose top-level `await` still waits.
+    unfinished_entries: Cell<u32>,
 }
 
-pub(crate) struct Loader;
-
-impl ModuleLoader for Loader {
-    async fn load_imported_module(
-        self: Rc<Self>,
-        referrer: Referrer,
-        request: ModuleRequest,
-        context: &RefCell<&mut Context>,
-    ) -> JsResult<Module> {
-        let context = &mut context.borrow_mut();
-        builtins::import_internal(&referrer, &request.specifier().to_std_string_lossy(), context)
-            .unwrap_or_else(|| Err(not_implemented("import", context)))
+fn state(context: &mut Context) -> Rc<Modules> {
+    if let Some(modules) = context.get_data::<Rc<Modules>>() {
+        return modules.clone();
     }
+    let flags = context.flags();
+    let implied = esm::can_be_required(flags).then_some("module-sync");
+    let conditions = implied.into_iter().chain(flags.values("--conditions")).map(str::to_owned).collect();
+    let modules = Rc::new(Modules {
+        resolver: resolve::Resolver::new(conditions, flags.has("--preserve-symlinks")),
+        commonjs: Default::default(),
+        esm: Default::default(),
+        hooks: Default::default(),
+        host: Default::default(),
+        source_maps: source_maps::SourceMaps::new(flags.has("--enable-source-maps")),
+        unfinished_entries: Cell::new(0),
+    });
+    context.insert_data(modules.clone());
+    modules
 }
 
-pub(crate) fn run_main(entry: &Entry, context: &mut Context) -> JsResult<()> {
-    let source = match entry {
-        Entry::File(path) => std::fs::read(path).map_err(boa_engine::JsError::from_rust)?,
-        Entry::Eval { source, .. } => source.clone().into_bytes(),
-        Entry::Stdin | Entry::Repl => {
-            context.settings().stdio.read_all().map_err(boa_engine::JsError::from_rust)?
-        }
-    };
-    let require =
-        |name: String, context: &mut Context| builtins::require(name.trim_start_matches("node:"), context);
-    let require = function("require", ["id"], require, context);
-    context.global_object().set(js_string!("require"), require, false, context)?;
-    context.eval(Source::from_bytes(&source)).map(drop)
+/// The builtin that `specifier` names, without any `node:` prefix.
+pub(crate) fn builtin_name(specifier: &str) -> Option<&'static str> {
+    let (name, prefix_only) =
+        specifier.strip_prefix("node:").map_or((specifier, &[][..]), |name| (name, PREFIX_ONLY_MODULES));
+    PUBLIC_MODULES.iter().chain(prefix_only).copied().find(|known| *known == name)
 }
 
-/// Asked once the loop has ended: whether the entry's top-level `await` never settled.
-pub(crate) fn is_entry_unsettled(_: &mut Context) -> bool {
-    false
+/// `require(specifier)`, as if from a file in the working directory.
+pub(crate) fn require(specifier: &str, context: &mut Context) -> JsResult<JsValue> {
+    let parent = commonjs::module_at("[host]", &context.process().cwd().join("[host]"), context)?;
+    values::call_method(&parent, "require", &[values::text(specifier)], context)
+}
+
+/// `import(specifier)`, as if from a file in the working directory.
+pub(crate) fn import(specifier: &str, context: &mut Context) -> JsPromise {
+    esm::import(esm::Request::new(specifier, None), context)
+}
+
+/// Makes `module` what `require(name)` and `import(name)` give.
+pub(crate) fn provide(name: &str, module: HostModule, context: &mut Context) {
+    state(context).host.insert(name.to_owned(), module);
 }

@@ -1,0 +1,225 @@
+//! ES modules: the registry, and the engine's loader.
+//!
+//! A module's "path" in the engine is its URL, which is how stack traces and `import.meta` come by it.
+
+mod export_names;
+mod facade;
+mod fetch;
+mod graph;
+mod meta;
+
+use std::cell::{Cell, RefCell};
+use std::path::Path;
+use std::rc::Rc;
+
+use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
+use boa_engine::{Context, JsObject, JsResult, JsValue, Module};
+use rustc_hash::{FxHashMap, FxHashSet};
+use url::Url;
+
+use super::compile::{self, Code};
+use super::format::Format;
+use super::hooks::{self, Loaded};
+use super::resolve::{file_path, file_url};
+use super::{commonjs, source_maps, state, typescript};
+use crate::binding::ContextExt;
+use crate::builtins;
+use crate::flags::Flags;
+pub(crate) use facade::sync_builtin_exports;
+pub(super) use fetch::{fetch, format_of, resolve};
+pub(super) use graph::{import, import_now, run_for_commonjs, start};
+
+#[derive(Default)]
+pub(super) struct EsModules {
+    /// Every module so far, by URL and by whether it was asked for as JSON.
+    registry: RefCell<FxHashMap<(Url, bool), Module>>,
+    /// The URL of the program's entry point.
+    pub main: RefCell<Option<Url>>,
+    /// Whether a graph is being loaded with no turn of the loop.
+    is_loading_now: Cell<bool>,
+    /// Modules that were loaded so. Asynchronous hooks are among them, and must not wait for themselves.
+    loaded_now: RefCell<FxHashSet<Url>>,
+}
+
+impl EsModules {
+    fn may_wait_for_hooks(&self, request: &Request) -> bool {
+        !self.is_loading_now.get()
+            && !request.parent.as_ref().is_some_and(|url| self.loaded_now.borrow().contains(url))
+    }
+}
+
+/// Whether `require` accepts an ES module.
+pub(super) fn can_be_required(flags: &Flags) -> bool {
+    !flags.has("--no-experimental-require-module")
+}
+
+pub(super) struct Request {
+    pub specifier: String,
+    /// `None` stands for the working directory.
+    pub parent: Option<Url>,
+    pub attributes: Vec<(String, String)>,
+}
+
+impl Request {
+    pub fn new(specifier: impl Into<String>, parent: Option<Url>) -> Self {
+        Self { specifier: specifier.into(), parent, attributes: Vec::new() }
+    }
+
+    fn from_engine(request: &ModuleRequest, referrer: Option<&Path>, context: &mut Context) -> Self {
+        let attributes = request.attributes().iter();
+        Self {
+            specifier: request.specifier().to_std_string_lossy(),
+            parent: referrer.and_then(|name| url_of_name(&name.to_string_lossy(), context)),
+            attributes: attributes
+                .map(|each| (each.key().to_std_string_lossy(), each.value().to_std_string_lossy()))
+                .collect(),
+        }
+    }
+}
+
+pub(super) struct Resolved {
+    pub url: Url,
+    /// A resolve hook's hint to the load hooks, which may be any word.
+    pub format: Option<String>,
+    pub attributes: Vec<(String, String)>,
+}
+
+/// The URL of the code that was compiled under `name`, which is a URL or a path.
+fn url_of_name(name: &str, context: &mut Context) -> Option<Url> {
+    let hosted = state(context).host.url_of(name);
+    hosted.or_else(|| Url::parse(name).ok()).or_else(|| file_url(&context.process().cwd().join(name)).ok())
+}
+
+/// Gives the engine the modules that `import` asks for.
+pub(crate) struct Loader;
+
+impl ModuleLoader for Loader {
+    async fn load_imported_module(
+        self: Rc<Self>,
+        referrer: Referrer,
+        request: ModuleRequest,
+        shared: &RefCell<&mut Context>,
+    ) -> JsResult<Module> {
+        let request = {
+            let context = &mut **shared.borrow_mut();
+            if let Some(module) =
+                builtins::import_internal(&referrer, &request.specifier().to_std_string_lossy(), context)
+            {
+                return module;
+            }
+            Request::from_engine(&request, referrer.path(), context)
+        };
+        let may_wait = state(&mut shared.borrow_mut()).esm.may_wait_for_hooks(&request);
+        load(&request, may_wait, shared).await
+    }
+
+    fn init_import_meta(self: Rc<Self>, import_meta: &JsObject, module: &Module, context: &mut Context) {
+        meta::fill(import_meta, module, context);
+    }
+}
+
+/// The module for `request`, parsed but not linked. The future is ready at once unless it `may_wait` for hooks.
+async fn load(request: &Request, may_wait: bool, shared: &RefCell<&mut Context>) -> JsResult<Module> {
+    let modules = state(&mut shared.borrow_mut());
+    let has_hooks = modules.hooks.apply_to_import(may_wait);
+    let resolved = if has_hooks {
+        let started = hooks::resolve_import(request, may_wait, &mut shared.borrow_mut())?;
+        let result = settled(started, shared).await?;
+        hooks::resolved(&result, request, &mut shared.borrow_mut())?
+    } else {
+        let conditions = modules.resolver.conditions("import");
+        let url = resolve(
+            &request.specifier,
+            request.parent.as_ref(),
+            &conditions,
+            true,
+            &mut shared.borrow_mut(),
+        )?;
+        Resolved { url, format: None, attributes: request.attributes.clone() }
+    };
+
+    if !may_wait && modules.hooks.has_dispatcher() {
+        modules.esm.loaded_now.borrow_mut().insert(resolved.url.clone());
+    }
+    let key = (resolved.url.clone(), !resolved.attributes.is_empty());
+    if let Some(module) = modules.esm.registry.borrow().get(&key) {
+        return Ok(module.clone());
+    }
+    let loaded = if has_hooks {
+        let started = hooks::load_import(&resolved, may_wait, &mut shared.borrow_mut())?;
+        let result = settled(started, shared).await?;
+        hooks::loaded(&result, &resolved.url, &mut shared.borrow_mut())?
+    } else {
+        fetch(&resolved, &mut shared.borrow_mut())?
+    };
+    let module = create(&resolved.url, loaded, has_hooks, &mut shared.borrow_mut())?;
+    // Another import of the same URL may have finished while this one waited.
+    Ok(modules.esm.registry.borrow_mut().entry(key).or_insert(module).clone())
+}
+
+async fn settled(value: JsValue, shared: &RefCell<&mut Context>) -> JsResult<JsValue> {
+    let Some(promise) = value.as_promise() else { return Ok(value) };
+    let future = promise.into_js_future(&mut shared.borrow_mut())?;
+    future.await
+}
+
+fn create(url: &Url, loaded: Loaded, is_from_hooks: bool, context: &mut Context) -> JsResult<Module> {
+    let path = (url.scheme() == "file")
+        .then(|| file_path(url))
+        .transpose()
+        .map_err(|failure| failure.throw(context))?;
+    let filename = path.as_ref().map_or_else(|| url.to_string(), |path| path.to_string_lossy().into_owned());
+    match loaded.format {
+        Format::Builtin => return facade::of_ready_exports(url, context),
+        Format::Addon => return Err(commonjs::native_addon(Path::new(&filename), context)),
+        Format::Json => {
+            return facade::of_json(
+                &filename,
+                &loaded.source,
+                url.query().is_none() && !is_from_hooks,
+                context,
+            );
+        }
+        _ => {}
+    }
+    let source = typescript::to_javascript(&loaded.source, &filename, loaded.format, context)?;
+    let format = loaded.format.without_types();
+    let names = (format != Format::Module)
+        .then(|| export_names::scan(&super::source::without_hashbang(&source)))
+        .flatten();
+    if names.is_none() && format != Format::CommonJs {
+        let code = Code { source: &source, name: url.as_str() };
+        return parse(
+            code,
+            |context| (format == Format::JavaScript).then(|| code.commonjs(context).err()).flatten(),
+            context,
+        );
+    }
+    let is_supplied = is_from_hooks || path.is_none();
+    let supplied = is_supplied.then(|| source.into_owned());
+    Ok(facade::of_commonjs(url, filename, names.unwrap_or_default(), supplied, context))
+}
+
+/// Parses an ES module. If that fails, `rival` gives the error from reading the text as CommonJS, if it may be that.
+fn parse(
+    code: Code<'_>,
+    rival: impl FnOnce(&mut Context) -> Option<compile::SyntaxError>,
+    context: &mut Context,
+) -> JsResult<Module> {
+    source_maps::note(code, context);
+    code.module(context).map_err(|error| {
+        let error = match rival(context) {
+            Some(rival) => rival.or_further(error),
+            None => error,
+        };
+        code.throw(error, context)
+    })
+}
+
+/// Which kind of module `source` is, when neither its extension nor its package says.
+pub(super) fn detect_format(source: &str) -> Format {
+    match export_names::scan(&super::source::without_hashbang(source)) {
+        Some(_) => Format::CommonJs,
+        None => Format::Module,
+    }
+}

@@ -1,0 +1,106 @@
+//! Programs that come as text: `--eval`, `--print` and standard input.
+
+use boa_engine::property::PropertyDescriptor;
+use boa_engine::{Context, JsResult, JsString, JsValue, NativeFunction};
+
+use super::compile::Code;
+use super::failure::Failure;
+use super::format::Format;
+use super::values::{call_method, define, define_hidden, function, get, text};
+use super::{commonjs, esm, typescript};
+use crate::binding::ContextExt;
+use crate::builtins;
+
+/// The format that `--input-type` gives.
+pub(super) fn input_format(context: &Context) -> Format {
+    context.flags().value("--input-type").and_then(Format::from_name).unwrap_or(Format::JavaScript)
+}
+
+/// Runs `code`. With no `--input-type` it is the first of these that parses: a script, a module, TypeScript.
+pub(super) fn run(code: Code<'_>, prints: bool, context: &mut Context) -> JsResult<()> {
+    run_as(code, input_format(context), prints, context)
+}
+
+fn run_as(code: Code<'_>, format: Format, prints: bool, context: &mut Context) -> JsResult<()> {
+    let source = typescript::to_javascript(code.source, code.name, format, context)?;
+    let code = Code { source: &source, ..code };
+    let script_error = match (format.without_types() != Format::Module).then(|| code.script(context)) {
+        Some(Ok(script)) => {
+            define_globals(code.name, context)?;
+            let result = script.evaluate(context)?;
+            return if prints { print_on_exit(result, context) } else { Ok(()) };
+        }
+        Some(Err(error)) if format.without_types() == Format::CommonJs => {
+            return Err(code.throw(error, context));
+        }
+        other => other.and_then(Result::err),
+    };
+    if format == Format::JavaScript
+        && code.module(context).is_err()
+        && typescript::to_javascript(code.source, code.name, Format::TypeScript, context)
+            .is_ok_and(|stripped| stripped != code.source)
+    {
+        return run_as(code, Format::TypeScript, prints, context);
+    }
+    if prints {
+        return Err(match script_error {
+            Some(error) if code.module(context).is_err() => code.throw(error, context),
+            _ => Failure::error("ERR_EVAL_ESM_CANNOT_PRINT", "--print cannot be used with ESM input")
+                .throw(context),
+        });
+    }
+    define_builtin_globals(context);
+    esm::start(Code { name: "[eval1]", ..code }, script_error, context)
+}
+
+/// Printing waits for the exit, so that a promise shows what it came to.
+fn print_on_exit(result: JsValue, context: &mut Context) -> JsResult<()> {
+    let print = NativeFunction::from_copy_closure_with_captures(
+        |_, _, result, context| {
+            let console = get(&context.global_object().into(), "console", context)?;
+            call_method(&console, "log", std::slice::from_ref(result), context)
+        },
+        result,
+    );
+    let listener = function("print", 0, print, context);
+    call_method(&builtins::require("process", context)?, "once", &[text("exit"), listener.into()], context)
+        .map(drop)
+}
+
+/// Makes globals of what a CommonJS module has as locals, and of the builtin modules.
+pub(super) fn define_globals(name: &str, context: &mut Context) -> JsResult<()> {
+    define_builtin_globals(context);
+    let module = commonjs::module_at(name, &context.process().cwd().join(name), context)?;
+    let global = context.global_object();
+    define(&global, "require", commonjs::make_require(&module, context)?);
+    define(&global, "exports", get(&module, "exports", context)?);
+    define(&global, "module", module);
+    define(&global, "__filename", text(name));
+    define(&global, "__dirname", text("."));
+    Ok(())
+}
+
+/// Lets a one-line program say `fs` or `path` with no `require`.
+fn define_builtin_globals(context: &mut Context) {
+    let global = context.global_object();
+    for &name in builtins::PUBLIC_MODULES {
+        let key = JsString::from(name);
+        let is_taken = global.borrow().properties().contains_key(&key.clone().into());
+        if is_taken || name.starts_with('_') || name.contains('/') {
+            continue;
+        }
+        // One function is both the getter and the setter.
+        let accessor = NativeFunction::from_copy_closure(move |_, arguments, context| {
+            let value = arguments.first().cloned().map_or_else(|| builtins::require(name, context), Ok)?;
+            define_hidden(&context.global_object(), name, value.clone());
+            Ok(value)
+        });
+        let accessor = function(name, 0, accessor, context);
+        let property = PropertyDescriptor::builder()
+            .get(accessor.clone())
+            .set(accessor)
+            .enumerable(false)
+            .configurable(true);
+        global.insert_property(key, property);
+    }
+}

@@ -1,0 +1,76 @@
+//! The loader's errors, as plain data until they are thrown.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use boa_engine::{Context, JsError, JsObject};
+
+use super::values::{define, text};
+use crate::binding::CodedError;
+
+/// A [`CodedError`] with further properties.
+#[derive(Debug)]
+pub(crate) struct Failure {
+    error: CodedError,
+    properties: Vec<(&'static str, String)>,
+}
+
+impl From<CodedError> for Failure {
+    fn from(error: CodedError) -> Self {
+        Self { error, properties: Vec::new() }
+    }
+}
+
+impl Failure {
+    pub fn error(code: &'static str, message: impl Into<String>) -> Self {
+        CodedError::new(code, message).into()
+    }
+
+    pub fn type_error(code: &'static str, message: impl Into<String>) -> Self {
+        CodedError::type_error(code, message).into()
+    }
+
+    pub fn throw(self, context: &mut Context) -> JsError {
+        let extra = JsObject::with_null_proto();
+        self.properties.iter().for_each(|(name, value)| define(&extra, name, text(value)));
+        self.error.into_error_with(extra.into(), context)
+    }
+
+    pub fn unknown_format(name: &str, url: impl Display) -> Self {
+        CodedError::range_error(
+            "ERR_UNKNOWN_MODULE_FORMAT",
+            format!("Unknown module format: {name} for URL {url}"),
+        )
+        .into()
+    }
+
+    pub fn with(mut self, name: &'static str, value: impl Display) -> Self {
+        self.properties.push((name, value.to_string()));
+        self
+    }
+
+    pub fn invalid_package_config(path: &Path, reason: impl Display) -> Self {
+        Self::error(
+            "ERR_INVALID_PACKAGE_CONFIG",
+            format!("Invalid package config {}. {reason}.", path.display()),
+        )
+    }
+
+    pub fn invalid_specifier(specifier: &str, reason: impl Display) -> Self {
+        Self::type_error("ERR_INVALID_MODULE_SPECIFIER", format!("Invalid module \"{specifier}\" {reason}"))
+    }
+
+    pub fn unknown_builtin(specifier: &str) -> Self {
+        Self::error("ERR_UNKNOWN_BUILTIN_MODULE", format!("No such built-in module: {specifier}"))
+    }
+
+    /// Names the package that a native addon belongs to, since that is what the user can replace.
+    pub fn native_addon(path: &Path, package: Option<&str>) -> Self {
+        let owner = package.map(|name| format!(" of the package '{name}'")).unwrap_or_default();
+        let message = format!(
+            "Cannot load the native addon {}{owner}: Coil does not support native addons",
+            path.display()
+        );
+        Self::error("ERR_DLOPEN_DISABLED", message)
+    }
+}
