@@ -12,6 +12,7 @@ use super::resolve::{file_url, join};
 use super::values::{array, as_text, call_method, get, get_text, path_text, set, text};
 use super::{commonjs, eval, source, state, typescript};
 use crate::binding::{ContextExt, IntoError, SysContext};
+use crate::bindings::process;
 use crate::builtins;
 use crate::door::uncaught;
 
@@ -116,7 +117,7 @@ pub(super) fn run_main_method(
 ) -> JsResult<JsValue> {
     let path = match arguments.first().filter(|path| !path.is_undefined()) {
         Some(path) => path.clone(),
-        None => get(&get(&builtins::require("process", context)?, "argv", context)?, "1", context)?,
+        None => get(&get(&process::object(context).into(), "argv", context)?, "1", context)?,
     };
     let path = path_text(&join(&context.process().cwd(), path.to_string(context)?.to_std_string_lossy()));
     let modules = state(context);
@@ -147,10 +148,7 @@ fn import_main(url: url::Url, context: &mut Context) -> JsResult<()> {
 /// The entry point turned out to be an ES module, so `require.main` is not defined.
 pub(super) fn forget_commonjs_main(context: &mut Context) -> JsResult<()> {
     state(context).commonjs.main.take();
-    builtins::require("process", context)?
-        .to_object(context)?
-        .delete_property_or_throw(js_string!("mainModule"), context)
-        .map(drop)
+    process::object(context).delete_property_or_throw(js_string!("mainModule"), context).map(drop)
 }
 
 /// Counts the entry point as unfinished until `finished` settles, and makes its rejection an uncaught exception.

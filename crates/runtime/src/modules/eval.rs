@@ -9,6 +9,7 @@ use super::format::Format;
 use super::values::{call_method, define, define_hidden, function, get, text};
 use super::{commonjs, esm, typescript};
 use crate::binding::ContextExt;
+use crate::bindings::process;
 use crate::builtins;
 
 /// The format that `--input-type` gives.
@@ -63,8 +64,7 @@ fn print_on_exit(result: JsValue, context: &mut Context) -> JsResult<()> {
         result,
     );
     let listener = function("print", 0, print, context);
-    call_method(&builtins::require("process", context)?, "once", &[text("exit"), listener.into()], context)
-        .map(drop)
+    call_method(&process::object(context).into(), "once", &[text("exit"), listener.into()], context).map(drop)
 }
 
 /// Makes globals of what a CommonJS module has as locals, and of the builtin modules.

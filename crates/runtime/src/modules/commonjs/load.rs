@@ -11,6 +11,7 @@ use super::super::host::HostModule;
 use super::super::values::{call_method, get, set, string_argument, text};
 use super::super::{builtin_name, state};
 use super::{children_of, class, evaluate, new_module, place};
+use crate::bindings::process;
 use crate::builtins;
 
 pub(super) struct Resolution {
@@ -128,7 +129,7 @@ fn instantiate(
     if is_main {
         set(&module, "id", text("."), context)?;
         state(context).commonjs.main.replace(module.clone());
-        set(&builtins::require("process", context)?, "mainModule", module.clone(), context)?;
+        set(&process::object(context).into(), "mainModule", module.clone(), context)?;
     }
     cache(context)?.set(JsString::from(filename), module.clone(), false, context)?;
     let outcome = match supplied {

@@ -11,6 +11,7 @@ use super::super::values::{
 use super::super::{builtin_name, state};
 use super::{class, directory_of};
 use crate::binding::{ContextExt, invalid_arg_value};
+use crate::bindings::process;
 use crate::permission::{self, Access};
 
 /// A chain of parents longer than this is a cycle that a script made.
@@ -114,7 +115,7 @@ pub(super) fn find_path(_: &JsValue, arguments: &[JsValue], context: &mut Contex
     let Some(found) = found else { return Ok(false.into()) };
     if let Some(warning) = found.warning {
         let warning = [&warning, "DeprecationWarning", "DEP0128"].map(text);
-        call_method(&crate::builtins::require("process", context)?, "emitWarning", &warning, context)?;
+        call_method(&process::object(context).into(), "emitWarning", &warning, context)?;
     }
     let is_main = arguments.get_or_undefined(2).to_boolean();
     if is_main
