@@ -3,7 +3,7 @@
 import { finished } from './finished.js';
 
 /** A callback that is kept until an event releases it. */
-export function createSlot() {
+export function createHold() {
   let held = null;
   return {
     hold(callback) {
@@ -21,8 +21,8 @@ export function createSlot() {
 
 /** @param {import('./writable.js').Writable} last The stream whose finish completes the duplex's own. */
 export function forwardWrites(duplex, target, last) {
-  const drained = createSlot();
-  const done = createSlot();
+  const drained = createHold();
+  const done = createHold();
   duplex._write = (chunk, encoding, callback) => {
     if (target.write(chunk, encoding)) callback();
     else drained.hold(callback);

@@ -3,7 +3,7 @@
 import { AbortError, invalidArgValue, missingArgs } from '../internal/errors.js';
 import { validateAbortSignal, validateObject } from '../internal/validators.js';
 import { addAbortSignal } from './abort.js';
-import { createSlot, forwardReads, forwardWrites } from './bridge.js';
+import { createHold, forwardReads, forwardWrites } from './bridge.js';
 import { Duplex } from './duplex.js';
 import { duplexFrom } from './duplex-from.js';
 import { finished } from './finished.js';
@@ -36,7 +36,7 @@ function prepareStage(original, index, { length }) {
 
 function forwardWritesToWeb(duplex, target, last) {
   const writer = (isWebTransform(target) ? target.writable : target).getWriter();
-  const done = createSlot();
+  const done = createHold();
   // Failures of the writer reach the duplex through the pipeline.
   const whenReady = (action, callback, next) =>
     writer.ready.then(() => {
@@ -70,7 +70,7 @@ export function compose(...originals) {
   if (originals.length === 0) throw missingArgs('streams');
   if (originals.length === 1) return duplexFrom(originals[0], 'body');
   const stages = originals.map(prepareStage);
-  const closing = createSlot();
+  const closing = createHold();
   let isRunning = true;
 
   const [head] = stages;

@@ -2,7 +2,7 @@
 
 import { load } from 'native:loader';
 import { AbortError, abortError, invalidArgType, invalidReturnValue } from '../internal/errors.js';
-import { createSlot, forwardReads, forwardWrites } from './bridge.js';
+import { createHold, forwardReads, forwardWrites } from './bridge.js';
 import { Duplex } from './duplex.js';
 import { finished } from './finished.js';
 import { fromIterable } from './from.js';
@@ -48,7 +48,7 @@ function fromPair(source, sink) {
     readableObjectMode: Boolean(source?.readableObjectMode),
     writableObjectMode: Boolean(sink?.writableObjectMode),
   });
-  const closing = createSlot();
+  const closing = createHold();
   const onSideOver = (error, other) => {
     if (error) destroyAny(other, error);
     if (!closing.release(error) && error) duplex.destroy(error);

@@ -1,6 +1,6 @@
 import { load } from 'native:loader';
 import EventEmitter from '../events/index.js';
-import { defineHidden } from './legacy.js';
+import { defineHidden } from '../internal/hidden.js';
 import { construct } from './lifecycle.js';
 import { ReadableState } from './read-state.js';
 import { Readable, startReading } from './readable.js';

@@ -21,10 +21,3 @@ Stream.prototype.eventNames = function eventNames() {
   if (!this._readableState && !this._writableState) return names;
   return [...new Set([...CORE_EVENTS.filter((name) => names.includes(name)), ...names])];
 };
-
-/** Copies the accessors and methods of an object literal, and hides them from enumeration. */
-export function defineHidden(target, members) {
-  const descriptors = Object.getOwnPropertyDescriptors(members);
-  for (const name in descriptors) descriptors[name].enumerable = false;
-  Object.defineProperties(target, descriptors);
-}

@@ -1,7 +1,8 @@
 import { load } from 'native:loader';
 import EventEmitter from '../events/index.js';
+import { defineHidden } from '../internal/hidden.js';
 import { methodNotImplemented } from './errors.js';
-import { defineHidden, Stream } from './legacy.js';
+import { Stream } from './legacy.js';
 import { adoptLifecycleOptions, construct, destroy, dispose, lifecycleMethods } from './lifecycle.js';
 import { drain, push, read, scheduleReadable, scheduleReadAhead, unshift } from './read-flow.js';
 import { ReadableState, useDecoder } from './read-state.js';

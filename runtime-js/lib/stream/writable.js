@@ -1,6 +1,7 @@
 import { load } from 'native:loader';
 import { Buffer } from '../buffer/buffer.js';
 import EventEmitter from '../events/index.js';
+import { defineHidden } from '../internal/hidden.js';
 import { unknownEncoding } from '../internal/errors.js';
 import {
   alreadyFinished,
@@ -10,7 +11,7 @@ import {
   streamDestroyed,
   writeAfterEnd,
 } from './errors.js';
-import { defineHidden, Stream } from './legacy.js';
+import { Stream } from './legacy.js';
 import { adoptLifecycleOptions, construct, destroy, dispose, fail, lifecycleMethods } from './lifecycle.js';
 import { invalidChunk, viewAsBuffer } from './options.js';
 import { abandonWaiting, dispatch, finishIfDone, flush } from './write-flow.js';
