@@ -93,7 +93,7 @@ export function on(source, name, options = {}) {
   function take() {
     if (ready.length === 0) [ready, arrived] = [arrived.reverse(), []];
     const value = ready.pop();
-    if (isPaused && backlog() < lowWaterMark) {
+    if (isPaused && !isClosed && backlog() < lowWaterMark) {
       isPaused = false;
       source.resume();
     }
@@ -131,6 +131,16 @@ export function on(source, name, options = {}) {
       return isClosed ? close() : new Promise((resolve, reject) => readers.push({ resolve, reject }));
     },
     return: close,
+    [Symbol.for('nodejs.watermarkData')]: {
+      high: highWaterMark,
+      low: lowWaterMark,
+      get size() {
+        return backlog();
+      },
+      get isPaused() {
+        return isPaused;
+      },
+    },
     throw(error) {
       if (!(error instanceof Error)) throw invalidArgType('EventEmitter.AsyncIterator', 'Error', error);
       fail(error);
