@@ -93,9 +93,9 @@ export function prepareLookup(hostname, options) {
       return;
     }
     const finishEntry = startEntry('dns', 'lookup');
-    getAddressInfo(hostname, family, flags, (errno, addresses) => {
-      if (errno) {
-        done(lookupError(errno, 'getaddrinfo', hostname));
+    getAddressInfo(hostname, family, flags, (failure, addresses) => {
+      if (failure || typeof addresses === 'number') {
+        done(failure ?? lookupError(addresses, 'getaddrinfo', hostname));
         return;
       }
       const found = sortByOrder(
@@ -115,9 +115,9 @@ export function prepareLookupService(address, givenPort) {
 
   return (done) => {
     const finishEntry = startEntry('dns', 'lookupService');
-    getNameInfo(`${address}`, port, (errno, names) => {
-      if (errno) {
-        done(lookupError(errno, 'getnameinfo', address));
+    getNameInfo(`${address}`, port, (failure, names) => {
+      if (failure || typeof names === 'number') {
+        done(failure ?? lookupError(names, 'getnameinfo', address));
         return;
       }
       const [hostname, service] = names;

@@ -7,6 +7,7 @@ const addresses = (records, options) =>
   records.map(({ address, ttl }) => (options?.ttl ? { address, ttl } : address));
 const values = (records) => records.map(({ value }) => value);
 const untyped = (records) => records.map(({ type, ...fields }) => fields);
+const blankType = (records) => records.map((record) => ({ ...record, type: undefined }));
 const whole = (records) => records;
 
 const QUERIES = {
@@ -16,10 +17,10 @@ const QUERIES = {
   CAA: ['resolveCaa', 'queryCaa', whole],
   CNAME: ['resolveCname', 'queryCname', values],
   MX: ['resolveMx', 'queryMx', whole],
-  NAPTR: ['resolveNaptr', 'queryNaptr', untyped],
+  NAPTR: ['resolveNaptr', 'queryNaptr', blankType],
   NS: ['resolveNs', 'queryNs', values],
   PTR: ['resolvePtr', 'queryPtr', values],
-  SOA: ['resolveSoa', 'querySoa', (records) => untyped(records)[0]],
+  SOA: ['resolveSoa', 'querySoa', (records) => blankType(records)[0]],
   SRV: ['resolveSrv', 'querySrv', whole],
   TLSA: ['resolveTlsa', 'queryTlsa', untyped],
   TXT: ['resolveTxt', 'queryTxt', (records) => records.map(({ entries }) => entries)],

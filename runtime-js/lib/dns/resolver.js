@@ -75,7 +75,7 @@ function prepareQuery(resolver, { type, syscall, select, shape }, name, options)
       type,
       targets,
       localAddresses,
-      [timeout, tries, maxTimeout],
+      { timeout, tries, maxTimeout },
       (code, records) => {
         if (!pending.delete(id)) return;
         const selected = code ? [] : select(records);

@@ -7,7 +7,7 @@ let errnos;
 
 /** `[code, description]` for a negative errno. */
 export function describeErrno(errno) {
-  errnos ??= errnoTable();
+  errnos ??= new Map(errnoTable().map(([number, ...texts]) => [number, texts]));
   const unknown = `Unknown system error ${errno}`;
   return errnos.get(errno) ?? [unknown, unknown];
 }

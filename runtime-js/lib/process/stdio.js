@@ -9,9 +9,7 @@ import { Writable } from '../stream/writable.js';
 function writeWhole(chunk, encoding, callback) {
   const isReady = typeof chunk !== 'string' || encoding === 'utf8' || encoding === 'utf-8';
   const status = writeStdio(this.fd, isReady ? chunk : Buffer.from(chunk, encoding));
-  if (status === 0) callback();
-  else if (this._type === 'fs') callback(systemError(status, 'write'));
-  else callback(load('net/errors.js').socketError(status, 'write'));
+  callback(status === 0 ? null : systemError(status, 'write'));
 }
 
 /** A standard stream outlives `destroy`: it reports the error and 'close', and then works again. */

@@ -39,8 +39,17 @@ export function ReadStream(fd, options) {
 Object.setPrototypeOf(ReadStream.prototype, Socket.prototype);
 Object.setPrototypeOf(ReadStream, Socket);
 
+const onceRaw = new Set();
+
+/** A terminal that is left raw would leave the user's shell without echo. */
+function restoreAtExit(fd) {
+  if (!onceRaw.has(fd)) process.once('exit', () => setRawMode(fd, false));
+  onceRaw.add(fd);
+}
+
 ReadStream.prototype.setRawMode = function (mode) {
-  const status = this._handle ? setRawMode(this._handle.fd, Boolean(mode)) : 0;
+  const status = this._handle ? setRawMode(this.fd, Boolean(mode)) : 0;
+  if (mode && status === 0) restoreAtExit(this.fd);
   if (status < 0) this.emit('error', socketError(status, 'setRawMode'));
   else this.isRaw = Boolean(mode);
   return this;

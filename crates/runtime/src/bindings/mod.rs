@@ -8,6 +8,10 @@ mod async_context;
 
 pub(crate) mod console;
 
+mod dgram;
+
+mod dns;
+
 mod errors;
 
 pub(crate) mod events;
@@ -18,21 +22,32 @@ mod loader;
 
 mod module;
 
+pub(crate) mod net;
+
 pub(crate) mod process;
 
 pub(crate) mod timers;
+
+mod tls;
+
+mod tty;
 
 pub(crate) fn find(name: &str) -> Option<Define> {
     Some(match name {
         "async_context" => async_context::define,
         "console" => console::define,
+        "dgram" => dgram::define,
+        "dns" => dns::define,
         "errors" => errors::define,
         "events" => events::define,
         "flags" => flags::define,
         "loader" => loader::define,
         "module" => module::define,
+        "net" => net::define,
         "process" => process::define,
         "timers" => timers::define,
+        "tls" => tls::define,
+        "tty" => tty::define,
         _ => return None,
     })
 }

@@ -1,0 +1,57 @@
+//! `native:dns`: the system's resolver on the pool, and our own queries off it.
+
+#[cfg(feature = "dns-resolver")]
+mod query;
+#[cfg(feature = "dns-resolver")]
+mod records;
+#[cfg(feature = "dns-resolver")]
+mod resolver;
+mod system;
+
+use coil_loop::JobKind;
+
+use super::net::address::socket_address;
+use crate::binding::{Completion, Context, Exports, Function, IntoJs, JsResult, submit};
+use crate::permission::{self, Access};
+
+/// The callback's result is what `work` gives, or a negative errno.
+fn look_up(
+    name: &'static str,
+    work: impl FnOnce() -> Result<Vec<String>, i32> + Send + 'static,
+    callback: Function,
+    context: &mut Context,
+) -> JsResult<()> {
+    permission::require(Access::Net, context)?;
+    let finish = |result: Result<Vec<String>, i32>, context: &mut Context| match result {
+        Ok(names) => names.into_js(context),
+        Err(errno) => Ok(errno.into()),
+    };
+    submit(name, JobKind::Lookup, work, finish, Completion::callback(callback, name, context), context);
+    Ok(())
+}
+
+fn get_address_info(
+    host: String,
+    family: i32,
+    flags: i32,
+    callback: Function,
+    context: &mut Context,
+) -> JsResult<()> {
+    let work =
+        move || Ok(system::addresses_of(&host, family, flags)?.iter().map(ToString::to_string).collect());
+    look_up("dns.lookup", work, callback, context)
+}
+
+fn get_name_info(ip: String, port: u16, callback: Function, context: &mut Context) -> JsResult<()> {
+    let work = move || system::names_of(socket_address(&ip, port).or(Err(-libc::EINVAL))?).map(Vec::from);
+    look_up("dns.lookupService", work, callback, context)
+}
+
+pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
+    exports.function("addressHints", [], || system::HINTS.to_vec());
+    exports.function("getAddressInfo", ["hostname", "family", "hints", "callback"], get_address_info);
+    exports.function("getNameInfo", ["address", "port", "callback"], get_name_info);
+    #[cfg(feature = "dns-resolver")]
+    resolver::define(exports);
+    Ok(())
+}
