@@ -58,7 +58,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
 
     let mut enumerable = Exports::new(context);
     enumerable.value("global", global.clone());
-    timers::define(&mut enumerable)?;
+    timers::add_globals(&mut enumerable)?;
     enumerable.function("queueMicrotask", ["callback"], |callback: Function, context: &mut Context| {
         door::queue_microtask(callback.0, context);
     });

@@ -44,3 +44,12 @@ pub(crate) fn resource_usage(of_thread: bool) -> [i64; 16] {
     ];
     counters
 }
+
+/// The version of the C library, or an empty string if it is not glibc.
+pub(crate) fn glibc_version() -> String {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it returns a pointer to a static string that ends in a null.
+    return unsafe { std::ffi::CStr::from_ptr(libc::gnu_get_libc_version()) }.to_string_lossy().into_owned();
+    #[cfg(not(target_env = "gnu"))]
+    String::new()
+}

@@ -1,18 +1,21 @@
 //! How a program ends: `beforeExit`, `exit` and the exit code.
 
 use std::cell::Cell;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 
 use boa_engine::property::PropertyDescriptor;
 
 use super::{emit, object};
 use crate::binding::{
     CodedError, Context, ContextExt, Exports, FromArg, Function, IntoError, IntoJs, JsObject, JsResult,
-    JsValue, Origin, function, js_string,
+    JsValue, Origin, SysError, function, js_string,
 };
 use crate::bindings::events::invoke;
 use crate::door::{self, uncaught};
-use crate::halt::{Halt, halt};
+use crate::halt::{Halt, halt, is_halted, unwinding};
 use crate::modules;
+use crate::permission::{self, Access};
 
 const UNCAUGHT_ERROR: i32 = 1;
 const UNSETTLED_TOP_LEVEL_AWAIT: i32 = 13;
@@ -40,12 +43,13 @@ pub(super) fn define(exports: &mut Exports<'_>) {
         ["error", "origin"],
         |error: JsValue, origin: String, context: &mut Context| {
             uncaught::raise(error, &origin, context);
-            if crate::halt::is_halted(context) { Err(crate::halt::unwinding()) } else { Ok(()) }
+            if is_halted(context) { Err(unwinding()) } else { Ok(()) }
         },
     );
     exports.function("setCaptureCallback", ["fn"], |callback: Option<Function>, context: &mut Context| {
         context.state::<uncaught::CaptureCallback>().0.replace(callback.map(|callback| callback.0));
     });
+    exports.function("replaceProgram", ["execPath", "args", "env"], replace_program);
     exports.function("refuseInWorker", ["operation"], |operation: String, context: &mut Context| {
         refuse_in_worker(&operation, context)
     });
@@ -70,6 +74,25 @@ pub(crate) fn refuse_in_worker(operation: &str, context: &mut Context) -> JsResu
         return Err(CodedError::type_error("ERR_WORKER_UNSUPPORTED_OPERATION", message).into_error(context));
     }
     Ok(())
+}
+
+/// `process.execve`. It returns only a negative error number.
+fn replace_program(
+    path: String,
+    args: Vec<String>,
+    env: Vec<Vec<String>>,
+    context: &mut Context,
+) -> JsResult<i32> {
+    permission::require(Access::ChildProcess, context)?;
+    if !context.process().is_real {
+        return Ok(-libc::EPERM);
+    }
+    let mut command = Command::new(context.process().cwd().join(path));
+    if let Some((name, rest)) = args.split_first() {
+        command.arg0(name).args(rest);
+    }
+    let variables = env.iter().filter_map(|pair| Some((pair.first()?, pair.get(1)?)));
+    Ok(SysError::errno_of(&command.env_clear().envs(variables).exec()))
 }
 
 fn abort(context: &mut Context) -> JsResult<()> {
@@ -119,7 +142,7 @@ pub(crate) fn run_to_end(context: &mut Context) -> Halt {
     let event_loop = context.event_loop().clone();
     loop {
         if let Err(error) = event_loop.run(context) {
-            let error = crate::binding::SysError::new(crate::binding::SysError::errno_of(&error), "poll");
+            let error = SysError::new(SysError::errno_of(&error), "poll");
             let error = uncaught::thrown_value(error.into_error(context), context);
             halt(Halt::Uncaught { error, code: UNCAUGHT_ERROR }, context);
         }

@@ -26,7 +26,7 @@ const FORWARDED: &[(&str, &[&str])] = &[
     ("process/credentials.js", &["setuid", "seteuid", "setgid", "setegid", "setgroups", "initgroups"]),
     ("process/methods.js", &[
         "umask", "kill", "cpuUsage", "threadCpuUsage", "resourceUsage", "ref", "unref", "loadEnvFile", "_rawDebug",
-        "setUncaughtExceptionCaptureCallback", "hasUncaughtExceptionCaptureCallback", "openStdin", "assert",
+        "setUncaughtExceptionCaptureCallback", "hasUncaughtExceptionCaptureCallback", "openStdin",
         "binding", "dlopen", "execve",
     ]),
     ("process/warnings.js", &["emitWarning"]),
@@ -86,6 +86,10 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports
         .function("setUmask", ["mask"], |mask: u32, context: &mut Context| context.process().set_umask(mask));
     exports.function("isPermitted", ["scope", "path"], is_permitted);
+    exports.function("readSource", ["path"], |path: JsValue, context: &mut Context| {
+        std::fs::read_to_string(ReadPath::from_arg(&path, "path", context).ok()?).ok()
+    });
+    exports.value("glibcVersion", js_string!(crate::sys::usage::glibc_version()));
     lifecycle::define(exports);
     identity::define(exports);
     resources::define(exports);

@@ -3,15 +3,39 @@
 mod immediate;
 mod timeout;
 
+use std::cell::OnceCell;
+
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{JsNativeError, JsSymbol, NativeFunction};
 
 use crate::binding::{
-    Class, Context, Exports, JsObject, JsResult, JsValue, RawFunction, define_method, js_string, raw_function,
+    Class, Context, ContextExt, Exports, JsObject, JsResult, JsString, JsValue, RawFunction, define_method,
+    js_string, raw_function,
 };
 use crate::builtins::require_internally;
 
-pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
+/// The functions as they were at start-up, whatever a mocking library has done to the globals.
+#[derive(Default)]
+struct Originals(OnceCell<Vec<(JsString, JsValue)>>);
+
+pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
+    let timers = JsObject::with_object_proto(exports.context.intrinsics());
+    let values = exports.context.state::<Originals>().0.get().cloned().unwrap_or_default();
+    Exports { context: exports.context, values }.assign_to(&timers);
+    exports.value("globalTimers", timers);
+    Ok(())
+}
+
+pub(crate) fn add_globals(globals: &mut Exports<'_>) -> JsResult<()> {
+    let mut functions = Exports::new(globals.context);
+    create(&mut functions)?;
+    let values = functions.values;
+    globals.values.extend(values.iter().cloned());
+    _ = globals.context.state::<Originals>().0.set(values);
+    Ok(())
+}
+
+fn create(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.raw("clearImmediate", 1, immediate::clear);
     exports.raw("clearInterval", 1, timeout::clear);
     exports.raw("clearTimeout", 1, timeout::clear);

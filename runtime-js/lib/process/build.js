@@ -1,0 +1,41 @@
+// What this build is. Packages read `versions` to learn what exists, so it names the levels of Node
+// and OpenSSL whose behaviour Coil follows, though it contains neither.
+
+import { coilVersion, hasInspector, hasIntl, hasTls, hasTypeScript, process } from 'native:process';
+
+export const versions = {
+  node: process.version.slice(1),
+  coil: coilVersion,
+  modules: '137',
+  openssl: '3.5.0',
+  uv: '1.51.0',
+  v8: '13.6.233.17-node.0',
+};
+
+export const release = { name: 'node', lts: 'Krypton' };
+
+export const features = {
+  inspector: hasInspector,
+  debug: false,
+  uv: true,
+  ipv6: true,
+  tls_alpn: hasTls,
+  tls_sni: hasTls,
+  tls_ocsp: false,
+  tls: hasTls,
+  openssl_is_boringssl: false,
+  cached_builtins: false,
+  require_module: true,
+  typescript: hasTypeScript && 'strip',
+};
+
+export const config = Object.freeze({
+  target_defaults: Object.freeze({ default_configuration: 'Release' }),
+  variables: Object.freeze({
+    asan: 0,
+    host_arch: process.arch,
+    target_arch: process.arch,
+    node_shared: false,
+    v8_enable_i18n_support: Number(hasIntl),
+  }),
+});

@@ -1,0 +1,48 @@
+// `process.env`. The variables live in Rust, where children and workers find them.
+
+import { load } from 'native:loader';
+import { deleteEnv, envEntries, getEnv, setEnv } from 'native:process';
+
+const read = (name) => (typeof name === 'string' ? getEnv(name) : undefined);
+
+// `inspect` looks through a proxy at its target, so the target mirrors the variables.
+const mirror = Object.fromEntries(envEntries());
+
+function write(name, value) {
+  // As in C, a name or a value ends at its first null character.
+  const [key, text] = [`${name}`.split('\0', 1)[0], `${value}`.split('\0', 1)[0]];
+  if (key !== '' && !key.includes('=')) {
+    setEnv(key, text);
+    mirror[key] = text;
+  }
+  return true;
+}
+
+function refuseDescriptor(reason) {
+  const { codedError } = load('internal/errors.js');
+  return codedError(TypeError, 'ERR_INVALID_OBJECT_DEFINE_PROPERTY', `'process.env' ${reason}`);
+}
+
+export const env = new Proxy(mirror, {
+  get: (_, name) => read(name) ?? Object.prototype[name],
+  set: (_, name, value) => write(name, value),
+  has: (_, name) => read(name) !== undefined || name in Object.prototype,
+  ownKeys: () => envEntries().map(([name]) => name),
+  deleteProperty(_, name) {
+    if (typeof name === 'string') deleteEnv(name);
+    return delete mirror[name];
+  },
+  getOwnPropertyDescriptor(_, name) {
+    const value = read(name);
+    return value === undefined ? undefined : { value, writable: true, enumerable: true, configurable: true };
+  },
+  defineProperty(_, name, descriptor) {
+    if (descriptor.get || descriptor.set)
+      throw refuseDescriptor('does not accept an accessor(getter/setter) descriptor');
+    if (!(descriptor.configurable && descriptor.writable && descriptor.enumerable)) {
+      throw refuseDescriptor('only accepts a configurable, writable, and enumerable data descriptor');
+    }
+    return write(name, descriptor.value);
+  },
+  preventExtensions: () => false,
+});
