@@ -31,7 +31,7 @@ const facts = {
   availableParallelism: () => system.availableParallelism(),
   endianness: () => (new Uint8Array(Uint16Array.of(1).buffer)[0] === 1 ? 'LE' : 'BE'),
   freemem: () => system.memory()[1],
-  homedir: () => process.env.HOME ?? checked('uv_os_homedir', system.currentUser)[3],
+  homedir: () => process.env.HOME ?? checked('uv_os_homedir', system.currentUser)[2][1],
   hostname: () => system.uname()[1],
   machine: () => system.uname()[4],
   platform: () => process.platform,
@@ -64,7 +64,7 @@ const os = {
 
   networkInterfaces() {
     const interfaces = {};
-    for (const [name, address, netmask, prefix, mac, internal, scopeid] of checked(
+    for (const [name, [address, netmask, prefix, scopeid], mac, internal] of checked(
       'uv_interface_addresses',
       system.addresses,
     )) {
@@ -91,7 +91,7 @@ const os = {
 
   userInfo(options) {
     const encoding = options?.encoding;
-    const [uid, gid, ...texts] = checked('uv_os_get_passwd', system.currentUser);
+    const [uid, gid, texts] = checked('uv_os_get_passwd', system.currentUser);
     const [username, homedir, shell] = texts.map((text) => {
       if (encoding === undefined) return text;
       const { Buffer } = load('buffer/buffer.js');

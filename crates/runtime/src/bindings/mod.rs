@@ -20,6 +20,10 @@ mod flags;
 
 mod loader;
 
+mod os;
+
+mod path;
+
 mod module;
 
 pub(crate) mod net;
@@ -27,6 +31,10 @@ pub(crate) mod net;
 pub(crate) mod process;
 
 pub(crate) mod timers;
+
+mod url;
+
+pub(crate) mod util;
 
 mod tls;
 
@@ -44,8 +52,12 @@ pub(crate) fn find(name: &str) -> Option<Define> {
         "loader" => loader::define,
         "module" => module::define,
         "net" => net::define,
+        "os" => os::define,
+        "path" => path::define,
         "process" => process::define,
         "timers" => timers::define,
+        "url" => url::define,
+        "util" => util::define,
         "tls" => tls::define,
         "tty" => tty::define,
         _ => return None,

@@ -1,7 +1,10 @@
 //! What is particular to the operating system.
 
+pub(crate) mod constants;
 pub(crate) mod errno;
 pub(crate) mod error;
+pub(crate) mod interfaces;
+pub(crate) mod machine;
 pub(crate) mod network;
 pub(crate) mod signal;
 pub(crate) mod usage;

@@ -33,6 +33,7 @@ export function inspect(value, given) {
   if (arguments[3] !== undefined) options.colors = arguments[3];
   if (typeof given === 'boolean') options.showHidden = given;
   else if (typeof given === 'object') Object.assign(options, given);
+  options.showHidden = Boolean(options.showHidden);
   if (options.colors) options.stylize = withColor;
   if (options.maxArrayLength === null) options.maxArrayLength = Infinity;
   if (options.maxStringLength === null) options.maxStringLength = Infinity;

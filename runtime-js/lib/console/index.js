@@ -1,0 +1,5 @@
+// `node:console`
+
+import { globalConsole } from 'native:console';
+
+export default globalConsole;
