@@ -28,6 +28,8 @@ mod module;
 
 pub(crate) mod net;
 
+mod perf_hooks;
+
 pub(crate) mod process;
 
 pub(crate) mod timers;
@@ -54,6 +56,7 @@ pub(crate) fn find(name: &str) -> Option<Define> {
         "net" => net::define,
         "os" => os::define,
         "path" => path::define,
+        "perf_hooks" => perf_hooks::define,
         "process" => process::define,
         "timers" => timers::define,
         "url" => url::define,

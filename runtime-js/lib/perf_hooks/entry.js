@@ -1,0 +1,69 @@
+import { load } from 'native:loader';
+import { illegalConstructor } from '../internal/errors.js';
+
+/** Only code that has this can construct an entry. */
+export const PERMIT = Symbol('permit');
+
+/** Gives a class the enumerable members and the tag of a web interface. */
+export function exposeInterface(Class) {
+  const { prototype } = Class;
+  for (const name of Object.getOwnPropertyNames(prototype)) {
+    if (name !== 'constructor') Object.defineProperty(prototype, name, { enumerable: true });
+  }
+  Object.defineProperty(prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
+}
+
+export class PerformanceEntry {
+  #fields;
+
+  constructor(permit = undefined, fields = undefined) {
+    if (permit !== PERMIT) throw illegalConstructor();
+    this.#fields = fields;
+  }
+
+  get name() {
+    return this.#fields.name;
+  }
+
+  get entryType() {
+    return this.#fields.entryType;
+  }
+
+  get startTime() {
+    return this.#fields.startTime;
+  }
+
+  get duration() {
+    return this.#fields.duration;
+  }
+
+  toJSON() {
+    return { name: this.name, entryType: this.entryType, startTime: this.startTime, duration: this.duration };
+  }
+
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    if (depth < 0) return this;
+    const inner = { ...options, depth: options.depth === null ? null : options.depth - 1 };
+    return `${this.constructor.name} ${load('util/inspect/index.js').inspect(this.toJSON(), inner)}`;
+  }
+}
+
+/** An entry with a `detail`, as marks, measures and Node's own entries have. */
+export class PerformanceNodeEntry extends PerformanceEntry {
+  #detail;
+
+  constructor(permit = undefined, fields = undefined) {
+    super(permit, fields);
+    this.#detail = fields.detail;
+  }
+
+  get detail() {
+    return this.#detail;
+  }
+
+  toJSON() {
+    return { ...super.toJSON(), detail: this.#detail };
+  }
+}
+
+exposeInterface(PerformanceEntry);

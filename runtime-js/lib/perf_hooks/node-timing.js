@@ -1,0 +1,43 @@
+import { loopTotals, now } from 'native:perf_hooks';
+import { PERMIT, PerformanceEntry } from './entry.js';
+
+export const MILESTONES = [
+  'nodeStart',
+  'v8Start',
+  'environment',
+  'loopStart',
+  'loopExit',
+  'bootstrapComplete',
+];
+
+// Coil starts in one step, at its clock's origin, so the stages of Node's start-up all read 0.
+const READERS = {
+  duration: now,
+  nodeStart: () => 0,
+  v8Start: () => 0,
+  environment: () => 0,
+  bootstrapComplete: () => 0,
+  loopStart: () => loopTotals()[0],
+  loopExit: () => (process._exiting ? now() : -1),
+  idleTime: () => loopTotals()[1],
+};
+
+class PerformanceNodeTiming extends PerformanceEntry {
+  get uvMetricsInfo() {
+    const [, , loopCount, events] = loopTotals();
+    return { loopCount, events, eventsWaiting: 0 };
+  }
+
+  toJSON() {
+    return { ...super.toJSON(), ...this };
+  }
+}
+
+export const nodeTiming = new PerformanceNodeTiming(PERMIT, {
+  name: 'node',
+  entryType: 'node',
+  startTime: 0,
+});
+for (const [name, get] of Object.entries(READERS)) {
+  Object.defineProperty(nodeTiming, name, { get, enumerable: true, configurable: true });
+}

@@ -1,0 +1,90 @@
+// Marks and measures.
+
+import { now } from 'native:perf_hooks';
+import { DOMException } from '../internal/dom-exception.js';
+import { codedError, invalidArgValue, missingArgs } from '../internal/errors.js';
+import { validateNumber, validateObject, validateString } from '../internal/validators.js';
+import { PERMIT, PerformanceNodeEntry, exposeInterface } from './entry.js';
+import { MILESTONES, nodeTiming } from './node-timing.js';
+import { buffers, clearEntries, publish } from './timeline.js';
+
+const latestMarks = new Map();
+
+const copyDetail = (detail) => (detail === undefined || detail === null ? null : structuredClone(detail));
+
+function refuseMilestone(name) {
+  if (MILESTONES.includes(name)) throw invalidArgValue('name', name);
+}
+
+function validateTimestamp(time) {
+  if (time < 0)
+    throw codedError(TypeError, 'ERR_PERFORMANCE_INVALID_TIMESTAMP', `${time} is not a valid timestamp`);
+  return time;
+}
+
+export class PerformanceMark extends PerformanceNodeEntry {
+  constructor(given, options = undefined) {
+    if (arguments.length === 0) throw missingArgs('name');
+    const name = `${given}`;
+    refuseMilestone(name);
+    validateObject(options ?? {}, 'options');
+    const startTime = options?.startTime ?? now();
+    validateNumber(startTime, 'startTime');
+    validateTimestamp(startTime);
+    super(PERMIT, { name, entryType: 'mark', startTime, duration: 0, detail: copyDetail(options?.detail) });
+    latestMarks.set(name, startTime);
+  }
+}
+
+export class PerformanceMeasure extends PerformanceNodeEntry {}
+
+exposeInterface(PerformanceMark);
+exposeInterface(PerformanceMeasure);
+
+function keep(entry) {
+  publish(entry);
+  buffers[entry.entryType].push(entry);
+  return entry;
+}
+
+export const mark = (name, options) => keep(new PerformanceMark(name, options));
+
+export function clearMarks(name) {
+  refuseMilestone(name);
+  if (name === undefined) latestMarks.clear();
+  else latestMarks.delete(name);
+  clearEntries('mark', name);
+}
+
+/** The time that a number or the name of a mark stands for. */
+function timeOf(markOrTime) {
+  if (markOrTime === undefined) return undefined;
+  if (typeof markOrTime === 'number') return validateTimestamp(markOrTime);
+  const name = `${markOrTime}`;
+  const time = MILESTONES.includes(name) ? nodeTiming[name] : latestMarks.get(name);
+  if (time === undefined)
+    throw new DOMException(`The "${name}" performance mark has not been set`, 'SyntaxError');
+  return time;
+}
+
+const invalidOptions = (message) => codedError(TypeError, 'ERR_PERFORMANCE_MEASURE_INVALID_OPTIONS', message);
+
+function findSpan(startOrOptions, endMark) {
+  const { start, end, duration } =
+    typeof startOrOptions === 'string' ? { start: startOrOptions } : (startOrOptions ?? {});
+  const hasBounds = typeof startOrOptions === 'object' && (start !== undefined || end !== undefined);
+  if (hasBounds && endMark !== undefined) throw invalidOptions('endMark must not be specified');
+  if (![start, end, duration].includes(undefined)) {
+    throw invalidOptions('Must not have options.start, options.end, and options.duration specified');
+  }
+  const length = hasBounds ? timeOf(duration) : undefined;
+  const to = timeOf(endMark ?? end) ?? (length === undefined ? now() : timeOf(start) + length);
+  const from = timeOf(start) ?? (length === undefined ? 0 : to - length);
+  return { startTime: from, duration: to - from };
+}
+
+export function measure(name, startOrOptions, endMark) {
+  validateString(name, 'name');
+  const fields = { name, entryType: 'measure', ...findSpan(startOrOptions, endMark) };
+  return keep(new PerformanceMeasure(PERMIT, { ...fields, detail: copyDetail(startOrOptions?.detail) }));
+}
