@@ -1,0 +1,24 @@
+// The error that a failed test is reported with.
+
+import { codedError } from '../internal/errors.js';
+import { inspect } from '../util/inspect/index.js';
+
+/** These count as cancelled and not as failed. */
+const CANCELLATIONS = ['cancelledByParent', 'testAborted', 'testTimeoutFailure'];
+
+/** @param {unknown} cause What the test threw, or the runner's reason as a string. */
+export function testFailure(cause, failureType) {
+  const text = cause?.message ?? cause;
+  const error = codedError(Error, 'ERR_TEST_FAILURE', typeof text === 'string' ? text : inspect(text), {
+    failureType,
+    cause,
+  });
+  // Its own frames would be the runner's.
+  error.stack = `Error [ERR_TEST_FAILURE]: ${error.message}`;
+  return error;
+}
+
+export const isCancellation = (error) => CANCELLATIONS.includes(error?.failureType);
+
+/** What the test itself threw. */
+export const causeOf = (error) => (error?.code === 'ERR_TEST_FAILURE' ? error.cause : error);

@@ -1,0 +1,96 @@
+// Connects a run's events to the reporters and destinations that the flags name.
+
+import { isTerminal, writeDirect } from 'native:console';
+import { flagValues } from 'native:flags';
+import { load, requireBuiltin } from 'native:loader';
+import { invalidArgValue } from '../internal/errors.js';
+import { hasColors } from '../util/colors.js';
+
+const BUILT_IN = ['spec', 'tap', 'dot', 'junit'];
+const STANDARD_STREAMS = { __proto__: null, stdout: 1, stderr: 2 };
+
+/** Goes around a `write` that a test has mocked. */
+export function standardWriter(name) {
+  const fd = STANDARD_STREAMS[name];
+  return (text) =>
+    writeDirect(fd, text) || Object.getPrototypeOf(process[name]).write.call(process[name], text);
+}
+
+function openDestination(name) {
+  if (name in STANDARD_STREAMS) {
+    return {
+      write: standardWriter(name),
+      colors: hasColors(isTerminal(STANDARD_STREAMS[name]) ? process[name] : undefined),
+    };
+  }
+  const { writeFileSync, appendFileSync } = requireBuiltin('fs');
+  const path = requireBuiltin('path').resolve(name);
+  writeFileSync(path, '');
+  return { write: (text) => appendFileSync(path, text), colors: false };
+}
+
+/** A built-in reporter needs no streams. */
+function builtInReporter(name, { write, colors }) {
+  const formatter = new (load(`test/reporters/${name}.js`).Formatter)({ colors });
+  const put = (text) => text && write(text);
+  return { emit: (type, data) => put(formatter.format(type, data)), close: () => put(formatter.finish()) };
+}
+
+async function importReporter(specifier) {
+  const { createRequire } = requireBuiltin('module');
+  const file = createRequire(`${process.cwd()}/`).resolve(specifier);
+  const namespace = await import(load('url/convert.js').pathToFileURL(file).href);
+  const reporter = namespace.default ?? namespace;
+  const isClass = reporter.prototype instanceof requireBuiltin('stream');
+  return isClass ? new reporter() : reporter;
+}
+
+function customReporter(specifier, { write }) {
+  const { Readable, compose } = requireBuiltin('stream');
+  const events = new Readable({ objectMode: true, read() {} });
+  const done = importReporter(specifier).then(async (reporter) => {
+    for await (const chunk of compose(events, reporter)) write(String(chunk));
+  });
+  return {
+    emit: (type, data) => events.push({ type, data }),
+    close() {
+      events.push(null);
+      return done;
+    },
+  };
+}
+
+function reportersFromFlags() {
+  const names = flagValues('--test-reporter');
+  const destinations = flagValues('--test-reporter-destination');
+  if (names.length === 0 && destinations.length === 0) names.push('spec');
+  if (names.length === 1 && destinations.length === 0) destinations.push('stdout');
+  if (names.length !== destinations.length) {
+    throw invalidArgValue(
+      '--test-reporter',
+      names,
+      "must match the number of specified '--test-reporter-destination'",
+    );
+  }
+  return names.map((name, index) =>
+    (BUILT_IN.includes(name) ? builtInReporter : customReporter)(name, openDestination(destinations[index])),
+  );
+}
+
+/** The output of a run that owns the process, and so sets its exit code. */
+export function processOutput({ isChild }) {
+  const reporters = isChild
+    ? [load('test/wire.js').childReporter(standardWriter('stdout'))]
+    : reportersFromFlags();
+  return {
+    emit(type, data) {
+      // At once, in case the script exits before the summary.
+      if (type === 'test:fail' && !data.todo && !data.skip) process.exitCode = 1;
+      for (const reporter of reporters) reporter.emit(type, data);
+    },
+    close(success) {
+      if (!success) process.exitCode = 1;
+      return Promise.all(reporters.map((reporter) => reporter.close()));
+    },
+  };
+}

@@ -1,0 +1,32 @@
+// What the reporters for people have in common.
+
+import { inspect } from '../../util/inspect/index.js';
+import { causeOf } from '../failure.js';
+
+const CODES = { red: 31, green: 32, yellow: 33, blue: 34, gray: 90 };
+
+export const painter = (colors) => (color, text) => (colors ? `\x1b[${CODES[color]}m${text}\x1b[39m` : text);
+
+const noted = (note, fallback) => ` # ${typeof note === 'string' ? note : fallback}`;
+
+function appearance({ skip, todo, details }) {
+  if (skip) return ['gray', '﹣'];
+  if (!details.error) return ['green', '✔'];
+  return todo ? ['yellow', '⚠'] : ['red', '✖'];
+}
+
+/** One test's outcome, name and duration. */
+export function resultLine(data, paint) {
+  const { name, skip, todo, expectFailure, details } = data;
+  const [color, mark] = appearance(data);
+  const duration = details.duration_ms ? ` ${paint('gray', `(${details.duration_ms}ms)`)}` : '';
+  let note = '';
+  if (skip) note = noted(skip, 'SKIP');
+  else if (todo) note = noted(todo, 'TODO');
+  else if (expectFailure) note = noted(expectFailure, 'EXPECTED FAILURE');
+  return `${paint(color, `${mark} ${name}`)}${duration}${paint(color, note)}\n`;
+}
+
+export function errorLines({ details }, colors) {
+  return `  ${inspect(causeOf(details.error), { colors, breakLength: Infinity }).replaceAll('\n', '\n  ')}\n`;
+}

@@ -1,0 +1,137 @@
+// The top of the tree of tests in a process. It selects tests, catches what escapes them, and ends the run.
+
+import { load, requireBuiltin } from 'native:loader';
+import { setImmediate, stopwatch } from './clock.js';
+import { TestContext } from './context.js';
+import { testFailure } from './failure.js';
+import { Report } from './report.js';
+import { Task, currentTask } from './task.js';
+
+const ancestry = (task) => (task.parent ? [...ancestry(task.parent), task.name] : []);
+
+/** A pattern may match the name of the test, of an ancestor, or all of them joined by spaces. */
+function isNamed(task, patterns) {
+  const names = ancestry(task);
+  return [...names, names.join(' ')].some((name) => patterns.some((pattern) => name.search(pattern) !== -1));
+}
+
+function lateActivityNote(task, error, event) {
+  const { file, line, column } = task?.location ?? {};
+  const place = file ? ` at ${requireBuiltin('path').relative('.', file)}:${line}:${column}` : '';
+  const subject = task?.parent ? `Test "${task.name}"${place}` : 'A resource';
+  const text = error instanceof Error ? String(error) : load('util/inspect/index.js').inspect(error);
+  const outcome = task?.parent ? 'and would have caused the test to fail, but instead' : 'which';
+  return `Error: ${subject} generated asynchronous activity after the test ended. This activity created the error "${text}" ${outcome} triggered an ${event} event.`;
+}
+
+export class Root extends Task {
+  type = 'root';
+  context = new TestContext(this);
+  entryFile = process.argv[1];
+  #settings;
+  #output;
+  #elapsed = stopwatch();
+  #isPaused = true;
+  #isEnding = false;
+  #listeners = {
+    uncaughtException: (error) => this.#onEscape(error, 'uncaughtException'),
+    unhandledRejection: (error) => this.#onEscape(error, 'unhandledRejection'),
+    beforeExit: () => this.#onLoopEmpty(),
+  };
+
+  /** @param {{emit: Function, close: (success: boolean) => unknown}} output */
+  constructor(settings, output) {
+    super(undefined, '<root>', { timeout: settings.timeout });
+    this.#settings = settings;
+    this.#output = output;
+    this.report = new Report(this, output.emit);
+    this.honoursOnly = settings.only || !settings.isChild;
+    this.runsOnly = settings.only;
+    this.acceptsChildren = true;
+    for (const [event, listener] of Object.entries(this.#listeners)) process.on(event, listener);
+  }
+
+  /** Lets the tests start, once the code that declares them has had its turn. */
+  async begin() {
+    await new Promise((resolve) => process.nextTick(resolve));
+    this.#isPaused = false;
+    this.startChildren();
+  }
+
+  startChildren() {
+    if (!this.#isPaused) super.startChildren();
+  }
+
+  selects(task) {
+    if (task.parent.runsOnly && !task.containsOnly) return false;
+    const { namePatterns, skipPatterns } = this.#settings;
+    if (skipPatterns.length > 0 && isNamed(task, skipPatterns)) return false;
+    return (
+      namePatterns.length === 0 ||
+      isNamed(task, namePatterns) ||
+      task.children.some((child) => this.selects(child))
+    );
+  }
+
+  /** The `after` hooks may be what closes the servers that keep the loop alive, so they cannot wait for it to end. */
+  onIdle() {
+    setImmediate(async () => {
+      if (!this.isIdle) return;
+      await this.#tearDown();
+      if (this.#settings.forceExit || this.#settings.endsWhenIdle) await this.end();
+      if (this.#settings.forceExit) process.exit();
+    });
+  }
+
+  #tearDown() {
+    return this.runAfterHooks(this.hooks.after.splice(0));
+  }
+
+  #onEscape(error, event) {
+    const task = currentTask.getStore();
+    const failure = error?.code === 'ERR_TEST_FAILURE' ? error : testFailure(error, event);
+    if (task?.parent && !task.isFinished) return task.interrupt(failure);
+    if (task?.runningHooks.size > 0) {
+      for (const stop of task.runningHooks) stop(failure);
+      return;
+    }
+    this.diagnostics.push(lateActivityNote(task, error, event));
+    this.report.tally.success = false;
+  }
+
+  #onLoopEmpty() {
+    const running = (task) => task.children.filter((child) => child.isStarted && !child.isFinished);
+    const innermost = (task) => (running(task).length > 0 ? running(task).flatMap(innermost) : [task]);
+    const stuck = running(this).flatMap(innermost);
+    if (stuck.length === 0) return this.end();
+    const reason = 'Promise resolution is still pending but the event loop has already resolved';
+    for (const task of stuck) task.interrupt(testFailure(reason, 'cancelledByParent'));
+    // Keeps the loop going for the tests that were waiting behind these.
+    setImmediate(() => {});
+  }
+
+  async end() {
+    if (this.#isEnding) return;
+    this.#isEnding = true;
+    await this.#tearDown();
+    const { tally, emit } = this.report;
+    if (this.error) this.#reportOwnFailure();
+    for (const [event, listener] of Object.entries(this.#listeners)) process.off(event, listener);
+    this.mocks?.reset();
+    tally.summarize(emit, this.diagnostics, this.#elapsed());
+    await this.#output.close(tally.success);
+  }
+
+  #reportOwnFailure() {
+    const { tally, emit } = this.report;
+    const identity = { name: this.entryFile ?? this.name, nesting: 0 };
+    const result = {
+      ...identity,
+      testNumber: tally.counts.topLevel + 1,
+      details: { duration_ms: 0, type: 'test', error: this.error },
+    };
+    tally.record(result);
+    emit('test:start', identity);
+    emit('test:fail', result);
+  }
+}
