@@ -1,0 +1,192 @@
+//! The request line or the status line.
+//!
+//! It is checked as it arrives, so a peer that speaks another protocol is refused at its first wrong
+//! byte rather than at a line break that may never come.
+
+use crate::error::{ErrorKind, Result};
+use crate::head::{Head, Kind, Method, Version};
+use crate::input::{Allowance, Input};
+use crate::syntax::is_line_break;
+use crate::target::TargetPart;
+
+const PROTOCOL: &[u8] = b"HTTP/";
+const HTTP2_PREFACE: &[u8] = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
+
+/// What the line needs next. A number counts the bytes of that part that have arrived.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum StartLine {
+    Method(usize),
+    Http2Preface(usize),
+    BeforeTarget,
+    Target(TargetPart),
+    Protocol(usize),
+    Major,
+    Dot,
+    Minor,
+    AfterVersion,
+    Status(u8),
+    AfterStatus,
+    Reason,
+    LineFeed,
+    Done,
+}
+
+impl StartLine {
+    pub(crate) fn new(kind: Kind) -> Self {
+        match kind {
+            Kind::Request => Self::Method(0),
+            Kind::Response => Self::Protocol(0),
+        }
+    }
+
+    /// Reads into `head`, and tells whether the line is complete.
+    pub(crate) fn read(
+        &mut self,
+        input: &mut Input<'_>,
+        head: &mut Head,
+        allowance: &mut Allowance,
+        kind: Kind,
+        lenient: bool,
+    ) -> Result<bool> {
+        while let Some(byte) = input.peek() {
+            *self = match kind {
+                Kind::Request => self.after_request_byte(byte, head, allowance, lenient)?,
+                Kind::Response => self.after_response_byte(byte, head, allowance, lenient)?,
+            };
+            input.skip();
+            if matches!(self, Self::Done) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn after_request_byte(
+        self,
+        byte: u8,
+        head: &mut Head,
+        allowance: &mut Allowance,
+        lenient: bool,
+    ) -> Result<Self> {
+        Ok(match (self, byte) {
+            (Self::Method(seen), _) => return after_method_byte(seen, byte, &mut head.method),
+            (Self::Http2Preface(seen), _) if HTTP2_PREFACE.get(seen) != Some(&byte) => {
+                return ErrorKind::InvalidMethod.because("Invalid method encountered");
+            }
+            (Self::Http2Preface(seen), _) if seen + 1 == HTTP2_PREFACE.len() => {
+                return ErrorKind::H2Upgrade.because("Pause on PRI/Upgrade");
+            }
+            (Self::Http2Preface(seen), _) => Self::Http2Preface(seen + 1),
+            (Self::BeforeTarget | Self::Protocol(0), b' ') => self,
+            (Self::BeforeTarget, _) => {
+                let first =
+                    if head.method == Method::CONNECT { TargetPart::Authority } else { TargetPart::Start };
+                return after_target_byte(first, byte, head, allowance);
+            }
+            (Self::Target(part), b' ') if part.is_complete() => Self::Protocol(0),
+            (Self::Target(part), b'\r' | b'\n') if part.is_complete() => {
+                head.version = Version { major: 0, minor: 9 };
+                if byte == b'\r' { Self::LineFeed } else { Self::Done }
+            }
+            (Self::Target(part), _) => return after_target_byte(part, byte, head, allowance),
+            (Self::AfterVersion, b'\r') => Self::LineFeed,
+            (Self::AfterVersion, b'\n') if lenient => Self::Done,
+            (Self::AfterVersion, _) => {
+                return ErrorKind::InvalidVersion.because("Expected CRLF after version");
+            }
+            (Self::LineFeed, b'\n') => Self::Done,
+            (Self::LineFeed, _) => return ErrorKind::Strict.because("Expected CRLF after version"),
+            _ => return self.after_version_byte(byte, &mut head.version, lenient),
+        })
+    }
+
+    fn after_response_byte(
+        self,
+        byte: u8,
+        head: &mut Head,
+        allowance: &mut Allowance,
+        lenient: bool,
+    ) -> Result<Self> {
+        Ok(match (self, byte) {
+            (Self::AfterVersion, b' ') => Self::Status(0),
+            (Self::AfterVersion, _) => {
+                return ErrorKind::InvalidVersion.because("Expected space after version");
+            }
+            (Self::Status(seen), b'0'..=b'9') => {
+                let earlier = if seen == 0 { 0 } else { head.status };
+                head.status = earlier * 10 + u16::from(byte - b'0');
+                if seen == 2 { Self::AfterStatus } else { Self::Status(seen + 1) }
+            }
+            (Self::Status(_), _) => return ErrorKind::InvalidStatus.because("Invalid status code"),
+            (Self::AfterStatus, b' ') => Self::Reason,
+            (Self::AfterStatus | Self::Reason, b'\r') => Self::LineFeed,
+            (Self::AfterStatus | Self::Reason, b'\n') if lenient => Self::Done,
+            (Self::AfterStatus, _) => return ErrorKind::InvalidStatus.because("Invalid response status"),
+            (Self::Reason, _) if is_line_break(byte) => {
+                return ErrorKind::CrExpected.because("Missing expected CR after response line");
+            }
+            (Self::Reason, _) => {
+                allowance.spend(1)?;
+                head.reason.push(byte);
+                self
+            }
+            (Self::LineFeed, b'\n') => Self::Done,
+            (Self::LineFeed, _) => return ErrorKind::Strict.because("Expected LF after CR"),
+            _ => return self.after_version_byte(byte, &mut head.version, lenient),
+        })
+    }
+
+    fn after_version_byte(self, byte: u8, version: &mut Version, lenient: bool) -> Result<Self> {
+        let invalid = ErrorKind::InvalidVersion;
+        Ok(match (self, byte) {
+            (Self::Protocol(seen), _) if PROTOCOL.get(seen) != Some(&byte) => {
+                return ErrorKind::InvalidConstant.because("Expected HTTP/, RTSP/ or ICE/");
+            }
+            (Self::Protocol(seen), _) if seen + 1 < PROTOCOL.len() => Self::Protocol(seen + 1),
+            (Self::Protocol(_), _) => Self::Major,
+            (Self::Major, b'0'..=b'9') => {
+                version.major = byte - b'0';
+                Self::Dot
+            }
+            (Self::Major, _) => return invalid.because("Invalid major version"),
+            (Self::Dot, b'.') => Self::Minor,
+            (Self::Dot, _) => return invalid.because("Expected dot"),
+            (_, b'0'..=b'9') => {
+                version.minor = byte - b'0';
+                if !lenient && !matches!((version.major, version.minor), (0, 9) | (1, 0 | 1) | (2, 0)) {
+                    return invalid.because("Invalid HTTP version");
+                }
+                Self::AfterVersion
+            }
+            _ => return invalid.because("Invalid minor version"),
+        })
+    }
+}
+
+/// `method` is the first whose name starts with the `seen` bytes so far. No name starts with another.
+fn after_method_byte(seen: usize, byte: u8, method: &mut Method) -> Result<StartLine> {
+    let name = method.name().as_bytes();
+    match name.get(seen) {
+        None if byte == b' ' => return Ok(StartLine::BeforeTarget),
+        None => return ErrorKind::InvalidMethod.because("Expected space after method"),
+        Some(&expected) if expected == byte => {}
+        Some(_) => match Method::continuing(&name[..seen], byte) {
+            Some(other) => *method = other,
+            None if (&name[..seen], byte) == (b"PR", b'I') => return Ok(StartLine::Http2Preface(seen + 1)),
+            None => return ErrorKind::InvalidMethod.because("Invalid method encountered"),
+        },
+    }
+    Ok(StartLine::Method(seen + 1))
+}
+
+fn after_target_byte(
+    part: TargetPart,
+    byte: u8,
+    head: &mut Head,
+    allowance: &mut Allowance,
+) -> Result<StartLine> {
+    let next = part.after(byte)?;
+    allowance.spend(1)?;
+    head.target.push(byte);
+    Ok(StartLine::Target(next))
+}
