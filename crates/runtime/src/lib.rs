@@ -4,6 +4,7 @@ mod api;
 mod binding;
 mod bindings;
 mod builtins;
+mod codec;
 mod context;
 mod door;
 mod flags;

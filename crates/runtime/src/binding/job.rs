@@ -7,7 +7,9 @@ use coil_loop::JobKind;
 
 use super::exports::build;
 use super::signature::{Arguments, Work};
-use super::{Callback, Context, ContextExt, Exports, FromArg, Function, IntoJs, JsResult, JsValue, Origin};
+use super::{
+    Callback, Context, ContextExt, Exports, FromArg, Function, IntoJs, JsArgs, JsResult, JsValue, Origin,
+};
 use crate::door;
 
 /// Where the result of asynchronous work goes.
@@ -69,12 +71,41 @@ pub(crate) fn submit<T: Send + 'static>(
 }
 
 /// Scripts set `UV_THREADPOOL_SIZE` themselves, so it is read as late as possible.
-fn size_pool(context: &Context) {
+pub(crate) fn size_pool(context: &Context) {
     let pool = context.event_loop().pool();
     if !pool.is_started()
         && let Some(size) = context.process().env.get("UV_THREADPOOL_SIZE")
     {
         pool.set_size(size.trim().parse::<i64>().map_or(1, |size| size.try_into().unwrap_or(usize::MAX)));
+    }
+}
+
+/// Work whose arguments have been checked, ready for any of the three forms.
+pub(crate) trait Operation: 'static {
+    fn run(self, context: &mut Context) -> JsResult<JsValue>;
+
+    fn start(self, name: &'static str, completion: Completion, context: &mut Context);
+}
+
+struct Pooled<W> {
+    kind: JobKind,
+    work: W,
+}
+
+/// The operation that is one ordinary pool job.
+pub(crate) fn pooled<T: IntoJs + Send + 'static, W: FnOnce() -> T + Send + 'static>(
+    work: W,
+) -> impl Operation {
+    Pooled { kind: JobKind::Ordinary, work }
+}
+
+impl<T: IntoJs + Send + 'static, W: FnOnce() -> T + Send + 'static> Operation for Pooled<W> {
+    fn run(self, context: &mut Context) -> JsResult<JsValue> {
+        (self.work)().into_js(context)
+    }
+
+    fn start(self, name: &'static str, completion: Completion, context: &mut Context) {
+        submit(name, self.kind, self.work, IntoJs::into_js, completion, context);
     }
 }
 
@@ -97,25 +128,37 @@ impl Exports<'_> {
         parameters: [&'static str; N],
         work: impl Work<Shape>,
     ) {
+        self.operation(name, N, move |args, context| {
+            let work: Box<dyn FnOnce() -> _ + Send> =
+                Box::new(work.prepare(Arguments::new(None, args, &parameters), context)?);
+            Ok(Pooled { kind, work })
+        });
+    }
+
+    /// As [`job`](Self::job), for work that takes its arguments as a whole or is more than one pool job.
+    pub(crate) fn operation<O: Operation>(
+        &mut self,
+        name: &'static str,
+        length: usize,
+        prepare: impl Fn(&[JsValue], &mut Context) -> JsResult<O> + Copy + 'static,
+    ) {
         let with_callback = NativeFunction::from_copy_closure(move |_, args, context| {
-            let (callback, args) =
-                args.split_last().map_or((JsValue::undefined(), args), |(last, rest)| (last.clone(), rest));
-            let completion =
-                Completion::callback(Function::from_arg(&callback, "cb", context)?, name, context);
-            let work = work.prepare(Arguments::new(None, args, &parameters), context)?;
-            submit(name, kind, work, IntoJs::into_js, completion, context);
+            // Optional arguments before the callback may be left out, and wrappers add `undefined` after it.
+            let at = args.iter().rposition(JsValue::is_callable);
+            let operation = prepare(&args[..at.unwrap_or(args.len())], context)?;
+            let callback = Function::from_arg(args.get_or_undefined(at.unwrap_or(length)), "cb", context)?;
+            operation.start(name, Completion::callback(callback, name, context), context);
             Ok(JsValue::undefined())
         });
-        let blocking = NativeFunction::from_copy_closure(move |_, args, context| {
-            work.prepare(Arguments::new(None, args, &parameters), context)?().into_js(context)
-        });
+        let blocking =
+            NativeFunction::from_copy_closure(move |_, args, context| prepare(args, context)?.run(context));
         let with_promise = NativeFunction::from_copy_closure(move |_, args, context| {
-            let work = work.prepare(Arguments::new(None, args, &parameters), context)?;
+            let operation = prepare(args, context)?;
             let (completion, promise) = Completion::promise(name, context);
-            submit(name, kind, work, IntoJs::into_js, completion, context);
+            operation.start(name, completion, context);
             Ok(promise.into())
         });
-        self.export_forms(name, N, [("", with_callback), ("Sync", blocking), ("Promise", with_promise)]);
+        self.export_forms(name, length, [("", with_callback), ("Sync", blocking), ("Promise", with_promise)]);
     }
 
     fn export_forms(&mut self, name: &str, length: usize, forms: [(&str, NativeFunction); 3]) {

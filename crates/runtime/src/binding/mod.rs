@@ -43,7 +43,7 @@ pub(crate) use errors::{
     CodedError, IntoError, invalid_arg_type, invalid_arg_value, not_implemented, out_of_range,
 };
 pub(crate) use exports::{Exports, RawFunction, define_method, function, raw_function};
-pub(crate) use job::{Completion, submit};
+pub(crate) use job::{Completion, Operation, pooled, size_pool, submit};
 pub(crate) use lazy::{define_lazy, forwarder};
 pub(crate) use paths::{PathArg, ReadPath, WritePath};
 pub(crate) use results::{IntoJs, Nullable, object};

@@ -6,17 +6,23 @@ pub(crate) type Define = fn(&mut Exports<'_>) -> JsResult<()>;
 
 mod async_context;
 
+pub(crate) mod buffer;
+
 pub(crate) mod console;
 
 mod dgram;
 
 mod dns;
 
+mod encoding;
+
 mod errors;
 
 pub(crate) mod events;
 
 mod flags;
+
+mod fs;
 
 mod loader;
 
@@ -32,6 +38,8 @@ mod perf_hooks;
 
 pub(crate) mod process;
 
+mod string_decoder;
+
 pub(crate) mod timers;
 
 mod url;
@@ -45,12 +53,15 @@ mod tty;
 pub(crate) fn find(name: &str) -> Option<Define> {
     Some(match name {
         "async_context" => async_context::define,
+        "buffer" => buffer::define,
         "console" => console::define,
         "dgram" => dgram::define,
         "dns" => dns::define,
+        "encoding" => encoding::define,
         "errors" => errors::define,
         "events" => events::define,
         "flags" => flags::define,
+        "fs" => fs::define,
         "loader" => loader::define,
         "module" => module::define,
         "net" => net::define,
@@ -58,6 +69,7 @@ pub(crate) fn find(name: &str) -> Option<Define> {
         "path" => path::define,
         "perf_hooks" => perf_hooks::define,
         "process" => process::define,
+        "string_decoder" => string_decoder::define,
         "timers" => timers::define,
         "url" => url::define,
         "util" => util::define,

@@ -1,5 +1,6 @@
 //! What is particular to the operating system.
 
+pub(crate) mod changes;
 pub(crate) mod constants;
 pub(crate) mod errno;
 pub(crate) mod error;

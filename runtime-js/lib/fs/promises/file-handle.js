@@ -1,0 +1,249 @@
+// `FileHandle`
+
+import * as native from 'native:fs';
+import { load, requireBuiltin } from 'native:loader';
+import EventEmitter from '../../events/index.js';
+import { abortError, invalidArgType, invalidState } from '../../internal/errors.js';
+import { kDeserialize, kTransfer, kTransferList } from '../../internal/transfer.js';
+import { validateBoolean, validateObject } from '../../internal/validators.js';
+import { optionsOf } from '../arguments.js';
+import { fileClosed } from '../errors.js';
+import { settle } from '../steps.js';
+import { checkBuffers, readRequest, writeRequest } from '../transfer.js';
+
+const CLOSED = -1;
+
+/** `hold(handle)` delays a handle's closing until the function that it returns is called. */
+let hold;
+
+export class FileHandle extends EventEmitter {
+  #fd;
+  #users = 0;
+  #closing = null;
+  #onUnused = null;
+  #hasWebStream = false;
+
+  constructor(fd) {
+    super();
+    this.#fd = fd;
+    // Programs pass it on with no receiver.
+    this.close = () => this.#close();
+  }
+
+  static {
+    hold = (handle) => {
+      handle.#users++;
+      return () => {
+        if (--handle.#users === 0) handle.#onUnused?.();
+      };
+    };
+  }
+
+  get fd() {
+    return this.#fd;
+  }
+
+  async #use(syscall, operation) {
+    if (this.#fd === CLOSED) throw fileClosed(syscall);
+    const release = hold(this);
+    try {
+      return await operation(this.#fd);
+    } finally {
+      release();
+    }
+  }
+
+  #close() {
+    if (this.#closing) return this.#closing;
+    if (this.#fd === CLOSED) return Promise.resolve();
+    this.#closing = new Promise((resolve) => {
+      this.#onUnused = () => {
+        this.#onUnused = null;
+        resolve(native.closePromise(this.#fd));
+        this.#fd = CLOSED;
+      };
+    }).finally(() => {
+      this.#closing = null;
+    });
+    if (this.#users === 0) this.#onUnused();
+    this.emit('close');
+    return this.#closing;
+  }
+
+  chmod(mode) {
+    return this.#use('fchmod', (fd) => native.fchmodPromise(fd, mode));
+  }
+
+  chown(uid, gid) {
+    return this.#use('fchown', (fd) => native.fchownPromise(fd, uid, gid));
+  }
+
+  datasync() {
+    return this.#use('fdatasync', native.fdatasyncPromise);
+  }
+
+  sync() {
+    return this.#use('fsync', native.fsyncPromise);
+  }
+
+  stat(options) {
+    return this.#use('fstat', (fd) => native.fstatPromise(fd, options));
+  }
+
+  truncate(length) {
+    return this.#use('ftruncate', (fd) => native.ftruncatePromise(fd, length));
+  }
+
+  utimes(atime, mtime) {
+    return this.#use('futimes', (fd) => native.futimesPromise(fd, atime, mtime));
+  }
+
+  read(target, start, count, at) {
+    return this.#use('read', async (fd) => {
+      const isPositional = ArrayBuffer.isView(target) && (typeof start !== 'object' || start === null);
+      const positional = () => [target, start, count ?? target.byteLength - (start ?? 0), at];
+      const args = isPositional ? positional() : ArrayBuffer.isView(target) ? [target, start] : [target];
+      const { buffer, position, offset, length } = readRequest(args);
+      const bytesRead = length === 0 ? 0 : await native.readPromise(fd, buffer, position, offset, length);
+      return { __proto__: null, bytesRead, buffer };
+    });
+  }
+
+  readv(buffers, position) {
+    return this.#use('readv', async (fd) => {
+      checkBuffers(buffers);
+      return { __proto__: null, bytesRead: await native.readPromise(fd, buffers, position), buffers };
+    });
+  }
+
+  write(data, second, third, fourth) {
+    return this.#use('write', async (fd) => {
+      const { buffer, position, offset, length } = writeRequest(data, second, third, fourth);
+      return {
+        __proto__: null,
+        bytesWritten: await native.writePromise(fd, buffer, position, offset, length),
+        buffer: data,
+      };
+    });
+  }
+
+  writev(buffers, position) {
+    return this.#use('writev', async (fd) => {
+      checkBuffers(buffers);
+      return { __proto__: null, bytesWritten: await native.writePromise(fd, buffers, position), buffers };
+    });
+  }
+
+  readFile(options) {
+    return this.#use('readFile', (fd) => native.readFilePromise(fd, options));
+  }
+
+  writeFile(data, options) {
+    return this.#use('writeFile', (fd) => writeChunks(fd, ...checkedWrite(data, options)));
+  }
+
+  appendFile(data, options) {
+    return this.writeFile(data, options);
+  }
+
+  createReadStream(options) {
+    return new (load('fs/read-stream.js').ReadStream)(undefined, { ...options, fd: this });
+  }
+
+  createWriteStream(options) {
+    return new (load('fs/write-stream.js').WriteStream)(undefined, { ...options, fd: this });
+  }
+
+  readLines(options) {
+    return requireBuiltin('readline').createInterface({
+      input: this.createReadStream(options),
+      crlfDelay: Infinity,
+    });
+  }
+
+  readableWebStream(options = {}) {
+    if (this.#fd === CLOSED) throw invalidState('The FileHandle is closed');
+    if (this.#closing) throw invalidState('The FileHandle is closing');
+    if (this.#hasWebStream) throw invalidState('The FileHandle is locked');
+    validateObject(options, 'options');
+    const { type = 'bytes', autoClose = false } = options;
+    validateBoolean(autoClose, 'options.autoClose');
+    if (type !== 'bytes') {
+      const message = 'A non-"bytes" options.type has no effect. A byte-oriented steam is always created.';
+      process.emitWarning(message, 'ExperimentalWarning');
+    }
+    this.#hasWebStream = true;
+    return load('fs/promises/web-stream.js').webStreamOf(this, hold(this), autoClose);
+  }
+
+  async [Symbol.asyncDispose]() {
+    await this.close();
+  }
+
+  [kTransferList]() {
+    if (this.#users === 0 && this.#fd !== CLOSED) return [];
+    const { DOMException } = load('internal/dom-exception.js');
+    throw new DOMException('The FileHandle cannot be transferred while in use', 'DataCloneError');
+  }
+
+  [kTransfer]() {
+    const data = this.#fd;
+    this.#fd = CLOSED;
+    return { data, deserializeInfo: 'fs/promises/file-handle.js:FileHandle' };
+  }
+
+  static [kDeserialize](fd) {
+    return new FileHandle(fd);
+  }
+}
+
+export const open = async (path, flags, mode) => new FileHandle(await native.openPromise(path, flags, mode));
+
+/** The `fs` functions that a stream calls, made of a handle's methods. Closing either one closes the other. */
+export function lendToStream(handle, stream) {
+  const release = hold(handle);
+  handle.once('close', () => stream.close());
+  const counted = (promise, key, data, callback) =>
+    settle(promise, (error, result) => callback(error, result?.[key] ?? 0, data));
+  return {
+    read: (_fd, buffer, offset, length, position, callback) =>
+      counted(handle.read(buffer, offset, length, position), 'bytesRead', buffer, callback),
+    write: (_fd, buffer, offset, length, position, callback) =>
+      counted(handle.write(buffer, offset, length, position), 'bytesWritten', buffer, callback),
+    writev: (_fd, buffers, position, callback) =>
+      counted(handle.writev(buffers, position), 'bytesWritten', buffers, callback),
+    fsync: (_fd, callback) => settle(handle.sync(), callback),
+    close(_fd, callback) {
+      release();
+      settle(handle.close(), callback);
+    },
+  };
+}
+
+function checkedWrite(data, given) {
+  const options = optionsOf(given);
+  const isWhole = typeof data === 'string' || ArrayBuffer.isView(data);
+  if (!isWhole && !data?.[Symbol.iterator] && !data?.[Symbol.asyncIterator]) {
+    throw invalidArgType('data', ['string', 'Buffer', 'TypedArray', 'DataView'], data);
+  }
+  validateBoolean(options.flush ?? false, 'options.flush');
+  if (options.signal?.aborted) throw abortError(options.signal);
+  return [isWhole ? [data] : data, options];
+}
+
+async function writeChunks(fd, chunks, { encoding, signal, flush }) {
+  for await (const chunk of chunks) await native.writeFilePromise(fd, chunk, { encoding, signal });
+  if (flush) await native.fsyncPromise(fd);
+}
+
+/** `writeFile` and `appendFile` for a handle, for data that comes in chunks, or with a flush. */
+export async function writeThroughHandle(path, data, given, defaultFlag) {
+  if (path instanceof FileHandle) return path.writeFile(data, given);
+  const [chunks, options] = checkedWrite(data, given);
+  const handle = await open(path, options.flag || defaultFlag, options.mode);
+  try {
+    await writeChunks(handle.fd, chunks, options);
+  } finally {
+    await handle.close();
+  }
+}

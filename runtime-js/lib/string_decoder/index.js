@@ -1,0 +1,5 @@
+// `node:string_decoder`
+
+import { StringDecoder } from './string-decoder.js';
+
+export default { StringDecoder };
