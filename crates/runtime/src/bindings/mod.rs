@@ -23,6 +23,7 @@ pub(crate) mod events;
 mod flags;
 
 mod fs;
+mod http;
 
 mod loader;
 
@@ -62,6 +63,7 @@ pub(crate) fn find(name: &str) -> Option<Define> {
         "events" => events::define,
         "flags" => flags::define,
         "fs" => fs::define,
+        "http" => http::define,
         "loader" => loader::define,
         "module" => module::define,
         "net" => net::define,

@@ -1,0 +1,3 @@
+import { ClientRequest } from '../http/client/request.js';
+
+export default { ClientRequest };
