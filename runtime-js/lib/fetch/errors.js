@@ -1,0 +1,29 @@
+// The causes of a failed fetch, with the names and codes that retry logic looks for.
+
+function cause(name, code, message) {
+  return Object.assign(new Error(message), { name, code });
+}
+
+export const lengthMismatch = () =>
+  cause(
+    'RequestContentLengthMismatchError',
+    'UND_ERR_REQ_CONTENT_LENGTH_MISMATCH',
+    'Request body length does not match content-length header',
+  );
+
+/** The timeout that fits how far `request` had come. */
+export function silence(request) {
+  if (request.res) return cause('BodyTimeoutError', 'UND_ERR_BODY_TIMEOUT', 'Body Timeout Error');
+  if (request.socket?.connecting)
+    return cause('ConnectTimeoutError', 'UND_ERR_CONNECT_TIMEOUT', 'Connect Timeout Error');
+  return cause('HeadersTimeoutError', 'UND_ERR_HEADERS_TIMEOUT', 'Headers Timeout Error');
+}
+
+/** An error of the HTTP client as `fetch` reports it. Those of the system stay as they are. */
+export function translate(error) {
+  if (error.code === 'HPE_HEADER_OVERFLOW') {
+    return cause('HeadersOverflowError', 'UND_ERR_HEADERS_OVERFLOW', 'Headers Overflow Error');
+  }
+  const isHangUp = error.code === 'ECONNRESET' && error.syscall === undefined;
+  return isHangUp ? cause('SocketError', 'UND_ERR_SOCKET', 'other side closed') : error;
+}

@@ -1,0 +1,194 @@
+import { isToken } from 'native:http';
+import { URL } from '../url/url.js';
+import { defineInterface } from '../internal/interface.js';
+import { addBodyMembers, extractBody } from './body.js';
+import { HeaderList, Headers, headersOver, listOf } from './headers.js';
+import { requireArguments, showing, toByteString, toDictionary } from './webidl.js';
+
+const STANDARD_METHOD = /^(DELETE|GET|HEAD|OPTIONS|POST|PUT)$/i;
+const FORBIDDEN_METHOD = /^(CONNECT|TRACE|TRACK)$/i;
+
+/** The values that each option may have. The first is its default. */
+const CHOICES = {
+  mode: ['cors', 'navigate', 'same-origin', 'no-cors'],
+  credentials: ['same-origin', 'omit', 'include'],
+  cache: ['default', 'no-store', 'reload', 'no-cache', 'force-cache', 'only-if-cached'],
+  redirect: ['follow', 'manual', 'error'],
+  referrerPolicy: [
+    '',
+    'no-referrer',
+    'no-referrer-when-downgrade',
+    'same-origin',
+    'origin',
+    'strict-origin',
+    'origin-when-cross-origin',
+    'strict-origin-when-cross-origin',
+    'unsafe-url',
+  ],
+  duplex: ['half'],
+};
+
+const DEFAULTS = {
+  ...Object.fromEntries(Object.entries(CHOICES).map(([name, values]) => [name, values[0]])),
+  method: 'GET',
+  destination: '',
+  referrer: 'about:client',
+  integrity: '',
+  keepalive: false,
+  isReloadNavigation: false,
+  isHistoryNavigation: false,
+};
+
+const SHOWN = [
+  'method',
+  'url',
+  'headers',
+  'destination',
+  'referrer',
+  'referrerPolicy',
+  'mode',
+  'credentials',
+].concat([
+  'cache',
+  'redirect',
+  'integrity',
+  'keepalive',
+  'isReloadNavigation',
+  'isHistoryNavigation',
+  'signal',
+]);
+
+export function parseURL(text) {
+  try {
+    return new URL(text);
+  } catch (cause) {
+    throw new TypeError(`Failed to parse URL from ${text}`, { cause });
+  }
+}
+
+function stateForURL(text) {
+  const url = parseURL(text);
+  if (url.username || url.password) {
+    throw new TypeError(`Request cannot be constructed from a URL that includes credentials: ${text}`);
+  }
+  return { ...DEFAULTS, url, headers: new HeaderList(), body: null, signal: null };
+}
+
+function checkedMethod(given) {
+  const method = toByteString(given);
+  if (!isToken(method)) throw new TypeError(`'${method}' is not a valid HTTP method.`);
+  if (FORBIDDEN_METHOD.test(method)) throw new TypeError(`'${method}' HTTP method is unsupported.`);
+  return STANDARD_METHOD.test(method) ? method.toUpperCase() : method;
+}
+
+function checkedReferrer(text) {
+  if (text === '' || URL.canParse(text)) return text && new URL(text).href;
+  throw new TypeError(`Referrer "${text}" is not a valid URL.`);
+}
+
+function applyOptions(state, init) {
+  for (const name in CHOICES) {
+    if (init[name] === undefined) continue;
+    state[name] = `${init[name]}`;
+    if (CHOICES[name].includes(state[name])) continue;
+    const expected = CHOICES[name].join(', ');
+    throw new TypeError(
+      `Request constructor: ${state[name]} is not an accepted type. Expected one of ${expected}.`,
+    );
+  }
+  if (state.mode === 'navigate') throw new TypeError('Request constructor: invalid request mode navigate.');
+  if (state.cache === 'only-if-cached' && state.mode !== 'same-origin') {
+    throw new TypeError("'only-if-cached' can be set only with 'same-origin' mode");
+  }
+  if (init.method !== undefined) state.method = checkedMethod(init.method);
+  if (init.referrer !== undefined) state.referrer = checkedReferrer(`${init.referrer}`);
+  if (init.integrity !== undefined) state.integrity = `${init.integrity}`;
+  if (init.keepalive !== undefined) state.keepalive = Boolean(init.keepalive);
+  if (init.dispatcher !== undefined) state.dispatcher = init.dispatcher;
+  if (init.signal !== undefined) state.signal = init.signal;
+  if (state.signal !== null && typeof state.signal.addEventListener !== 'function') {
+    throw new TypeError('RequestInit: Expected signal to be an instance of AbortSignal.');
+  }
+  state.headers = init.headers === undefined ? state.headers.clone() : listOf(new Headers(init.headers));
+}
+
+function applyBody(state, init) {
+  const given = init.body ?? null;
+  if ((given !== null || state.body) && (state.method === 'GET' || state.method === 'HEAD')) {
+    throw new TypeError('Request with GET/HEAD method cannot have body.');
+  }
+  if (given === null) {
+    if (state.body?.isUnusable) {
+      throw new TypeError('Cannot construct a Request with a Request object that has already been used.');
+    }
+    state.body &&= state.body.transfer();
+    return;
+  }
+  const { body, type } = extractBody(given);
+  if (!body.source && state.keepalive) throw new TypeError('keepalive');
+  if (!body.source && init.duplex === undefined) {
+    throw new TypeError('RequestInit: duplex option is required when sending a body.');
+  }
+  if (type) state.headers.setDefault('content-type', type);
+  state.body = body;
+}
+
+/** The state of the request that `input` and `init` describe. */
+export let describeRequest;
+let stateOf;
+
+export class Request {
+  #state;
+  #headers;
+  #signal;
+
+  static {
+    stateOf = (request) => request.#state;
+    describeRequest = (input, given) => {
+      const init = toDictionary(given, 'Request constructor');
+      const state =
+        Object(input) === input && #state in input ? { ...input.#state } : stateForURL(`${input}`);
+      applyOptions(state, init);
+      applyBody(state, init);
+      return state;
+    };
+  }
+
+  constructor(input, init = undefined) {
+    requireArguments(arguments.length, 1, 'Request constructor');
+    this.#state = describeRequest(input, init);
+  }
+
+  get url() {
+    return this.#state.url.href;
+  }
+
+  get headers() {
+    this.#headers ??= headersOver(this.#state.headers, false);
+    return this.#headers;
+  }
+
+  get signal() {
+    this.#signal ??= AbortSignal.any(this.#state.signal ? [this.#state.signal] : []);
+    return this.#signal;
+  }
+
+  clone() {
+    const { body, headers, url } = this.#state;
+    if (body?.isUnusable) throw new TypeError('unusable');
+    const copy = new Request(url);
+    copy.#state = { ...this.#state, headers: headers.clone(), body: body?.clone() ?? null };
+    return copy;
+  }
+}
+
+for (const name in DEFAULTS) {
+  Object.defineProperty(Request.prototype, name, {
+    configurable: true,
+    get() {
+      return stateOf(this)[name];
+    },
+  });
+}
+addBodyMembers(Request, stateOf);
+defineInterface(Request, showing(SHOWN));

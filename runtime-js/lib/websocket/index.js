@@ -1,0 +1,2 @@
+export { CloseEvent } from './events.js';
+export { WebSocket } from './websocket.js';
