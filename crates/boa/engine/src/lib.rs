@@ -1,0 +1,7 @@
+//! The published `boa_engine` crate, built with Coil's edits. See `docs/engine.md`.
+
+#![allow(unexpected_cfgs, reason = "the published source has features that are not staged")]
+
+include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
+
+pub mod host;
