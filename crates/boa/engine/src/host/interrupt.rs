@@ -9,7 +9,7 @@ use std::{
     },
 };
 
-use crate::{Context, JsResult};
+use crate::{Context, EngineError, JsError, JsResult, RuntimeLimitError};
 
 type Handler = dyn Fn(&mut Context) -> JsResult<()>;
 
@@ -39,6 +39,7 @@ impl InterruptHandle {
 pub(crate) struct Interrupts {
     handle: InterruptHandle,
     handler: Option<Rc<Handler>>,
+    is_terminating: bool,
 }
 
 impl fmt::Debug for Interrupts {
@@ -67,9 +68,41 @@ impl Context {
         if self.interrupt_handle().is_requested() { self.handle_interrupt() } else { Ok(()) }
     }
 
+    /// Ends the running script. Return the error, which no `catch` or `finally` sees.
+    ///
+    /// Until [`cancel_termination`](Self::cancel_termination), every call and loop fails in the same way,
+    /// so the script ends even if native code drops the error.
+    pub fn terminate(&mut self) -> JsError {
+        self.vm.interrupts.is_terminating = true;
+        self.interrupt_handle().request();
+        RuntimeLimitError::Terminated.into()
+    }
+
+    /// Whether [`terminate`](Self::terminate) is in force.
+    #[must_use]
+    pub fn is_terminating(&self) -> bool {
+        self.vm.interrupts.is_terminating
+    }
+
+    /// Lets scripts run again after [`terminate`](Self::terminate). The handler gets one more call.
+    pub fn cancel_termination(&mut self) {
+        self.vm.interrupts.is_terminating = false;
+    }
+
     #[cold]
     fn handle_interrupt(&mut self) -> JsResult<()> {
+        if self.is_terminating() {
+            return Err(self.terminate());
+        }
         self.vm.interrupts.handle.requested.swap(false, Ordering::Acquire);
         self.vm.interrupts.handler.clone().map_or(Ok(()), |handler| handler(self))
+    }
+}
+
+impl JsError {
+    /// Whether this is the error of [`Context::terminate`].
+    #[must_use]
+    pub fn is_termination(&self) -> bool {
+        matches!(self.as_engine(), Some(EngineError::RuntimeLimit(RuntimeLimitError::Terminated)))
     }
 }

@@ -1,7 +1,22 @@
 //! What a runtime needs from the engine beyond Boa's own API.
+//!
+//! Some of it is methods on the engine's types: interrupts and the async context on
+//! [`Context`](crate::Context), and loading without jobs on [`Module`](crate::Module).
 
+mod compile;
+mod inspect;
 mod interrupt;
-mod native_stack;
+pub(crate) mod native_stack;
+mod sandbox;
+mod stack;
 
+pub use compile::{Origin, ParseError, compile_function, compile_module, compile_script};
+pub use inspect::{
+    Kind, boxed_value, is_class_constructor, kind, own_non_index_keys, proxy_parts, weak_entries,
+};
 pub use interrupt::InterruptHandle;
 pub(crate) use interrupt::Interrupts;
+pub use sandbox::create_sandbox_realm;
+pub use stack::{CallSite, ThrowSite, current_stack, error_stack, function_location};
+
+pub use crate::module::Status as ModuleStatus;

@@ -1,9 +1,17 @@
-//! Keeps recursion in native code from overflowing the thread's stack.
+//! Keeps recursion in native code from overflowing the thread's stack, whatever its size.
+//!
+//! Recursion that has a limit of its own moves to a new stack segment when it needs one. Other
+//! recursion checks how much is left.
 
 use crate::{Context, JsError, JsNativeError, JsResult};
 
 /// More than native code uses between one check and the next.
-const RED_ZONE: usize = 64 * 1024;
+const RED_ZONE: usize = 48 << 10;
+
+/// What each call from native code starts with.
+const CALL_ROOM: usize = 192 << 10;
+
+const SEGMENT: usize = 4 << 20;
 
 impl Context {
     /// Throws V8's `RangeError` if the native stack is nearly used up. Recursive native code calls this.
@@ -16,4 +24,16 @@ impl Context {
 #[cold]
 pub(crate) fn overflow() -> JsError {
     JsNativeError::range().with_message("Maximum call stack size exceeded").into()
+}
+
+/// Runs one level of a recursion whose depth is limited.
+#[inline]
+pub(crate) fn with_room<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(CALL_ROOM, SEGMENT, work)
+}
+
+/// Parses or compiles a source of `length` characters, with room for the deepest tree that it could hold.
+pub(crate) fn with_room_for_source<T>(length: usize, work: impl FnOnce() -> T) -> T {
+    let room = boa_parser::parser::stack_for_source(length);
+    stacker::maybe_grow(room, room, work)
 }

@@ -1,0 +1,126 @@
+//! `return`, and `try` with `finally`. What is pending waits in registers, where a throw cannot lose it.
+
+use boa_ast::{Expression, statement::Try};
+
+use crate::{
+    bytecompiler::{
+        ByteCompiler, Register,
+        jump_control::{JumpControlInfoFlags, JumpRecord, JumpRecordAction, JumpRecordKind},
+    },
+    vm::{CallFrame, opcode::RegisterOperand},
+};
+
+impl ByteCompiler<'_> {
+    pub(super) fn compile_return(&mut self, value: Option<&Expression>) {
+        let Some(value) = value else {
+            return self.return_from(Some(CallFrame::undefined_register().variable()));
+        };
+        if !self.is_async_generator() {
+            return self.compile_expr_operand(value, |compiler, value| compiler.return_from(Some(value)));
+        }
+        let (result, resume_kind) = (self.register_allocator.alloc(), self.register_allocator.alloc());
+        self.compile_expr(value, &result);
+        self.bytecode.emit_await(result.variable());
+        self.pop_into_register(&resume_kind);
+        self.pop_into_register(&result);
+        self.generator_next(&result, &resume_kind);
+        self.return_from(Some(result.variable()));
+        self.register_allocator.dealloc(resume_kind);
+        self.register_allocator.dealloc(result);
+    }
+
+    /// Returns the top of the stack, or else the accumulator.
+    pub(crate) fn r#return(&mut self, value_is_on_stack: bool) {
+        if !value_is_on_stack {
+            return self.return_from(None);
+        }
+        let value = self.register_allocator.alloc();
+        self.pop_into_register(&value);
+        self.return_from(Some(value.variable()));
+        self.register_allocator.dealloc(value);
+    }
+
+    fn return_from(&mut self, value: Option<RegisterOperand>) {
+        let mut actions = self.return_jump_record_actions();
+        let runs_code =
+            actions.iter().any(|action| !matches!(action, JumpRecordAction::PopEnvironments { .. }));
+        let mut value = value.map(u32::from);
+        if !runs_code {
+            actions.clear();
+        } else if let Some(source) = value {
+            let kept = self.register_allocator.alloc_fresh();
+            self.bytecode.emit_move(kept.variable(), source.into());
+            value = Some(kept.index());
+        }
+        JumpRecord::new(JumpRecordKind::Return { value }, actions).perform_actions(Self::DUMMY_ADDRESS, self);
+    }
+
+    /// Leaves the function, once every `finally` has run and every iterator is closed.
+    pub(crate) fn emit_exit(&mut self, value: Option<u32>) {
+        if let Some(value) = value {
+            if !self.is_async() && !self.is_generator() {
+                return self.bytecode.emit_return_value(value.into());
+            }
+            self.bytecode.emit_set_accumulator(value.into());
+        }
+        match (self.is_async(), self.is_generator()) {
+            (false, false) => self.bytecode.emit_check_return(),
+            (false, true) => {}
+            (true, false) => self.bytecode.emit_finish_async(),
+            (true, true) => self.bytecode.emit_async_generator_close(),
+        }
+        self.bytecode.emit_return();
+    }
+
+    /// Starts a handler around statements. It drops the iterators of the loops that a throw leaves.
+    pub(crate) fn push_statement_handler(&mut self) -> u32 {
+        let handler = self.push_handler();
+        let open_loops = self.jump_info.iter().filter(|info| info.iterator_loop()).count();
+        self.handlers[handler as usize].iterator_count = open_loops as u32;
+        handler
+    }
+
+    /// Compiles a `try` statement that has both `catch` and `finally`.
+    pub(super) fn compile_try_catch_finally(&mut self, statement: &Try, use_expr: bool) {
+        let (Some(catch), Some(finally)) = (statement.catch(), statement.finally()) else { return };
+        let [is_abrupt, jump_index, has_error, error] = [(); 4].map(|()| self.register_allocator.alloc());
+        self.bytecode.emit_store_zero(jump_index.variable());
+        self.push_try_with_finally_control_info(&is_abrupt, &jump_index, use_expr);
+
+        let (outer, inner) = (self.push_statement_handler(), self.push_statement_handler());
+        self.compile_block(statement.block(), use_expr);
+        let tried = self.jump();
+        self.patch_handler(inner);
+        self.bytecode.emit_exception(error.variable());
+        self.compile_catch_stmt(catch, &error, use_expr);
+        self.patch_jump(tried);
+        self.bytecode.emit_store_false(is_abrupt.variable());
+        let completed = self.jump();
+
+        // With no exception, a generator is being told to return.
+        self.patch_handler(outer);
+        self.bytecode.emit_maybe_exception(has_error.variable(), error.variable());
+        self.bytecode.emit_store_true(is_abrupt.variable());
+        self.patch_jump(completed);
+
+        let start = self.next_opcode_location();
+        if let Some(info) = self.jump_info.last_mut() {
+            info.flags |= JumpControlInfoFlags::IN_FINALLY;
+        }
+        self.compile_finally_stmt(finally);
+        self.resume_abrupt_completion(&is_abrupt, &has_error, &error);
+        self.pop_try_with_finally_control_info(start);
+        [is_abrupt, jump_index, has_error, error]
+            .into_iter()
+            .for_each(|each| self.register_allocator.dealloc(each));
+    }
+
+    fn resume_abrupt_completion(&mut self, is_abrupt: &Register, has_error: &Register, error: &Register) {
+        let normal = self.jump_if_false(is_abrupt);
+        let returning = self.jump_if_false(has_error);
+        self.bytecode.emit_throw(error.variable());
+        self.patch_jump(returning);
+        self.bytecode.emit_re_throw();
+        self.patch_jump(normal);
+    }
+}

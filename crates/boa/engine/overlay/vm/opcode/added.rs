@@ -1,0 +1,54 @@
+//! The instructions that Coil adds. The interpreter has fast paths for most of them.
+
+use std::ops::ControlFlow;
+
+use super::{CheckReturn, IndexOperand, Operation, RegisterOperand};
+use crate::{Context, JsResult, js_error, vm::CompletionRecord};
+
+macro_rules! instruction {
+    ($(#[$doc:meta])* $name:ident($operands:tt: $types:ty, $context:ident) -> $result:ty $body:block) => {
+        $(#[$doc])*
+        pub(crate) struct $name;
+
+        impl $name {
+            #[inline]
+            pub(crate) fn operation($operands: $types, $context: &mut Context) -> $result $body
+        }
+
+        impl Operation for $name {
+            const NAME: &'static str = stringify!($name);
+            const INSTRUCTION: &'static str = stringify!($name);
+            const COST: u8 = 1;
+        }
+    };
+}
+
+instruction! {
+    /// Returns a register's value from an ordinary function.
+    ReturnValue(value: RegisterOperand, context) -> ControlFlow<CompletionRecord> {
+        context.vm.set_return_value(context.vm.get_register(value.into()).clone());
+        let depth = context.vm.frames.len();
+        CheckReturn::operation((), context)?;
+        // A constructor that returned the wrong thing has already been left.
+        if context.vm.frames.len() == depth { context.handle_return() } else { ControlFlow::Continue(()) }
+    }
+}
+
+instruction! {
+    /// Settles the promise of an async function.
+    FinishAsync((): (), context) -> JsResult<()> {
+        context.finish_async_function()
+    }
+}
+
+instruction! {
+    /// Defines a property of an object literal.
+    DefineField((object, value, cache): (RegisterOperand, RegisterOperand, IndexOperand), context) -> JsResult<()> {
+        let (object, value) = (context.vm.get_register(object.into()).clone(), context.vm.get_register(value.into()).clone());
+        let object = object.to_object(context)?;
+        context.with_cache(cache.into(), |cache, context| match cache.define(&object, &value, context)? {
+            true => Ok(()),
+            false => Err(js_error!(TypeError: "Cannot define property {}, object is not extensible", cache.key)),
+        })
+    }
+}
