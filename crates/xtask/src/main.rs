@@ -1,6 +1,7 @@
 //! Maintainers' commands.
 
 mod engine;
+mod test262;
 
 use std::path::Path;
 
@@ -13,11 +14,14 @@ enum Task {
     /// Read and change the edits that Coil makes to Boa.
     #[command(subcommand)]
     Engine(engine::Command),
+    /// Score the engine on test262, and compare with another run.
+    Test262(test262::Command),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Engine(command) => command.run(),
+        Task::Test262(command) => command.run(),
     }
 }
 

@@ -5,3 +5,7 @@
 include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 
 pub mod host;
+mod library;
+
+pub use library::date::zone::{TimeZone, ZoneName};
+pub use library::define::replace as replace_builtin;

@@ -154,6 +154,12 @@ impl Shape {
     pub(crate) fn properties(&self) -> Vec<(PropertyKey, Slot)> {
         self.0.table.borrow().entries(self.0.len).map(|(key, slot)| (key.clone(), slot)).collect()
     }
+
+    /// Visits the properties in the order of their definition. `visit` must not change any shape.
+    #[inline]
+    pub(crate) fn each_property(&self, mut visit: impl FnMut(&PropertyKey, Slot)) {
+        self.0.table.borrow().entries(self.0.len).for_each(|(key, slot)| visit(key, slot));
+    }
 }
 
 impl Default for Shape {

@@ -1,0 +1,69 @@
+//! The iterator of arrays, typed arrays and array-likes.
+
+use std::sync::atomic::Ordering;
+
+use boa_gc::{Finalize, Trace};
+
+use crate::builtins::Array;
+use crate::builtins::typed_array::TypedArray;
+use crate::library::iteration::{Step, iterators};
+use crate::property::PropertyNameKind;
+use crate::{Context, JsData, JsObject, JsResult, JsValue};
+
+#[derive(Debug, Finalize, Trace, JsData)]
+pub(crate) struct ArrayIterator {
+    /// `None` once it has ended.
+    source: Option<JsObject>,
+    index: u64,
+    #[unsafe_ignore_trace]
+    kind: PropertyNameKind,
+}
+
+impl ArrayIterator {
+    pub(crate) fn create_array_iterator(
+        source: JsObject,
+        kind: PropertyNameKind,
+        context: &Context,
+    ) -> JsValue {
+        iterators(context).array.create(Self { source: Some(source), index: 0, kind })
+    }
+}
+
+fn current_length(source: &JsObject, context: &mut Context) -> JsResult<u64> {
+    if !source.is::<TypedArray>() {
+        return source.length_of_array_like(context);
+    }
+    let (array, buffer_len) = TypedArray::validate(&source.clone().into(), Ordering::SeqCst)?;
+    Ok(array.borrow().data().array_length(buffer_len))
+}
+
+impl Step for ArrayIterator {
+    #[inline]
+    fn step(iterator: &JsObject<Self>, context: &mut Context) -> JsResult<Option<JsValue>> {
+        let (source, index, kind) = {
+            let mut borrowed = iterator.borrow_mut();
+            let state = borrowed.data_mut();
+            let Some(source) = &state.source else { return Ok(None) };
+            if matches!(state.kind, PropertyNameKind::Value)
+                && source.is_array()
+                && let Some(element) = source.borrow().properties.get_dense_property(state.index as u32)
+            {
+                state.index += 1;
+                return Ok(Some(element));
+            }
+            (source.clone(), state.index, state.kind)
+        };
+        if index >= current_length(&source, context)? {
+            iterator.borrow_mut().data_mut().source = None;
+            return Ok(None);
+        }
+        iterator.borrow_mut().data_mut().index = index + 1;
+        Ok(Some(match kind {
+            PropertyNameKind::Key => index.into(),
+            PropertyNameKind::Value => source.get(index, context)?,
+            PropertyNameKind::KeyAndValue => {
+                Array::create_array_from_list([index.into(), source.get(index, context)?], context).into()
+            }
+        }))
+    }
+}

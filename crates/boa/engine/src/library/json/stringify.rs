@@ -1,0 +1,272 @@
+//! `JSON.stringify`, written straight into one buffer.
+
+use indexmap::IndexSet;
+
+use super::RawJson;
+use super::parse::count_plain;
+use crate::library::slots::{each_enumerable, plain_object, put};
+use crate::library::string::{finish, too_long};
+use crate::property::{PropertyKey, PropertyNameKind};
+use crate::string::{JsStrVariant, TextBuffer};
+use crate::value::JsVariant;
+use crate::{Context, JsBigInt, JsError, JsObject, JsResult, JsStr, JsString, JsValue, js_error, js_string};
+
+pub(super) fn stringify(
+    value: &JsValue,
+    replacer: &JsValue,
+    space: &JsValue,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let (allowed_keys, gap) = (allowed_keys(replacer, context)?, gap(space, context)?);
+    let (replacer, out) = (replacer.as_callable(), TextBuffer::with_capacity(128));
+    let mut writer = Writer { out, replacer, allowed_keys, gap, path: Vec::new(), keys: Vec::new() };
+
+    let key = js_string!().into();
+    let holder = writer.replacer.is_some().then(|| plain_object(context));
+    holder.iter().for_each(|holder| put(holder, &key, value.clone()));
+    let Some(value) = writer.resolve(holder.as_ref(), &key, value.clone(), context)? else {
+        return Ok(JsValue::undefined());
+    };
+    writer.value(&value, &key, context)?;
+    finish(writer.out)
+}
+
+fn allowed_keys(replacer: &JsValue, context: &mut Context) -> JsResult<Option<Vec<PropertyKey>>> {
+    let Some(list) = replacer.as_object().filter(|list| !list.is_callable()) else { return Ok(None) };
+    if !list.is_array_abstract()? {
+        return Ok(None);
+    }
+    let mut keys = IndexSet::new();
+    for index in 0..list.length_of_array_like(context)? {
+        let item = list.get(index, context)?;
+        if item.is_string()
+            || item.is_number()
+            || item.as_object().is_some_and(|item| item.is::<JsString>() || item.is::<f64>())
+        {
+            keys.insert(PropertyKey::from(item.to_string(context)?));
+        }
+    }
+    Ok(Some(keys.into_iter().collect()))
+}
+
+fn gap(space: &JsValue, context: &mut Context) -> JsResult<JsString> {
+    let wrapper = space.as_object();
+    if space.is_number() || wrapper.as_ref().is_some_and(JsObject::is::<f64>) {
+        Ok(js_string!("          ").slice(0, space.to_number(context)? as usize))
+    } else if space.is_string() || wrapper.as_ref().is_some_and(JsObject::is::<JsString>) {
+        Ok(space.to_string(context)?.slice(0, 10))
+    } else {
+        Ok(js_string!())
+    }
+}
+
+struct Writer {
+    out: TextBuffer,
+    replacer: Option<JsObject>,
+    allowed_keys: Option<Vec<PropertyKey>>,
+    gap: JsString,
+    /// The containers being written, outermost first, each with the key that led to it.
+    path: Vec<(PropertyKey, JsObject)>,
+    /// The keys of all the objects in `path`.
+    keys: Vec<PropertyKey>,
+}
+
+impl Writer {
+    /// Applies `toJSON` and the replacer. `None` is a value that JSON leaves out.
+    #[inline]
+    fn resolve(
+        &self,
+        holder: Option<&JsObject>,
+        key: &PropertyKey,
+        mut value: JsValue,
+        context: &mut Context,
+    ) -> JsResult<Option<JsValue>> {
+        if (value.is_object() || value.is_bigint())
+            && let Some(to_json) = value.get_v(js_string!("toJSON"), context)?.as_callable()
+        {
+            value = to_json.call(&value, &[key.clone().into()], context)?;
+        }
+        if let Some((replacer, holder)) = self.replacer.as_ref().zip(holder) {
+            value = replacer.call(&holder.clone().into(), &[key.clone().into(), value], context)?;
+        }
+        Ok((!value.is_undefined() && !value.is_symbol() && !value.is_callable()).then_some(value))
+    }
+
+    fn value(&mut self, value: &JsValue, key: &PropertyKey, context: &mut Context) -> JsResult<()> {
+        match value.variant() {
+            JsVariant::String(text) => quote(&mut self.out, text.as_str()),
+            JsVariant::Integer32(number) => self.out.push_ascii(itoa::Buffer::new().format(number)),
+            JsVariant::Float64(number) if number.is_finite() => {
+                self.out.push_ascii(ryu_js::Buffer::new().format_finite(number))
+            }
+            JsVariant::Boolean(truth) => self.out.push_ascii(if truth { "true" } else { "false" }),
+            JsVariant::BigInt(_) => {
+                return Err(js_error!(TypeError: "Do not know how to serialize a BigInt"));
+            }
+            JsVariant::Object(object) if object.is_ordinary() || object.is_array() => {
+                self.container(object, key, context)?
+            }
+            JsVariant::Object(object) => self.other_object(object, key, context)?,
+            _ => self.out.push_ascii("null"),
+        }
+        if self.out.is_too_long() { Err(too_long()) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn other_object(&mut self, object: JsObject, key: &PropertyKey, context: &mut Context) -> JsResult<()> {
+        if let Some(raw) = object.downcast_ref::<RawJson>() {
+            self.out.push(raw.0.as_str());
+            return Ok(());
+        }
+        let truth = object.downcast_ref::<bool>().map(|truth| *truth);
+        let primitive = if let Some(truth) = truth {
+            truth.into()
+        } else if object.is::<f64>() {
+            JsValue::from(object).to_number(context)?.into()
+        } else if object.is::<JsString>() {
+            JsValue::from(object).to_string(context)?.into()
+        } else if object.is::<JsBigInt>() {
+            JsBigInt::zero().into()
+        } else {
+            return self.container(object, key, context);
+        };
+        self.value(&primitive, key, context)
+    }
+
+    fn container(&mut self, object: JsObject, key: &PropertyKey, context: &mut Context) -> JsResult<()> {
+        context.check_native_stack()?;
+        context.poll_interrupt()?;
+        let is_array = object.is_array_abstract()?;
+        if let Some(start) = self.path.iter().position(|(_, open)| *open == object) {
+            return Err(circular(&self.path[start..], key));
+        }
+        self.path.push((key.clone(), object.clone()));
+        self.out.push_byte(if is_array { b'[' } else { b'{' });
+        let has_members =
+            if is_array { self.elements(&object, context)? } else { self.properties(&object, context)? };
+        self.path.pop();
+        if has_members {
+            self.new_line();
+        }
+        self.out.push_byte(if is_array { b']' } else { b'}' });
+        Ok(())
+    }
+
+    #[inline]
+    fn new_line(&mut self) {
+        if !self.gap.is_empty() {
+            self.out.push_byte(b'\n');
+            self.path.iter().for_each(|_| self.out.push(self.gap.as_str()));
+        }
+    }
+
+    #[inline]
+    fn begin_member(&mut self, is_first: bool) {
+        if !is_first {
+            self.out.push_byte(b',');
+        }
+        self.new_line();
+    }
+
+    fn elements(&mut self, array: &JsObject, context: &mut Context) -> JsResult<bool> {
+        let len = array.length_of_array_like(context)?;
+        if len > JsString::MAX_LENGTH as u64 / 2 {
+            return Err(too_long());
+        }
+        for index in 0..len {
+            let (key, element) = (index.into(), array.get(index, context)?);
+            let element = self.resolve(Some(array), &key, element, context)?;
+            self.begin_member(index == 0);
+            self.value(&element.unwrap_or_default(), &key, context)?;
+        }
+        Ok(len > 0)
+    }
+
+    fn properties(&mut self, object: &JsObject, context: &mut Context) -> JsResult<bool> {
+        let first = self.keys.len();
+        if let Some(allowed) = &self.allowed_keys {
+            self.keys.extend_from_slice(allowed);
+        } else if !each_enumerable(object, |key, _| {
+            self.keys.extend(matches!(key, PropertyKey::String(_)).then(|| key.clone()))
+        }) {
+            let names = object.enumerable_own_property_names(PropertyNameKind::Key, context)?;
+            self.keys.extend(names.iter().filter_map(JsValue::as_string).map(PropertyKey::from));
+        }
+
+        let mut has_members = false;
+        for index in first..self.keys.len() {
+            let key = std::mem::replace(&mut self.keys[index], 0_u8.into());
+            let value = object.get(key.clone(), context)?;
+            let Some(value) = self.resolve(Some(object), &key, value, context)? else { continue };
+            self.begin_member(!has_members);
+            has_members = true;
+            match &key {
+                PropertyKey::String(name) => quote(&mut self.out, name.as_str()),
+                index => self.out.push_ascii(&format!("\"{index}\"")),
+            }
+            self.out.push_byte(b':');
+            if !self.gap.is_empty() {
+                self.out.push_byte(b' ');
+            }
+            self.value(&value, &key, context)?;
+        }
+        self.keys.truncate(first);
+        Ok(has_members)
+    }
+}
+
+fn quote(out: &mut TextBuffer, mut rest: JsStr<'_>) {
+    let is_special = |unit: u32| unit < 0x20 || unit == 0x22 || unit == 0x5C || unit & 0xF800 == 0xD800;
+    out.push_byte(b'"');
+    loop {
+        let plain = match rest.variant() {
+            JsStrVariant::Latin1(units) => count_plain(units, is_special),
+            JsStrVariant::Utf16(units) => count_plain(units, is_special),
+        };
+        out.push_range(rest, 0, plain);
+        let Some(unit) = rest.get(plain) else { return out.push_byte(b'"') };
+        let is_pair = unit < 0xDC00 && unit >= 0xD800 && matches!(rest.get(plain + 1), Some(0xDC00..=0xDFFF));
+        match unit {
+            _ if is_pair => out.push_range(rest, plain, plain + 2),
+            0x08 => out.push_ascii("\\b"),
+            0x09 => out.push_ascii("\\t"),
+            0x0A => out.push_ascii("\\n"),
+            0x0C => out.push_ascii("\\f"),
+            0x0D => out.push_ascii("\\r"),
+            0x22 => out.push_ascii("\\\""),
+            0x5C => out.push_ascii("\\\\"),
+            _ => out.push_ascii(&format!("\\u{unit:04x}")),
+        }
+        rest = rest.get(plain + 1 + usize::from(is_pair)..).unwrap_or(JsStr::EMPTY);
+    }
+}
+
+/// V8's description of a cycle: its first three objects, its last, and the key that closes it.
+#[cold]
+fn circular(cycle: &[(PropertyKey, JsObject)], closing_key: &PropertyKey) -> JsError {
+    let describe = |key: &PropertyKey| match key {
+        PropertyKey::Index(_) => format!("index {key}"),
+        PropertyKey::String(name) if name.is_empty() => "<anonymous>".to_owned(),
+        _ => format!("property '{key}'"),
+    };
+    let data = |object: &JsObject, name: JsString| object.get_property(&name.into())?.value().cloned();
+    let constructor_name = |object: &JsObject| {
+        data(&data(object, js_string!("constructor"))?.as_object()?, js_string!("name"))?.as_string()
+    };
+
+    let mut message = String::from("Converting circular structure to JSON");
+    for (index, (key, object)) in cycle.iter().enumerate() {
+        let name = constructor_name(object)
+            .filter(|name| !name.is_empty())
+            .unwrap_or(js_string!("Object"))
+            .to_std_string_lossy();
+        if index == 0 {
+            message += &format!("\n    --> starting at object with constructor '{name}'");
+        } else if index <= 2 || index == cycle.len() - 1 {
+            message += &format!("\n    |     {} -> object with constructor '{name}'", describe(key));
+        } else if index == 3 {
+            message += "\n    |     ...";
+        }
+    }
+    js_error!(TypeError: "{}\n    --- {} closes the circle", message, describe(closing_key))
+}

@@ -1,0 +1,47 @@
+//! Coil's own builtins: those that Boa lacks, and those whose published form is wrong or slow.
+//!
+//! [`install`] runs once a realm has Boa's builtins. It adds what is missing, and points some
+//! existing functions at code of ours. Where that code is only a shortcut for plain arrays, strings
+//! or regular expressions, it calls Boa's general form for everything else.
+
+pub(crate) mod array;
+pub(crate) mod date;
+pub(crate) mod define;
+pub(crate) mod dispose;
+pub(crate) mod iteration;
+pub(crate) mod json;
+pub(crate) mod object;
+pub(crate) mod regexp;
+pub(crate) mod slots;
+pub(crate) mod string;
+pub(crate) mod typed_array;
+
+use boa_gc::{Finalize, Trace};
+
+use crate::Context;
+use crate::realm::Realm;
+
+/// What these builtins keep for each realm.
+#[derive(Trace, Finalize)]
+pub(crate) struct Library {
+    arrays: array::Arrays,
+    disposal: dispose::Disposal,
+    iterators: iteration::Iterators,
+    regexps: regexp::RegExps,
+}
+
+pub(crate) fn install(realm: &Realm) -> Library {
+    object::install(realm);
+    string::install(realm);
+    Library {
+        arrays: array::install(realm),
+        disposal: dispose::install(realm),
+        iterators: iteration::install(realm),
+        regexps: regexp::install(realm),
+    }
+}
+
+#[inline]
+fn library(context: &Context) -> &Library {
+    context.realm().library()
+}
