@@ -34,5 +34,5 @@ pub(crate) fn is_halted(context: &Context) -> bool {
 }
 
 pub(crate) fn unwinding() -> JsError {
-    EngineError::from(RuntimeLimitError::LoopIteration).into()
+    EngineError::from(RuntimeLimitError::Terminated).into()
 }

@@ -1,4 +1,4 @@
-//! Takes the jobs that the engine queues, and carries the async context across promises.
+//! Takes the jobs that the engine queues.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -6,11 +6,11 @@ use std::rc::Rc;
 
 use boa_engine::builtins::promise::{OperationType, Promise};
 use boa_engine::context::HostHooks;
-use boa_engine::job::{GenericJob, Job, JobCallback, JobExecutor, NativeAsyncJob, PromiseJob};
-use boa_engine::object::builtins::{JsFunction, JsPromise};
-use boa_engine::{Context, Finalize, JsData, JsObject, JsResult, JsValue, Module, Trace};
+use boa_engine::job::{GenericJob, Job, JobExecutor, NativeAsyncJob, PromiseJob};
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{Context, JsObject, JsResult, Module};
 
-use super::{Callback, Origin, current_frame, enter, futures, run_guarded, set_frame, uncaught};
+use super::{Callback, Origin, enter, futures, run_guarded, uncaught};
 use crate::context::ContextExt;
 
 pub(super) enum Microtask {
@@ -90,33 +90,9 @@ pub(crate) fn load_module_graph(module: &Module, context: &mut Context) -> JsRes
     result.map(|()| promise)
 }
 
-#[derive(Finalize, JsData, Trace)]
-struct CapturedFrame(JsValue);
-
 pub(crate) struct Hooks;
 
 impl HostHooks for Hooks {
-    fn make_job_callback(&self, callback: JsFunction, context: &mut Context) -> JobCallback {
-        match current_frame(context) {
-            frame if frame.is_undefined() => JobCallback::new(callback, ()),
-            frame => JobCallback::new(callback, CapturedFrame(frame)),
-        }
-    }
-
-    fn call_job_callback(
-        &self,
-        job: &JobCallback,
-        this: &JsValue,
-        args: &[JsValue],
-        context: &mut Context,
-    ) -> JsResult<JsValue> {
-        let frame = job.host_defined().downcast_ref::<CapturedFrame>().map(|frame| frame.0.clone());
-        let outer_frame = set_frame(frame.unwrap_or_default(), context);
-        let result = job.callback().call(this, args, context);
-        set_frame(outer_frame, context);
-        result
-    }
-
     fn promise_rejection_tracker(
         &self,
         promise: &JsObject<Promise>,

@@ -21,8 +21,6 @@ use rejections::Rejections;
 #[derive(Default)]
 pub(crate) struct Door {
     is_open: Cell<bool>,
-    /// The state of every `AsyncLocalStorage`, as one value that only they understand.
-    frame: RefCell<JsValue>,
     ticks: RefCell<VecDeque<(Callback, Vec<JsValue>)>>,
     microtasks: RefCell<VecDeque<Microtask>>,
     rejections: Rejections,
@@ -31,18 +29,19 @@ pub(crate) struct Door {
 impl Door {
     /// Queued work refers to the engine's heap, so it must go before the context does.
     pub(crate) fn clear(&self) {
-        drop((self.frame.take(), self.ticks.take(), self.microtasks.take()));
+        drop((self.ticks.take(), self.microtasks.take()));
         self.rejections.clear();
     }
 }
 
+/// The state of every `AsyncLocalStorage`, as one value that only they understand.
 pub(crate) fn current_frame(context: &Context) -> JsValue {
-    context.core().door.frame.borrow().clone()
+    context.async_context().clone()
 }
 
 /// Returns the frame that was current.
 pub(crate) fn set_frame(frame: JsValue, context: &mut Context) -> JsValue {
-    context.core().door.frame.replace(frame)
+    context.set_async_context(frame)
 }
 
 /// Where asynchronous work was started: what its callbacks inherit, and what diagnostics show.

@@ -20,7 +20,7 @@ fn is_line_break(unit: &u16) -> bool {
 
 impl SourceText {
     pub(crate) fn with_origin(text: boa_ast::SourceText, origin: &Origin) -> Self {
-        let Origin { ref path, line_offset, column_offset } = *origin;
+        let Origin { ref path, line_offset, column_offset, .. } = *origin;
         let location = Location { path: path.as_deref().map(Rc::from), line_offset, column_offset };
         Self { source_text: Some(Rc::new(super::Inner { source_text: text, location })) }
     }

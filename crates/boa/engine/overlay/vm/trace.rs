@@ -10,7 +10,7 @@ use crate::{JsObject, JsString, JsValue, host::CallSite, js_string};
 pub(crate) struct TraceFrame {
     /// `None` for a native function.
     pub(crate) code: Option<Gc<CodeBlock>>,
-    pc: u32,
+    pub(crate) pc: u32,
     /// `None` for the top level of a script or module.
     pub(crate) function: Option<JsObject>,
     pub(crate) this: JsValue,

@@ -3,14 +3,16 @@
 use std::{fmt, path::PathBuf};
 
 use boa_ast::{StatementList, function::FunctionExpression};
-use boa_gc::Gc;
+use boa_gc::{Finalize, Gc, Trace};
 use boa_parser::{Parser, Source, source::UTF8Input};
 
 use super::native_stack::with_room_for_source;
 use crate::{
-    Context, JsError, JsNativeError, Module, Script, SourceText, SpannedSourceText,
+    Context, HostDefined, JsData, JsError, JsNativeError, JsValue, Module, Script, SourceText,
+    SpannedSourceText,
     bytecompiler::FunctionCompiler,
     environments::EnvironmentStack,
+    module::Referrer,
     object::JsFunction,
     vm::{ActiveRunnable, CallFrame, CodeBlock, create_function_object_fast},
 };
@@ -24,6 +26,45 @@ pub struct Origin {
     pub line_offset: i32,
     /// Added to the columns of the first line.
     pub column_offset: i32,
+    /// Any value of the host's. [`Referrer::host_data`] and [`Module::host_data`] give it back.
+    pub host_data: JsValue,
+}
+
+#[derive(Trace, Finalize, JsData)]
+struct HostData(JsValue);
+
+impl Origin {
+    pub(crate) fn host_defined(&self) -> HostDefined {
+        let mut defined: HostDefined = HostDefined::default();
+        if !self.host_data.is_undefined() {
+            defined.insert(HostData(self.host_data.clone()));
+        }
+        defined
+    }
+}
+
+fn host_data(defined: &HostDefined) -> JsValue {
+    defined.get::<HostData>().map(|data| data.0.clone()).unwrap_or_default()
+}
+
+impl Module {
+    /// The [`Origin::host_data`] with which the module was compiled.
+    #[must_use]
+    pub fn host_data(&self) -> JsValue {
+        host_data(self.host_defined())
+    }
+}
+
+impl Referrer {
+    /// The [`Origin::host_data`] with which the importing code was compiled.
+    #[must_use]
+    pub fn host_data(&self) -> JsValue {
+        match self {
+            Self::Module(module) => module.host_data(),
+            Self::Script(script) => host_data(script.host_defined()),
+            Self::Realm(_) => JsValue::undefined(),
+        }
+    }
 }
 
 /// Why a source does not parse.
@@ -88,7 +129,7 @@ pub fn compile_script(source: &str, origin: &Origin, context: &mut Context) -> R
     parse(source, context, |mut parser, context| {
         let scope = context.realm().scope().clone();
         let (tree, text) = parser.parse_script_with_source(&scope, context.interner_mut())?;
-        Ok(Script::from_tree(tree, SourceText::with_origin(text, origin), origin.path.clone(), context))
+        Ok(Script::from_tree(tree, SourceText::with_origin(text, origin), origin, context))
     })
 }
 
@@ -97,7 +138,7 @@ pub fn compile_module(source: &str, origin: &Origin, context: &mut Context) -> R
     parse(source, context, |mut parser, context| {
         let scope = context.realm().scope().clone();
         let (tree, text) = parser.parse_module_with_source(&scope, context.interner_mut())?;
-        Ok(Module::from_tree(tree, SourceText::with_origin(text, origin), origin.path.clone(), context))
+        Ok(Module::from_tree(tree, SourceText::with_origin(text, origin), origin, context))
     })
 }
 
@@ -117,7 +158,7 @@ pub fn compile_function(
         Ok((compile_tree(&tree, &text, context), text))
     })?;
     let empty = boa_ast::Script::new(StatementList::default());
-    let referrer = ActiveRunnable::Script(Script::from_tree(empty, text, origin.path.clone(), context));
+    let referrer = ActiveRunnable::Script(Script::from_tree(empty, text, origin, context));
 
     // A function closes over the running frame, so it is made in one that has only the global scope.
     let frame =

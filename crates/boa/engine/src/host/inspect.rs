@@ -12,7 +12,7 @@ use crate::{
         weak_set::NativeWeakSet,
     },
     object::ErasedVTableObject,
-    property::PropertyKey,
+    property::{PropertyKey, PropertyNameKind},
 };
 
 /// The internal slots that an object has. Each variant is named for its builtin.
@@ -142,4 +142,32 @@ pub fn own_non_index_keys(object: &JsObject, context: &mut Context) -> JsResult<
     let mut keys = object.own_property_keys(context)?;
     keys.retain(|key| !matches!(key, PropertyKey::Index(_)));
     Ok(keys)
+}
+
+/// Whether `key` is an enumerable own property. Only a proxy runs a script for this.
+pub fn is_enumerable(object: &JsObject, key: &PropertyKey, context: &mut Context) -> JsResult<bool> {
+    // Describing an export that has no value yet would throw.
+    if object.is::<crate::module::ModuleNamespace>() {
+        return Ok(!matches!(key, PropertyKey::Symbol(_)));
+    }
+    let property = object.__get_own_property__(key, &mut context.into())?;
+    Ok(property.is_some_and(|property| property.enumerable() == Some(true)))
+}
+
+/// What a `Map` or `Set` iterator has yet to give, and whether that is keys and values in turn.
+#[must_use]
+pub fn iterator_entries(object: &JsObject) -> Option<(Vec<JsValue>, bool)> {
+    let (entries, kind) = match object.downcast_ref::<builtins::map::MapIterator>() {
+        Some(iterator) => (iterator.remaining(), iterator.kind),
+        None => {
+            let iterator = object.downcast_ref::<builtins::set::SetIterator>()?;
+            (iterator.remaining().into_iter().map(|member| (member.clone(), member)).collect(), iterator.kind)
+        }
+    };
+    let entries = entries.into_iter();
+    Some(match kind {
+        PropertyNameKind::Key => (entries.map(|(key, _)| key).collect(), false),
+        PropertyNameKind::Value => (entries.map(|(_, value)| value).collect(), false),
+        PropertyNameKind::KeyAndValue => (entries.flat_map(<[JsValue; 2]>::from).collect(), true),
+    })
 }

@@ -12,11 +12,13 @@ mod stack;
 
 pub use compile::{Origin, ParseError, compile_function, compile_module, compile_script};
 pub use inspect::{
-    Kind, boxed_value, is_class_constructor, kind, own_non_index_keys, proxy_parts, weak_entries,
+    Kind, boxed_value, is_class_constructor, is_enumerable, iterator_entries, kind, own_non_index_keys,
+    proxy_parts, weak_entries,
 };
 pub use interrupt::InterruptHandle;
 pub(crate) use interrupt::Interrupts;
+pub use native_stack::{with_room, with_room_for_source};
 pub use sandbox::create_sandbox_realm;
-pub use stack::{CallSite, ThrowSite, current_stack, error_stack, function_location};
+pub use stack::{CallSite, ThrowSite, current_stack, error_stack, frame_source_line, function_location};
 
 pub use crate::module::Status as ModuleStatus;

@@ -28,12 +28,12 @@ pub(crate) fn overflow() -> JsError {
 
 /// Runs one level of a recursion whose depth is limited.
 #[inline]
-pub(crate) fn with_room<T>(work: impl FnOnce() -> T) -> T {
+pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(CALL_ROOM, SEGMENT, work)
 }
 
 /// Parses or compiles a source of `length` characters, with room for the deepest tree that it could hold.
-pub(crate) fn with_room_for_source<T>(length: usize, work: impl FnOnce() -> T) -> T {
+pub fn with_room_for_source<T>(length: usize, work: impl FnOnce() -> T) -> T {
     let room = boa_parser::parser::stack_for_source(length);
     stacker::maybe_grow(room, room, work)
 }

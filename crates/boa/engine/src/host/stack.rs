@@ -82,3 +82,11 @@ pub fn function_location(function: &JsObject) -> Option<CallSite> {
     let code = &function.downcast_ref::<OrdinaryFunction>()?.code;
     Some(CallSite::at(code, code.source_info().text_spanned().start()))
 }
+
+/// The text of the line that is at `index` in the [current stack](current_stack).
+#[must_use]
+pub fn frame_source_line(context: &Context, index: usize) -> Option<String> {
+    let frame = context.vm.trace().nth(index)?;
+    let code = frame.code.as_ref()?;
+    Some(code.source_info().text_spanned().source_text().line(position_of(code, frame.pc).line_number()))
+}

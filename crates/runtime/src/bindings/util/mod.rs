@@ -1,7 +1,6 @@
 //! `native:util`, which `util`, `assert` and `console` share.
 
 pub(crate) mod dotenv;
-mod host;
 mod objects;
 mod text;
 

@@ -1,10 +1,10 @@
 //! What `inspect`, `util.types` and `assert` need to see inside objects.
 
 use boa_engine::builtins::promise::PromiseState;
+use boa_engine::host::{self, Kind};
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::property::PropertyKey;
 
-use super::host::{self, Kind};
 use crate::binding::{
     Context, IntoJs, JsObject, JsResult, JsString, JsValue, Nullable, js_string, with_bytes,
 };

@@ -1,7 +1,5 @@
 //! Lets a host load a module graph itself, with no jobs, and see how far each module has got.
 
-use std::path::PathBuf;
-
 use boa_ast::declaration::{ImportName, ReExportImportName};
 use boa_gc::Gc;
 use boa_interner::Sym;
@@ -10,6 +8,7 @@ use super::{ModuleStatus, SourceTextModule};
 use crate::{
     Context, JsError, JsNativeError, JsResult, JsString, JsValue, SourceText,
     bytecompiler::ToJsString,
+    host::Origin,
     js_error,
     module::{Module, ModuleKind, ModuleRepr, ModuleRequest, ResolveExportError},
 };
@@ -37,16 +36,17 @@ impl Module {
     pub(crate) fn from_tree(
         tree: boa_ast::Module,
         text: SourceText,
-        path: Option<PathBuf>,
+        origin: &Origin,
         context: &Context,
     ) -> Self {
+        let path = origin.path.clone();
         let kind = ModuleKind::SourceText(Box::new(SourceTextModule::new(
             tree,
             context.interner(),
             text,
             path.clone(),
         )));
-        let (namespace, host_defined) = Default::default();
+        let (namespace, host_defined) = (Default::default(), origin.host_defined());
         Self {
             inner: Gc::new(ModuleRepr {
                 realm: context.realm().clone(),
