@@ -8,13 +8,13 @@ mod received;
 mod text;
 mod websocket;
 
-use crate::binding::{Context, Exports, JsObject, JsResult, JsString};
+use crate::binding::{Exports, JsObject, JsResult, JsString};
 
 pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("methods", [], || coil_http::METHODS.to_vec());
     exports.function("isToken", ["text"], |text: JsString| text::token(&text).is_some());
     exports.function("isFieldValue", ["text"], |text: JsString| text::field_value(&text).is_some());
-    exports.function("duplicate", ["model"], duplicate);
+    exports.function("duplicate", ["model"], |model: JsObject| model.duplicate());
 
     exports.function("createParser", ["isResponse", "maxSize", "maxCount", "lenient"], reader::create);
     exports.function("execute", ["parser", "sink", "bytes"], reader::execute);
@@ -44,14 +44,4 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("webSocketKeys", [], websocket::handshake_keys);
     exports.function("webSocketFrame", ["opcode", "payload"], websocket::client_frame);
     Ok(())
-}
-
-/// A new object with the prototype and the properties of `model`.
-fn duplicate(model: JsObject, context: &mut Context) -> JsResult<JsObject> {
-    let copy =
-        crate::binding::new_object(model.prototype(), boa_engine::builtins::object::OrdinaryObject, context);
-    for key in model.own_property_keys(context)? {
-        copy.create_data_property(key.clone(), model.get(key, context)?, context)?;
-    }
-    Ok(copy)
 }
