@@ -12,7 +12,14 @@ import {
   validateUint32,
 } from '../internal/validators.js';
 import { closeOnAbort, toPort, validateBlockList } from '../net/arguments.js';
-import { checked, endpointError, ipBlocked, socketError, unsupportedDescriptor } from '../net/errors.js';
+import {
+  checked,
+  endpointError,
+  ipBlocked,
+  orRefusal,
+  socketError,
+  unsupportedDescriptor,
+} from '../net/errors.js';
 import { sharing } from '../net/sharing.js';
 import { bindHandle, IPV6_ONLY, REUSE_ADDRESS, REUSE_PORT, wildcardAddress } from './bind.js';
 import { optionMethods } from './options.js';
@@ -112,8 +119,11 @@ function acquire(socket, query, isExclusive, toError) {
     });
     return;
   }
-  const status = bindHandle(state.handle, query);
-  if (status < 0) failBind(socket, toError(status));
+  const error = orRefusal(() => {
+    const status = bindHandle(state.handle, query);
+    return status < 0 ? toError(status) : undefined;
+  });
+  if (error) failBind(socket, error);
   else startReceiving(socket);
 }
 

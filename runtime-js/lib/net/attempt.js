@@ -2,7 +2,7 @@
 // A `job` is one call of `socket.connect`: the socket, its handle and the checked options.
 
 import { startEntry } from '../perf_hooks/node-entries.js';
-import { endpointError, ipBlocked } from './errors.js';
+import { endpointError, ipBlocked, orRefusal } from './errors.js';
 import { applyOptions } from './socket-options.js';
 
 const ETIMEDOUT = -110;
@@ -56,23 +56,13 @@ function begin(job, { address, family }, settle) {
   return error;
 }
 
-/** Runs a step that may be refused permission, where a throw would reach nobody. */
-function guarded(step) {
-  try {
-    return step();
-  } catch (error) {
-    if (error?.code !== 'ERR_ACCESS_DENIED') throw error;
-    return error;
-  }
-}
-
 export function connectToPath(job) {
   const { socket, handle, path } = job;
   const settle = (status) => {
     if (status < 0) socket.destroy(endpointError(status, 'connect', path));
     else succeed(job);
   };
-  const refusal = guarded(() => {
+  const refusal = orRefusal(() => {
     const status = handle.connectPath(path, (result) => isCurrent(job) && settle(result));
     if (status < 0) settle(status);
   });
@@ -81,7 +71,7 @@ export function connectToPath(job) {
 
 export function connectToAddress(job, candidate) {
   const settle = (error) => (error ? job.socket.destroy(error) : succeed(job));
-  const error = guarded(() => begin(job, candidate, settle));
+  const error = orRefusal(() => begin(job, candidate, settle));
   if (error) settle(error);
 }
 
@@ -114,7 +104,7 @@ export function connectToFirst(job, candidates) {
   function tryNext() {
     const candidate = candidates[errors.length];
     socket.autoSelectFamilyAttemptedAddresses.push(`${candidate.address}:${port}`);
-    const error = guarded(() => begin(job, candidate, settle));
+    const error = orRefusal(() => begin(job, candidate, settle));
     if (error) {
       settle(error);
     } else if (errors.length < candidates.length - 1) {

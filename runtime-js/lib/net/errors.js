@@ -24,6 +24,16 @@ export function checked(result, syscall) {
   return result;
 }
 
+/** Runs `step` where a throw would reach nobody, and returns a refusal of permission in place of its result. */
+export function orRefusal(step) {
+  try {
+    return step();
+  } catch (error) {
+    if (error?.code !== 'ERR_ACCESS_DENIED') throw error;
+    return error;
+  }
+}
+
 const endpoint = (address, port) => (port > 0 ? `${address}:${port}` : (address ?? ''));
 
 function withEndpoint(error, address, port) {

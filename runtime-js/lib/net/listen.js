@@ -7,7 +7,7 @@ import { codedError, invalidArgValue } from '../internal/errors.js';
 import { validateAbortSignal } from '../internal/validators.js';
 import { closeOnAbort, isPath, normalizeArgs, toPort } from './arguments.js';
 import { bindListener, IPV6_ONLY, PATH, REUSE_PORT } from './bind.js';
-import { checked, endpointError, listenError } from './errors.js';
+import { checked, endpointError, listenError, orRefusal } from './errors.js';
 import { kOwner } from './handle.js';
 import { isIP } from './ip.js';
 import { sharing } from './sharing.js';
@@ -82,11 +82,8 @@ function listenOnPort(call, port) {
     }
     // A link-local address cannot be bound without its zone.
     const { address, family } = found.find((entry) => !LINK_LOCAL.test(entry.address)) ?? found[0];
-    try {
-      bindTo(address, family);
-    } catch (refusal) {
-      fail(call, refusal);
-    }
+    const refusal = orRefusal(() => bindTo(address, family));
+    if (refusal) fail(call, refusal);
   });
 }
 

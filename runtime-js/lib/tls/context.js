@@ -100,6 +100,7 @@ class Context {
     const result = binding.createContext(
       chains,
       keys,
+      this.#sources.ca?.join('\n') ?? '',
       versions,
       allowedCiphers(options),
       allowedCurves(options),

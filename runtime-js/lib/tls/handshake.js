@@ -4,9 +4,12 @@
 import * as binding from 'native:tls';
 import { Buffer } from '../buffer/buffer.js';
 import { codedError } from '../internal/errors.js';
+import { socketError } from '../net/errors.js';
 import { kOwner } from '../net/handle.js';
 import { contextOf } from './context.js';
 import { libraryError, verifyError } from './errors.js';
+
+const EPROTO = -71;
 
 /** On a socket: `{ context, protocols, verify, ... }`, what its constructor was told. */
 export const kTls = Symbol('tls');
@@ -77,13 +80,18 @@ function onEstablished(socket) {
   socket.emit('secure');
 }
 
+/** A write that was waiting takes the blame, as it does in Node. */
+function fail(socket, error) {
+  socket.destroy(socket._handle.writeQueueSize > 0 ? socketError(EPROTO, 'write', error.message) : error);
+}
+
 /** The handle's `ontls`. */
 function onEvent(kind, first, second) {
   const socket = this[kOwner];
   if (kind === 'hello') onClientHello(socket, first, second);
   else if (kind === 'established') onEstablished(socket);
   else if (kind === 'keylog') socket.emit('keylog', Buffer.from(first));
-  else socket.destroy(libraryError('SSL routines', first, second));
+  else fail(socket, libraryError('SSL routines', first, second));
 }
 
 /** Puts TLS on the socket's handle. A client's hello goes out once the handle is connected. */

@@ -15,7 +15,7 @@ use rustls::{
 };
 
 use super::signature::{KeyPossession, parse};
-use super::trust::Certificate;
+use super::trust::{Certificate, Trust};
 
 /// OpenSSL's library and reason for an option that cannot be used.
 pub(super) type Refusal = [&'static str; 2];
@@ -24,17 +24,33 @@ const NO_CERTIFICATE: Refusal = ["PEM routines", "no start line"];
 const BAD_KEY: Refusal = ["DECODER routines", "unsupported"];
 const WRONG_KEY: Refusal = ["x509 certificate routines", "key values mismatch"];
 
+#[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds with only a C compiler")]
+pub(super) fn provider() -> CryptoProvider {
+    ring::default_provider()
+}
+
 /// The name that IANA gives a suite.
 pub(super) fn standard_name(suite: SupportedCipherSuite) -> String {
     format!("{:?}", suite.suite()).replace("TLS13_", "TLS_")
 }
 
+fn with_issuers(chain: Vec<Certificate>, authorities: &str) -> Vec<Certificate> {
+    if chain.len() > 1 || authorities.is_empty() {
+        return chain;
+    }
+    let authorities = Certificate::pem_slice_iter(authorities.as_bytes()).flatten().collect();
+    let found = Trust::new(authorities, &[], Vec::new(), false)
+        .map(|trust| trust.chain_of(&chain).into_iter().cloned().collect());
+    found.unwrap_or(chain)
+}
+
 /// The certificates that one side can present, each with its key.
 #[derive(Debug)]
-struct Identities(Vec<Arc<CertifiedKey>>);
+pub(super) struct Identities(Vec<Arc<CertifiedKey>>);
 
 impl Identities {
-    fn read(chains: &[String], keys: &[String]) -> Result<Self, Refusal> {
+    /// All three are PEM. A certificate that comes alone gets its issuers from `authorities`.
+    pub(super) fn read(chains: &[String], keys: &[String], authorities: &str) -> Result<Self, Refusal> {
         let read_key = |pem: &String| {
             let der = PrivateKeyDer::from_pem_slice(pem.as_bytes()).or(Err(BAD_KEY))?;
             ring::sign::any_supported_type(&der).or(Err(BAD_KEY))
@@ -50,7 +66,7 @@ impl Identities {
                 key.public_key().is_some_and(|public| *public == *leaf.public_key().raw)
             };
             if let Some(key) = keys.iter().find(fits).cloned() {
-                identities.push(Arc::new(CertifiedKey::new(chain, key)));
+                identities.push(Arc::new(CertifiedKey::new(with_issuers(chain, authorities), key)));
             }
         }
         if identities.is_empty() && !chains.is_empty() && !keys.is_empty() {
@@ -98,14 +114,13 @@ pub(super) struct Config {
 impl Config {
     /// `suites` are standard names, best first. No `curves` means all of them.
     pub(super) fn new(
-        chains: &[String],
-        keys: &[String],
+        identities: Identities,
         versions: &[String],
         suites: &[String],
         curves: &[String],
         prefers_own_order: bool,
-    ) -> Result<Self, Refusal> {
-        let mut provider = ring::default_provider();
+    ) -> Self {
+        let mut provider = provider();
         let suite_named = |name: &String| {
             provider.cipher_suites.iter().copied().find(|&suite| standard_name(suite) == *name)
         };
@@ -119,14 +134,13 @@ impl Config {
             .map(|(_, version)| version)
             .filter(|&version| provider.cipher_suites.iter().any(|suite| suite.version() == version))
             .collect();
-        let identities = Arc::new(Identities::read(chains, keys)?);
-        Ok(Self {
-            identities,
+        Self {
+            identities: Arc::new(identities),
             provider: Arc::new(provider),
             versions,
             prefers_own_order,
             ticketer: OnceCell::new(),
-        })
+        }
     }
 
     pub(super) fn own_certificate(&self) -> Option<&Certificate> {

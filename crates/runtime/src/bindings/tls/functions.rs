@@ -8,7 +8,7 @@ use rustls::pki_types::{CertificateRevocationListDer, UnixTime};
 use rustls::{Connection, HandshakeKind, ProtocolVersion, Side};
 use serde_json::json;
 
-use super::config::{CertificateRequest, Config, standard_name};
+use super::config::{CertificateRequest, Config, Identities, standard_name};
 use super::describe::describe;
 use super::session::Session;
 use super::trust::{Certificate, Fault, Trust};
@@ -62,14 +62,17 @@ fn create_trust(
 fn create_context(
     chains: Vec<String>,
     keys: Vec<String>,
+    authorities: String,
     versions: Vec<String>,
     suites: Vec<String>,
     curves: Vec<String>,
     prefers_own_order: bool,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    match Config::new(&chains, &keys, &versions, &suites, &curves, prefers_own_order) {
-        Ok(config) => Rc::new(config).into_js(context),
+    match Identities::read(&chains, &keys, &authorities) {
+        Ok(identities) => {
+            Rc::new(Config::new(identities, &versions, &suites, &curves, prefers_own_order)).into_js(context)
+        }
         Err(refusal) => refusal.to_vec().into_js(context),
     }
 }
@@ -174,7 +177,7 @@ pub(super) fn define(exports: &mut Exports<'_>) {
     exports.function("createTrust", ["ca", "crl", "withSystem", "allowPartialTrustChain"], create_trust);
     exports.function(
         "createContext",
-        ["cert", "key", "versions", "ciphers", "curves", "honorCipherOrder"],
+        ["cert", "key", "ca", "versions", "ciphers", "curves", "honorCipherOrder"],
         create_context,
     );
     exports.function("ownCertificate", ["context"], |config: Rc<Config>| {

@@ -13,6 +13,7 @@ use rustls::{CertificateError, DistinguishedName, Error, RootCertStore, Side};
 use x509_parser::certificate::X509Certificate;
 use x509_parser::x509::X509Version;
 
+use super::config::provider;
 use super::signature::{is_signed_by, parse};
 
 /// No real chain comes near this, and a peer must not make us search a longer one.
@@ -83,7 +84,7 @@ impl Trust {
             known.push(Known { der, subject, is_anchor });
         }
         let hints = if system.is_empty() { anchors.subjects() } else { Vec::new() };
-        let (anchors, provider) = (Arc::new(anchors), Arc::new(rustls::crypto::ring::default_provider()));
+        let (anchors, provider) = (Arc::new(anchors), Arc::new(provider()));
         let mut trust =
             Self { known, anchors, provider, client_verifier: None, revocation_checker: None, hints };
         if trust.anchors.is_empty() {

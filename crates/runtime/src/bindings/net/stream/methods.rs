@@ -17,6 +17,7 @@ use crate::binding::{
 use crate::bindings::net::device::{Device, Kind, with_descriptor};
 use crate::bindings::net::link::{self, Live, READ_SIZE, Resource};
 use crate::bindings::net::{number_or_errno, status};
+use crate::codec::{self, Encoding};
 use crate::permission::{self, Access};
 
 type This = Live<Stream>;
@@ -100,7 +101,7 @@ fn with_chunk<T>(
     use_it: impl FnOnce(&[u8]) -> T,
 ) -> JsResult<T> {
     let Some(text) = chunk.as_string() else { return with_bytes(chunk, "data", context, use_it) };
-    Ok(use_it(text.to_std_string_lossy().as_bytes()))
+    Ok(use_it(&codec::encoded(&text, encoding.and_then(Encoding::from_name).unwrap_or_default())))
 }
 
 fn write(this: This, chunk: JsValue, encoding: Option<JsString>, context: &mut Context) -> JsResult<i32> {

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::rc::Rc;
 
-use coil_loop::Ready;
+use coil_loop::{Ready, Schedule};
 
 use super::transport::Bridge;
 use super::{State, Stream};
@@ -98,7 +98,7 @@ impl State {
     }
 
     /// `is_spent` turns true once this turn has read all that it should.
-    fn next_step(&mut self, buffer: &mut [u8], is_spent: &mut bool) -> Step {
+    fn next_step(&mut self, buffer: &mut [u8], schedule: &dyn Schedule, is_spent: &mut bool) -> Step {
         if !self.is_connected() || !self.awaits_input() {
             return Step::Stop;
         }
@@ -117,7 +117,8 @@ impl State {
         if *is_spent || !self.input.may_have_more {
             return Step::Stop;
         }
-        let space = if self.secure.is_some() { buffer } else { &mut buffer[..wanted] };
+        let capacity = if self.secure.is_some() { buffer.len() } else { wanted };
+        let space = &mut buffer[..schedule.read_size(capacity).clamp(1, capacity)];
         match self.transport.read(space, self.input.descriptors.as_mut()) {
             Ok(0) => self.input.reach_end(0),
             Ok(count) => {
@@ -182,7 +183,7 @@ impl Stream {
             let mut is_spent = false;
             for _ in 0..MAX_READS_PER_EVENT {
                 self.report_cipher_events(context);
-                let step = self.state().next_step(buffer, &mut is_spent);
+                let step = self.state().next_step(buffer, self.link.event_loop.schedule(), &mut is_spent);
                 match step {
                     Step::Deliver(count) => self.deliver(&buffer[..count], context),
                     Step::End(errno) => {
