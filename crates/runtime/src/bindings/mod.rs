@@ -10,6 +10,8 @@ pub(crate) mod buffer;
 
 pub(crate) mod console;
 
+mod crypto;
+
 mod dgram;
 
 mod dns;
@@ -39,6 +41,8 @@ mod perf_hooks;
 
 pub(crate) mod process;
 
+mod repl;
+
 mod string_decoder;
 
 pub(crate) mod timers;
@@ -51,11 +55,14 @@ mod tls;
 
 mod tty;
 
+mod zlib;
+
 pub(crate) fn find(name: &str) -> Option<Define> {
     Some(match name {
         "async_context" => async_context::define,
         "buffer" => buffer::define,
         "console" => console::define,
+        "crypto" => crypto::define,
         "dgram" => dgram::define,
         "dns" => dns::define,
         "encoding" => encoding::define,
@@ -71,12 +78,14 @@ pub(crate) fn find(name: &str) -> Option<Define> {
         "path" => path::define,
         "perf_hooks" => perf_hooks::define,
         "process" => process::define,
+        "repl" => repl::define,
         "string_decoder" => string_decoder::define,
         "timers" => timers::define,
         "url" => url::define,
         "util" => util::define,
         "tls" => tls::define,
         "tty" => tty::define,
+        "zlib" => zlib::define,
         _ => return None,
     })
 }

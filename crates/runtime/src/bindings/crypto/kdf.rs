@@ -1,0 +1,52 @@
+//! Key derivation.
+
+use super::algorithms::Algorithm;
+use crate::binding::{Buffer, Bytes, CodedError};
+
+fn derive(length: u32, fill: impl FnOnce(&mut [u8]) -> Option<()>) -> Result<Buffer, CodedError> {
+    let mut key = vec![0; length as usize];
+    if length > 0 && fill(&mut key).is_none() {
+        return Err(CodedError::new("ERR_CRYPTO_OPERATION_FAILED", "Deriving bits failed"));
+    }
+    Ok(Buffer(key))
+}
+
+pub(super) fn pbkdf2(
+    password: Bytes,
+    salt: Bytes,
+    rounds: u32,
+    length: u32,
+    hash: &'static Algorithm,
+) -> Result<Buffer, CodedError> {
+    derive(length, |key| (hash.keyed.as_ref()?.pbkdf2)(&password.0, &salt.0, rounds, key))
+}
+
+pub(super) fn hkdf(
+    hash: &'static Algorithm,
+    material: Bytes,
+    salt: Bytes,
+    info: Bytes,
+    length: u32,
+) -> Result<Buffer, CodedError> {
+    derive(length, |key| (hash.keyed.as_ref()?.hkdf)(&material.0, &salt.0, &info.0, key))
+}
+
+pub(super) fn scrypt(
+    password: Bytes,
+    salt: Bytes,
+    length: u32,
+    log_n: u8,
+    r: u32,
+    p: u32,
+) -> Result<Buffer, CodedError> {
+    derive(length, |key| {
+        r.checked_mul(p)?;
+        let params = scrypt::Params::new(log_n, r, p).ok()?;
+        // The crate aborts if its tables cannot be allocated, and `maxmem` may allow any size.
+        let tables = (params.n() + u64::from(p)).checked_mul(128 * u64::from(r))?;
+        let mut probe = Vec::<u8>::new();
+        std::hint::black_box(&mut probe).try_reserve_exact(tables.try_into().ok()?).ok()?;
+        drop(std::hint::black_box(probe));
+        scrypt::scrypt(&password.0, &salt.0, &params, key).ok()
+    })
+}

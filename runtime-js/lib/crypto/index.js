@@ -1,0 +1,85 @@
+import { constantTimeEqual, hashNames } from 'native:crypto';
+import { load } from 'native:loader';
+import { codedError, invalidArgType, notImplemented } from '../internal/errors.js';
+import { defineLazy, defineLazyExports } from '../internal/lazy.js';
+import { BYTE_TYPES, isBytes } from './arguments.js';
+import { Hash, Hmac, hash } from './hash.js';
+import * as random from './random.js';
+
+/** These exist so that packages load, and throw when they are called. */
+const MISSING = `argon2 argon2Sync checkPrime checkPrimeSync generatePrime generatePrimeSync setEngine
+  Cipheriv Decipheriv createCipheriv createDecipheriv
+  Certificate X509Certificate createPrivateKey createPublicKey generateKeyPair generateKeyPairSync
+  Sign Verify createSign createVerify sign verify encapsulate decapsulate
+  privateDecrypt privateEncrypt publicDecrypt publicEncrypt
+  DiffieHellman DiffieHellmanGroup ECDH createDiffieHellman createDiffieHellmanGroup createECDH
+  diffieHellman getDiffieHellman`.split(/\s+/);
+
+function timingSafeEqual(first, second) {
+  if (!isBytes(first)) throw invalidArgType('buf1', BYTE_TYPES, first);
+  if (!isBytes(second)) throw invalidArgType('buf2', BYTE_TYPES, second);
+  if (first.byteLength !== second.byteLength) {
+    throw codedError(
+      RangeError,
+      'ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH',
+      'Input buffers must have the same byte length',
+    );
+  }
+  return constantTimeEqual(first, second);
+}
+
+const crypto = {
+  createHash: (algorithm, options) => new Hash(algorithm, options),
+  createHmac: (algorithm, key, options) => new Hmac(algorithm, key, options),
+  hash,
+  getHashes: () => hashNames(),
+  timingSafeEqual,
+  ...random,
+  getCiphers: () => [],
+  getCurves: () => [],
+  getCipherInfo: () => undefined,
+  getFips: () => 0,
+  setFips(isOn) {
+    if (isOn) throw notImplemented('FIPS mode');
+  },
+  secureHeapUsed: () => ({ total: 0, used: 0, utilization: Number.NaN, min: 2 }),
+};
+
+for (const name of MISSING) {
+  function missing() {
+    throw notImplemented(`crypto.${name}`);
+  }
+  crypto[name] = Object.defineProperty(missing, 'name', { value: name });
+}
+
+for (const [name, Class, code] of [
+  ['Hash', Hash, 'DEP0179'],
+  ['Hmac', Hmac, 'DEP0181'],
+]) {
+  defineLazy(crypto, name, () =>
+    load('util/deprecate.js').deprecate(Class, `crypto.${name} constructor is deprecated.`, code),
+  );
+}
+defineLazyExports(crypto, 'crypto/kdf.js', [
+  'pbkdf2',
+  'pbkdf2Sync',
+  'scrypt',
+  'scryptSync',
+  'hkdf',
+  'hkdfSync',
+]);
+defineLazyExports(crypto, 'crypto/keys.js', [
+  'KeyObject',
+  'createSecretKey',
+  'generateKey',
+  'generateKeySync',
+]);
+defineLazy(crypto, 'constants', () => load('crypto/constants.js').default);
+defineLazy(crypto, 'webcrypto', () => load('crypto/web/index.js').crypto);
+defineLazy(crypto, 'subtle', () => load('crypto/web/index.js').crypto.subtle);
+Object.defineProperty(crypto, 'fips', { get: crypto.getFips, set: crypto.setFips });
+for (const name of ['prng', 'pseudoRandomBytes', 'rng']) {
+  Object.defineProperty(crypto, name, { configurable: true, writable: true, value: random.randomBytes });
+}
+
+export default crypto;
