@@ -80,7 +80,7 @@ class TransformCore {
     // A cancel that is under way is about to fail this side, and the transformer has had its last call.
     if (this.#ending) return this.#ending.then(() => Promise.reject(this.input.storedError));
     try {
-      await (this.#hooks.transform ? this.#hooks.transform(chunk, this.#controller) : this.enqueue(chunk));
+      await callHook(this.#hooks.transform ?? ((value) => this.enqueue(value)), chunk, this.#controller);
     } catch (error) {
       this.fail(error);
       throw error;
