@@ -63,7 +63,7 @@ pub(in crate::modules) fn format_of(url: &Url, context: &mut Context) -> Result<
         }
         scheme => {
             let message = format!(
-                "Only URLs with a scheme in: file, data, and node are supported by the default ESM loader. \
+                "Only URLs with a scheme in: file and data are supported by the default ESM loader. \
                  Received protocol '{scheme}:'"
             );
             Err(Failure::error("ERR_UNSUPPORTED_ESM_URL_SCHEME", message))
@@ -105,7 +105,7 @@ fn data_of(url: &Url) -> Option<String> {
 
 fn check_attributes(Resolved { url, attributes, .. }: &Resolved, format: Format) -> Result<(), Failure> {
     if let Some((name, value)) = attributes.iter().find(|(name, value)| name != "type" || value != "json") {
-        let message = format!("Import attribute \"{name}\" with value \"{value}\" is not supported");
+        let message = format!("Import attribute \"{name}\" with value \"{value}\" is not supported in {url}");
         return Err(Failure::type_error("ERR_IMPORT_ATTRIBUTE_UNSUPPORTED", message));
     }
     match (format == Format::Json, attributes.is_empty()) {
