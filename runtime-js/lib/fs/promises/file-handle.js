@@ -4,7 +4,7 @@ import * as native from 'native:fs';
 import { load, requireBuiltin } from 'native:loader';
 import EventEmitter from '../../events/index.js';
 import { abortError, invalidArgType, invalidState } from '../../internal/errors.js';
-import { kDeserialize, kTransfer, kTransferList } from '../../internal/transfer.js';
+import { kCheckTransfer, kDeserialize, kTransfer } from '../../internal/transfer.js';
 import { validateBoolean, validateObject } from '../../internal/validators.js';
 import { optionsOf } from '../arguments.js';
 import { fileClosed } from '../errors.js';
@@ -180,10 +180,10 @@ export class FileHandle extends EventEmitter {
     await this.close();
   }
 
-  [kTransferList]() {
-    if (this.#users === 0 && this.#fd !== CLOSED) return [];
+  [kCheckTransfer]() {
+    if (this.#users === 0 && this.#fd !== CLOSED) return;
     const { DOMException } = load('internal/dom-exception.js');
-    throw new DOMException('The FileHandle cannot be transferred while in use', 'DataCloneError');
+    throw new DOMException('Cannot transfer FileHandle while in use', 'DataCloneError');
   }
 
   [kTransfer]() {
