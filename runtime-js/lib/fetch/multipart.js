@@ -1,5 +1,6 @@
 // Forms as `multipart/form-data` (RFC 7578), both ways.
 
+import { requireBuiltin } from 'native:loader';
 import { Blob, File } from '../buffer/blob.js';
 import { Buffer } from '../buffer/buffer.js';
 import { FormData } from './form-data.js';
@@ -11,7 +12,7 @@ const unquoted = (name) => name.replace(/%(0[AD]|22)/gi, decodeURIComponent);
 
 /** @returns {{ blob: Blob, type: string }} */
 export function encodeForm(form) {
-  const boundary = `----formdata-coil-${crypto.randomUUID()}`;
+  const boundary = `----formdata-coil-${requireBuiltin('crypto').randomUUID()}`;
   const parts = [];
   for (const [name, value] of form) {
     const start = `--${boundary}\r\nContent-Disposition: form-data; name=${quoted(withCRLF(name))}`;

@@ -1,8 +1,8 @@
 // http.OutgoingMessage: what a server's response and a client's request have in common.
 
 import { codedError } from '../../internal/errors.js';
-import { Socket } from '../../net/socket.js';
 import { Stream } from '../../stream/legacy.js';
+import { defaultMarks } from '../../stream/options.js';
 import {
   kBacklog,
   kBodySize,
@@ -164,7 +164,7 @@ const accessors = {
     return this.outputSize + (this[kCorkedChunk]?.size ?? 0) + (this.socket?.writableLength ?? 0) + unflushed;
   },
   get writableHighWaterMark() {
-    return this.socket?.writableHighWaterMark ?? this[kHighWaterMark] ?? Socket.getDefaultHighWaterMark();
+    return this.socket?.writableHighWaterMark ?? this[kHighWaterMark] ?? defaultMarks.bytes;
   },
   get writableCorked() {
     return this[kCorked];
