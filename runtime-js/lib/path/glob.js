@@ -5,7 +5,10 @@ import { load } from 'native:loader';
 /** The segment `**`, which stands for any number of names that do not start with a dot. */
 export const GLOBSTAR = Symbol('**');
 
-const TOKEN = /[?*+@!]\(|\*+|\[[!^]?(?:\[:\w+:\]|.)(?:\[:\w+:\]|[^\]])*\]|./gsu;
+/** Each `!(…)` doubles the size of the expression for what follows it. */
+const MAX_NEGATIONS = 8;
+
+const TOKEN = /[?*+@!]\(|\*+(?!\()|\[[!^]?(?:\[:\w+:\]|.)(?:\[:\w+:\]|[^\]])*\]|./gsu;
 const NAMED_CLASSES = {
   __proto__: null,
   alnum: '\\p{L}\\p{Nl}\\p{Nd}',
@@ -84,6 +87,13 @@ function sequenceSource(sequence, atStart) {
 function compileSegment(name) {
   if (name === '**') return GLOBSTAR;
   if (!/[*?[(]/.test(name)) return name;
+  if (name.split('!(').length - 1 > MAX_NEGATIONS) {
+    throw load('internal/errors.js').invalidArgValue(
+      'pattern',
+      name,
+      `has more than ${MAX_NEGATIONS} negations in one name`,
+    );
+  }
   return new RegExp(`^(?!\\.{0,2}$)${sequenceSource(parseTokens(name), true)}$`, 'su');
 }
 

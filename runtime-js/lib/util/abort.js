@@ -1,6 +1,9 @@
 // The functions of `node:util` that deal with abort signals.
 
+import { load } from 'native:loader';
+import { AbortController, AbortSignal } from '../events/abort.js';
 import { invalidArgType } from '../internal/errors.js';
+import { kDeserialize, kTransfer } from '../internal/transfer.js';
 import { validateAbortSignal } from '../internal/validators.js';
 
 const abandoned = new FinalizationRegistry((stopWaiting) => stopWaiting());
@@ -21,4 +24,41 @@ function waitForAbort(signal) {
   const listener = () => resolve();
   signal.addEventListener('abort', listener, { once: true });
   return { promise, stopWaiting: () => signal.removeEventListener('abort', listener) };
+}
+
+/** Each transfer makes a signal on the other side that follows this one through a port. */
+function transfer() {
+  const deserializeInfo = 'util/abort.js:RemoteSignal';
+  if (this.aborted) return { data: { reason: this.reason }, deserializeInfo };
+  const { port1, port2 } = new (load('worker_threads/messaging.js').MessageChannel)();
+  const forward = () => {
+    port1.postMessage(this.reason);
+    port1.close();
+  };
+  this.addEventListener('abort', forward, { once: true });
+  return { data: { port: port2 }, transferList: [port2], deserializeInfo };
+}
+
+export const RemoteSignal = {
+  [kDeserialize]({ port, reason }) {
+    const controller = transferableAbortController();
+    if (port === undefined) {
+      controller.abort(reason);
+    } else {
+      port.onmessage = ({ data }) => controller.abort(data);
+      port.unref();
+    }
+    return controller.signal;
+  },
+};
+
+export function transferableAbortSignal(signal) {
+  if (!(signal instanceof AbortSignal)) throw invalidArgType('signal', 'AbortSignal', signal);
+  return Object.defineProperty(signal, kTransfer, { value: transfer, configurable: true });
+}
+
+export function transferableAbortController() {
+  const controller = new AbortController();
+  transferableAbortSignal(controller.signal);
+  return controller;
 }

@@ -1,6 +1,6 @@
 // `util.getCallSites`, and the call sites that other modules report.
 
-import { validateBoolean, validateInteger, validateObject } from '../internal/validators.js';
+import { validateBoolean, validateNumber, validateObject } from '../internal/validators.js';
 
 const MAX_FRAMES = 200;
 
@@ -28,7 +28,7 @@ export function getCallSites(frameCount = 10, options = undefined) {
 function collect(frameCount, options) {
   validateObject(options, 'options');
   if (options.sourceMap !== undefined) validateBoolean(options.sourceMap, 'options.sourceMap');
-  validateInteger(frameCount, 'frameCount', 1, MAX_FRAMES);
+  validateNumber(frameCount, 'frameCount', 1, MAX_FRAMES);
   return captureCallSites(frameCount, getCallSites).map((site) => ({
     __proto__: null,
     functionName: site.getFunctionName() ?? '',

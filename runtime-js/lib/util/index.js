@@ -45,14 +45,6 @@ const util = {
     return typeof source === 'object' ? Object.assign(target, source) : target;
   },
 
-  transferableAbortController() {
-    throw errors().notImplemented('util.transferableAbortController');
-  },
-
-  transferableAbortSignal() {
-    throw errors().notImplemented('util.transferableAbortSignal');
-  },
-
   setTraceSigInt() {
     throw errors().notImplemented('util.setTraceSigInt');
   },
@@ -66,7 +58,11 @@ defineLazyExports(util, 'util/deprecate.js', ['deprecate']);
 defineLazyExports(util, 'util/debuglog.js', ['debuglog']);
 defineLazyExports(util, 'util/style-text.js', ['styleText']);
 defineLazyExports(util, 'util/call-sites.js', ['getCallSites']);
-defineLazyExports(util, 'util/abort.js', ['aborted']);
+defineLazyExports(util, 'util/abort.js', [
+  'aborted',
+  'transferableAbortController',
+  'transferableAbortSignal',
+]);
 defineLazyExports(util, 'util/parse-args.js', ['parseArgs']);
 defineLazyExports(util, 'util/mime.js', ['MIMEType', 'MIMEParams']);
 defineLazyExports(util, 'util/diff.js', ['diff']);
