@@ -66,7 +66,7 @@ export function createOk(name) {
     let generated;
     if (args.length === 0) generated = 'No value argument passed to `assert.ok()`';
     else if (message === undefined || message === null)
-      generated = load('assert/source.js').falsyMessage(assertion);
+      generated = load('assert/source.js').falsyMessage();
     throw failure(this, {
       actual,
       expected: true,

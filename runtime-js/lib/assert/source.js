@@ -24,9 +24,9 @@ const escapeControl = (character) =>
       ? '\\f'
       : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
-/** The message for a falsy value, when the source of the call to `assertion` can be had. */
-export function falsyMessage(assertion) {
-  const place = callerLine(assertion);
+/** The message for a falsy value, when the source of the call can be had. */
+export function falsyMessage() {
+  const place = callerLine();
   if (place === undefined) return undefined;
   const [line, column] = place;
   const open = line.indexOf('(', column);

@@ -36,7 +36,7 @@ function transfer() {
     port1.close();
   };
   this.addEventListener('abort', forward, { once: true });
-  return { data: { port: port2 }, transferList: [port2], deserializeInfo };
+  return { data: { port: port2 }, deserializeInfo };
 }
 
 export const RemoteSignal = {

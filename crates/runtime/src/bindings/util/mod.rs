@@ -1,5 +1,6 @@
 //! `native:util`, which `util`, `assert` and `console` share.
 
+mod caller;
 pub(crate) mod dotenv;
 mod objects;
 mod text;
@@ -26,7 +27,7 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("isPlainKey", ["key"], text::is_plain_key);
     exports.function("parseEnv", ["content"], |content: String| dotenv::parse(&content));
 
-    exports.function("callerLine", [], || ());
-    exports.function("isCalledFromPackage", [], || false);
+    exports.function("callerLine", [], caller::line);
+    exports.function("isCalledFromPackage", [], caller::is_in_package);
     Ok(())
 }
