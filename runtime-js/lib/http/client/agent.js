@@ -8,6 +8,7 @@ import { defineLazy } from '../../internal/lazy.js';
 import { validateNumber, validateOneOf, validateString } from '../../internal/validators.js';
 import { connect } from '../../net/connect.js';
 import { isIP } from '../../net/ip.js';
+import { debug } from '../debug.js';
 import { kFrame, kProxy } from '../symbols.js';
 
 /** The options of a request that waits in a queue. */
@@ -161,7 +162,7 @@ function takeFreeSocket(agent, name) {
 function nextInLine(agent, name) {
   const waiting = agent.requests[name]
     ? name
-    : Object.keys(agent.requests).find((other) => !agent.sockets[other]);
+    : Object.keys(agent.requests).find((other) => countIn(agent.sockets, other) === 0);
   return agent.requests[waiting]?.[0];
 }
 
@@ -229,6 +230,7 @@ Object.assign(Agent.prototype, {
     if (timeout) options.timeout = timeout;
     options._agentKey = this.getName(options);
     options.encoding = null;
+    debug?.('opening a socket for %s', options._agentKey);
     if (this.keepAlive) {
       options.keepAlive = this.keepAlive;
       options.keepAliveInitialDelay = this.keepAliveMsecs;

@@ -5,6 +5,7 @@ import { close, finish } from 'native:http';
 import { load } from 'native:loader';
 import { channel } from '../../diagnostics_channel/channel.js';
 import { connectionReset } from '../../net/errors.js';
+import { debug } from '../debug.js';
 import { parseError } from '../errors.js';
 import { completeMessage, IncomingMessage, readStart, setVersion } from '../incoming.js';
 import { bindSocket, markClosed } from '../outgoing/message.js';
@@ -21,6 +22,7 @@ const kClientConnection = Symbol('clientConnection');
 const hangUp = () => connectionReset('socket hang up');
 
 export function failRequest(request, error) {
+  debug?.('%s %s failed: %s', request.method, request.path, error.message);
   if (requestError.hasSubscribers) requestError.publish({ request, error });
   request.emit('error', error);
 }
@@ -125,6 +127,7 @@ class ClientConnection {
     response.upgrade = (traits & WANTS_UPGRADE) !== 0 || request.method === 'CONNECT';
     response[kHeaderLines] = lines;
     this.incoming = response;
+    debug?.('%s %s got status %d', request.method, request.path, status);
 
     if (!response.upgrade && status >= 100 && status < 200 && status !== 101) {
       this.announceInterim(response);

@@ -54,6 +54,7 @@ export function addOutgoingFields(message) {
 
   message.outputSize = 0;
   message[kBacklog] = null;
+  message[kHighWaterMark] = defaultMarks.bytes;
   message[kCorked] = 0;
   return message;
 }
@@ -61,7 +62,7 @@ export function addOutgoingFields(message) {
 export function OutgoingMessage(options) {
   Stream.call(this);
   addOutgoingFields(this);
-  this[kHighWaterMark] = options?.highWaterMark;
+  this[kHighWaterMark] = options?.highWaterMark ?? defaultMarks.bytes;
   this[kRejectBodyWrites] = options?.rejectNonStandardBodyWrites ?? false;
 }
 
@@ -164,7 +165,7 @@ const accessors = {
     return this.outputSize + (this[kCorkedChunk]?.size ?? 0) + (this.socket?.writableLength ?? 0) + unflushed;
   },
   get writableHighWaterMark() {
-    return this.socket?.writableHighWaterMark ?? this[kHighWaterMark] ?? defaultMarks.bytes;
+    return this.socket?.writableHighWaterMark ?? this[kHighWaterMark];
   },
   get writableCorked() {
     return this[kCorked];

@@ -5,6 +5,7 @@ import { channel } from '../../diagnostics_channel/channel.js';
 import { connectionReset } from '../../net/errors.js';
 import { Socket } from '../../net/socket.js';
 import { entryRecorders, startEntry } from '../../perf_hooks/node-entries.js';
+import { debug } from '../debug.js';
 import { parseError } from '../errors.js';
 import {
   completeMessage,
@@ -71,6 +72,7 @@ export class ServerConnection {
     this.lastResponse = null;
     /** The bytes that responses hold while they wait for their turn. */
     this.backlogSize = 0;
+    this.highWaterMark = socket.writableHighWaterMark;
     this.requestCount = 0;
     /** Whether the keep-alive timeout is running. */
     this.isIdle = false;
@@ -107,6 +109,7 @@ export class ServerConnection {
     request[kHeaderLines] = lines;
     if (server.joinDuplicateHeaders) request.joinDuplicateHeaders = true;
     this.incoming = request;
+    debug?.('SERVER request %s %s', method, url);
     if (this.isIdle) {
       this.isIdle = false;
       this.setTimeout(server.timeout || 0);
@@ -134,8 +137,9 @@ export class ServerConnection {
     const isStock = Response === ServerResponse && version === 11;
     const response = isStock
       ? createResponse(request)
-      : new Response(request, { highWaterMark: socket.writableHighWaterMark });
+      : new Response(request, { highWaterMark: this.highWaterMark });
     response[kConnection] = this;
+    response[kHighWaterMark] = this.highWaterMark;
     response._keepAliveTimeout = server.keepAliveTimeout;
     response.shouldKeepAlive = (traits & KEEP_ALIVE) !== 0;
     if (server[kUniqueHeaders]) response[kUniqueHeaders] = server[kUniqueHeaders];
@@ -146,7 +150,6 @@ export class ServerConnection {
     this.lastResponse = response;
     if (previous) {
       previous[kNextResponse] = response;
-      response[kHighWaterMark] = socket.writableHighWaterMark;
       this.holdBackFlood();
       return response;
     }

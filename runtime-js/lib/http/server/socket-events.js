@@ -2,6 +2,7 @@
 
 import { finish, pause, release, resume } from 'native:http';
 import { codedError } from '../../internal/errors.js';
+import { debug } from '../debug.js';
 import { notifyDrain } from '../outgoing/wire.js';
 import { feed } from '../parser.js';
 import { STATUS_CODES } from '../status-codes.js';
@@ -17,6 +18,7 @@ function ignore() {}
 
 /** Reports a fault of the peer or of the socket. By default the peer is told, if it can be, and dropped. */
 export function failConnection({ server, socket }, error) {
+  debug?.('SERVER connection failed: %s', error?.message);
   socket.removeListener('error', listeners.error);
   if (!socket.listeners('error').includes(ignore)) socket.on('error', ignore);
   if (server.emit('clientError', error, socket)) return;
