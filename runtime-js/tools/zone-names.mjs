@@ -4,7 +4,9 @@
 import { readFileSync } from 'node:fs';
 
 const database = readFileSync('/usr/share/zoneinfo/tzdata.zi', 'utf8');
-const zones = [...database.matchAll(/^(?:Z|L \S+) (\S+)/gm)].map((match) => match[1]).filter((zone) => zone !== 'Factory');
+const zones = [...database.matchAll(/^(?:Z|L \S+) (\S+)/gm)]
+  .map((match) => match[1])
+  .filter((zone) => zone !== 'Factory');
 const seasons = [Date.UTC(2025, 0, 15), Date.UTC(2025, 6, 15)];
 
 function nameAt(timeZone, timeZoneName, time) {
@@ -13,7 +15,8 @@ function nameAt(timeZone, timeZoneName, time) {
 }
 
 function minutesAhead(zone, time) {
-  const [, sign = '+', hours = 0, minutes = 0] = /([+-])(\d+):(\d+)/.exec(nameAt(zone, 'longOffset', time)) ?? [];
+  const [, sign = '+', hours = 0, minutes = 0] =
+    /([+-])(\d+):(\d+)/.exec(nameAt(zone, 'longOffset', time)) ?? [];
   return Number(`${sign}${hours * 60 + Number(minutes)}`);
 }
 
@@ -22,4 +25,5 @@ const zonesByNames = Map.groupBy(zones.sort(), (zone) => {
   const names = standardFirst.flatMap((time) => [nameAt(zone, 'long', time), nameAt(zone, 'short', time)]);
   return names.map((name) => (/^GMT[+-]/.test(name) ? '' : name)).join('|');
 });
-for (const [names, members] of zonesByNames) if (names !== '|||') console.log(`${names}|${members.join('|')}`);
+for (const [names, members] of zonesByNames)
+  if (names !== '|||') console.log(`${names}|${members.join('|')}`);

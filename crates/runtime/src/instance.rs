@@ -41,7 +41,9 @@ impl Instance {
             |error| Error::Io(std::io::Error::other(format!("the engine did not start: {error}")));
         let mut context = Context::builder()
             .clock(Rc::new(EngineClock(options.clock.clone())))
-            .host_hooks(Rc::new(door::Hooks))
+            .host_hooks(Rc::new(door::Hooks {
+                zone: crate::process::LocalZone::new(settings.process.env.clone()),
+            }))
             .job_executor(Rc::new(door::Executor::default()))
             .module_loader(Rc::new(Loader))
             .can_block(true)

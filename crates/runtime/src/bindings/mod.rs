@@ -27,6 +27,9 @@ mod flags;
 mod fs;
 mod http;
 
+#[cfg(feature = "intl")]
+pub(crate) mod intl;
+
 mod loader;
 
 mod os;
@@ -71,6 +74,9 @@ pub(crate) fn find(name: &str) -> Option<Define> {
         "flags" => flags::define,
         "fs" => fs::define,
         "http" => http::define,
+
+        #[cfg(feature = "intl")]
+        "intl" => intl::define,
         "loader" => loader::define,
         "module" => module::define,
         "net" => net::define,

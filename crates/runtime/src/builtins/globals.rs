@@ -57,6 +57,9 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     define_method(&global, js_string!("process"), process::create(context)?);
     define_method(&global, js_string!("console"), console::create(context)?);
 
+    #[cfg(feature = "intl")]
+    crate::bindings::intl::install(context);
+
     let mut enumerable = Exports::new(context);
     enumerable.value("global", global.clone());
     timers::add_globals(&mut enumerable)?;

@@ -90,9 +90,15 @@ pub(crate) fn load_module_graph(module: &Module, context: &mut Context) -> JsRes
     result.map(|()| promise)
 }
 
-pub(crate) struct Hooks;
+pub(crate) struct Hooks {
+    pub(crate) zone: crate::process::LocalZone,
+}
 
 impl HostHooks for Hooks {
+    fn time_zone(&self) -> boa_engine::TimeZone {
+        self.zone.current()
+    }
+
     fn promise_rejection_tracker(
         &self,
         promise: &JsObject<Promise>,

@@ -6,6 +6,7 @@
 mod descriptors;
 mod env;
 mod stdio;
+mod time_zone;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use rustix::fs::Mode;
 pub(crate) use descriptors::{Descriptor, Descriptors};
 pub(crate) use env::Env;
 pub(crate) use stdio::{Input, Output, Stdio};
+pub(crate) use time_zone::LocalZone;
 
 const DEFAULT_UMASK: u32 = 0o022;
 

@@ -1,0 +1,39 @@
+// `Intl`. Each constructor is compiled when it is first read.
+
+import { defineLazyExports } from '../internal/lazy.js';
+import { COLLATIONS, data, getCanonicalLocales } from './locales.js';
+import { defineHidden, tag } from './options.js';
+
+const FILES = {
+  DateTimeFormat: 'date-time-format',
+  NumberFormat: 'number-format',
+  Collator: 'collator',
+  PluralRules: 'plural-rules',
+  RelativeTimeFormat: 'relative-time-format',
+  ListFormat: 'list-format',
+  Locale: 'locale',
+  DisplayNames: 'display-names',
+  Segmenter: 'segmenter',
+};
+
+function supportedValuesOf(key) {
+  const { currency, timeZone, unit } = data('values');
+  const values = {
+    __proto__: null,
+    calendar: ['gregory'],
+    collation: COLLATIONS,
+    currency,
+    numberingSystem: ['latn'],
+    timeZone,
+    unit,
+  }[`${key}`];
+  if (values === undefined) throw new RangeError(`Invalid key : ${key}`);
+  return [...values];
+}
+
+export const intl = {};
+defineHidden(intl, 'getCanonicalLocales', getCanonicalLocales);
+defineHidden(intl, 'supportedValuesOf', supportedValuesOf);
+for (const [name, file] of Object.entries(FILES))
+  defineLazyExports(intl, `intl/${file}.js`, [name], { enumerable: false });
+tag(intl, 'Intl');

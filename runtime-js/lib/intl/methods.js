@@ -1,0 +1,44 @@
+// The `toLocale…` methods of numbers, dates and strings. Each gets its receiver, already checked, first.
+
+import { load } from 'native:loader';
+import { getCanonicalLocales } from './locales.js';
+import { joinParts } from './template.js';
+
+/** Remembers what `create` made last, for arguments that cannot have changed since. */
+function reusing(create) {
+  let last;
+  return (locales, options) => {
+    const isPlain = Object(locales) !== locales && (options === undefined || options?.constructor === Object);
+    if (!isPlain || (options && Object.values(options).some((value) => Object(value) === value)))
+      return create(locales, options);
+    const key = `${locales} ${options && Object.entries(options).map(([name, value]) => `${name} ${typeof value} ${String(value)}`)}`;
+    if (last?.key !== key) last = { key, made: create(locales, options) };
+    return last.made;
+  };
+}
+
+function dateMethod(kinds) {
+  const writer = reusing((locales, options) =>
+    load('intl/date-time-format.js').dateWriter(locales, options, kinds, kinds),
+  );
+  return (time, locales, options) =>
+    Number.isNaN(time) ? 'Invalid Date' : writer(locales, options).text(time);
+}
+
+const numberWriter = reusing((locales, options) =>
+  load('intl/number-format.js').numberWriter(locales, options),
+);
+const collator = reusing((locales, options) => new (load('intl/collator.js').Collator)(locales, options));
+
+/** Turkish and Azerbaijani have a dotted and a dotless I. */
+const hasDotlessI = (locales) => /^(tr|az)\b/.test(getCanonicalLocales(locales)[0]);
+
+export const number = (value, locales, options) => joinParts(numberWriter(locales, options).parts(value));
+export const dateAndTime = dateMethod(['date', 'time']);
+export const date = dateMethod(['date']);
+export const time = dateMethod(['time']);
+export const compare = (text, other, locales, options) => collator(locales, options).compare(text, other);
+export const upperCase = (text, locales) =>
+  (hasDotlessI(locales) ? text.replaceAll('i', 'İ') : text).toUpperCase();
+export const lowerCase = (text, locales) =>
+  (hasDotlessI(locales) ? text.replace(/İ|I\u0307/g, 'i').replaceAll('I', 'ı') : text).toLowerCase();

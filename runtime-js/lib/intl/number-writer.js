@@ -1,0 +1,160 @@
+// Turns a number into the parts of its text.
+
+import { pluralCategory } from 'native:intl';
+import { magnitudeOf, plainText, round, scaled, toDecimal } from './digits.js';
+import { localeData } from './locales.js';
+import { expand } from './template.js';
+
+const part = (type, value) => [{ type, value }];
+const isSymbol = (character) => !/[a-zA-Z\u00c0-\u09f1.]/.test(character);
+
+export class NumberWriter {
+  /** `settings` are the resolved options of a NumberFormat, and `precision` its digit options. */
+  constructor(settings, precision) {
+    this.settings = settings;
+    this.precision = precision;
+    this.data = localeData(settings.locale);
+  }
+
+  parts(value) {
+    const decimal = toDecimal(value);
+    const { parts, shown, plural } = decimal.special ? this.#special(decimal) : this.#finite(decimal);
+    const { style, currencyDisplay, notation } = this.settings;
+    const { numberPatterns } = this.data;
+    if (style === 'currency' && currencyDisplay !== 'name') return this.#money(parts, shown);
+    const signed = this.#signed(
+      style === 'percent' ? numberPatterns.percent : numberPatterns.decimal,
+      parts,
+      shown,
+    );
+    const count = notation === 'compact' && plural.exponent > 0 ? '1000000' : plural.text;
+    if (style === 'unit') return this.#measure(signed, count);
+    if (style !== 'currency') return signed;
+    const name = this.form(this.data.currencyNames[this.settings.currency] ?? this.settings.currency, count);
+    return expand(numberPatterns.currencyName, (slot) =>
+      slot === 'number' ? signed : part('currency', name),
+    );
+  }
+
+  /** The plural form for a number as it is shown. */
+  form(forms, count) {
+    return typeof forms === 'string'
+      ? forms
+      : (forms[pluralCategory(this.settings.locale, false, count)] ?? forms.other);
+  }
+
+  #special(decimal) {
+    const parts = part(decimal.special, decimal.special === 'nan' ? this.data.symbols.nan : '∞');
+    return {
+      parts,
+      shown: { ...decimal, digits: decimal.special === 'nan' ? 0n : 1n },
+      plural: { text: '100.5', exponent: 0 },
+    };
+  }
+
+  /** The power of ten that the notation takes out of a number of this magnitude, and its compact forms. */
+  #scale(magnitude) {
+    const { notation, compactDisplay } = this.settings;
+    if (notation === 'scientific') return [magnitude];
+    if (notation === 'engineering') return [Math.floor(magnitude / 3) * 3];
+    const scales = notation === 'compact' ? this.data.compact[compactDisplay] : [];
+    return scales[Math.min(magnitude, scales.length - 1)] || [0];
+  }
+
+  #finite(decimal) {
+    const { style, notation } = this.settings;
+    const number = style === 'percent' ? scaled(decimal, 2) : decimal;
+    let [exponent, forms] = this.#scale(magnitudeOf(number));
+    let shown = round(scaled(number, -exponent), this.precision);
+    // Rounding can carry into the next magnitude, as 999,999 becomes 1M.
+    if (
+      notation !== 'standard' &&
+      shown.digits !== 0n &&
+      magnitudeOf(shown) + exponent > magnitudeOf(number)
+    ) {
+      [exponent, forms] = this.#scale(magnitudeOf(number) + 1);
+      shown = round(scaled(number, -exponent), this.precision);
+    }
+    const digits = this.#digits(shown);
+    const plural = { text: plainText(shown), exponent };
+    if (forms) return { parts: expand(this.form(forms, plural.text), () => digits), shown, plural };
+    if (notation === 'scientific' || notation === 'engineering') {
+      const { exponent: separator, minusSign } = this.data.symbols;
+      const sign = exponent < 0 ? part('exponentMinusSign', minusSign) : [];
+      digits.push(
+        ...part('exponentSeparator', separator),
+        ...sign,
+        ...part('exponentInteger', `${Math.abs(exponent)}`),
+      );
+    }
+    return { parts: digits, shown, plural };
+  }
+
+  #digits({ integer, fraction }) {
+    const { symbols } = this.data;
+    const { style, useGrouping } = this.settings;
+    const [group, decimal] =
+      style === 'currency'
+        ? [symbols.currencyGroup, symbols.currencyDecimal]
+        : [symbols.group, symbols.decimal];
+    const groupsFour = useGrouping === 'always' || (useGrouping === 'auto' && symbols.groupsFourDigits);
+    const parts = [];
+    let end = integer.length;
+    if (useGrouping && end > (groupsFour ? 3 : 4)) {
+      for (let size = 3; end > size; end -= size, size = symbols.groupSize) {
+        parts.push(
+          { type: 'integer', value: integer.slice(end - size, end) },
+          { type: 'group', value: group },
+        );
+      }
+    }
+    parts.push({ type: 'integer', value: integer.slice(0, end) });
+    parts.reverse();
+    if (fraction) parts.push({ type: 'decimal', value: decimal }, { type: 'fraction', value: fraction });
+    return parts;
+  }
+
+  /** Fills the pattern for the number's sign. `patterns` are the unsigned one and the negative one. */
+  #signed(patterns, parts, { negative, digits }, currency, plusPattern = patterns[1]) {
+    const { signDisplay } = this.settings;
+    const ignoresZero = signDisplay === 'exceptZero' || signDisplay === 'negative';
+    const hasSign =
+      signDisplay !== 'never' &&
+      !(ignoresZero && digits === 0n) &&
+      (negative || signDisplay === 'always' || signDisplay === 'exceptZero');
+    return expand(hasSign ? (negative ? patterns[1] : plusPattern) : patterns[0], (slot) => {
+      if (slot === 'number') return parts;
+      if (slot === 'currency') return part('currency', currency);
+      return negative ? part('minusSign', this.data.symbols.minusSign) : part('plusSign', '+');
+    });
+  }
+
+  #money(parts, shown) {
+    const { currency, currencyDisplay, currencySign } = this.settings;
+    const { currencySymbols, narrowCurrencySymbols, numberPatterns } = this.data;
+    const narrow = currencyDisplay === 'narrowSymbol' ? narrowCurrencySymbols[currency] : undefined;
+    const symbol = currencyDisplay === 'code' ? currency : (narrow ?? currencySymbols[currency] ?? currency);
+    // A letter next to the digits needs a space where a symbol does not.
+    const comesFirst = /\{currency\}.*\{number\}/.test(numberPatterns.standard.symbol[0]);
+    const kind = shown.special || isSymbol(symbol.at(comesFirst ? -1 : 0)) ? 'symbol' : 'letters';
+    return this.#signed(
+      numberPatterns[currencySign][kind],
+      parts,
+      shown,
+      symbol,
+      numberPatterns.standard[kind][1],
+    );
+  }
+
+  #measure(signed, count) {
+    const { unit, unitDisplay } = this.settings;
+    const units = this.data.units[unitDisplay];
+    const [numerator, denominator] = Object.hasOwn(units, unit) ? [unit] : unit.split('-per-');
+    let template = this.form(units[numerator], count);
+    if (denominator) {
+      const [before, after = ''] = this.data.perUnits[unitDisplay][denominator].split('{amount}');
+      template = before + template.replace(/\{unit=([^}]*)\}$|$/, (_, name = '') => `{unit=${name}${after}}`);
+    }
+    return expand(template, () => signed);
+  }
+}
