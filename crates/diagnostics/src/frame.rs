@@ -1,0 +1,61 @@
+//! Places in a program.
+
+use std::fmt;
+use std::sync::Arc;
+
+/// A place in a function.
+#[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
+pub struct Frame {
+    /// Empty if the function has no name.
+    pub function: String,
+    /// Empty for a native function.
+    pub file: String,
+    /// Counted from 1.
+    pub line: u32,
+    /// Counted from 1.
+    pub column: u32,
+}
+
+/// Where work was scheduled, if that is known.
+pub type Site = Option<Arc<Frame>>;
+
+impl Frame {
+    /// A frame that stands for time outside any function, such as `(idle)`.
+    pub fn label(function: &str) -> Self {
+        Self { function: function.into(), ..Self::default() }
+    }
+
+    /// Whether the program or one of its packages holds this code, and not the runtime.
+    pub fn is_users(&self) -> bool {
+        !self.file.is_empty() && !self.file.starts_with("node:")
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        if self.function.is_empty() { "(anonymous)" } else { &self.function }
+    }
+}
+
+/// Writes a script's text with no control character in it, so that it cannot forge a line of a
+/// report or drive a terminal.
+fn write_plainly(text: &str, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+    text.chars().try_for_each(|it| {
+        if it.is_control() { write!(formatter, "{}", it.escape_default()) } else { write!(formatter, "{it}") }
+    })
+}
+
+impl fmt::Display for Frame {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_plainly(self.name(), formatter)?;
+        if self.file.is_empty() {
+            return Ok(());
+        }
+        formatter.write_str(" (")?;
+        write_plainly(&self.file, formatter)?;
+        write!(formatter, ":{}:{})", self.line, self.column)
+    }
+}
+
+/// `prefix` and the site, or nothing.
+pub(crate) fn mention(prefix: &str, site: &Site) -> String {
+    site.as_ref().map(|site| format!("{prefix}{site}")).unwrap_or_default()
+}
