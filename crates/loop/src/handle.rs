@@ -12,8 +12,8 @@ pub(crate) struct Handles {
 }
 
 impl Handles {
-    pub(crate) fn any_holding(&self) -> bool {
-        !self.holding.borrow().is_empty()
+    pub(crate) fn count(&self) -> usize {
+        self.holding.borrow().len()
     }
 
     pub(crate) fn holding_kinds(&self) -> Vec<&'static str> {

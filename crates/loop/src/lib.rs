@@ -28,6 +28,7 @@ mod observer;
 mod poll;
 mod pool;
 mod schedule;
+mod simulation;
 mod timers;
 mod turn;
 
@@ -41,6 +42,7 @@ pub use observer::{Observer, Phase};
 pub use poll::{Event, Poller, Ready, Watcher};
 pub use pool::Pool;
 pub use schedule::{PlainSchedule, Schedule};
+pub use simulation::{Seed, Simulation};
 pub use timers::TimerId;
 pub use turn::{Loop, Metrics, Options, Wait};
 

@@ -9,6 +9,7 @@ use std::time::Duration;
 use mio::unix::SourceFd;
 use mio::{Interest, Token};
 
+use crate::handle::Handles;
 use crate::mailbox::{Address, Letter, Mailbox};
 use crate::{JobId, Loop};
 
@@ -70,23 +71,24 @@ pub struct Poller {
     /// mio is edge-triggered, so the kernel does not repeat what a watcher left unread.
     still_ready: Vec<Event>,
     watchers: usize,
+    handles: Rc<Handles>,
 }
 
 impl Poller {
-    pub(crate) fn new() -> io::Result<Self> {
+    pub(crate) fn new(handles: Rc<Handles>) -> io::Result<Self> {
         let poll = mio::Poll::new()?;
         let mailbox = Arc::new(Mailbox::new(mio::Waker::new(poll.registry(), MAILBOX)?));
         let events = mio::Events::with_capacity(EVENTS_PER_WAIT);
-        Ok(Self { poll, events, mailbox, still_ready: Vec::new(), watchers: 0 })
+        Ok(Self { poll, events, mailbox, still_ready: Vec::new(), watchers: 0, handles })
     }
 
     pub(crate) fn mailbox(&self) -> Arc<Mailbox> {
         self.mailbox.clone()
     }
 
-    /// Whether any descriptor is watched.
-    pub fn has_watchers(&self) -> bool {
-        self.watchers > 0
+    /// Whether a handle of one of these kinds keeps the loop alive.
+    pub fn is_held_by(&self, kinds: &[&str]) -> bool {
+        self.handles.holding_kinds().iter().any(|kind| kinds.contains(kind))
     }
 
     /// Appends what is ready, after sleeping for up to `timeout` if nothing is. It may return early.
@@ -94,7 +96,7 @@ impl Poller {
         let timeout = if self.still_ready.is_empty() { timeout } else { Some(Duration::ZERO) };
         let letters =
             |mailbox: &Mailbox| mailbox.take().into_iter().map(|letter| Event(Source::Letter(letter)));
-        if timeout == Some(Duration::ZERO) && !self.has_watchers() {
+        if timeout == Some(Duration::ZERO) && self.watchers == 0 {
             // The kernel could only tell us to look in the mailbox.
             events.extend(letters(&self.mailbox));
         } else {
@@ -164,6 +166,7 @@ impl<C: 'static> Loop<C> {
         interest: Interest,
         on_ready: impl Fn(Ready, &mut C) + 'static,
     ) -> io::Result<Watcher<C>> {
+        self.0.schedule.watching(descriptor);
         let (id, descriptor) = (self.next_serial(), descriptor.as_raw_fd());
         let mut poller = self.0.poller.borrow_mut();
         poller.poll.registry().register(&mut SourceFd(&descriptor), Token(id as usize), interest)?;

@@ -1,6 +1,7 @@
 //! The choices that Node leaves to chance.
 
 use std::io;
+use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
 use crate::{Event, Job, Poller, Pool};
@@ -21,6 +22,12 @@ pub trait Schedule {
     ) -> io::Result<()> {
         poller.wait(timeout, events)
     }
+
+    /// Decides how much time passes before the loop starts, and after each callback.
+    fn pause(&self) {}
+
+    /// Sees each descriptor that the loop starts to watch.
+    fn watching(&self, _descriptor: BorrowedFd<'_>) {}
 
     /// How many bytes one read of a socket or pipe may take, from 1 to `capacity`.
     fn read_size(&self, capacity: usize) -> usize {

@@ -103,7 +103,8 @@ impl<C> Clone for Loop<C> {
 impl<C: 'static> Loop<C> {
     /// Makes a loop with nothing to do.
     pub fn new(Options { clock, schedule, pool }: Options) -> io::Result<Self> {
-        let poller = Poller::new()?;
+        let handles = Rc::<Handles>::default();
+        let poller = Poller::new(handles.clone())?;
         Ok(Self(Rc::new(Inner {
             timers: RefCell::default(),
             pending: RefCell::default(),
@@ -117,7 +118,7 @@ impl<C: 'static> Loop<C> {
             watchers: RefCell::default(),
             channels: RefCell::default(),
             jobs: RefCell::default(),
-            handles: Rc::default(),
+            handles,
             clock,
             schedule,
             pool,
@@ -140,6 +141,7 @@ impl<C: 'static> Loop<C> {
     /// The timers phase that comes once, before the first turn. [`run`](Self::run) calls it.
     pub fn start(&self, context: &mut C) {
         self.count(|metrics| _ = metrics.started_at.get_or_insert_with(|| self.0.clock.now()));
+        self.0.schedule.pause();
         if self.is_alive() {
             self.run_timers(context);
         }
@@ -178,6 +180,7 @@ impl<C: 'static> Loop<C> {
             && let Some(work) = next()
         {
             run(work, context);
+            self.0.schedule.pause();
         }
     }
 
@@ -249,7 +252,7 @@ impl<C: 'static> Loop<C> {
     pub fn is_alive(&self) -> bool {
         !self.is_stopped()
             && (self.has_work_now()
-                || self.0.handles.any_holding()
+                || self.0.handles.count() > 0
                 || self.0.timers.borrow().referenced > 0
                 || !self.0.jobs.borrow().is_empty())
     }
@@ -261,6 +264,11 @@ impl<C: 'static> Loop<C> {
         names.extend(std::iter::repeat_n("Timeout", self.0.timers.borrow().referenced));
         names.extend(std::iter::repeat_n("Immediate", self.0.immediates.borrow().referenced));
         names
+    }
+
+    /// How many names [`active_resources`](Self::active_resources) would give for handles and timers.
+    pub fn handle_count(&self) -> usize {
+        self.0.handles.count() + self.0.timers.borrow().referenced
     }
 
     /// Runs `callback` in the next pending phase.
