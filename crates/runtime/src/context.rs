@@ -1,14 +1,18 @@
 //! The state of one runtime, reached through the engine's `Context`.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use boa_engine::Context;
 
+use crate::bindings::process::signals::ListenedSignals;
+use crate::diagnostics::Probe;
 use crate::door::Door;
 use crate::flags::Flags;
 use crate::halt::Halt;
 use crate::process::Process;
+use crate::remote::Remote;
 use crate::settings::Settings;
 
 pub(crate) type EventLoop = coil_loop::Loop<Context>;
@@ -19,6 +23,9 @@ pub(crate) struct Core {
     pub(crate) event_loop: EventLoop,
     pub(crate) door: Door,
     pub(crate) halt: RefCell<Option<Halt>>,
+    pub(crate) remote: Remote,
+    pub(crate) probe: OnceCell<Probe>,
+    pub(crate) listened_signals: Arc<ListenedSignals>,
 }
 
 pub(crate) trait ContextExt {

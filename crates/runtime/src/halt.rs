@@ -1,7 +1,6 @@
 //! Ending a runtime's script early, in a way that no `catch` or `finally` can resist.
 
-use boa_engine::error::{EngineError, RuntimeLimitError};
-use boa_engine::{Context, JsError, JsValue};
+use boa_engine::{Context, JsError, JsResult, JsValue};
 
 use crate::context::ContextExt;
 
@@ -18,21 +17,44 @@ pub(crate) enum Halt {
     /// Another thread asked for the end.
     Stopped,
     TimeLimit,
+    /// The only one that a runtime recovers from.
+    CallTimeLimit,
     MemoryLimit,
 }
 
 /// Stops the loop and closes the door. Returns the error that unwinds any script on the stack.
-/// The first reason stands.
-pub(crate) fn halt(reason: Halt, context: &Context) -> JsError {
-    context.core().halt.borrow_mut().get_or_insert(reason);
+/// The first lasting reason stands.
+pub(crate) fn halt(reason: Halt, context: &mut Context) -> JsError {
+    let earlier = context.core().halt.take().filter(|earlier| !matches!(earlier, Halt::CallTimeLimit));
+    context.core().halt.replace(earlier.or(Some(reason)));
     context.event_loop().stop();
-    unwinding()
+    context.terminate()
 }
 
 pub(crate) fn is_halted(context: &Context) -> bool {
     context.core().halt.borrow().is_some()
 }
 
-pub(crate) fn unwinding() -> JsError {
-    EngineError::from(RuntimeLimitError::Terminated).into()
+/// Goes on unwinding if the runtime has halted.
+pub(crate) fn check(context: &mut Context) -> JsResult<()> {
+    if is_halted(context) { Err(context.terminate()) } else { Ok(()) }
+}
+
+/// Lets `describe` run JavaScript in a halted runtime, to report why it ended. The loop stays stopped.
+pub(crate) fn after_halt<T>(context: &mut Context, describe: impl FnOnce(&mut Context) -> T) -> T {
+    let reason = context.core().halt.take();
+    context.cancel_termination();
+    let result = describe(context);
+    context.core().halt.replace(reason);
+    result
+}
+
+/// Reopens a runtime that one call's time limit halted. What the call had queued would only resume it.
+pub(crate) fn recover_from_call_limit(context: &mut Context) {
+    let core = context.core().clone();
+    if core.halt.borrow_mut().take_if(|reason| matches!(reason, Halt::CallTimeLimit)).is_some() {
+        core.door.clear();
+        core.event_loop.resume();
+        context.cancel_termination();
+    }
 }

@@ -1,11 +1,13 @@
 //! One engine context with its loop: what the public `Runtime` and each worker thread own.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
 
 use boa_engine::context::time::JsInstant;
 use boa_engine::{Context, JsResult};
-use coil_loop::{Clock, Options};
+use coil_loop::{Clock, Receiver, Simulation};
 
 use crate::api::Error;
 use crate::bindings::process::lifecycle;
@@ -13,11 +15,29 @@ use crate::builtins::globals;
 use crate::context::{ContextExt, Core, EventLoop};
 use crate::door::{self, Door, Origin};
 use crate::halt::Halt;
+use crate::limits::Deadline;
 use crate::modules::Loader;
+use crate::remote::Remote;
 use crate::settings::Settings;
+use crate::{diagnostics, simulation};
 
 pub(crate) struct Instance {
     pub(crate) context: Context,
+    simulation: Option<Rc<Simulation>>,
+    _errands: Receiver<Context>,
+    /// `--max-run-time`.
+    pub(crate) deadline: Option<Deadline>,
+    /// Last, so that it drops after the context.
+    _collector: CollectOnDrop,
+}
+
+/// Frees the cycles in a heap whose context is gone.
+struct CollectOnDrop;
+
+impl Drop for CollectOnDrop {
+    fn drop(&mut self) {
+        boa_gc::force_collect();
+    }
 }
 
 /// Gives `Date` the loop's time.
@@ -36,7 +56,8 @@ impl boa_engine::context::Clock for EngineClock {
 
 impl Instance {
     pub(crate) fn new(settings: Settings) -> Result<Self, Error> {
-        let options = Options { pool: settings.pool.clone(), ..Options::default() };
+        let simulation = simulation::from_settings(&settings)?;
+        let options = simulation::loop_options(simulation.as_ref(), &settings);
         let engine_failure =
             |error| Error::Io(std::io::Error::other(format!("the engine did not start: {error}")));
         let mut context = Context::builder()
@@ -50,14 +71,26 @@ impl Instance {
             .build()
             .map_err(engine_failure)?;
         let event_loop = EventLoop::new(options)?;
+        let (remote, errands) = Remote::new(&event_loop, &mut context);
         context.insert_data(Rc::new(Core {
             settings,
             event_loop,
             door: Door::default(),
             halt: RefCell::default(),
+            remote,
+            probe: OnceCell::new(),
+            listened_signals: Arc::default(),
         }));
-        let mut instance = Self { context };
+        let mut instance =
+            Self { context, simulation, _errands: errands, deadline: None, _collector: CollectOnDrop };
         globals::install(&mut instance.context).map_err(engine_failure)?;
+        let context = &mut instance.context;
+        diagnostics::start_from_flags(context)?;
+        // A worker ends with its parent, and a search gives each of its runs the limit.
+        let is_limited = !context.settings().is_worker() && !context.flags().has("--explore");
+        if let Some(limit) = context.flags().number("--max-run-time")?.filter(|_| is_limited) {
+            instance.deadline = Some(Deadline::for_run(Duration::from_millis(limit), context)?);
+        }
         Ok(instance)
     }
 
@@ -71,12 +104,17 @@ impl Instance {
         if started.is_none() {
             door::drain_leftovers(context);
         }
-        lifecycle::run_to_end(context)
+        let ending = lifecycle::run_to_end(context);
+        if self.simulation.as_ref().is_some_and(|simulation| simulation.heard_from_outside()) {
+            simulation::note_outside("input from outside the process", context);
+        }
+        ending
     }
 }
 
 impl Drop for Instance {
     fn drop(&mut self) {
+        diagnostics::finish(&self.context);
         let core = self.context.core();
         core.halt.replace(Some(Halt::Stopped));
         core.event_loop.shut_down();

@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::binding::{CodedError, Context, ContextExt, IntoJs, JsResult, object};
 use crate::flags::Flags;
+use crate::simulation::note_outside;
 
 /// Linux gives up on a path after this many links.
 const MAX_SYMLINKS: usize = 40;
@@ -130,6 +131,11 @@ impl Permissions {
 
 /// Throws `ERR_ACCESS_DENIED` unless the script may do this.
 pub(crate) fn require(access: Access<'_>, context: &mut Context) -> JsResult<()> {
+    match access {
+        Access::ChildProcess => note_outside("a child process", context),
+        Access::Worker => note_outside("a worker", context),
+        _ => {}
+    }
     let permissions = &context.settings().permissions;
     if !permissions.is_enforced() || permissions.allows(access, &context.process().cwd()) {
         return Ok(());

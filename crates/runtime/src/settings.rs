@@ -21,6 +21,10 @@ pub(crate) struct Settings {
     pub(crate) stdio: Stdio,
     pub(crate) permissions: Permissions,
     pub(crate) pool: Pool,
+    /// Whether the pool's size is out of the script's hands, which can set `UV_THREADPOOL_SIZE`.
+    pub(crate) is_pool_sized: bool,
+    /// In bytes.
+    pub(crate) memory_limit: Option<usize>,
     /// The `node:` modules that scripts can load, or `None` for all.
     pub(crate) modules: Option<Vec<String>>,
     /// 0 unless the runtime is a worker.

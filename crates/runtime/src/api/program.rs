@@ -4,25 +4,40 @@ use std::io::IsTerminal;
 
 use crate::binding::{Context, ContextExt, IntoJs, JsResult, JsValue};
 use crate::builtins::call_export;
-use crate::halt::Halt;
+use crate::halt::{Halt, after_halt};
 use crate::instance::Instance;
 use crate::modules::{self, Entry};
+use crate::{diagnostics, explore, limits};
 
 const STOPPED: i32 = 1;
-const TIME_LIMIT: i32 = 124;
-const MEMORY_LIMIT: i32 = 125;
+/// Node's exit code for a bad flag.
+const INVALID_ARGUMENT: i32 = 9;
 
-/// Returns the exit code, after reporting an uncaught error.
+/// Returns the exit code, after reporting an uncaught error or a limit.
 pub(super) fn run(instance: &mut Instance) -> i32 {
-    match instance.run_program(start) {
+    let core = instance.context.core().clone();
+    let fail = |message: &str, code| {
+        core.settings.stdio.report(message);
+        code
+    };
+    if core.settings.flags.has("--explore") {
+        return explore::run(&core.settings)
+            .unwrap_or_else(|error| fail(&format!("coil: {error}\n"), INVALID_ARGUMENT));
+    }
+    let ending = instance.run_program(start);
+    instance.deadline = None;
+    diagnostics::finish(&instance.context);
+    match ending {
         Halt::Exit(code) => code,
         Halt::Uncaught { error, code } => {
-            report_crash(&error, &mut instance.context);
+            after_halt(&mut instance.context, |context| report_crash(&error, context));
             code
         }
         Halt::Stopped => STOPPED,
-        Halt::TimeLimit => TIME_LIMIT,
-        Halt::MemoryLimit => MEMORY_LIMIT,
+        Halt::TimeLimit | Halt::CallTimeLimit => {
+            fail(limits::TIME_LIMIT_MESSAGE, limits::TIME_LIMIT_EXIT_CODE)
+        }
+        Halt::MemoryLimit => fail(limits::MEMORY_LIMIT_MESSAGE, limits::MEMORY_LIMIT_EXIT_CODE),
     }
 }
 

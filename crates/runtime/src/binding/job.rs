@@ -29,6 +29,13 @@ impl Completion {
         (Self::Promise(resolvers, Origin::capture(name, context)), promise)
     }
 
+    fn origin(&self) -> &Origin {
+        match self {
+            Self::Callback(callback) => callback.origin(),
+            Self::Promise(_, origin) => origin,
+        }
+    }
+
     /// Delivers what `outcome` makes, through the door.
     pub(crate) fn finish(self, context: &mut Context, outcome: Box<Outcome>) {
         match self {
@@ -64,6 +71,9 @@ pub(crate) fn submit<T: Send + 'static>(
     context: &Context,
 ) {
     size_pool(context);
+    if let Some(probe) = context.core().probe.get() {
+        probe.recorder.expect_job(completion.origin().site(), context.event_loop().pool().size());
+    }
     context.event_loop().submit(name, kind, work, move |result, context| {
         let panicked = move |_| JsNativeError::error().with_message(format!("{name} panicked"));
         completion.finish(context, Box::new(move |context| finish(result.map_err(panicked)?, context)));
@@ -74,6 +84,7 @@ pub(crate) fn submit<T: Send + 'static>(
 pub(crate) fn size_pool(context: &Context) {
     let pool = context.event_loop().pool();
     if !pool.is_started()
+        && !context.settings().is_pool_sized
         && let Some(size) = context.process().env.get("UV_THREADPOOL_SIZE")
     {
         pool.set_size(size.trim().parse::<i64>().map_or(1, |size| size.try_into().unwrap_or(usize::MAX)));

@@ -18,6 +18,8 @@ mod dns;
 
 mod encoding;
 
+mod diagnostics;
+
 mod errors;
 
 pub(crate) mod events;
@@ -69,6 +71,7 @@ pub(crate) fn find(name: &str) -> Option<Define> {
         "dgram" => dgram::define,
         "dns" => dns::define,
         "encoding" => encoding::define,
+        "diagnostics" => diagnostics::define,
         "errors" => errors::define,
         "events" => events::define,
         "flags" => flags::define,

@@ -55,8 +55,10 @@ pub(crate) fn load(file: &str, context: &mut Context) -> JsResult<JsObject> {
     if let Some(namespace) = loaded.namespaces.borrow().get(file) {
         return Ok(namespace.clone());
     }
-    let module = module(file, context)?;
-    evaluate_now(&module, context)?;
+    let module = crate::diagnostics::while_loading(context, |context| {
+        let module = module(file, context)?;
+        evaluate_now(&module, context).map(|()| module)
+    })?;
     let namespace = module.namespace(context);
     loaded.namespaces.borrow_mut().insert(file.into(), namespace.clone());
     Ok(namespace)

@@ -21,6 +21,10 @@ pub(super) enum Microtask {
 }
 
 impl Microtask {
+    pub(super) fn site(&self) -> coil_diagnostics::Site {
+        if let Self::Callback(callback) = self { callback.origin.site() } else { None }
+    }
+
     pub(super) fn run(self, context: &mut Context) {
         let result = match self {
             Self::Promise(job) => job.call(context),

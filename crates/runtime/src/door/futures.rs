@@ -29,7 +29,8 @@ struct Task {
     waker: Waker,
 }
 
-struct WakeUp(u64, Sender<u64>);
+/// Sends a task's number to the loop.
+pub(crate) struct WakeUp(pub(crate) u64, pub(crate) Sender<u64>);
 
 impl Wake for WakeUp {
     fn wake(self: Arc<Self>) {

@@ -13,9 +13,13 @@ use std::collections::VecDeque;
 
 use boa_engine::{Context, Finalize, JsObject, JsResult, JsValue, Trace};
 
+use coil_diagnostics::{Queue, Site};
+
 use crate::context::{ContextExt, Core};
+use crate::diagnostics;
 use engine_jobs::Microtask;
 pub(crate) use engine_jobs::{Executor, Hooks, load_module_graph};
+pub(crate) use futures::WakeUp;
 use rejections::Rejections;
 
 #[derive(Default)]
@@ -51,18 +55,24 @@ pub(crate) struct Origin {
     #[unsafe_ignore_trace]
     kind: &'static str,
     frame: JsValue,
+    #[unsafe_ignore_trace]
+    site: Site,
 }
 
 impl Origin {
     /// Call this while the script that starts the work is running. `kind` names the work for
     /// people, such as `"setTimeout"`, `"fs.stat"` or `"socket"`.
     pub(crate) fn capture(kind: &'static str, context: &Context) -> Self {
-        Self { kind, frame: current_frame(context) }
+        Self { kind, frame: current_frame(context), site: diagnostics::site(kind, context) }
     }
 
     /// For work that no script started.
     pub(crate) fn root(kind: &'static str) -> Self {
-        Self { kind, frame: JsValue::undefined() }
+        Self { kind, frame: JsValue::undefined(), site: None }
+    }
+
+    pub(crate) fn site(&self) -> Site {
+        self.site.clone()
     }
 }
 
@@ -77,6 +87,10 @@ pub(crate) struct Callback {
 impl Callback {
     pub(crate) fn new(function: JsObject, kind: &'static str, context: &Context) -> Self {
         Self { function, origin: Origin::capture(kind, context) }
+    }
+
+    pub(crate) fn origin(&self) -> &Origin {
+        &self.origin
     }
 
     /// Calls it through the door.
@@ -116,10 +130,13 @@ pub(crate) fn enter<T>(
         return None;
     }
     let was_open = core.door.is_open.replace(true);
+    let probe = core.probe.get().filter(|_| !was_open);
+    probe.inspect(|probe| probe.callback_started(origin.kind, &origin.site, context));
     let result = run_guarded(origin, context, body);
     if result.is_some() && !was_open {
         drain(&core, context);
     }
+    probe.inspect(|probe| probe.callback_ended(context));
     core.door.is_open.set(was_open);
     result
 }
@@ -146,6 +163,9 @@ fn drain(core: &Core, context: &mut Context) {
     let next_tick = || door.ticks.borrow_mut().pop_front();
     while is_running() {
         while let Some((tick, args)) = next_tick() {
+            core.probe
+                .get()
+                .inspect(|probe| probe.task_started(Queue::NextTick, tick.origin.site(), context));
             if !tick.run_queued(&args, context) || !is_running() {
                 return;
             }
@@ -164,6 +184,7 @@ pub(crate) fn run_microtasks(context: &mut Context) {
     while core.halt.borrow().is_none()
         && let Some(microtask) = next()
     {
+        core.probe.get().inspect(|probe| probe.task_started(Queue::Microtask, microtask.site(), context));
         microtask.run(context);
     }
 }

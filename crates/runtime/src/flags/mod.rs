@@ -30,6 +30,22 @@ impl Flags {
         &self.words
     }
 
+    /// The flags of the command line again, but for those whose long names are `unwanted`.
+    pub(crate) fn words_without(&self, unwanted: impl Fn(&str) -> bool) -> Vec<String> {
+        let kept = parse_words(&self.words)
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|(flag, _)| !unwanted(flag.name()));
+        kept.map(|(flag, value)| value.map_or(flag.name().into(), |value| format!("{}={value}", flag.name())))
+            .collect()
+    }
+
+    /// The values of several flags, each with its flag's name, in the order given.
+    pub(crate) fn in_order<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = (&'static str, &'a str)> {
+        let wanted = self.given.iter().filter(|(flag, _)| names.contains(&flag.name()));
+        wanted.filter_map(|(flag, value)| Some((flag.name(), value.as_deref()?)))
+    }
+
     pub(crate) fn has(&self, name: &str) -> bool {
         self.given.iter().any(|(flag, _)| flag.name() == name)
     }
@@ -48,7 +64,7 @@ impl Flags {
 
     pub(crate) fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>, Error> {
         let invalid =
-            |value| Error::InvalidOption(format!("invalid value for {name}: '{value}' is not a valid count"));
+            |value| Error::InvalidOption(format!("invalid value for {name}: '{value}' is out of range"));
         self.value(name).map(|value| value.parse().map_err(|_| invalid(value))).transpose()
     }
 }

@@ -122,6 +122,7 @@ static FLAGS: &[Flag] = &[
     flag("--inspect[=HOST:PORT]", "Listen for DevTools (default: 127.0.0.1:9229)"),
 
     flag("--seed=N", "Make the choices that Node leaves to chance from a seed, repeatably"),
+    flag("--seed-choices=LIST", "Follow the seed only in these choices, as --explore prints them"),
     flag("--explore=N", "Run under N seeds and compare the outcomes"),
     flag("--explore-status-only", "Compare exit statuses and ignore output"),
     flag("--explore-timeout=MS", "Count a run as hung after this long (default: 10000)"),
@@ -185,6 +186,10 @@ impl Flag {
         !COMMAND_LINE_ONLY.contains(&self.name())
     }
 
+    fn takes_number(&self) -> bool {
+        self.value_name().is_some_and(|name| ["N", "MS", "MICROSECONDS", "MB", "BYTES"].contains(&name))
+    }
+
     pub(super) fn check(&self, value: Option<&str>) -> Result<(), Error> {
         match (self.value_name().filter(|name| name.contains('|')), value) {
             (Some(choices), Some(value)) if !choices.split('|').any(|choice| choice == value) => {
@@ -192,6 +197,12 @@ impl Flag {
                     "invalid value for {}: choose from {}",
                     self.name(),
                     choices.replace('|', ", ")
+                )))
+            }
+            (_, Some(value)) if self.takes_number() && value.parse::<u64>().is_err() => {
+                Err(Error::InvalidOption(format!(
+                    "invalid value for {}: '{value}' is not a whole number from 0 up",
+                    self.name()
                 )))
             }
             _ => Ok(()),

@@ -17,10 +17,17 @@ pub(crate) enum HostModule {
     Source(Rc<str>),
     /// What `require` returns. `import` also sees its properties as named exports.
     Exports(JsValue),
+    /// A module of Coil's own: the default export of this builtin file.
+    Builtin(&'static str),
 }
 
-#[derive(Default)]
 pub(super) struct HostModules(RefCell<FxHashMap<String, HostModule>>);
+
+impl Default for HostModules {
+    fn default() -> Self {
+        Self(RefCell::new([("coil:loop".into(), HostModule::Builtin("coil/loop.js"))].into_iter().collect()))
+    }
+}
 
 impl HostModules {
     pub fn insert(&self, name: String, module: HostModule) {

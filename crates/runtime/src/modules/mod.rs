@@ -78,6 +78,16 @@ pub(crate) fn require(specifier: &str, context: &mut Context) -> JsResult<JsValu
     values::call_method(&parent, "require", &[values::text(specifier)], context)
 }
 
+/// Gives scripts that the host evaluates a global `require`, unless there is one.
+pub(crate) fn expose_require(context: &mut Context) -> JsResult<()> {
+    let global = context.global_object();
+    if !global.has_own_property(boa_engine::js_string!("require"), context)? {
+        let module = commonjs::module_at("[eval]", &context.process().cwd().join("[eval]"), context)?;
+        values::define(&global, "require", commonjs::make_require(&module, context)?);
+    }
+    Ok(())
+}
+
 /// `import(specifier)`, as if from a file in the working directory.
 pub(crate) fn import(specifier: &str, context: &mut Context) -> JsPromise {
     esm::import(esm::Request::new(specifier, None), context)

@@ -13,7 +13,7 @@ use crate::binding::{
 };
 use crate::bindings::events::invoke;
 use crate::door::{self, uncaught};
-use crate::halt::{Halt, halt, is_halted, unwinding};
+use crate::halt::{self, Halt, halt};
 use crate::modules;
 use crate::permission::{self, Access};
 
@@ -43,7 +43,7 @@ pub(super) fn define(exports: &mut Exports<'_>) {
         ["error", "origin"],
         |error: JsValue, origin: String, context: &mut Context| {
             uncaught::raise(error, &origin, context);
-            if is_halted(context) { Err(unwinding()) } else { Ok(()) }
+            halt::check(context)
         },
     );
     exports.function("setCaptureCallback", ["fn"], |callback: Option<Function>, context: &mut Context| {

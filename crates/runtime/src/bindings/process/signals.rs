@@ -8,7 +8,7 @@ use std::io::{self, Read};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use coil_loop::{Interest, Watcher};
 use rustc_hash::FxHashMap;
@@ -28,6 +28,24 @@ use crate::sys::signal;
 
 #[derive(Default)]
 struct Signals(RefCell<FxHashMap<i32, Caught>>);
+
+/// What the diagnostics' thread needs to know, as bits by signal number.
+#[derive(Default)]
+pub(crate) struct ListenedSignals {
+    by_script: AtomicU64,
+    intercepted: AtomicU64,
+}
+
+impl ListenedSignals {
+    pub(crate) fn contains(&self, number: i32) -> bool {
+        self.by_script.load(Ordering::SeqCst) & 1 << number != 0
+    }
+
+    /// The caller takes over the signal's default action.
+    pub(crate) fn intercept(&self, number: i32) {
+        self.intercepted.fetch_or(1 << number, Ordering::SeqCst);
+    }
+}
 
 /// A handler cannot be taken off again, so it acts as the default one while nothing listens.
 struct Caught {
@@ -50,18 +68,13 @@ pub(super) fn follow_listeners(process: &JsObject, context: &mut Context) -> JsR
     events::on(&process.clone().into(), &[js_string!("newListener").into(), added.into()], context).map(drop)
 }
 
-/// Whether the script has a listener for the signal.
-pub(crate) fn is_wanted(number: i32, context: &mut Context) -> bool {
-    let signals = context.state::<Signals>();
-    signals.0.borrow().get(&number).is_some_and(|caught| !caught.is_unwanted.load(Ordering::SeqCst))
-}
-
 fn number_of(event: &JsValue) -> Option<i32> {
     signal::number(&event.as_string()?.to_std_string_lossy())
 }
 
 fn listener_added(event: JsValue, context: &mut Context) -> JsResult<()> {
     let Some(number) = number_of(&event) else { return Ok(()) };
+    context.core().listened_signals.by_script.fetch_or(1 << number, Ordering::SeqCst);
     let signals = context.state::<Signals>();
     if let Some(caught) = signals.0.borrow().get(&number) {
         caught.is_unwanted.store(false, Ordering::SeqCst);
@@ -82,7 +95,11 @@ fn listener_removed(event: JsValue, context: &mut Context) -> JsResult<()> {
         && !invoke(&object(context), js_string!("listenerCount"), &[event], context)?.to_boolean()
         && let Some(caught) = context.state::<Signals>().0.borrow().get(&number)
     {
-        caught.is_unwanted.store(true, Ordering::SeqCst);
+        let listened = &context.core().listened_signals;
+        listened.by_script.fetch_and(!(1 << number), Ordering::SeqCst);
+        caught
+            .is_unwanted
+            .store(listened.intercepted.load(Ordering::SeqCst) & 1 << number == 0, Ordering::SeqCst);
     }
     Ok(())
 }

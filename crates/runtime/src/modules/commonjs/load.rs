@@ -66,6 +66,7 @@ pub(super) fn load(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
     let filename = resolution.filename.to_std_string_lossy();
     let supplied = match modules.host.get(&filename) {
         Some(HostModule::Exports(exports)) => return Ok(exports),
+        Some(HostModule::Builtin(file)) => return crate::builtins::export(file, "default", context),
         Some(HostModule::Source(source)) => {
             Some(Loaded { format: Format::JavaScript, source: source.to_string() })
         }

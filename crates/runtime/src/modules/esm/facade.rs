@@ -58,6 +58,7 @@ pub(super) fn of_ready_exports(url: &Url, context: &mut Context) -> JsResult<Mod
         builtin_name(url.as_str()),
     ) {
         (Some(HostModule::Exports(exports)), _) => exports,
+        (Some(HostModule::Builtin(file)), _) => crate::builtins::export(file, "default", context)?,
         (_, Some(name)) => builtins::require(name, context)?,
         _ => return Err(Failure::unknown_builtin(url.as_str()).throw(context)),
     };

@@ -77,7 +77,9 @@ pub(in crate::modules) fn fetch(resolved: &Resolved, context: &mut Context) -> J
         Some(HostModule::Source(source)) => {
             return Ok(Loaded { format: Format::JavaScript, source: source.to_string() });
         }
-        Some(HostModule::Exports(_)) => return Ok(Loaded { format: Format::Builtin, source: String::new() }),
+        Some(HostModule::Exports(_) | HostModule::Builtin(_)) => {
+            return Ok(Loaded { format: Format::Builtin, source: String::new() });
+        }
         None => {}
     }
     let suggested = resolved.format.as_deref().and_then(Format::from_name);
