@@ -151,15 +151,6 @@ export function rareOutline(printer, object, kind, identity, keys) {
     case 'WeakMap':
     case 'WeakSet':
       return holding((_, collection, level) => weakContents(printer, collection, kind, level));
-    case 'WeakRef':
-      return holding((_, ref, level) => {
-        const target = WeakRef.prototype.deref.call(ref);
-        return [
-          target === undefined
-            ? printer.options.stylize('<cleared>', 'special')
-            : printer.nested(target, level),
-        ];
-      });
     case 'MapIterator':
     case 'SetIterator':
       return iteratorOutline(object, kind, identity, keys);
