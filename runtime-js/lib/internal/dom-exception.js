@@ -1,5 +1,6 @@
 // `DOMException`
 
+import { createSlot } from './interface.js';
 import { kClone, kDeserialize } from './transfer.js';
 import { defineConstants, exposeInterface } from './web-idl.js';
 
@@ -33,13 +34,8 @@ const LEGACY_CODES = [
 ].map((pair) => pair.split(' '));
 
 const codes = new Map(LEGACY_CODES.map(([, name], index) => [`${name}Error`, index + 1]));
-const states = new WeakMap();
-
-function stateOf(exception) {
-  const state = states.get(exception);
-  if (state !== undefined) return state;
-  throw Object.assign(new TypeError('Value of "this" must be DOMException'), { code: 'ERR_INVALID_THIS' });
-}
+const State = createSlot('DOMException');
+const stateOf = State.of;
 
 export class DOMException {
   /** @param {string | {name?: string, cause?: unknown}} options */
@@ -48,7 +44,7 @@ export class DOMException {
     const state = { message: `${message}`, name: `${hasOptions ? options.name : options}` };
     // A real error, whose prototype is set once the accessors have something to read.
     const exception = hasOptions ? new Error(undefined, options) : new Error();
-    states.set(exception, state);
+    State.attach(exception, state);
     Object.setPrototypeOf(exception, new.target.prototype);
     Error.captureStackTrace?.(exception);
     return exception;

@@ -2,8 +2,9 @@
 
 import { load } from 'native:loader';
 import { invalidThis } from './errors.js';
+import { INSPECT, exposeInterface } from './web-idl.js';
 
-export const INSPECT = Symbol.for('nodejs.util.inspect.custom');
+export { INSPECT };
 
 /** Its subclasses add their private fields to an object that exists already. */
 class Existing {
@@ -43,10 +44,7 @@ export function createSlot(name) {
  */
 export function defineInterface(Class, describe) {
   const { prototype, name } = Class;
-  for (const member of Object.getOwnPropertyNames(prototype)) {
-    if (member !== 'constructor') Object.defineProperty(prototype, member, { enumerable: true });
-  }
-  Object.defineProperty(prototype, Symbol.toStringTag, { configurable: true, value: name });
+  exposeInterface(Class);
   if (!describe) return;
   function show(depth, options) {
     const fields = describe(this);

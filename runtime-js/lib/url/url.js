@@ -42,7 +42,10 @@ export class URL {
   constructor(input, base = undefined) {
     requireUrl(arguments.length);
     this.#parts = parseOrThrow(`${input}`, optionalText(base));
-    urls.add(this);
+  }
+
+  static {
+    urls.has = (object) => #parts in object;
   }
 
   #current() {

@@ -2,6 +2,8 @@
 
 import { load } from 'native:loader';
 import { kindOf, proxyParts } from 'native:util';
+import { defaults } from './inspect/defaults.js';
+import { numberText as digitsOf } from './inspect/primitives.js';
 
 /** Stays unset until it is needed, so that formatting plain text compiles no printer. */
 let printer;
@@ -11,15 +13,8 @@ function inspect(value, options) {
   return printer(value, options);
 }
 
-function numberText(value, options) {
-  // Below 1000 there is nothing to separate, and so no option matters.
-  if (Number.isInteger(value) && value > 0 && value < 1000) return `${value}`;
-  const numericSeparator = options?.numericSeparator;
-  return inspect(
-    value,
-    numericSeparator === undefined ? { colors: false } : { colors: false, numericSeparator },
-  );
-}
+const numberText = (value, options) =>
+  digitsOf(value, options?.numericSeparator ?? defaults.numericSeparator);
 
 const convertedNumber = (value, convert, options) =>
   numberText(typeof value === 'symbol' ? NaN : convert(value), options);

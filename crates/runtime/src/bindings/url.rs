@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
-use url::{Url, form_urlencoded, quirks};
+use url::{Position, Url, form_urlencoded, quirks};
 
 use crate::binding::{Exports, JsResult, JsString};
 
@@ -44,7 +44,11 @@ fn parts(url: &Url) -> Vec<JsString> {
 
 fn parse(input: String, base: Option<String>) -> Option<Vec<JsString>> {
     let base = base.as_deref().map(Url::parse).transpose().ok()?;
-    Url::options().base_url(base.as_ref()).parse(&input).ok().as_ref().map(parts)
+    // Before the host of a web URL the standard skips any number of slashes, and the crate only two.
+    let has_web_base = base.as_ref().is_some_and(|base| base.is_special() && base.scheme() != "file");
+    let after_slashes = input.trim_start_matches(['/', '\\']);
+    let start = if has_web_base { (input.len() - after_slashes.len()).saturating_sub(2) } else { 0 };
+    Url::options().base_url(base.as_ref()).parse(&input[start..]).ok().as_ref().map(parts)
 }
 
 /// The standard has a setter ignore a value that it cannot use.
@@ -57,12 +61,24 @@ fn update(href: String, name: String, value: String) -> Option<Vec<JsString>> {
         "host" => _ = quirks::set_host(url, &value),
         "hostname" => _ = quirks::set_hostname(url, &value),
         "port" => _ = quirks::set_port(url, &value),
-        "pathname" => quirks::set_pathname(url, &value),
+        "pathname" => set_pathname(url, &value),
         "search" => quirks::set_search(url, &value),
         "hash" => quirks::set_hash(url, &value),
         _ => return None,
     }
     Some(parts(url))
+}
+
+/// In a URL without a host, a path that starts with two slashes must not read back as one.
+fn set_pathname(url: &mut Url, path: &str) {
+    quirks::set_pathname(url, path);
+    if !url.is_special()
+        && !url.has_host()
+        && url.path().starts_with("//")
+        && let Ok(guarded) = Url::parse(&format!("{}:/.{}", url.scheme(), &url[Position::BeforePath..]))
+    {
+        *url = guarded;
+    }
 }
 
 fn serialize_form(pairs: Vec<Vec<String>>) -> String {

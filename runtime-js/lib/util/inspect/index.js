@@ -2,22 +2,8 @@
 
 import { load } from 'native:loader';
 import { defineLazy } from '../../internal/lazy.js';
+import { defaults } from './defaults.js';
 import { CUSTOM, Printer } from './printer.js';
-
-const defaults = Object.seal({
-  showHidden: false,
-  depth: 2,
-  colors: false,
-  customInspect: true,
-  showProxy: false,
-  maxArrayLength: 100,
-  maxStringLength: 10_000,
-  breakLength: 80,
-  compact: 3,
-  sorted: false,
-  getters: false,
-  numericSeparator: false,
-});
 
 const withoutColor = (text) => text;
 

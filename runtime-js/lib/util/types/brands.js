@@ -2,4 +2,6 @@
 
 export const keyObjects = new WeakSet();
 export const cryptoKeys = new WeakSet();
-export const urls = new WeakSet();
+
+/** URLs are too many to keep in a `WeakSet`, so their class puts its own test here when it loads. */
+export const urls = { has: (_object) => false };
