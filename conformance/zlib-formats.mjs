@@ -18,7 +18,7 @@ for (const [pack, unpack, options] of [
   const reading = options === quick ? {} : options;
   const packed = await promisify(zlib[call(pack)])(text, options);
   const streamed = Readable.from([text.subarray(0, 5), text.subarray(5)]).pipe(new zlib[pack](options)).pipe(new zlib[unpack](reading));
-  console.log(pack, packed.length < 1000, zlib[`${call(unpack)}Sync`](packed, reading).equals(text), (await buffer(streamed)).equals(text));
+  console.log(pack, packed.length < text.length / 10, zlib[`${call(unpack)}Sync`](packed, reading).equals(text), (await buffer(streamed)).equals(text));
 }
 const gzip = zlib.createGzip();
 gzip.write('first half');

@@ -48,6 +48,14 @@ fn start(context: &mut Context) -> JsResult<()> {
         let patterns = args.clone().into_js(context)?;
         return call_export("test/command.js", "runTestCommand", &[patterns], context).map(drop);
     }
+    if let Some(name) = flags.value("--run") {
+        let arguments = [name.into_js(context)?, args.clone().into_js(context)?];
+        return call_export("commands/run.js", "runScript", &arguments, context).map(drop);
+    }
+    if flags.has("--watch") || flags.has("--watch-path") {
+        let args = args.clone().into_js(context)?;
+        return call_export("commands/watch.js", "watch", &[args], context).map(drop);
+    }
     let is_interactive =
         || flags.has("--interactive") || core.settings.stdio.inherited(0).is_some_and(|it| it.is_terminal());
     let entry = match (flags.value("--eval").or(flags.value("--print")), args.first()) {

@@ -29,6 +29,9 @@ const COMMAND_LINE_ONLY: &[&str] = &[
     "--interactive",
     "--test",
     "--run",
+    "--watch",
+    "--watch-path",
+    "--watch-report",
     "--env-file",
     "--env-file-if-exists",
     "--explore",
@@ -57,6 +60,8 @@ static FLAGS: &[Flag] = &[
     flag("--watch", "Restart when the script or a module that it loaded changes"),
     flag("--watch-path=PATH", "Restart when anything under PATH changes"),
     flag("--watch-preserve-output", "Do not clear the terminal on a restart"),
+    // Given by `--watch` to its child, and so left out of the help.
+    flag("--watch-report=FILE", ""),
     flag("--title=TITLE", "Set process.title"),
     flag("--expose-gc", "Define the global gc()"),
     flag("--stack-trace-limit=N", "Set Error.stackTraceLimit"),
