@@ -1,5 +1,7 @@
 // Refusals, silence and forged replies each give their own code, and a silent server is passed over.
+import dgram from 'node:dgram';
 import { Resolver } from 'node:dns/promises';
+import { once } from 'node:events';
 import { startServer } from './fixtures/dns-server.mjs';
 const honest = { records: [[192, 0, 2, 1]] };
 const replies = {
@@ -11,6 +13,10 @@ const replies = {
   'honest.test': honest,
 };
 const [server, silent] = [await startServer((name) => replies[name]), await startServer(() => undefined)];
+const gone = dgram.createSocket('udp4').bind(0, '127.0.0.1');
+await once(gone, 'listening');
+const closed = `127.0.0.1:${gone.address().port}`;
+gone.close();
 async function ask(name, servers, cancel) {
   const resolver = new Resolver({ timeout: 300, tries: 1 });
   resolver.setServers(servers);
@@ -21,5 +27,6 @@ async function ask(name, servers, cancel) {
 console.log(await Promise.all([
   ...[...Object.keys(replies), 'silent.test', 'bad..name', 'hidden.onion'].map((name) => ask(name, [server])),
   ask('honest.test', [silent, server]),
+  ask('honest.test', [closed]),
   ask('honest.test', [silent], true),
 ]));

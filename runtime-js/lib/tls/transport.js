@@ -41,7 +41,6 @@ function bridgeTo(stream, fail) {
 function takeHandle(stream) {
   const handle = stream._handle;
   // Bytes that the plain socket has read already are the start of the handshake.
-  stream.removeAllListeners('data');
   if (stream.readableLength > 0) handle.unread(stream.read(stream.readableLength));
   return handle;
 }

@@ -36,6 +36,15 @@ await once(plain, 'data');
 await assertEchoes(tls.connect({ ...clientOptions, socket: plain }), 'an upgraded socket');
 assert.ok(plain.destroyed);
 
+for (const victim of ['plain', 'secure']) {
+  const sockets = { plain: net.connect(port, '127.0.0.1') };
+  await once(sockets.plain, 'connect');
+  sockets.secure = tls.connect({ ...clientOptions, socket: sockets.plain });
+  await once(sockets.secure, 'secureConnect');
+  sockets[victim].destroy();
+  await Promise.all(Object.values(sockets).map((socket) => once(socket, 'close')));
+}
+
 const peeking = net.createServer({ allowHalfOpen: true }, (socket) => {
   socket.once('data', (hello) => {
     socket.pause().unshift(hello);

@@ -6,6 +6,8 @@ mod query;
 mod records;
 #[cfg(feature = "dns-resolver")]
 mod resolver;
+#[cfg(feature = "dns-resolver")]
+mod sockets;
 mod system;
 
 use coil_loop::JobKind;

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hickory_resolver::config::{ConnectionConfig, NameServerConfig, ResolverOpts};
-use hickory_resolver::net::runtime::TokioRuntimeProvider;
 use hickory_resolver::net::xfer::FirstAnswer;
 use hickory_resolver::net::{DnsError, DnsHandle, NetError};
 use hickory_resolver::proto::op::{DnsRequestOptions, Query, ResponseCode};
 use hickory_resolver::proto::rr::{Name, Record, RecordType};
 use hickory_resolver::{Hosts, NameServerPool, PoolContext, TlsConfig};
+
+use super::sockets::Sockets;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
 const SHORTEST_TIMEOUT: Duration = Duration::from_millis(250);
@@ -121,7 +122,7 @@ impl Question {
         options.os_port_selection = true;
         let context = PoolContext::new(options, TlsConfig::new().map_err(|error| code_for(&error))?);
         let servers = [NameServerConfig::new(server.ip(), true, connections.into())];
-        let pool = NameServerPool::from_config(servers, Arc::new(context), TokioRuntimeProvider::default());
+        let pool = NameServerPool::from_config(servers, Arc::new(context), Sockets::default());
         let response = pool.lookup(query.clone(), DnsRequestOptions::default()).first_answer();
         match tokio::time::timeout(timeout, response).await {
             Ok(Ok(response)) => Ok(response.into_message().answers),

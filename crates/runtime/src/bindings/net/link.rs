@@ -73,7 +73,7 @@ impl Drop for OpenHandles {
     fn drop(&mut self) {
         for (_, resource) in self.0.take() {
             resource.release();
-            resource.link().object.take();
+            resource.link().detach_object();
         }
     }
 }
@@ -107,6 +107,14 @@ impl Link {
 
     pub(crate) fn is_closed(&self) -> bool {
         self.is_closed.get()
+    }
+
+    fn detach_object(&self) {
+        self.origin.replace(Origin::root("closed handle"));
+        if let (Some((_, place)), Some(open)) = (self.object.take(), self.open_handles.upgrade()) {
+            let resource = open.0.borrow_mut().try_remove(place);
+            drop(resource);
+        }
     }
 
     /// Gives it the name that `process.getActiveResourcesInfo` shows.
@@ -212,23 +220,22 @@ impl<T> Deref for Live<T> {
     }
 }
 
-/// The descriptor closes now, and `callback` runs in the close phase.
+/// The descriptor closes now, and `callback` runs in the close phase. It runs after a second close
+/// too, since a TLS socket and the socket under it share one handle.
 fn close<T: Resource>(resource: Rc<T>, callback: Option<Function>) {
     let link = resource.link();
-    if link.is_closed.replace(true) {
-        return;
-    }
+    let is_first = !link.is_closed.replace(true);
     link.set_active(false);
-    let farewell = resource.clone().close();
+    let farewell = is_first.then(|| resource.clone().close()).flatten();
+    let origin = link.origin.borrow().clone();
     link.event_loop.clone().on_close(move |context| {
         let link = resource.link();
         if let Some(farewell) = farewell {
             farewell(context);
         }
-        if let (Some((_, place)), Some(open)) = (link.object.take(), link.open_handles.upgrade()) {
-            open.0.borrow_mut().try_remove(place);
+        if is_first {
+            link.detach_object();
         }
-        let origin = link.origin.replace(Origin::root("closed handle"));
         if let Some(Function(callback)) = callback {
             door::enter(&origin, context, |context| callback.call(&JsValue::undefined(), &[], context));
         }

@@ -79,6 +79,9 @@ fn connect_path(this: This, path: String, callback: Function, context: &mut Cont
 }
 
 fn set_reading(stream: &Rc<Stream>, is_reading: bool) -> i32 {
+    if is_reading && stream.is_closed() {
+        return -libc::EINVAL;
+    }
     if std::mem::replace(&mut stream.state().input.script_reads, is_reading) != is_reading {
         stream.settle();
     }
