@@ -3,6 +3,7 @@
 import { isTerminal, writeDirect } from 'native:console';
 import { flagValues } from 'native:flags';
 import { load, requireBuiltin } from 'native:loader';
+import { importModule } from 'native:module';
 import { invalidArgValue } from '../internal/errors.js';
 import { hasColors } from '../util/colors.js';
 
@@ -37,9 +38,10 @@ function builtInReporter(name, { write, colors }) {
 }
 
 async function importReporter(specifier) {
-  const { createRequire } = requireBuiltin('module');
-  const file = createRequire(`${process.cwd()}/`).resolve(specifier);
-  const namespace = await import(load('url/convert.js').pathToFileURL(file).href);
+  const isPath = /^\.{0,2}\//.test(specifier);
+  const namespace = await importModule(
+    isPath ? load('url/convert.js').pathToFileURL(specifier).href : specifier,
+  );
   const reporter = namespace.default ?? namespace;
   const isClass = reporter.prototype instanceof requireBuiltin('stream');
   return isClass ? new reporter() : reporter;

@@ -44,6 +44,7 @@ export class Task {
 
   #waitingFrom = 0;
   #running = 0;
+  #isInterrupted = false;
   #finished = Promise.withResolvers();
   #stopped = Promise.withResolvers();
   #drained;
@@ -71,7 +72,7 @@ export class Task {
   /** Aborts when the task ends. */
   get signal() {
     this.#controller ??= new (load('events/abort.js').AbortController)();
-    if (this.isFinished) this.#controller.abort();
+    if (this.isFinished || this.#isInterrupted) this.#controller.abort();
     return this.#controller.signal;
   }
 
@@ -149,6 +150,7 @@ export class Task {
     if (this.isFinished) return;
     this.fail(error);
     for (const stop of this.runningHooks) stop(error);
+    this.#isInterrupted = true;
     this.#stopped.resolve();
     this.#controller?.abort();
     if (!this.isStarted) this.#finish();

@@ -29,6 +29,9 @@ mod flags;
 mod fs;
 mod http;
 
+#[cfg(feature = "inspector")]
+mod inspector;
+
 #[cfg(feature = "intl")]
 pub(crate) mod intl;
 
@@ -78,6 +81,8 @@ pub(crate) fn find(name: &str) -> Option<Define> {
         "fs" => fs::define,
         "http" => http::define,
 
+        #[cfg(feature = "inspector")]
+        "inspector" => inspector::define,
         #[cfg(feature = "intl")]
         "intl" => intl::define,
         "loader" => loader::define,

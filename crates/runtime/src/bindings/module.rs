@@ -11,6 +11,9 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("createRequire", ["filename"], tools::create_require);
     exports.function("findPackageManifest", ["specifier", "base"], tools::find_package_manifest);
     exports.function("importHooks", ["specifier", "parentURL"], tools::import_hooks);
+    exports.function("importModule", ["specifier"], |specifier: String, context: &mut Context| {
+        modules::import(&specifier, context)
+    });
     exports.function("installHooks", ["dispatcher", "hasSync", "hasAsync"], tools::install_hooks);
     exports.function("isBuiltin", ["name"], |name: String| modules::builtin_name(&name).is_some());
     exports.function("moduleClass", [], modules::module_class);

@@ -108,6 +108,11 @@ pub(crate) fn prepare_for_script(context: &mut Context) -> JsResult<()> {
         let error = context.intrinsics().constructors().error().constructor();
         error.set(js_string!("stackTraceLimit"), limit, false, context)?;
     }
+    if ["--inspect", "--inspect-wait"].iter().any(|flag| context.flags().has(flag))
+        && !context.settings().is_worker()
+    {
+        call_export("inspector/remote.js", "openFromFlags", &[], context)?;
+    }
     let process = context.process().clone();
     if !process.is_real || context.settings().is_worker() {
         return Ok(());

@@ -125,6 +125,8 @@ static FLAGS: &[Flag] = &[
     flag("--cpu-prof-name=FILE", "The name of the .cpuprofile"),
     flag("--cpu-prof-interval=MICROSECONDS", "The time between samples (default: 1000)"),
     flag("--inspect[=HOST:PORT]", "Listen for DevTools (default: 127.0.0.1:9229)"),
+    flag("--inspect-wait[=HOST:PORT]", "As --inspect, and run the script once a client has attached"),
+    flag("--inspect-port=HOST:PORT", "Where --inspect and inspector.open() listen"),
 
     flag("--seed=N", "Make the choices that Node leaves to chance from a seed, repeatably"),
     flag("--seed-choices=LIST", "Follow the seed only in these choices, as --explore prints them"),

@@ -1,0 +1,155 @@
+// The protocol's `Runtime` domain: evaluation, objects and the console.
+
+import { requireBuiltin } from 'native:loader';
+import { channel } from '../diagnostics_channel/channel.js';
+import { ProtocolError, requireParameter } from './errors.js';
+import { RemoteObjects } from './remote-objects.js';
+
+const CONTEXT_ID = 1;
+/** Where the script's console publishes its calls, and `inspector.console` its own, with the protocol's name for each. */
+const CONSOLE_CHANNELS = {
+  'console.log': 'log',
+  'console.info': 'info',
+  'console.debug': 'debug',
+  'console.warn': 'warning',
+  'console.error': 'error',
+};
+/** A console evaluates as one types, if that changes nothing. Without a way to tell, only a path of names is allowed. */
+const NAME_PATH = /^[\w$.]*$/;
+
+/** Carries `[type, values]` from `inspector.console`. */
+export const inspectorConsole = channel(Symbol('inspector.console'));
+
+const compile = (source) => new (requireBuiltin('vm').Script)(source, { filename: '<inspector>' });
+
+function runSource(source, { replMode }) {
+  let script;
+  try {
+    script = compile(source);
+  } catch (error) {
+    if (!replMode || !/\bawait\b/.test(source)) throw error;
+    return new Awaited(compile(`(async () => (${source}\n))()`).runInThisContext());
+  }
+  return script.runInThisContext();
+}
+
+/** The promise of a console's line that uses `await`. */
+class Awaited {
+  constructor(promise) {
+    this.promise = promise;
+  }
+}
+
+export function createRuntime(connection) {
+  const objects = new RemoteObjects();
+  let lastExceptionId = 0;
+  let subscriptions = [];
+
+  function failed(error, params) {
+    const exception = objects.wrap(error, { objectGroup: params.objectGroup });
+    return {
+      result: exception,
+      exceptionDetails: {
+        exceptionId: ++lastExceptionId,
+        text: 'Uncaught',
+        lineNumber: 0,
+        columnNumber: 0,
+        exception,
+      },
+    };
+  }
+
+  function outcomeOf(compute, params) {
+    const succeeded = (value) => ({ result: objects.wrap(value, params) });
+    let value;
+    try {
+      if (params.throwOnSideEffect && !NAME_PATH.test(params.expression ?? '()'))
+        throw new EvalError('Possible side-effect in debug-evaluate');
+      value = compute();
+    } catch (error) {
+      return failed(error, params);
+    }
+    const awaited = value instanceof Awaited ? value.promise : params.awaitPromise && value;
+    return awaited instanceof Promise
+      ? awaited.then(succeeded, (error) => failed(error, params))
+      : succeeded(value);
+  }
+
+  function reportCall(type, values) {
+    const args = values.map((value) =>
+      objects.wrap(value, { objectGroup: 'console', generatePreview: true }),
+    );
+    connection.notify('Runtime.consoleAPICalled', {
+      type,
+      args,
+      executionContextId: CONTEXT_ID,
+      timestamp: Date.now(),
+    });
+  }
+
+  return {
+    enable() {
+      if (subscriptions.length > 0) return;
+      subscriptions = Object.entries(CONSOLE_CHANNELS).map(([name, type]) => [
+        channel(name),
+        (values) => reportCall(type, values),
+      ]);
+      subscriptions.push([inspectorConsole, ([type, values]) => reportCall(type, values)]);
+      for (const [source, subscriber] of subscriptions) source.subscribe(subscriber);
+      const context = {
+        id: CONTEXT_ID,
+        origin: '',
+        name: `${process.title}[${process.pid}]`,
+        uniqueId: `${process.pid}`,
+        auxData: { isDefault: true },
+      };
+      connection.notify('Runtime.executionContextCreated', { context });
+    },
+
+    disable() {
+      for (const [source, subscriber] of subscriptions.splice(0)) source.unsubscribe(subscriber);
+    },
+
+    evaluate(params) {
+      const source = requireParameter(params, 'expression', 'string');
+      if ((params.contextId ?? CONTEXT_ID) !== CONTEXT_ID)
+        throw new ProtocolError('Cannot find context with specified id');
+      return outcomeOf(() => runSource(source, params), params);
+    },
+
+    callFunctionOn(params) {
+      const source = requireParameter(params, 'functionDeclaration', 'string');
+      const { value: receiver, objectGroup } =
+        params.objectId === undefined ? {} : objects.find(params.objectId);
+      const args = (params.arguments ?? []).map((argument) => objects.unwrap(argument));
+      return outcomeOf(() => Reflect.apply(runSource(`(${source}\n)`, {}), receiver, args), {
+        objectGroup,
+        ...params,
+      });
+    },
+
+    awaitPromise(params) {
+      const { value, objectGroup } = objects.find(params.promiseObjectId);
+      return outcomeOf(() => value, { objectGroup, ...params, awaitPromise: true });
+    },
+
+    /** A console asks this to learn whether a line is complete. */
+    compileScript(params) {
+      const source = requireParameter(params, 'expression', 'string');
+      const { exceptionDetails } = outcomeOf(() => void compile(source), {});
+      return { exceptionDetails };
+    },
+
+    getProperties: (params) => objects.properties(params),
+    releaseObject: ({ objectId }) => objects.release(objectId),
+    releaseObjectGroup: ({ objectGroup }) => objects.releaseGroup(objectGroup),
+    discardConsoleEntries: () => objects.releaseGroup('console'),
+    getIsolateId: () => ({ id: `${process.pid}` }),
+    runIfWaitingForDebugger: () => connection.onRun?.(),
+
+    getHeapUsage() {
+      const { heapUsed, heapTotal } = process.memoryUsage();
+      return { usedSize: heapUsed, totalSize: heapTotal };
+    },
+  };
+}
