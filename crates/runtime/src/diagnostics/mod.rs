@@ -57,6 +57,9 @@ pub(crate) fn probe(context: &Context) -> Result<&Probe, Error> {
         return Ok(probe);
     }
     let probe = Probe::start(context)?;
+    if core.door.is_open() {
+        probe.callback_started("callback", &None, context);
+    }
     Ok(core.probe.get_or_init(|| probe))
 }
 

@@ -31,6 +31,11 @@ pub(crate) struct Door {
 }
 
 impl Door {
+    /// Whether a callback is running.
+    pub(crate) fn is_open(&self) -> bool {
+        self.is_open.get()
+    }
+
     /// Queued work refers to the engine's heap, so it must go before the context does.
     pub(crate) fn clear(&self) {
         drop((self.ticks.take(), self.microtasks.take()));
@@ -130,13 +135,14 @@ pub(crate) fn enter<T>(
         return None;
     }
     let was_open = core.door.is_open.replace(true);
-    let probe = core.probe.get().filter(|_| !was_open);
-    probe.inspect(|probe| probe.callback_started(origin.kind, &origin.site, context));
+    // Looked up twice, since the script may be what starts it.
+    let probe = || core.probe.get().filter(|_| !was_open);
+    probe().inspect(|probe| probe.callback_started(origin.kind, &origin.site, context));
     let result = run_guarded(origin, context, body);
     if result.is_some() && !was_open {
         drain(&core, context);
     }
-    probe.inspect(|probe| probe.callback_ended(context));
+    probe().inspect(|probe| probe.callback_ended(context));
     core.door.is_open.set(was_open);
     result
 }
