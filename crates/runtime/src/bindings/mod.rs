@@ -8,6 +8,8 @@ mod async_context;
 
 pub(crate) mod buffer;
 
+mod child_process;
+
 pub(crate) mod console;
 
 mod crypto;
@@ -69,6 +71,7 @@ pub(crate) fn find(name: &str) -> Option<Define> {
     Some(match name {
         "async_context" => async_context::define,
         "buffer" => buffer::define,
+        "child_process" => child_process::define,
         "console" => console::define,
         "crypto" => crypto::define,
         "dgram" => dgram::define,

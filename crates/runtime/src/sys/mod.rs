@@ -8,4 +8,5 @@ pub(crate) mod interfaces;
 pub(crate) mod machine;
 pub(crate) mod network;
 pub(crate) mod signal;
+pub(crate) mod spawn;
 pub(crate) mod usage;
