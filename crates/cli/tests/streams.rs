@@ -43,7 +43,11 @@ fn stdin_is_copied_whole_from_a_file_a_pipe_and_a_socket() {
 fn a_paused_stdin_lets_the_process_end() {
     let (reader, mut writer) = std::io::pipe().unwrap();
     writer.write_all(b"first").unwrap();
-    let script = "process.stdin.once('data', (chunk) => { console.log(`${chunk}`); process.stdin.pause(); })";
+    let script = "process.stdin.once('data', (chunk) => {
+        console.log(`${chunk}`);
+        setImmediate(() => process.stdin.pause());
+        setTimeout(() => process.exit(1), 20_000).unref();
+    })";
     assert_eq!(text_of(coil(script).stdin(reader).output().unwrap()), "first\n");
 }
 

@@ -3,6 +3,10 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import tls from 'node:tls';
 
+setTimeout(() => {
+  throw new Error('The test is stuck');
+}, 60_000).unref();
+
 export const pem = (...names) => names.map((name) => fs.readFileSync(`${name}.pem`, 'utf8')).join('');
 
 export const identity = (name, ...issuers) => ({ key: fs.readFileSync(`${name}.key`), cert: pem(name, ...issuers) });
