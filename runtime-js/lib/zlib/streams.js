@@ -200,7 +200,11 @@ function params(newLevel, newStrategy, callback) {
 
 function defineClass(name, kind) {
   function Class(options) {
-    if (!(this instanceof Class)) return new Class(options);
+    if (!(this instanceof Class)) {
+      const message = `Instantiating ${name} without the 'new' keyword has been deprecated.`;
+      load('util/deprecate.js').warnDeprecated(message, 'DEP0184');
+      return new Class(options);
+    }
     ZlibBase.call(this, kind, options);
   }
   Object.defineProperty(Class, 'name', { value: name });

@@ -4,24 +4,41 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use boa_engine::builtins::array_buffer::AlignedVec;
-use boa_engine::object::builtins::{JsArrayBuffer, JsDataView, JsTypedArray, JsUint8Array};
+use boa_engine::object::builtins::{
+    JsArrayBuffer, JsDataView, JsSharedArrayBuffer, JsTypedArray, JsUint8Array,
+};
 
 use super::{Context, ContextExt, FromArg, IntoJs, JsObject, JsResult, JsValue, invalid_arg_type, js_string};
 use crate::builtins;
 
 const BYTE_SOURCES: &[&str] = &["ArrayBuffer", "Buffer", "TypedArray", "DataView"];
 
-fn locate(value: &JsValue, context: &mut Context) -> Option<(JsArrayBuffer, Range<usize>)> {
+fn locate(value: &JsValue, context: &mut Context) -> Option<(JsObject, Range<usize>)> {
     let object = value.as_object()?;
     let (buffer, start, length) = if let Ok(view) = JsTypedArray::from_object(object.clone()) {
         (view.buffer(context).ok()?, view.byte_offset(context).ok()?, view.byte_length(context).ok()?)
     } else if let Ok(view) = JsDataView::from_object(object.clone()) {
         let (start, length) = (view.byte_offset(context).ok()?, view.byte_length(context).ok()?);
         (view.buffer(context).ok()?, start as usize, length as usize)
+    } else if let Ok(shared) = JsSharedArrayBuffer::from_object(object.clone()) {
+        (value.clone(), 0, shared.byte_length())
     } else {
         (value.clone(), 0, JsArrayBuffer::from_object(object).ok()?.byte_length())
     };
-    Some((JsArrayBuffer::from_object(buffer.as_object()?).ok()?, start..start + length))
+    Some((buffer.as_object()?, start..start + length))
+}
+
+/// A view of shared memory, and a private copy of it. Other threads may write to shared memory at
+/// any time, so Rust never borrows it.
+fn copy_shared(
+    buffer: JsObject,
+    range: &Range<usize>,
+    context: &mut Context,
+) -> JsResult<(JsTypedArray, JsValue)> {
+    let class = context.intrinsics().constructors().typed_uint8_array().constructor();
+    let view = class.construct(&[buffer.into(), range.start.into(), range.len().into()], None, context)?;
+    let copy = class.construct(&[view.clone().into()], None, context)?;
+    Ok((JsTypedArray::from_object(view)?, copy.into()))
 }
 
 /// Lends `read` the bytes of a view or an `ArrayBuffer`, with no copy. A detached one is empty.
@@ -34,6 +51,9 @@ pub(crate) fn with_bytes<T>(
 ) -> JsResult<T> {
     let (buffer, range) =
         locate(value, context).ok_or_else(|| invalid_arg_type(name, BYTE_SOURCES, value, context))?;
+    let Ok(buffer) = JsArrayBuffer::from_object(buffer.clone()) else {
+        return with_bytes(&copy_shared(buffer, &range, context)?.1, name, context, read);
+    };
     Ok(read(buffer.data().as_ref().and_then(|data| data.get(range)).unwrap_or_default()))
 }
 
@@ -46,6 +66,11 @@ pub(crate) fn with_bytes_mut<T>(
 ) -> JsResult<T> {
     let (buffer, range) =
         locate(value, context).ok_or_else(|| invalid_arg_type(name, BYTE_SOURCES, value, context))?;
+    let Ok(buffer) = JsArrayBuffer::from_object(buffer.clone()) else {
+        let (view, copy) = copy_shared(buffer, &range, context)?;
+        let result = with_bytes_mut(&copy, name, context, write)?;
+        return view.set_values(copy, None, context).map(|_| result);
+    };
     Ok(write(buffer.data_mut().as_mut().and_then(|data| data.get_mut(range)).unwrap_or_default()))
 }
 
