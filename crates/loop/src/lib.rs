@@ -31,6 +31,7 @@ mod schedule;
 mod simulation;
 mod timers;
 mod turn;
+mod utilization;
 
 pub use clock::{Clock, SystemClock};
 pub use handle::Handle;
@@ -45,6 +46,7 @@ pub use schedule::{PlainSchedule, Schedule};
 pub use simulation::{Seed, Simulation};
 pub use timers::TimerId;
 pub use turn::{Loop, Metrics, Options, Wait};
+pub use utilization::Utilization;
 
 /// Work that a phase runs once.
 type Callback<C> = Box<dyn FnOnce(&mut C)>;

@@ -90,6 +90,7 @@ pub(crate) struct Inner<C> {
     pub(crate) pool: Pool,
     pub(crate) observer: OnceCell<Arc<dyn Observer>>,
     metrics: Cell<Metrics>,
+    utilization: crate::Utilization,
     serial: Cell<u64>,
     stopped: Cell<bool>,
 }
@@ -124,6 +125,7 @@ impl<C: 'static> Loop<C> {
             pool,
             observer: OnceCell::new(),
             metrics: Cell::default(),
+            utilization: crate::Utilization::default(),
             serial: Cell::new(0),
             stopped: Cell::new(false),
         })))
@@ -140,6 +142,7 @@ impl<C: 'static> Loop<C> {
 
     /// The timers phase that comes once, before the first turn. [`run`](Self::run) calls it.
     pub fn start(&self, context: &mut C) {
+        self.0.utilization.start();
         self.count(|metrics| _ = metrics.started_at.get_or_insert_with(|| self.0.clock.now()));
         self.0.schedule.pause();
         if self.is_alive() {
@@ -216,12 +219,14 @@ impl<C: 'static> Loop<C> {
         };
         let asleep_since = (timeout != Some(Duration::ZERO)).then(|| {
             self.observe(|observer| observer.sleep_started());
+            self.0.utilization.fall_asleep();
             self.0.clock.now()
         });
         let mut events = Vec::from(self.0.polled.take());
         self.0.schedule.poll(&mut self.0.poller.borrow_mut(), timeout, &mut events)?;
         if let Some(since) = asleep_since {
             self.count(|metrics| metrics.idle += self.0.clock.now().saturating_sub(since));
+            self.0.utilization.wake_up();
             self.observe(|observer| observer.sleep_ended());
         }
         self.count(|metrics| metrics.events += events.len() as u64);
@@ -349,6 +354,11 @@ impl<C: 'static> Loop<C> {
     /// The totals so far.
     pub fn metrics(&self) -> Metrics {
         self.0.metrics.get()
+    }
+
+    /// The loop's idle and active time, for another thread to read.
+    pub fn utilization(&self) -> crate::Utilization {
+        self.0.utilization.clone()
     }
 
     fn count(&self, update: impl FnOnce(&mut Metrics)) {

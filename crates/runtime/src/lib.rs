@@ -4,6 +4,7 @@ mod api;
 mod binding;
 mod bindings;
 mod builtins;
+mod clone;
 mod codec;
 mod context;
 mod diagnostics;

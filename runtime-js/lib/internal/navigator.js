@@ -1,5 +1,6 @@
 // The global `navigator`.
 
+import { load } from 'native:loader';
 import { availableParallelism } from 'native:os';
 import { illegalConstructor } from './errors.js';
 import { exposeInterface } from './web-idl.js';
@@ -25,6 +26,10 @@ export class Navigator {
   get languages() {
     this.#languages ??= Object.freeze([this.language]);
     return this.#languages;
+  }
+
+  get locks() {
+    return load('worker_threads/locks.js').locks;
   }
 
   /** Packages look for this prefix to choose their code for Node. */

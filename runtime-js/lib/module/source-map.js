@@ -35,14 +35,18 @@ function collectEntries(payload, lines, firstLine = 0, firstColumn = 0) {
       const [advance, source, line, column, name] = decodeSegment(segment);
       generatedColumn += advance;
       const isMapped = source !== undefined;
+      at.source += source ?? 0;
+      at.line += line ?? 0;
+      at.column += column ?? 0;
+      at.name += name ?? 0;
       if (!lines.has(generatedLine)) lines.set(generatedLine, []);
       lines.get(generatedLine).push({
         generatedLine,
         generatedColumn,
-        originalSource: isMapped ? payload.sources?.[(at.source += source)] : undefined,
-        originalLine: isMapped ? (at.line += line) : undefined,
-        originalColumn: isMapped ? (at.column += column) : undefined,
-        name: name === undefined ? undefined : payload.names?.[(at.name += name)],
+        originalSource: isMapped ? payload.sources?.[at.source] : undefined,
+        originalLine: isMapped ? at.line : undefined,
+        originalColumn: isMapped ? at.column : undefined,
+        name: name === undefined ? undefined : payload.names?.[at.name],
       });
     }
   });

@@ -2,7 +2,7 @@
 
 import { systemError } from 'native:errors';
 import { load } from 'native:loader';
-import { stdioKind, writeStdio } from 'native:process';
+import { isWorker, stdioKind, writeStdio } from 'native:process';
 import { Buffer } from '../buffer/buffer.js';
 import { Writable } from '../stream/writable.js';
 
@@ -55,4 +55,5 @@ export const createStdout = () => createOutput(1);
 
 export const createStderr = () => createOutput(2);
 
-export const createStdin = () => load('process/stdin.js').openStdin();
+export const createStdin = () =>
+  isWorker ? load('worker_threads/streams.js').createWorkerStdin() : load('process/stdin.js').openStdin();

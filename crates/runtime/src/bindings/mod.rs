@@ -61,6 +61,12 @@ mod url;
 
 pub(crate) mod util;
 
+pub(crate) mod v8;
+
+pub(crate) mod vm;
+
+mod worker_threads;
+
 mod tls;
 
 mod tty;
@@ -100,6 +106,9 @@ pub(crate) fn find(name: &str) -> Option<Define> {
         "timers" => timers::define,
         "url" => url::define,
         "util" => util::define,
+        "v8" => v8::define,
+        "vm" => vm::define,
+        "worker_threads" => worker_threads::define,
         "tls" => tls::define,
         "tty" => tty::define,
         "zlib" => zlib::define,

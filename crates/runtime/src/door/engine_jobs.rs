@@ -8,7 +8,8 @@ use boa_engine::builtins::promise::{OperationType, Promise};
 use boa_engine::context::HostHooks;
 use boa_engine::job::{GenericJob, Job, JobExecutor, NativeAsyncJob, PromiseJob};
 use boa_engine::object::builtins::JsPromise;
-use boa_engine::{Context, JsObject, JsResult, Module};
+use boa_engine::realm::Realm;
+use boa_engine::{Context, JsNativeError, JsString, JsObject, JsResult, Module};
 
 use super::{Callback, Origin, enter, futures, run_guarded, uncaught};
 use crate::context::ContextExt;
@@ -101,6 +102,13 @@ pub(crate) struct Hooks {
 impl HostHooks for Hooks {
     fn time_zone(&self) -> boa_engine::TimeZone {
         self.zone.current()
+    }
+
+    fn ensure_can_compile_strings(&self, realm: Realm, _: &[JsString], _: &JsString, _: bool, _: &mut Context) -> JsResult<()> {
+        if crate::bindings::vm::forbids_eval(&realm) {
+            return Err(JsNativeError::eval().with_message("Code generation from strings disallowed for this context").into());
+        }
+        Ok(())
     }
 
     fn promise_rejection_tracker(

@@ -195,6 +195,24 @@ pub(crate) fn run_microtasks(context: &mut Context) {
     }
 }
 
+/// Runs `body` and then the microtasks that it queued, ahead of those that were waiting.
+pub(crate) fn with_own_microtasks<T>(
+    context: &mut Context,
+    body: impl FnOnce(&mut Context) -> JsResult<T>,
+) -> JsResult<T> {
+    let core = context.core().clone();
+    let waiting = core.door.microtasks.take();
+    let result = body(context);
+    let next = || core.door.microtasks.borrow_mut().pop_front();
+    while !context.is_terminating()
+        && let Some(microtask) = next()
+    {
+        microtask.run(context);
+    }
+    core.door.microtasks.replace(waiting);
+    result
+}
+
 /// `process.nextTick`.
 pub(crate) fn next_tick(function: JsObject, args: Vec<JsValue>, context: &Context) {
     let tick = Callback::new(function, "nextTick", context);

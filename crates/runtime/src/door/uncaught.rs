@@ -17,7 +17,7 @@ pub(crate) struct CaptureCallback(pub(crate) RefCell<Option<JsObject>>);
 
 /// Offers `error` to the script's listeners, and halts the runtime if there are none.
 pub(crate) fn handle(error: JsError, context: &mut Context) {
-    if !is_halted(context) {
+    if !is_halted(context) && !context.is_terminating() {
         let error = thrown_value(error, context);
         raise(error, "uncaughtException", context);
     }

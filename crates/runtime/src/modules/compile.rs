@@ -1,12 +1,13 @@
 //! Compiles source text as a script, a CommonJS function or an ES module.
 
-use std::path::Path;
-
-use boa_engine::{Context, JsError, JsNativeError, JsResult, JsString, JsValue, Module, Script, Source};
+use boa_engine::host::{self, Origin, ParseError};
+use boa_engine::{Context, JsError, JsNativeError, JsResult, JsString, JsValue, Module, Script};
 
 use super::source::without_hashbang;
-use super::syntax_error::{Position, point_at};
+use super::syntax_error;
 use super::values::call_method;
+
+pub(super) const COMMONJS_PARAMETERS: [&str; 5] = ["exports", "require", "module", "__filename", "__dirname"];
 
 /// The text around a CommonJS module, as `Module.wrapper` gives it.
 pub(super) const WRAPPER: [&str; 2] =
@@ -19,59 +20,31 @@ pub(super) struct Code<'a> {
     pub name: &'a str,
 }
 
-pub(super) struct SyntaxError {
-    message: String,
-    position: Option<Position>,
-}
-
-impl SyntaxError {
-    fn of(error: &JsError) -> Self {
-        let text = error.as_native().map_or_else(|| error.to_string(), |native| native.message().to_owned());
-        let located = text.rsplit_once(" at line ").and_then(|(message, place)| {
-            let (line, column) = place.split_once(", col ")?;
-            Some((message.to_owned(), Position { line: line.parse().ok()?, column: column.parse().ok()? }))
-        });
-        match located {
-            Some((message, position)) => Self { message, position: Some(position) },
-            None => Self { message: text, position: None },
-        }
-    }
-
-    /// Of two failed ways to read one text, the one that got further is the one that its author meant.
-    pub fn or_further(self, other: Self) -> Self {
-        let reach = |error: &Self| error.position.ok_or(());
-        if reach(&other) > reach(&self) { other } else { self }
-    }
+/// Of two failed ways to read one text, the one that got further is the one that its author meant.
+pub(super) fn further(first: ParseError, second: ParseError) -> ParseError {
+    if (second.line, second.column) > (first.line, first.column) { second } else { first }
 }
 
 impl Code<'_> {
-    pub fn script(self, context: &mut Context) -> Result<Script, SyntaxError> {
-        let source = without_hashbang(self.source);
-        Script::parse(Source::from_bytes(&*source).with_path(Path::new(self.name)), None, context)
-            .map_err(|error| SyntaxError::of(&error))
+    fn origin(self) -> Origin {
+        Origin { path: Some(self.name.into()), ..Origin::default() }
     }
 
-    pub fn module(self, context: &mut Context) -> Result<Module, SyntaxError> {
-        let source = without_hashbang(self.source);
-        Module::parse(Source::from_bytes(&*source).with_path(Path::new(self.name)), None, context)
-            .map_err(|error| SyntaxError::of(&error))
+    pub fn script(self, context: &mut Context) -> Result<Script, ParseError> {
+        host::compile_script(&without_hashbang(self.source), &self.origin(), context)
+    }
+
+    pub fn module(self, context: &mut Context) -> Result<Module, ParseError> {
+        host::compile_module(&without_hashbang(self.source), &self.origin(), context)
     }
 
     /// The function whose body is this CommonJS module.
-    pub fn commonjs(self, context: &mut Context) -> Result<JsValue, SyntaxError> {
-        let source = [WRAPPER[0], &without_hashbang(self.source), WRAPPER[1]].concat();
-        let script = Code { source: &source, ..self }.script(context).map_err(|mut error| {
-            if let Some(Position { line: 1, column }) = &mut error.position {
-                *column = column.saturating_sub(WRAPPER[0].len());
-            }
-            error
-        })?;
-        script.evaluate(context).map_err(|error| SyntaxError::of(&error))
+    pub fn commonjs(self, context: &mut Context) -> Result<JsValue, ParseError> {
+        host::compile_function(&without_hashbang(self.source), &COMMONJS_PARAMETERS, &self.origin(), context).map(Into::into)
     }
 
-    pub fn throw(self, error: SyntaxError, context: &mut Context) -> JsError {
-        let thrown = JsNativeError::syntax().with_message(error.message).into();
-        point_at(thrown, self.source, self.name, error.position, context)
+    pub fn throw(self, error: ParseError, context: &mut Context) -> JsError {
+        syntax_error::throw(error, self.source, self.name, 0, context)
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsResult, JsValue, NativeFunction, js_string};
 
-use super::compile::Code;
+use super::compile::{COMMONJS_PARAMETERS, Code, further};
 use super::esm::{self, Request};
 use super::format::Format;
 use super::resolve::{file_url, join};
@@ -15,9 +15,6 @@ use crate::binding::{ContextExt, IntoError, SysContext};
 use crate::bindings::process;
 use crate::builtins;
 use crate::door::uncaught;
-
-/// Names that CommonJS has and ES modules lack.
-const COMMONJS_NAMES: [&str; 5] = ["require", "module", "exports", "__filename", "__dirname"];
 
 /// What a program starts from.
 #[derive(Clone)]
@@ -177,7 +174,7 @@ pub(crate) fn is_entry_unsettled(context: &mut Context) -> bool {
 
 fn explain_missing_commonjs_name(error: &JsValue, context: &mut Context) -> JsResult<()> {
     let Some(message) = get_text(error, "message", context)? else { return Ok(()) };
-    let Some(name) = message.strip_suffix(" is not defined").filter(|name| COMMONJS_NAMES.contains(name))
+    let Some(name) = message.strip_suffix(" is not defined").filter(|name| COMMONJS_PARAMETERS.contains(name))
     else {
         return Ok(());
     };
@@ -208,7 +205,7 @@ fn check(code: Code<'_>, format: Format, context: &mut Context) -> JsResult<()> 
         _ => code
             .commonjs(context)
             .map(drop)
-            .or_else(|first| code.module(context).map(drop).map_err(|second| first.or_further(second))),
+            .or_else(|first| code.module(context).map(drop).map_err(|second| further(first, second))),
     };
     outcome.map_err(|error| code.throw(error, context))
 }

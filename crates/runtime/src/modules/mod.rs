@@ -24,6 +24,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use boa_engine::object::builtins::JsPromise;
+use boa_engine::realm::Realm;
 use boa_engine::{Context, JsResult, JsValue};
 
 use crate::binding::ContextExt;
@@ -32,9 +33,12 @@ pub(crate) use commonjs::class as module_class;
 pub(crate) use entry::{Entry, is_entry_unsettled, run_main};
 pub(crate) use esm::{Loader, sync_builtin_exports};
 pub(crate) use host::HostModule;
+pub(crate) use resolve::join;
 
 /// What one runtime's loaders remember.
 struct Modules {
+    /// The main realm, where modules live even if code in a `vm` context imports them.
+    realm: Realm,
     resolver: resolve::Resolver,
     commonjs: commonjs::CommonJs,
     esm: esm::EsModules,
@@ -53,6 +57,7 @@ fn state(context: &mut Context) -> Rc<Modules> {
     let implied = esm::can_be_required(flags).then_some("module-sync");
     let conditions = implied.into_iter().chain(flags.values("--conditions")).map(str::to_owned).collect();
     let modules = Rc::new(Modules {
+        realm: context.realm().clone(),
         resolver: resolve::Resolver::new(conditions, flags.has("--preserve-symlinks")),
         commonjs: Default::default(),
         esm: Default::default(),

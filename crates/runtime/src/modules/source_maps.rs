@@ -6,6 +6,7 @@ use boa_engine::Context;
 use rustc_hash::FxHashMap;
 
 use super::compile::Code;
+use crate::binding::{JsString, define_method, forwarder};
 
 #[derive(Clone)]
 struct Reference {
@@ -53,6 +54,15 @@ pub(super) fn note(code: Code<'_>, context: &mut Context) {
         maps.by_module
             .borrow_mut()
             .insert(code.name.to_owned(), Reference { url: url.to_owned(), line_lengths });
+        translate_stack_traces(context);
+    }
+}
+
+/// Sets `Error.prepareStackTrace`, unless the script has its own.
+fn translate_stack_traces(context: &mut Context) {
+    let (error, name) = (context.intrinsics().constructors().error().constructor(), "prepareStackTrace");
+    if error.get(JsString::from(name), context).is_ok_and(|current| current.is_undefined()) {
+        define_method(&error, JsString::from(name), forwarder("module/source-maps.js", name, 2, context));
     }
 }
 

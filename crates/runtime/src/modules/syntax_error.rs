@@ -1,70 +1,73 @@
 //! Shows where an error is in its source, as Node does: file and line, that line's text, and a caret.
 
+use boa_engine::host::{self, Kind, ParseError};
 use boa_engine::{Context, JsError, JsResult, JsString, js_string};
 
 /// Lines longer than this are shown in part, since a minified file is one line.
 const MOST_COLUMNS_SHOWN: usize = 400;
 
-/// Counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Position {
-    pub line: usize,
-    pub column: usize,
+/// What to underline. Lines and columns count from 1.
+pub(crate) struct Place<'a> {
+    pub name: &'a str,
+    pub line: i64,
+    pub column: u32,
+    pub width: u32,
 }
 
-/// Puts the excerpt for `position` at the head of the error's stack.
-pub(crate) fn point_at(
-    error: JsError,
-    source: &str,
-    name: &str,
-    position: Option<Position>,
-    context: &mut Context,
-) -> JsError {
-    let Some(position) = position else { return error };
-    let text = excerpt(source, position);
-    prefix_stack(error, &format!("{name}:{}\n{text}\n\n", position.line), context)
-        .unwrap_or_else(|error| error)
+pub(crate) fn throw(error: ParseError, source: &str, name: &str, line_offset: i32, context: &mut Context) -> JsError {
+    let line = i64::from(error.line) + i64::from(line_offset);
+    let (text, place) = (line_of(source, error.line), Place { name, line, column: error.column, width: error.length });
+    point_at(error.into(), text, place, context)
 }
 
-pub(crate) fn prefix_stack(error: JsError, prefix: &str, context: &mut Context) -> JsResult<JsError> {
+pub(super) fn line_of(source: &str, number: u32) -> &str {
+    source.lines().nth(number.saturating_sub(1) as usize).unwrap_or_default()
+}
+
+/// Puts `place`, whose line reads `text`, at the head of the error's stack.
+pub(crate) fn point_at(error: JsError, text: &str, place: Place<'_>, context: &mut Context) -> JsError {
+    let prefix = format!("{}:{}\n{}\n\n", place.name, place.line, excerpt(text, &place));
+    prefix_stack(error, &prefix, context).unwrap_or_else(|error| error)
+}
+
+fn prefix_stack(error: JsError, prefix: &str, context: &mut Context) -> JsResult<JsError> {
     let value = error.into_opaque(context)?;
-    if let Some(object) = value.as_object()
+    if let Some(object) = value.as_object().filter(|object| host::kind(object) == Kind::Error)
         && let Some(stack) = object.get(js_string!("stack"), context)?.as_string()
+        && !stack.to_std_string_lossy().starts_with(prefix)
     {
         object.set(js_string!("stack"), js_string!(&JsString::from(prefix), &stack), false, context)?;
     }
     Ok(JsError::from_opaque(value))
 }
 
-/// The line at `position`, and under it carets for the word that starts there.
-pub(crate) fn excerpt(source: &str, position: Position) -> String {
-    let line = source.lines().nth(position.line.saturating_sub(1)).unwrap_or_default();
-    let column = position.column.saturating_sub(1);
+fn excerpt(text: &str, place: &Place<'_>) -> String {
+    let column = place.column.saturating_sub(1) as usize;
     let skipped = if column < MOST_COLUMNS_SHOWN { 0 } else { column - MOST_COLUMNS_SHOWN / 2 };
-    let shown: String = line.chars().skip(skipped).take(MOST_COLUMNS_SHOWN).collect();
+    let shown: String = text.chars().skip(skipped).take(MOST_COLUMNS_SHOWN).collect();
     let mut characters = shown.chars();
-    let indent: String =
-        characters.by_ref().take(column - skipped).map(|c| if c == '\t' { c } else { ' ' }).collect();
-    let width = characters.take_while(|&c| c.is_alphanumeric() || c == '_' || c == '$').count().max(1);
-    format!("{shown}\n{indent}{}", "^".repeat(width))
+    let blank = |character| if character == '\t' { character } else { ' ' };
+    let indent: String = characters.by_ref().take(column - skipped).map(blank).collect();
+    let carets = "^".repeat(characters.take(place.width as usize).count());
+    format!("{shown}\n{indent}{carets}")
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Position, excerpt};
+    use super::{Place, excerpt, line_of};
+
+    fn at(column: u32, width: u32) -> Place<'static> {
+        Place { name: "", line: 1, column, width }
+    }
 
     #[test]
-    fn underlines_the_word_and_keeps_tabs() {
-        assert_eq!(
-            excerpt("one\r\n\té = two;\r\n", Position { line: 2, column: 6 }),
-            "\té = two;\n\t    ^^^"
-        );
+    fn underlines_the_token_and_keeps_tabs() {
+        assert_eq!(excerpt(line_of("one\r\n\té = two;\r\n", 2), &at(6, 3)), "\té = two;\n\t    ^^^");
     }
 
     #[test]
     fn shows_only_part_of_a_long_line() {
-        let source = format!("{}!{}", "a".repeat(5000), "b".repeat(5000));
-        let shown = excerpt(&source, Position { line: 1, column: 5001 });
+        let shown = excerpt(&format!("{}!{}", "a".repeat(5000), "b".repeat(5000)), &at(5001, 1));
         let (text, carets) = shown.split_once('\n').unwrap();
         assert_eq!(text.find('!'), carets.find('^'));
         assert_eq!(text.len(), 400);

@@ -50,7 +50,9 @@ pub(crate) fn strip(_: &str, _: &str, _: Mode, context: &mut Context) -> JsResul
 
 #[cfg(feature = "typescript")]
 pub(crate) fn strip(source: &str, name: &str, mode: Mode, context: &mut Context) -> JsResult<Output> {
-    swc::strip(source, name, mode).map_err(|problem| {
+    use super::syntax_error::{Place, line_of, point_at};
+
+    boa_engine::host::with_room_for_source(source.len(), || swc::strip(source, name, mode)).map_err(|problem| {
         let code = if problem.is_unsupported {
             "ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX"
         } else {
@@ -58,7 +60,8 @@ pub(crate) fn strip(source: &str, name: &str, mode: Mode, context: &mut Context)
         };
         let error =
             Failure::from(crate::binding::CodedError::syntax_error(code, problem.message)).throw(context);
-        super::syntax_error::point_at(error, source, name, problem.position, context)
+        let Some((line, column, width)) = problem.place else { return error };
+        point_at(error, line_of(source, line), Place { name, line: line.into(), column, width }, context)
     })
 }
 
@@ -71,12 +74,12 @@ mod swc {
     use swc_common::{GLOBALS, Globals, SourceMap, Span};
     use swc_ts_fast_strip::{ErrorCode, Options, TransformConfig};
 
-    use super::super::syntax_error::Position;
     use super::{Mode, Output};
 
     pub struct Problem {
         pub message: String,
-        pub position: Option<Position>,
+        /// The line, the column and the width.
+        pub place: Option<(u32, u32, u32)>,
         pub is_unsupported: bool,
     }
 
@@ -115,10 +118,13 @@ mod swc {
             Ok(output) => Ok(Output { code: output.code, source_map: output.map }),
             Err(error) => {
                 let (message, span) = diagnostics.try_recv().unwrap_or((error.message, None));
-                let place = span.and_then(|span| files.try_lookup_char_pos(span.lo).ok());
+                let place = span.and_then(|span| {
+                    let start = files.try_lookup_char_pos(span.lo).ok()?;
+                    Some((start.line as u32, start.col.0 as u32 + 1, span.hi.0 - span.lo.0))
+                });
                 Err(Problem {
                     message,
-                    position: place.map(|place| Position { line: place.line, column: place.col.0 + 1 }),
+                    place,
                     is_unsupported: matches!(error.code, ErrorCode::UnsupportedSyntax),
                 })
             }

@@ -3,6 +3,7 @@ import { codedError, invalidArgValue } from '../../internal/errors.js';
 import { defineHidden } from '../../internal/hidden.js';
 import { defineInterface } from '../../internal/interface.js';
 import { STATUS } from '../status.js';
+import { makeMovable } from './movable.js';
 import { ReadableCore } from './readable-core.js';
 import {
   createIterator,
@@ -140,6 +141,7 @@ export class ReadableStream {
   }
 }
 
+makeMovable(ReadableStream, 'readable.js');
 defineInterface(ReadableStream, (stream) => {
   const { lock, state, feed } = readableSlot.of(stream);
   return { locked: lock !== null, state, supportsBYOB: Boolean(feed.serveInto) };

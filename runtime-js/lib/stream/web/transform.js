@@ -1,5 +1,6 @@
 import { illegalConstructor, invalidArgValue } from '../../internal/errors.js';
 import { createSlot, defineInterface } from '../../internal/interface.js';
+import { makeMovable } from './movable.js';
 import { createValueStream } from './readable.js';
 import { boundHook, callHook, Outcome, readStrategy, stateError, validateDictionary } from './support.js';
 import { createWritable } from './writable.js';
@@ -151,6 +152,7 @@ export class TransformStream {
     return streamSlot.of(this).input.facade;
   }
 }
+makeMovable(TransformStream, 'transform.js');
 defineInterface(TransformStream, (stream) => ({
   readable: stream.readable,
   writable: stream.writable,

@@ -3,6 +3,7 @@ import { illegalConstructor, invalidArgType, invalidArgValue } from '../../inter
 import { defineHidden } from '../../internal/hidden.js';
 import { createSlot, defineInterface } from '../../internal/interface.js';
 import { STATUS } from '../status.js';
+import { makeMovable } from './movable.js';
 import { boundHook, readStrategy, rejectOnThrow, stateError, validateDictionary } from './support.js';
 import { WritableCore, WriteLock } from './writable-core.js';
 
@@ -57,6 +58,7 @@ export class WritableStream {
     return new WritableStreamDefaultWriter(this);
   }
 }
+makeMovable(WritableStream, 'writable.js');
 defineInterface(WritableStream, (stream) => {
   const { lock, state } = streamSlot.of(stream);
   return { locked: lock !== null, state };

@@ -44,6 +44,16 @@ pub(crate) fn is_created(stream: i32, context: &mut Context) -> bool {
     context.state::<Streams>().0.get(stream as usize).is_some_and(|slot| slot.borrow().is_some())
 }
 
+/// Writes to stream 1 or 2, through its object if the script has that, since it may have replaced `write`.
+pub(crate) fn write(number: i32, bytes: &[u8], context: &mut Context) -> JsResult<()> {
+    if !is_created(number, context) {
+        _ = context.settings().stdio.write(number, bytes);
+        return Ok(());
+    }
+    let (stream, chunk) = (stream(number as usize, context)?.to_object(context)?, crate::binding::new_buffer(bytes, context)?);
+    crate::bindings::events::invoke(&stream, "write".into(), &[chunk.into()], context).map(drop)
+}
+
 fn stream(number: usize, context: &mut Context) -> JsResult<JsValue> {
     let slot = &context.state::<Streams>().0[number];
     if let Some(stream) = &*slot.borrow() {

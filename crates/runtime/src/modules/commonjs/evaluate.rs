@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use boa_engine::host::ParseError;
 use boa_engine::{Context, JsArgs, JsError, JsNativeError, JsResult, JsValue};
 
 use super::super::compile::{self, Code, WRAPPER};
@@ -102,7 +103,7 @@ pub(super) fn compile(module: &JsValue, arguments: &[JsValue], context: &mut Con
 }
 
 /// The module's function. It is made from `Module.wrap` only if a tool has changed what that gives.
-fn wrapped(code: Code<'_>, context: &mut Context) -> JsResult<Result<JsValue, compile::SyntaxError>> {
+fn wrapped(code: Code<'_>, context: &mut Context) -> JsResult<Result<JsValue, ParseError>> {
     let class = class(context)?;
     if get(&class, "wrap", context)? == *state(context).commonjs.own_wrap.borrow()
         && wrapper(context)? == WRAPPER

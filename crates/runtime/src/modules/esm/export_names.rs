@@ -11,10 +11,15 @@ use boa_engine::ast::expression::access::{PropertyAccess, PropertyAccessField};
 use boa_engine::ast::expression::literal::{ObjectLiteral, PropertyDefinition};
 use boa_engine::ast::expression::operator::assign::{Assign, AssignOp, AssignTarget};
 use boa_engine::ast::expression::{Call, Expression};
+use boa_engine::ast::operations::lexically_declared_names;
 use boa_engine::ast::visitor::{VisitWith, Visitor};
+use boa_engine::host::with_room_for_source;
 use boa_engine::interner::{Interner, Sym};
 use boa_engine::parser::{Parser, Source};
 use rustc_hash::FxHashMap;
+
+use super::super::compile::COMMONJS_PARAMETERS;
+use super::super::source::without_hashbang;
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct ExportNames {
@@ -23,11 +28,19 @@ pub(super) struct ExportNames {
     pub reexports: Vec<String>,
 }
 
-/// `None` if `source` is not a valid function body.
+/// `None` if `source` is not valid CommonJS.
 pub(super) fn scan(source: &str) -> Option<ExportNames> {
+    with_room_for_source(source.len(), || parse_and_scan(&without_hashbang(source)))
+}
+
+fn parse_and_scan(source: &str) -> Option<ExportNames> {
     let mut interner = Interner::new();
     let body =
         Parser::new(Source::from_bytes(source)).parse_function_body(&mut interner, false, false).ok()?;
+    let is_parameter = |name| interner.resolve_expect(name).utf8().is_some_and(|name| COMMONJS_PARAMETERS.contains(&name));
+    if lexically_declared_names(&body).into_iter().any(is_parameter) {
+        return None;
+    }
     let mut scanner =
         Scanner { interner: &interner, found: ExportNames::default(), required: FxHashMap::default() };
     let ControlFlow::Continue(()) = scanner.visit_function_body(&body);

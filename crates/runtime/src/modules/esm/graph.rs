@@ -4,17 +4,19 @@ use std::cell::RefCell;
 use std::pin::pin;
 use std::task::{Poll, Waker};
 
+use boa_engine::host::{ModuleStatus, ParseError};
+use boa_engine::module::Referrer;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsNativeError, JsResult, JsValue, Module, NativeFunction, js_string};
+use rustc_hash::FxHashSet;
 use url::Url;
 
-use super::super::compile::{Code, SyntaxError};
+use super::super::compile::Code;
 use super::super::failure::Failure;
 use super::super::state;
 use super::super::values::{get_text, set};
-use super::{Request, load, parse, url_of_name};
+use super::{Request, facade, load, load_for, parse, url_of_name};
 use crate::binding::ContextExt;
-use crate::door::load_module_graph;
 use crate::door::rejections::take_outcome;
 
 /// A promise of the namespace of the module that `request` names.
@@ -22,7 +24,9 @@ pub(in crate::modules) fn import(request: Request, context: &mut Context) -> JsP
     JsPromise::from_async_fn(
         async move |shared| {
             let module = load(&request, true, shared).await?;
-            Ok(evaluate(&module, &mut shared.borrow_mut())?.into())
+            let context = &mut shared.borrow_mut();
+            facade::prepare(&module, None, &request.specifier, context)?;
+            Ok(evaluate(&module, context)?.into())
         },
         context,
     )
@@ -30,19 +34,34 @@ pub(in crate::modules) fn import(request: Request, context: &mut Context) -> JsP
 
 /// As [`import`], but passes by the hooks that would make it wait.
 pub(in crate::modules) fn import_now(request: &Request, context: &mut Context) -> JsResult<JsPromise> {
-    let module = load_now(request, context)?;
+    let module = at_once(load(request, false, &RefCell::new(context)))?;
     load_graph_now(&module, context)?;
     evaluate(&module, context)
 }
 
-fn load_now(request: &Request, context: &mut Context) -> JsResult<Module> {
-    let shared = RefCell::new(context);
-    match pin!(load(request, false, &shared)).poll(&mut std::task::Context::from_waker(Waker::noop())) {
+fn at_once(loading: impl Future<Output = JsResult<Module>>) -> JsResult<Module> {
+    match pin!(loading).poll(&mut std::task::Context::from_waker(Waker::noop())) {
         Poll::Ready(module) => module,
-        Poll::Pending => {
-            Err(JsNativeError::typ().with_message("A synchronous hook returned a promise").into())
+        Poll::Pending => Err(JsNativeError::typ().with_message("A synchronous hook returned a promise").into()),
+    }
+}
+
+/// Loads all that `root` imports. Returns the modules of its graph that have not run to their end.
+fn load_graph_now(root: &Module, context: &mut Context) -> JsResult<Vec<Module>> {
+    let mut graph = vec![root.clone()];
+    let mut seen = FxHashSet::from_iter([root.clone()]);
+    let mut next = 0;
+    while let Some(module) = graph.get(next).cloned() {
+        next += 1;
+        for request in module.requests() {
+            let dependency = at_once(load_for(&Referrer::Module(module.clone()), &request, false, &RefCell::new(context)))?;
+            module.set_loaded(request, &dependency);
+            if !matches!(dependency.status(), ModuleStatus::Evaluated) && seen.insert(dependency.clone()) {
+                graph.push(dependency);
+            }
         }
     }
+    Ok(graph)
 }
 
 fn evaluate(module: &Module, context: &mut Context) -> JsResult<JsPromise> {
@@ -54,7 +73,7 @@ fn evaluate(module: &Module, context: &mut Context) -> JsResult<JsPromise> {
 }
 
 /// The module registered under the name of `code`, which is parsed if there is none.
-fn registered(code: Code<'_>, rival: Option<SyntaxError>, context: &mut Context) -> JsResult<(Url, Module)> {
+fn registered(code: Code<'_>, rival: Option<ParseError>, context: &mut Context) -> JsResult<(Url, Module)> {
     let url = url_of_name(code.name, context)
         .ok_or_else(|| Failure::invalid_specifier(code.name, "is not a path").throw(context))?;
     let modules = state(context);
@@ -68,7 +87,7 @@ fn registered(code: Code<'_>, rival: Option<SyntaxError>, context: &mut Context)
 /// Starts `code` as the program's entry point. `rival` is the error from reading it as CommonJS.
 pub(in crate::modules) fn start(
     code: Code<'_>,
-    rival: Option<SyntaxError>,
+    rival: Option<ParseError>,
     context: &mut Context,
 ) -> JsResult<()> {
     let (url, module) = registered(code, rival, context)?;
@@ -81,7 +100,7 @@ pub(in crate::modules) fn start(
 pub(in crate::modules) fn run_for_commonjs(
     holder: &JsValue,
     code: Code<'_>,
-    rival: Option<SyntaxError>,
+    rival: Option<ParseError>,
     context: &mut Context,
 ) -> JsResult<()> {
     if get_text(holder, "id", context)?.as_deref() == Some(".") {
@@ -127,19 +146,21 @@ fn flagged_namespace(url: &Url, context: &mut Context) -> JsResult<JsValue> {
 }
 
 fn evaluate_now(module: &Module, context: &mut Context) -> JsResult<()> {
-    load_graph_now(module, context)?;
+    let graph = load_graph_now(module, context)?;
+    let name = |module: &Module| module.path().map(|url| url.display().to_string()).unwrap_or_default();
+    if let Some(waiting) = graph.iter().find(|each| each.has_top_level_await()) {
+        let message = format!(
+            "require() cannot be used on an ESM graph with top-level await. Use import() instead.\n  Requiring {}\n  The \
+             await is in {}",
+            name(module),
+            name(waiting)
+        );
+        return Err(Failure::error("ERR_REQUIRE_ASYNC_MODULE", message).throw(context));
+    }
+    if let Some(running) = graph.iter().find(|each| matches!(each.status(), ModuleStatus::Evaluating)) {
+        let message = format!("Cannot require() ES Module {} in a cycle.", name(running));
+        return Err(Failure::error("ERR_REQUIRE_CYCLE_MODULE", message).throw(context));
+    }
     module.link(context)?;
-    take_outcome(&module.evaluate(context)?, context).unwrap_or_else(|| {
-        let message = "require() cannot be used on an ESM graph with top-level await. Use import() instead.";
-        Err(Failure::error("ERR_REQUIRE_ASYNC_MODULE", message).throw(context))
-    })?;
-    Ok(())
-}
-
-fn load_graph_now(module: &Module, context: &mut Context) -> JsResult<()> {
-    let modules = state(context);
-    let was_loading = modules.esm.is_loading_now.replace(true);
-    let loaded = load_module_graph(module, context);
-    modules.esm.is_loading_now.set(was_loading);
-    take_outcome(&loaded?, context).transpose().map(drop)
+    take_outcome(&module.evaluate(context)?, context).transpose().map(drop)
 }

@@ -8,10 +8,11 @@ mod fetch;
 mod graph;
 mod meta;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::path::Path;
 use std::rc::Rc;
 
+use boa_engine::host::{ModuleStatus, ParseError};
 use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
 use boa_engine::{Context, JsObject, JsResult, JsValue, Module};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,6 +24,7 @@ use super::hooks::{self, Loaded};
 use super::resolve::{file_path, file_url};
 use super::{commonjs, source_maps, state, typescript};
 use crate::binding::ContextExt;
+use crate::bindings::vm::{self, in_realm};
 use crate::builtins;
 use crate::flags::Flags;
 pub(crate) use facade::sync_builtin_exports;
@@ -35,17 +37,10 @@ pub(super) struct EsModules {
     registry: RefCell<FxHashMap<(Url, bool), Module>>,
     /// The URL of the program's entry point.
     pub main: RefCell<Option<Url>>,
-    /// Whether a graph is being loaded with no turn of the loop.
-    is_loading_now: Cell<bool>,
-    /// Modules that were loaded so. Asynchronous hooks are among them, and must not wait for themselves.
+    /// Modules that were loaded with no turn of the loop. Asynchronous hooks are among them, and what those
+    /// import must not wait for them.
     loaded_now: RefCell<FxHashSet<Url>>,
-}
-
-impl EsModules {
-    fn may_wait_for_hooks(&self, request: &Request) -> bool {
-        !self.is_loading_now.get()
-            && !request.parent.as_ref().is_some_and(|url| self.loaded_now.borrow().contains(url))
-    }
+    facades: facade::Facades,
 }
 
 /// Whether `require` accepts an ES module.
@@ -100,22 +95,40 @@ impl ModuleLoader for Loader {
         request: ModuleRequest,
         shared: &RefCell<&mut Context>,
     ) -> JsResult<Module> {
-        let request = {
-            let context = &mut **shared.borrow_mut();
-            if let Some(module) =
-                builtins::import_internal(&referrer, &request.specifier().to_std_string_lossy(), context)
-            {
-                return module;
-            }
-            Request::from_engine(&request, referrer.path(), context)
-        };
-        let may_wait = state(&mut shared.borrow_mut()).esm.may_wait_for_hooks(&request);
-        load(&request, may_wait, shared).await
+        let specifier = request.specifier().to_std_string_lossy();
+        if let Some(module) = builtins::import_internal(&referrer, &specifier, &mut shared.borrow_mut()) {
+            return module;
+        }
+        if let Some(origin) = referrer.host_data().as_object()
+            && let Some(module) = vm::import_through(&origin, &request, shared).await?
+        {
+            return Ok(module);
+        }
+        load_for(&referrer, &request, true, shared).await
     }
 
     fn init_import_meta(self: Rc<Self>, import_meta: &JsObject, module: &Module, context: &mut Context) {
-        meta::fill(import_meta, module, context);
+        match module.host_data().as_object() {
+            // The engine gives this hook no way to throw.
+            Some(origin) => _ = vm::fill_import_meta(&origin, import_meta, context),
+            None => meta::fill(import_meta, module, context),
+        }
     }
+}
+
+/// As [`load`], for an `import` statement or an `import()` in `referrer`.
+async fn load_for(referrer: &Referrer, asked: &ModuleRequest, may_wait: bool, shared: &RefCell<&mut Context>) -> JsResult<Module> {
+    let modules = state(&mut shared.borrow_mut());
+    let request = Request::from_engine(asked, referrer.path(), &mut shared.borrow_mut());
+    let may_wait = may_wait && !request.parent.as_ref().is_some_and(|url| modules.esm.loaded_now.borrow().contains(url));
+    let module = load(&request, may_wait, shared).await?;
+    let context = &mut shared.borrow_mut();
+    let names = match referrer {
+        // A module that is linked has had its statements served, so this is an `import()`.
+        Referrer::Module(importer) if matches!(importer.status(), ModuleStatus::Unlinked) => importer.imported_names(asked, context),
+        _ => None,
+    };
+    facade::prepare(&module, names, &request.specifier, context).map(|()| module)
 }
 
 /// The module for `request`, parsed but not linked. The future is ready at once unless it `may_wait` for hooks.
@@ -152,7 +165,7 @@ async fn load(request: &Request, may_wait: bool, shared: &RefCell<&mut Context>)
     } else {
         fetch(&resolved, &mut shared.borrow_mut())?
     };
-    let module = create(&resolved.url, loaded, has_hooks, &mut shared.borrow_mut())?;
+    let module = in_realm(Some(modules.realm.clone()), &mut shared.borrow_mut(), |context| create(&resolved.url, loaded, has_hooks, context))?;
     // Another import of the same URL may have finished while this one waited.
     Ok(modules.esm.registry.borrow_mut().entry(key).or_insert(module).clone())
 }
@@ -185,7 +198,7 @@ fn create(url: &Url, loaded: Loaded, is_from_hooks: bool, context: &mut Context)
     let source = typescript::to_javascript(&loaded.source, &filename, loaded.format, context)?;
     let format = loaded.format.without_types();
     let names = (format != Format::Module)
-        .then(|| export_names::scan(&super::source::without_hashbang(&source)))
+        .then(|| export_names::scan(&source))
         .flatten();
     if names.is_none() && format != Format::CommonJs {
         let code = Code { source: &source, name: url.as_str() };
@@ -203,13 +216,13 @@ fn create(url: &Url, loaded: Loaded, is_from_hooks: bool, context: &mut Context)
 /// Parses an ES module. If that fails, `rival` gives the error from reading the text as CommonJS, if it may be that.
 fn parse(
     code: Code<'_>,
-    rival: impl FnOnce(&mut Context) -> Option<compile::SyntaxError>,
+    rival: impl FnOnce(&mut Context) -> Option<ParseError>,
     context: &mut Context,
 ) -> JsResult<Module> {
     source_maps::note(code, context);
     code.module(context).map_err(|error| {
         let error = match rival(context) {
-            Some(rival) => rival.or_further(error),
+            Some(rival) => compile::further(rival, error),
             None => error,
         };
         code.throw(error, context)
@@ -218,7 +231,7 @@ fn parse(
 
 /// Which kind of module `source` is, when neither its extension nor its package says.
 pub(super) fn detect_format(source: &str) -> Format {
-    match export_names::scan(&super::source::without_hashbang(source)) {
+    match export_names::scan(source) {
         Some(_) => Format::CommonJs,
         None => Format::Module,
     }

@@ -131,7 +131,7 @@ fn refusal(error: ResolveError, importer: Option<&Path>) -> Option<Failure> {
 }
 
 /// `base` joined with `path`, with `.` and `..` folded away and without asking the file system.
-pub(super) fn join(base: &Path, path: impl AsRef<Path>) -> PathBuf {
+pub(crate) fn join(base: &Path, path: impl AsRef<Path>) -> PathBuf {
     let mut joined = PathBuf::new();
     for component in base.join(path).components() {
         match component {

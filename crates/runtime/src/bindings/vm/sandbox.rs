@@ -1,0 +1,78 @@
+//! The realms behind `vm` contexts.
+
+use std::cell::Cell;
+
+use boa_engine::realm::Realm;
+use boa_engine::{Finalize, JsData, Trace, host};
+
+use crate::binding::{
+    Context, ContextExt, FromArg, JsObject, JsResult, JsString, JsValue, define_method, function, invalid_arg_type,
+    js_string, new_object,
+};
+
+/// A context has a `console` of its own, which on Node speaks only to the inspector.
+const CONSOLE_METHODS: [&str; 19] = [
+    "assert", "clear", "count", "countReset", "debug", "dir", "dirxml", "error", "group", "groupCollapsed", "groupEnd",
+    "info", "log", "table", "time", "timeEnd", "timeLog", "trace", "warn",
+];
+
+#[derive(Clone, Finalize, JsData, Trace)]
+#[boa_gc(unsafe_no_drop)]
+pub(crate) struct Sandbox {
+    pub realm: Realm,
+    /// Whether the promise jobs that a script queues run as soon as it ends.
+    pub has_own_microtasks: bool,
+}
+
+/// Set by `v8.setFlagsFromString('--expose-gc')`.
+#[derive(Default)]
+pub(crate) struct GcIsExposed(pub Cell<bool>);
+
+/// Marks a realm in which `eval` and `new Function` throw.
+#[derive(Finalize, JsData, Trace)]
+struct ForbidsEval;
+
+pub(crate) fn forbids_eval(realm: &Realm) -> bool {
+    realm.host_defined().has::<ForbidsEval>()
+}
+
+pub(crate) fn in_realm<T>(realm: Option<Realm>, context: &mut Context, work: impl FnOnce(&mut Context) -> T) -> T {
+    let Some(realm) = realm else { return work(context) };
+    let outer = context.enter_realm(realm);
+    let result = work(context);
+    context.enter_realm(outer);
+    result
+}
+
+impl Sandbox {
+    /// Returns the handle and the global object, which forwards to `sandbox` if there is one.
+    pub(super) fn create(sandbox: Option<JsObject>, allows_eval: bool, has_own_microtasks: bool, context: &mut Context) -> JsResult<(JsObject, JsObject)> {
+        let realm = match sandbox {
+            Some(sandbox) => host::create_sandbox_realm(sandbox, context)?,
+            None => context.create_realm()?,
+        };
+        if !allows_eval {
+            realm.host_defined_mut().insert(ForbidsEval);
+        }
+        let has_gc = context.flags().has("--expose-gc") || context.state::<GcIsExposed>().0.get();
+        let global = in_realm(Some(realm.clone()), context, |context| {
+            let (global, console) = (context.global_object(), JsObject::with_object_proto(context.intrinsics()));
+            for name in CONSOLE_METHODS {
+                define_method(&console, JsString::from(name), function(name, [], || (), context));
+            }
+            define_method(&global, js_string!("console"), console);
+            if has_gc {
+                define_method(&global, js_string!("gc"), function("gc", [], boa_gc::force_collect, context));
+            }
+            global
+        });
+        Ok((new_object(None, Self { realm, has_own_microtasks }, context), global))
+    }
+}
+
+impl FromArg for Sandbox {
+    fn from_arg(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
+        let sandbox = value.as_object().and_then(|object| Some(object.downcast_ref::<Self>()?.clone()));
+        sandbox.ok_or_else(|| invalid_arg_type(name, &["Context"], value, context))
+    }
+}

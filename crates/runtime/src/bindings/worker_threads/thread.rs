@@ -1,0 +1,146 @@
+//! A worker's own side: the thread that starts a runtime, runs it, and reports how it ended.
+
+use std::cell::RefCell;
+use std::io::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+use std::sync::{Arc, Mutex};
+
+use coil_loop::{Sender, Utilization};
+
+use super::channel::Endpoint;
+use super::family::Family;
+use crate::binding::{Context, ContextExt, JsResult, JsValue};
+use crate::builtins::call_export;
+use crate::clone::{Message, Parcel};
+use crate::halt::Halt;
+use crate::instance::Instance;
+use crate::modules::{self, Entry};
+use crate::process::{Input, Output, Stdio, lock};
+use crate::remote::{Errand, Remote};
+use crate::settings::Settings;
+
+/// The exit code of a worker that did not end by its own choice.
+const CUT_SHORT: i32 = 1;
+
+/// What a worker tells its parent, in order.
+pub(super) enum Report {
+    Online,
+    Output(i32, Vec<u8>),
+    /// Figures that the parent asked for.
+    Answer(Vec<f64>),
+    /// An uncaught exception, as `thrown.js` describes it.
+    Thrown(Message),
+    /// Node's code and message for an end that the script had no say in.
+    Failure(&'static str, String),
+    Exit(i32),
+}
+
+/// How the parent reaches the worker's runtime, which may not exist yet.
+pub(super) enum Reach {
+    Starting(Vec<Errand>),
+    Running(Remote, Utilization),
+}
+
+pub(super) struct Launch {
+    pub settings: Settings,
+    pub entry: Entry,
+    pub family: Arc<Family>,
+    pub startup: Startup,
+    pub reach: Arc<Mutex<Reach>>,
+    pub reports: Sender<Report>,
+}
+
+/// What `node:worker_threads` takes when the worker's script first loads it.
+#[derive(Default)]
+pub(super) struct Startup {
+    pub name: String,
+    pub data: Option<Message>,
+    pub parent_endpoint: Option<Endpoint>,
+}
+
+pub(super) fn identity(context: &mut Context) -> (u32, String) {
+    (context.settings().thread_id, context.state::<RefCell<Startup>>().borrow().name.clone())
+}
+
+pub(super) fn take_startup_data(context: &mut Context) -> JsResult<Option<JsValue>> {
+    let data = context.state::<RefCell<Startup>>().borrow_mut().data.take();
+    data.map(|message| Ok(message.unpack(context)?.0)).transpose()
+}
+
+pub(super) fn take_parent_endpoint(context: &mut Context) -> Option<Rc<Parcel>> {
+    context.state::<RefCell<Startup>>().borrow_mut().parent_endpoint.take().map(Parcel::new)
+}
+
+/// A standard stream that leads to the parent.
+struct Relay(i32, Sender<Report>);
+
+impl Write for Relay {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.1.send(Report::Output(self.0, bytes.to_vec()));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Launch {
+    /// The body of the thread. The parent hears of the exit only once the runtime's resources are free.
+    pub fn run(mut self) {
+        let (reports, family, id) = (self.reports.clone(), self.family.clone(), self.settings.thread_id);
+        let relay = |stream| Output::Captured(Arc::new(Mutex::new(Relay(stream, reports.clone()))));
+        self.settings.stdio = Stdio { input: Input::Captured(Arc::new(Mutex::new(io::empty()))), output: relay(1), error: relay(2) };
+        let code = catch_unwind(AssertUnwindSafe(|| self.run_runtime())).unwrap_or_else(|_| {
+            reports.send(Report::Failure("ERR_INTERNAL_ASSERTION", "The worker's thread panicked".into()));
+            CUT_SHORT
+        });
+        boa_gc::force_collect();
+        family.release_thread_id(id);
+        reports.send(Report::Exit(code));
+    }
+
+    fn run_runtime(self) -> i32 {
+        let Self { settings, entry, family, startup, reach, reports } = self;
+        let fail = |code, message: String| {
+            reports.send(Report::Failure(code, message));
+            CUT_SHORT
+        };
+        let mut instance = match Instance::new(settings) {
+            Ok(instance) => instance,
+            Err(error) => return fail("ERR_WORKER_INIT_FAILED", format!("Worker initialization failure: {error}")),
+        };
+        let context = &mut instance.context;
+        family.adopt(context);
+        context.state::<RefCell<Startup>>().replace(startup);
+        let running = Reach::Running(context.core().remote.clone(), context.event_loop().utilization());
+        let early = match std::mem::replace(&mut *lock(&reach), running) {
+            Reach::Starting(tasks) => tasks,
+            Reach::Running(..) => Vec::new(),
+        };
+        let halt = instance.run_program(|context| {
+            early.into_iter().try_for_each(|task| task(context))?;
+            reports.send(Report::Online);
+            modules::run_main(&entry, context)
+        });
+        match halt {
+            Halt::Exit(code) => code,
+            Halt::Uncaught { error, code } => {
+                let unserializable = || Report::Failure("ERR_WORKER_UNSERIALIZABLE_ERROR", "Serializing an uncaught exception failed".into());
+                reports.send(describe(error, &mut instance.context).map_or_else(|_| unserializable(), Report::Thrown));
+                code
+            }
+            Halt::MemoryLimit => {
+                fail("ERR_WORKER_OUT_OF_MEMORY", "Worker terminated due to reaching memory limit: JS heap out of memory".into())
+            }
+            Halt::Stopped | Halt::TimeLimit => CUT_SHORT,
+        }
+    }
+}
+
+fn describe(error: JsValue, context: &mut Context) -> JsResult<Message> {
+    context.cancel_termination();
+    let description = call_export("worker_threads/thrown.js", "describeThrown", &[error], context)?;
+    Message::pack(&description, &[], context)
+}

@@ -1,0 +1,70 @@
+// node:v8: serialization, figures about the heap, and what packages touch as they load.
+
+import { cachedDataVersionTag, exposeGc, isLatin1 } from 'native:v8';
+import { codedError, notImplemented } from '../internal/errors.js';
+import { defineLazyExports } from '../internal/lazy.js';
+import { validateString } from '../internal/validators.js';
+
+const missing = (name) =>
+  function unsupported() {
+    throw notImplemented(`v8.${name}`);
+  };
+
+const missingAll = (names, prefix = '') =>
+  Object.fromEntries(names.map((name) => [name, missing(prefix + name)]));
+
+function refuseOutsideSnapshot() {
+  throw codedError(
+    Error,
+    'ERR_NOT_BUILDING_SNAPSHOT',
+    'Operation cannot be invoked when not building startup snapshot',
+  );
+}
+
+const v8 = {
+  cachedDataVersionTag,
+
+  /** Only `--expose-gc` means anything to this engine. As on Node, it shows in contexts that are made later. */
+  setFlagsFromString(flags) {
+    validateString(flags, 'flags');
+    if (/(^|\s)--expose[-_]gc(\s|$)/.test(flags)) exposeGc();
+  },
+
+  isStringOneByteRepresentation(content) {
+    validateString(content, 'content');
+    return isLatin1(content);
+  },
+
+  // Coverage is never being collected, and then these do nothing on Node either.
+  takeCoverage() {},
+  stopCoverage() {},
+
+  startupSnapshot: {
+    isBuildingSnapshot: () => false,
+    addSerializeCallback: refuseOutsideSnapshot,
+    addDeserializeCallback: refuseOutsideSnapshot,
+    setDeserializeMainFunction: refuseOutsideSnapshot,
+  },
+  promiseHooks: missingAll(['createHook', 'onInit', 'onBefore', 'onAfter', 'onSettled'], 'promiseHooks.'),
+  ...missingAll([
+    'GCProfiler',
+    'getCppHeapStatistics',
+    'getHeapSnapshot',
+    'queryObjects',
+    'setHeapSnapshotNearHeapLimit',
+    'startCpuProfile',
+    'writeHeapSnapshot',
+  ]),
+};
+
+defineLazyExports(v8, 'v8/heap.js', ['getHeapCodeStatistics', 'getHeapSpaceStatistics', 'getHeapStatistics']);
+defineLazyExports(v8, 'v8/serialization.js', [
+  'DefaultDeserializer',
+  'DefaultSerializer',
+  'Deserializer',
+  'Serializer',
+  'deserialize',
+  'serialize',
+]);
+
+export default v8;

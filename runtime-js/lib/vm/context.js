@@ -1,0 +1,57 @@
+// Contexts: realms whose global object forwards to an object of the caller's.
+
+import { createRealm } from 'native:vm';
+import { codedError, describeValue, invalidArgType } from '../internal/errors.js';
+import { validateBoolean, validateObject, validateOneOf, validateString } from '../internal/validators.js';
+
+export const constants = Object.freeze({
+  __proto__: null,
+  USE_MAIN_CONTEXT_DEFAULT_LOADER: Symbol('vm_dynamic_import_main_context_default'),
+  DONT_CONTEXTIFY: Symbol('vm_context_no_contextify'),
+});
+
+/** The native half of each contextified object. */
+const realms = new WeakMap();
+
+export const realmOf = (value) => realms.get(value);
+
+export function isContext(object) {
+  if (typeof object !== 'object' || object === null) throw invalidArgType('object', 'Object', object);
+  return realms.has(object);
+}
+
+/** As `realmOf`, for an argument that must be a context. */
+export function contextOf(contextifiedObject) {
+  if (isContext(contextifiedObject)) return realms.get(contextifiedObject);
+  const message = `The "contextifiedObject" argument must be an vm.Context. Received ${describeValue(contextifiedObject)}`;
+  throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', message);
+}
+
+/** @param {(name: string) => string} spell `runInNewContext` has its own names for some of these options. */
+function contextify(object, options, spell) {
+  const isPlain = object === constants.DONT_CONTEXTIFY;
+  if (!isPlain && isContext(object)) return object;
+  validateObject(options, 'options');
+  for (const name of [spell('name'), spell('origin')]) {
+    if (options[name] !== undefined) validateString(options[name], `options.${name}`);
+  }
+  const { [spell('codeGeneration')]: codeGeneration = {}, microtaskMode } = options;
+  const label = `options.${spell('codeGeneration')}`;
+  validateObject(codeGeneration, label);
+  const { strings = true, wasm = true } = codeGeneration;
+  validateBoolean(strings, `${label}.strings`);
+  validateBoolean(wasm, `${label}.wasm`);
+  validateOneOf(microtaskMode, 'options.microtaskMode', ['afterEvaluate', undefined]);
+
+  const [realm, global] = createRealm(isPlain ? undefined : object, strings, microtaskMode !== undefined);
+  const context = isPlain ? global : object;
+  realms.set(context, realm);
+  return context;
+}
+
+export const createContext = (contextObject = {}, options = {}) =>
+  contextify(contextObject, options, (name) => name);
+
+/** The context for `runInNewContext`. */
+export const createContextFor = (contextObject = {}, options = {}) =>
+  contextify(contextObject, options, (name) => `context${name[0].toUpperCase()}${name.slice(1)}`);

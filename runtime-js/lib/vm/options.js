@@ -1,0 +1,79 @@
+// The options that scripts, functions and modules share.
+
+import { flag } from 'native:flags';
+import { load } from 'native:loader';
+import { fingerprint } from 'native:vm';
+import { codedError, invalidArgType } from '../internal/errors.js';
+import {
+  validateBoolean,
+  validateBuffer,
+  validateFunction,
+  validateInt32,
+  validateObject,
+  validateString,
+  validateUint32,
+} from '../internal/validators.js';
+import { constants } from './context.js';
+
+/** Where code comes from, in the form that the native compilers take. */
+export function readOrigin(options, defaultFilename) {
+  validateObject(options, 'options');
+  const {
+    filename = defaultFilename,
+    lineOffset = 0,
+    columnOffset = 0,
+    cachedData,
+    produceCachedData = false,
+  } = options;
+  validateString(filename, 'options.filename');
+  validateInt32(lineOffset, 'options.lineOffset');
+  validateInt32(columnOffset, 'options.columnOffset');
+  if (cachedData !== undefined) validateBuffer(cachedData, 'options.cachedData');
+  validateBoolean(produceCachedData, 'options.produceCachedData');
+  return { filename, lineOffset, columnOffset };
+}
+
+/**
+ * What serves `import()` in compiled code: a function from a specifier and attributes to a promise of a
+ * namespace, or `undefined` for the usual loader. `owner` gives what the caller's own function is told.
+ */
+export function readImporter({ importModuleDynamically: importer }, owner) {
+  if (importer === constants.USE_MAIN_CONTEXT_DEFAULT_LOADER) return undefined;
+  if (importer !== undefined) validateFunction(importer, 'options.importModuleDynamically');
+  return async (specifier, attributes) => {
+    if (importer === undefined) {
+      throw codedError(
+        TypeError,
+        'ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING',
+        'A dynamic import callback was not specified.',
+      );
+    }
+    if (!flag('--experimental-vm-modules')) {
+      const message = 'A dynamic import callback was invoked without --experimental-vm-modules';
+      throw codedError(TypeError, 'ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING_FLAG', message);
+    }
+    return load('vm/module.js').importedRecord(await importer(specifier, owner(), attributes, 'evaluation'));
+  };
+}
+
+export function readRunOptions(options = {}) {
+  if (typeof options !== 'object' || options === null) throw invalidArgType('options', 'Object', options);
+  const { timeout, displayErrors = true, breakOnSigint = false } = options;
+  if (timeout !== undefined) validateUint32(timeout, 'options.timeout', 1);
+  validateBoolean(displayErrors, 'options.displayErrors');
+  validateBoolean(breakOnSigint, 'options.breakOnSigint');
+  return { timeout, displayErrors, breakOnSigint };
+}
+
+/** The engine cannot store bytecode, so cached data only identifies the source that it was made for. */
+export const cachedDataFor = (source) => fingerprint(source);
+
+export const isCachedDataFor = (source, data) =>
+  cachedDataFor(source).equals(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
+
+/** Gives a script or function the properties that the two options about cached data ask for. */
+export function reportCachedData(target, source, { cachedData, produceCachedData }) {
+  if (cachedData !== undefined) target.cachedDataRejected = !isCachedDataFor(source, cachedData);
+  else if (produceCachedData)
+    Object.assign(target, { cachedData: cachedDataFor(source), cachedDataProduced: true });
+}

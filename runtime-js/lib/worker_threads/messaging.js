@@ -1,0 +1,44 @@
+// Channels, and the functions that work on their ports.
+
+import { load } from 'native:loader';
+import { createChannel, detachPort, isPortOpen, takeFromPort } from 'native:worker_threads';
+import { broadcastHandleOf } from './broadcast-channel.js';
+import { handleOf, openMessagePort } from './port.js';
+
+export { BroadcastChannel } from './broadcast-channel.js';
+export { MessagePort } from './port.js';
+
+const codedError = (...args) => load('internal/errors.js').codedError(...args);
+
+const notAPort = () =>
+  codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'The "port" argument must be a MessagePort instance');
+
+export function MessageChannel() {
+  if (new.target === undefined) {
+    throw codedError(
+      TypeError,
+      'ERR_CONSTRUCT_CALL_REQUIRED',
+      "Class constructor MessageChannel cannot be invoked without 'new'",
+    );
+  }
+  const [first, second] = createChannel();
+  this.port1 = openMessagePort(first);
+  this.port2 = openMessagePort(second);
+}
+
+/** `{ message }` for the oldest message that waits in `port`, if there is one. */
+export function receiveMessageOnPort(port) {
+  const handle = handleOf(port) ?? broadcastHandleOf(port);
+  if (handle === undefined) throw notAPort();
+  return takeFromPort(handle);
+}
+
+/** Replaces `port` with one whose messages are made of the objects of a `vm` context. */
+export function moveMessagePortToContext(port, contextifiedSandbox) {
+  const handle = handleOf(port);
+  if (handle === undefined) throw notAPort();
+  if (!isPortOpen(handle))
+    throw codedError(Error, 'ERR_CLOSED_MESSAGE_PORT', 'Cannot send data on closed MessagePort');
+  const context = load('vm/context.js').contextOf(contextifiedSandbox);
+  return openMessagePort(detachPort(handle), context);
+}

@@ -1,0 +1,13 @@
+// What this thread was started with.
+
+import { takeStartupData, threadIdentity } from 'native:worker_threads';
+
+export const SHARE_ENV = Symbol.for('nodejs.worker_threads.SHARE_ENV');
+
+export const [threadId, threadName] = threadIdentity();
+
+export const { workerData, environmentData, resourceLimits, stdinEndpoint } = takeStartupData() ?? {
+  workerData: null,
+  environmentData: new Map(),
+  resourceLimits: {},
+};

@@ -1,0 +1,81 @@
+// Checks the arguments of `new Worker`, and puts them in the form that the native side takes.
+
+import { load } from 'native:loader';
+import { SHARE_ENV } from './this-thread.js';
+
+const errors = () => load('internal/errors.js');
+
+/** What `resourceLimits` reports for a limit that was not set. */
+const DEFAULT_LIMITS = {
+  maxYoungGenerationSizeMb: 48,
+  maxOldGenerationSizeMb: 4096,
+  codeRangeSizeMb: 0,
+  stackSizeMb: 4,
+};
+
+function invalidPath(filename) {
+  const scheme = ['file://', 'data:'].find((prefix) => filename.startsWith(prefix));
+  const advice = scheme ? ` Wrap ${scheme} URLs with \`new URL\`.` : '';
+  const rule = "must be an absolute path or a relative path starting with './' or '../'.";
+  return errors().codedError(
+    TypeError,
+    'ERR_WORKER_PATH',
+    `The worker script or module filename ${rule}${advice} Received "${filename}"`,
+  );
+}
+
+/** @returns {{ kind: 'eval' | 'file' | 'url', entry: string }} */
+function readEntry(filename, options) {
+  const isText = typeof filename === 'string';
+  if (options.eval) {
+    if (isText) return { kind: 'eval', entry: filename };
+    throw errors().invalidArgValue(
+      'options.eval',
+      options.eval,
+      "must be false when 'filename' is not a string",
+    );
+  }
+  if (isText) {
+    if (/^\.{0,2}\//.test(filename)) return { kind: 'file', entry: filename };
+    throw invalidPath(filename);
+  }
+  const { fileURLToPath, isURL } = load('url/convert.js');
+  if (!isURL(filename)) throw errors().invalidArgType('filename', ['string', 'URL'], filename);
+  return filename.protocol === 'data:'
+    ? { kind: 'url', entry: filename.href }
+    : { kind: 'file', entry: fileURLToPath(filename) };
+}
+
+function readList(list, name) {
+  if (!list) return undefined;
+  if (!Array.isArray(list)) throw errors().invalidArgType(name, 'Array', list);
+  return list.map(String);
+}
+
+/** The worker's own variables as pairs, or `undefined` for those of this thread. */
+function readEnv(env) {
+  if (env === undefined || env === null || env === SHARE_ENV) return undefined;
+  if (typeof env === 'object') return Object.entries(env).map(([name, value]) => [name, `${value}`]);
+  throw errors().invalidArgType(
+    'options.env',
+    ['object', 'undefined', 'null', 'worker_threads.SHARE_ENV'],
+    env,
+  );
+}
+
+export function readWorkerOptions(filename, options) {
+  const { name = '', env, resourceLimits: limits } = options;
+  if (typeof name !== 'string') throw errors().invalidArgType('options.name', 'string', name);
+  const resourceLimits = { ...DEFAULT_LIMITS };
+  for (const key in resourceLimits) if (typeof limits?.[key] === 'number') resourceLimits[key] = limits[key];
+  return {
+    execArgv: readList(options.execArgv, 'options.execArgv'),
+    argv: readList(options.argv, 'options.argv') ?? [],
+    ...readEntry(filename, options),
+    env: readEnv(env),
+    sharesEnv: env === SHARE_ENV,
+    name: name.trim(),
+    resourceLimits,
+    heapLimitMb: limits?.maxOldGenerationSizeMb > 0 ? resourceLimits.maxOldGenerationSizeMb : undefined,
+  };
+}
