@@ -50,7 +50,9 @@ async function idleMemory() {
 async function roundTrip() {
   const worker = await readyWorker('echo');
   const rally = (resolve) => {
-    worker.on('message', ({ count }) => (count === ROUND_TRIPS ? resolve() : worker.postMessage({ count: count + 1 })));
+    worker.on('message', ({ count }) =>
+      count === ROUND_TRIPS ? resolve() : worker.postMessage({ count: count + 1 }),
+    );
     worker.postMessage({ count: 1 });
   };
   report('round trip', ((await timed(() => new Promise(rally))) * 1000) / ROUND_TRIPS, 'µs');
@@ -91,6 +93,8 @@ async function main() {
 if (isMainThread) {
   main();
 } else {
-  parentPort.on('message', (message) => parentPort.postMessage(workerData === 'spin' ? spin(message) : message));
+  parentPort.on('message', (message) =>
+    parentPort.postMessage(workerData === 'spin' ? spin(message) : message),
+  );
   parentPort.postMessage('ready');
 }

@@ -12,7 +12,7 @@ use crate::door::{self, Origin};
 use crate::halt::{Halt, halt};
 use crate::process::lock;
 
-type Errand = Box<dyn FnOnce(&mut Context) -> JsResult<()> + Send>;
+pub(crate) type Errand = Box<dyn FnOnce(&mut Context) -> JsResult<()> + Send>;
 
 #[derive(Clone)]
 pub(crate) struct Remote {

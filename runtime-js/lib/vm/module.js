@@ -22,7 +22,10 @@ function stateOf(module) {
 function defaultIdentifier(owner = globalThis) {
   if (!namedCounts.has(globalThis)) {
     namedCounts.set(globalThis, 0);
-    process.emitWarning('VM Modules is an experimental feature and might change at any time', 'ExperimentalWarning');
+    process.emitWarning(
+      'VM Modules is an experimental feature and might change at any time',
+      'ExperimentalWarning',
+    );
   }
   const count = namedCounts.get(owner) ?? 0;
   namedCounts.set(owner, count + 1);
@@ -31,11 +34,15 @@ function defaultIdentifier(owner = globalThis) {
 
 function checkDependency(module, dependency) {
   if (!states.has(dependency)) throw vmError('NOT_MODULE', 'Provided module is not an instance of Module');
-  if (dependency.context !== module.context) throw vmError('DIFFERENT_CONTEXT', 'Linked modules must use the same context');
+  if (dependency.context !== module.context)
+    throw vmError('DIFFERENT_CONTEXT', 'Linked modules must use the same context');
 }
 
 function setDependencies(module, dependencies) {
-  native.setDependencies(stateOf(module).record, dependencies.map((each) => stateOf(each).record));
+  native.setDependencies(
+    stateOf(module).record,
+    dependencies.map((each) => stateOf(each).record),
+  );
   stateOf(module).dependencies = dependencies;
 }
 
@@ -75,7 +82,10 @@ function instantiate(module) {
   const unresolved = graphOf(module).find((each) => stateOf(each).dependencies === undefined);
   if (unresolved !== undefined) {
     const { requests, identifier } = stateOf(unresolved);
-    throw vmError('LINK_FAILURE', `request for '${requests[0].specifier}' can not be resolved on module '${identifier}' that is not linked`);
+    throw vmError(
+      'LINK_FAILURE',
+      `request for '${requests[0].specifier}' can not be resolved on module '${identifier}' that is not linked`,
+    );
   }
   native.instantiateModule(stateOf(module).record);
 }
@@ -86,9 +96,11 @@ export class Module {
   constructor(options) {
     if (new.target === Module) throw new TypeError('Module is not a constructor');
     validateObject(options, 'options');
-    const { context, identifier = defaultIdentifier(Object(context) === context ? context : undefined) } = options;
+    const { context, identifier = defaultIdentifier(Object(context) === context ? context : undefined) } =
+      options;
     if (context !== undefined) validateObject(context, 'context');
-    if (context !== undefined && !isContext(context)) throw invalidArgType('options.context', 'vm.Context', context);
+    if (context !== undefined && !isContext(context))
+      throw invalidArgType('options.context', 'vm.Context', context);
     validateString(identifier, 'options.identifier');
     states.set(this, { context, identifier, requests: [], dependencies: [] });
   }
@@ -111,7 +123,8 @@ export class Module {
   }
 
   get namespace() {
-    if (native.moduleStatus(stateOf(this).record)[0].match(/unlinked|linking/)) throw wrongStatus('must not be unlinked or linking');
+    if (native.moduleStatus(stateOf(this).record)[0].match(/unlinked|linking/))
+      throw wrongStatus('must not be unlinked or linking');
     return native.moduleNamespace(stateOf(this).record);
   }
 
@@ -126,7 +139,8 @@ export class Module {
   async evaluate(options = {}) {
     const { record, context } = stateOf(this);
     const runOptions = readRunOptions(options);
-    if (!['linked', 'evaluated', 'errored'].includes(this.status)) throw wrongStatus('must be one of linked, evaluated, or errored');
+    if (!['linked', 'evaluated', 'errored'].includes(this.status))
+      throw wrongStatus('must be one of linked, evaluated, or errored');
     if (this.status === 'errored') throw this.error;
     const finished = native.evaluateModule(record, realmOf(context), runOptions);
     if (finished !== undefined) await finished;
@@ -134,7 +148,13 @@ export class Module {
 
   [INSPECT](depth, options, inspect) {
     const { status, identifier, context } = this;
-    return showFields(this, { status, identifier, context }, depth, { ...options, customInspect: false }, inspect);
+    return showFields(
+      this,
+      { status, identifier, context },
+      depth,
+      { ...options, customInspect: false },
+      inspect,
+    );
   }
 }
 
@@ -146,17 +166,24 @@ export class SourceTextModule extends Module {
     super(options);
     const state = stateOf(this);
     const { initializeImportMeta, cachedData } = options;
-    if (initializeImportMeta !== undefined) validateFunction(initializeImportMeta, 'options.initializeImportMeta');
+    if (initializeImportMeta !== undefined)
+      validateFunction(initializeImportMeta, 'options.initializeImportMeta');
     const origin = {
       ...readOrigin(options, state.identifier),
       importer: readImporter(options, () => this),
       fillImportMeta: (meta) => initializeImportMeta?.(meta, this),
     };
-    if (cachedData !== undefined && !isCachedDataFor(code, cachedData)) throw vmError('CACHED_DATA_REJECTED', 'cachedData buffer was rejected');
+    if (cachedData !== undefined && !isCachedDataFor(code, cachedData))
+      throw vmError('CACHED_DATA_REJECTED', 'cachedData buffer was rejected');
     this.#source = code;
     state.record = native.compileModule(code, origin, realmOf(state.context));
     const describe = ([specifier, attributes]) =>
-      Object.freeze({ __proto__: null, specifier, attributes: Object.freeze(attributes), phase: 'evaluation' });
+      Object.freeze({
+        __proto__: null,
+        specifier,
+        attributes: Object.freeze(attributes),
+        phase: 'evaluation',
+      });
     state.requests = Object.freeze(native.moduleRequests(state.record).map(describe));
     state.specifiers = Object.freeze(state.requests.map((request) => request.specifier));
     if (state.requests.length > 0) state.dependencies = undefined;
@@ -175,7 +202,11 @@ export class SourceTextModule extends Module {
     validateArray(modules, 'modules');
     for (const dependency of modules) checkDependency(this, dependency);
     if (modules.length !== this.moduleRequests.length) {
-      throw codedError(TypeError, 'ERR_MODULE_LINK_MISMATCH', `Expected ${this.moduleRequests.length} modules, one for each request`);
+      throw codedError(
+        TypeError,
+        'ERR_MODULE_LINK_MISMATCH',
+        `Expected ${this.moduleRequests.length} modules, one for each request`,
+      );
     }
     setDependencies(this, [...modules]);
   }
@@ -196,7 +227,10 @@ export class SourceTextModule extends Module {
 
   createCachedData() {
     if (['evaluating', 'evaluated', 'errored'].includes(this.status)) {
-      throw vmError('CANNOT_CREATE_CACHED_DATA', 'Cached data cannot be created for a module which has been evaluated');
+      throw vmError(
+        'CANNOT_CREATE_CACHED_DATA',
+        'Cached data cannot be created for a module which has been evaluated',
+      );
     }
     return cachedDataFor(this.#source);
   }
@@ -215,7 +249,11 @@ export class SyntheticModule extends Module {
     super(options);
     this.#names = new Set(exportNames);
     const state = stateOf(this);
-    state.record = native.createSyntheticModule(exportNames, () => evaluateCallback.call(this), realmOf(state.context));
+    state.record = native.createSyntheticModule(
+      exportNames,
+      () => evaluateCallback.call(this),
+      realmOf(state.context),
+    );
     native.instantiateModule(state.record);
   }
 
@@ -234,6 +272,7 @@ export class SyntheticModule extends Module {
 export function importedRecord(result) {
   if (!states.has(result)) return result;
   if (result.status === 'errored') throw result.error;
-  if (result.status === 'unlinked' || result.status === 'linking') throw wrongStatus('must not be unlinked or linking');
+  if (result.status === 'unlinked' || result.status === 'linking')
+    throw wrongStatus('must not be unlinked or linking');
   return stateOf(result).record;
 }

@@ -57,7 +57,8 @@ class LockManager {
     const claim = requestLock(name, mode === 'shared', Boolean(ifAvailable), Boolean(steal), (news) => {
       signal?.removeEventListener('abort', abort);
       if (news === 'stolen') reject(new DOMException('The operation was aborted', 'AbortError'));
-      else if (!signal?.aborted) Promise.try(callback, news === 'granted' ? new Lock(CREATE, name, mode) : null).then(resolve, reject);
+      else if (!signal?.aborted)
+        Promise.try(callback, news === 'granted' ? new Lock(CREATE, name, mode) : null).then(resolve, reject);
     });
     signal?.addEventListener('abort', abort, { once: true });
     try {

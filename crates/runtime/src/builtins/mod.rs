@@ -25,6 +25,8 @@ struct Loaded {
     /// By file, or by `native:` specifier.
     modules: RefCell<FxHashMap<String, Module>>,
     namespaces: RefCell<FxHashMap<String, JsObject>>,
+    /// The main realm. A file belongs to it even if code in a `vm` context is the first to need that file.
+    realm: std::cell::OnceCell<boa_engine::realm::Realm>,
 }
 
 /// Whether `node:<name>` is a module of Node's.
@@ -111,6 +113,11 @@ pub(crate) fn import_internal(
 }
 
 fn module(id: &str, context: &mut Context) -> JsResult<Module> {
+    let realm = context.state::<Loaded>().realm.get_or_init(|| context.realm().clone()).clone();
+    bindings::vm::in_realm(Some(realm), context, |context| module_in_current_realm(id, context))
+}
+
+fn module_in_current_realm(id: &str, context: &mut Context) -> JsResult<Module> {
     let loaded = context.state::<Loaded>();
     if let Some(module) = loaded.modules.borrow().get(id) {
         return Ok(module.clone());

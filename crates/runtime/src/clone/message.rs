@@ -12,7 +12,9 @@ use rustc_hash::FxHashMap;
 use super::reader::new_buffer;
 use super::writer::{max_byte_length, refuse};
 use super::{ReadHost, Reader, WriteHost, Writer};
-use crate::binding::{Context, ContextExt, FromArg, IntoJs, JsError, JsObject, JsResult, JsString, JsValue, instance, native};
+use crate::binding::{
+    Context, ContextExt, FromArg, IntoJs, JsError, JsObject, JsResult, JsString, JsValue, instance, native,
+};
 use crate::builtins::{call_export, export};
 
 const HOST_OBJECTS: &str = "worker_threads/host-objects.js";
@@ -59,8 +61,13 @@ impl Marks {
         if let Some(symbols) = self.symbols.get() {
             return Ok(symbols);
         }
-        let mut symbol = |name| export("internal/transfer.js", name, context)?.as_symbol().ok_or_else(Reader::corrupt);
-        let symbols = Symbols { clone: symbol("kClone")?, transfer: symbol("kTransfer")?, check_transfer: symbol("kCheckTransfer")? };
+        let mut symbol =
+            |name| export("internal/transfer.js", name, context)?.as_symbol().ok_or_else(Reader::corrupt);
+        let symbols = Symbols {
+            clone: symbol("kClone")?,
+            transfer: symbol("kTransfer")?,
+            check_transfer: symbol("kCheckTransfer")?,
+        };
         Ok(self.symbols.get_or_init(|| symbols))
     }
 }
@@ -79,7 +86,13 @@ pub(crate) struct Message {
 impl Message {
     /// Nothing in `transfer_list` moves unless all of it and the whole of `value` can go.
     pub fn pack(value: &JsValue, transfer_list: &[JsValue], context: &mut Context) -> JsResult<Self> {
-        let mut packer = Packer { marks: context.state(), buffers: Vec::new(), objects: Vec::new(), places: FxHashMap::default(), message: RefCell::default() };
+        let mut packer = Packer {
+            marks: context.state(),
+            buffers: Vec::new(),
+            objects: Vec::new(),
+            places: FxHashMap::default(),
+            message: RefCell::default(),
+        };
         transfer_list.iter().try_for_each(|each| packer.list(each, context))?;
         let body = packer.write(value, context)?;
 
@@ -91,28 +104,38 @@ impl Message {
         if !packer.objects.is_empty() {
             let transfer = packer.marks.symbols(context)?.transfer.clone();
             let descriptions = packer.objects.iter().map(|object| call(object, &transfer, context));
-            moved_objects = packer.write(&descriptions.collect::<JsResult<Vec<_>>>()?.into_js(context)?, context)?;
+            moved_objects =
+                packer.write(&descriptions.collect::<JsResult<Vec<_>>>()?.into_js(context)?, context)?;
         }
         let mut message = Self { body, moved_objects, ..packer.message.take() };
         for buffer in packer.buffers {
             let most_bytes = max_byte_length(&buffer, context)?;
-            message.buffers.push((JsArrayBuffer::from_object(buffer)?.detach(&JsValue::undefined())?, most_bytes));
+            message
+                .buffers
+                .push((JsArrayBuffer::from_object(buffer)?.detach(&JsValue::undefined())?, most_bytes));
         }
         Ok(message)
     }
 
     /// The value, and the host objects that moved.
     pub fn unpack(self, context: &mut Context) -> JsResult<(JsValue, Vec<JsObject>)> {
-        let buffers = self.buffers.into_iter().map(|(bytes, most_bytes)| new_buffer(bytes, most_bytes, context));
+        let buffers =
+            self.buffers.into_iter().map(|(bytes, most_bytes)| new_buffer(bytes, most_bytes, context));
         let mut unpacker = Unpacker {
             buffers: buffers.collect::<JsResult<_>>()?,
             shared_buffers: self.shared_buffers,
-            parcels: self.parcels.into_iter().map(|contents| Rc::new(Parcel(Some(contents).into()))).collect(),
+            parcels: self
+                .parcels
+                .into_iter()
+                .map(|contents| Rc::new(Parcel(Some(contents).into())))
+                .collect(),
             objects: Vec::new(),
         };
         if !self.moved_objects.is_empty() {
-            let descriptions = Vec::from_arg(&unpacker.read(self.moved_objects, context)?, "transferList", context)?;
-            unpacker.objects = descriptions.into_iter().map(|each| revive(each, context)).collect::<JsResult<_>>()?;
+            let descriptions =
+                Vec::from_arg(&unpacker.read(self.moved_objects, context)?, "transferList", context)?;
+            unpacker.objects =
+                descriptions.into_iter().map(|each| revive(each, context)).collect::<JsResult<_>>()?;
         }
         Ok((unpacker.read(self.body, context)?, unpacker.objects))
     }
@@ -128,7 +151,8 @@ impl Message {
 }
 
 fn data_clone_error(message: &str, context: &mut Context) -> JsError {
-    call_export(HOST_OBJECTS, "dataCloneError", &[JsString::from(message).into()], context).map_or_else(|error| error, JsError::from_opaque)
+    call_export(HOST_OBJECTS, "dataCloneError", &[JsString::from(message).into()], context)
+        .map_or_else(|error| error, JsError::from_opaque)
 }
 
 fn call(object: &JsObject, method: &JsSymbol, context: &mut Context) -> JsResult<JsValue> {
@@ -158,7 +182,8 @@ impl Packer {
         let is_buffer = object.is::<ArrayBuffer>();
         let list = if is_buffer { &mut self.buffers } else { &mut self.objects };
         if self.places.insert(object.clone(), list.len() as u32).is_some() {
-            let kind = object.get(JsSymbol::to_string_tag(), context)?.to_string(context)?.to_std_string_lossy();
+            let kind =
+                object.get(JsSymbol::to_string_tag(), context)?.to_string(context)?.to_std_string_lossy();
             return Err(data_clone_error(&format!("Transfer list contains duplicate {kind}"), context));
         }
         list.push(object);
@@ -168,7 +193,9 @@ impl Packer {
     fn check_movable(&self, object: &JsObject, context: &mut Context) -> JsResult<()> {
         let problem = if Marks::includes(&self.marks.untransferable, object, context)? {
             "Cannot transfer object of unsupported type."
-        } else if let Some(is_detached) = object.downcast_ref::<ArrayBuffer>().map(|buffer| buffer.data().is_none()) {
+        } else if let Some(is_detached) =
+            object.downcast_ref::<ArrayBuffer>().map(|buffer| buffer.data().is_none())
+        {
             if !is_detached {
                 return Ok(());
             }

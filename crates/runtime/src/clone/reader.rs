@@ -7,12 +7,16 @@ use boa_engine::builtins::array_buffer::{AlignedVec, ArrayBuffer, SharedArrayBuf
 use boa_engine::object::builtins::{JsArray, JsArrayBuffer, JsDate, JsMap, JsRegExp, JsSet};
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::string::JsStr;
-use boa_engine::{Context, JsBigInt, JsData, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, js_string};
+use boa_engine::{
+    Context, JsBigInt, JsData, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, js_string,
+};
 use boa_gc::{Finalize, GcRefCell, Trace};
 use rustc_hash::FxHashMap;
 
 use super::Nesting;
-use super::format::{ERRORS, OLDEST_VERSION, REGEXP_FLAGS, VERSION, VERSION_WITH_VIEW_FLAGS, VIEW_TRACKS_LENGTH, VIEWS, tag};
+use super::format::{
+    ERRORS, OLDEST_VERSION, REGEXP_FLAGS, VERSION, VERSION_WITH_VIEW_FLAGS, VIEW_TRACKS_LENGTH, VIEWS, tag,
+};
 
 /// The counterpart of [`WriteHost`](super::WriteHost).
 pub(crate) trait ReadHost {
@@ -53,9 +57,11 @@ impl Reader {
 
     pub fn header(&self) -> JsResult<()> {
         let version = self.skip_tag(tag::VERSION).then(|| self.uint32().ok()).flatten();
-        let version = version.filter(|version| (OLDEST_VERSION..=VERSION).contains(version)).ok_or_else(|| {
-            JsNativeError::error().with_message("Unable to deserialize cloned data due to invalid or unsupported version.")
-        })?;
+        let version =
+            version.filter(|version| (OLDEST_VERSION..=VERSION).contains(version)).ok_or_else(|| {
+                JsNativeError::error()
+                    .with_message("Unable to deserialize cloned data due to invalid or unsupported version.")
+            })?;
         self.version.set(version);
         Ok(())
     }
@@ -78,7 +84,8 @@ impl Reader {
 
     pub fn raw(&self, length: u64) -> JsResult<&[u8]> {
         let rest = &self.bytes[self.position()..];
-        let bytes = usize::try_from(length).ok().and_then(|length| rest.get(..length)).ok_or_else(Self::corrupt)?;
+        let bytes =
+            usize::try_from(length).ok().and_then(|length| rest.get(..length)).ok_or_else(Self::corrupt)?;
         self.position.set(self.position() + bytes.len());
         Ok(bytes)
     }
@@ -144,7 +151,8 @@ impl Reader {
             tag => {
                 let object = self.nesting.enter(|| self.object(tag, host, context))?;
                 let is_buffer = object.is::<ArrayBuffer>() || object.is::<SharedArrayBuffer>();
-                if is_buffer && self.skip_tag(tag::VIEW) { self.view(object, context)? } else { object }.into()
+                if is_buffer && self.skip_tag(tag::VIEW) { self.view(object, context)? } else { object }
+                    .into()
             }
         })
     }
@@ -161,7 +169,9 @@ impl Reader {
         match (tag, bytes.as_chunks()) {
             (tag::LATIN1, _) => Ok(JsStr::latin1(bytes).into()),
             (tag::UTF8, _) => Ok(String::from_utf8_lossy(bytes).as_ref().into()),
-            (tag::UTF16, (pairs, [])) => Ok(pairs.iter().copied().map(u16::from_le_bytes).collect::<Vec<_>>().as_slice().into()),
+            (tag::UTF16, (pairs, [])) => {
+                Ok(pairs.iter().copied().map(u16::from_le_bytes).collect::<Vec<_>>().as_slice().into())
+            }
             _ => Err(Self::corrupt()),
         }
     }
@@ -210,7 +220,11 @@ impl Reader {
             }
             tag::REGEXP => {
                 let (source, bits) = (self.string(self.tag()?)?, self.uint32()?);
-                let flags: String = REGEXP_FLAGS.char_indices().filter(|(bit, _)| bits >> bit & 1 == 1).map(|flag| flag.1).collect();
+                let flags: String = REGEXP_FLAGS
+                    .char_indices()
+                    .filter(|(bit, _)| bits >> bit & 1 == 1)
+                    .map(|flag| flag.1)
+                    .collect();
                 JsRegExp::new(source, flags.into(), context).map(Into::into)
             }
             tag::BUFFER | tag::RESIZABLE_BUFFER => {
@@ -227,14 +241,24 @@ impl Reader {
         }
     }
 
-    fn properties(&self, object: &JsObject, end: u8, host: &dyn ReadHost, context: &mut Context) -> JsResult<()> {
+    fn properties(
+        &self,
+        object: &JsObject,
+        end: u8,
+        host: &dyn ReadHost,
+        context: &mut Context,
+    ) -> JsResult<()> {
         let mut count = 0;
         while !self.skip_tag(end) {
             let key = self.value(host, context)?;
             if !key.is_string() && !key.is_number() {
                 return Err(Self::corrupt());
             }
-            object.create_data_property_or_throw(key.to_property_key(context)?, self.value(host, context)?, context)?;
+            object.create_data_property_or_throw(
+                key.to_property_key(context)?,
+                self.value(host, context)?,
+                context,
+            )?;
             count += 1;
         }
         self.expect_count(count)
@@ -248,7 +272,12 @@ impl Reader {
                 array.create_data_property_or_throw(index, self.value(host, context)?, context)?;
             }
         }
-        self.properties(&array, if is_dense { tag::DENSE_ARRAY_END } else { tag::SPARSE_ARRAY_END }, host, context)?;
+        self.properties(
+            &array,
+            if is_dense { tag::DENSE_ARRAY_END } else { tag::SPARSE_ARRAY_END },
+            host,
+            context,
+        )?;
         self.expect_count(length.into())?;
         array.set(js_string!("length"), length, true, context).map(|_| array)
     }
@@ -277,10 +306,17 @@ impl Reader {
 
     fn error(&self, host: &dyn ReadHost, context: &mut Context) -> JsResult<JsObject> {
         let constructors = context.intrinsics().constructors();
-        let class = ERRORS.iter().find(|class| self.skip_tag(class.0)).map_or(constructors.error(), |class| class.2(constructors));
+        let class = ERRORS
+            .iter()
+            .find(|class| self.skip_tag(class.0))
+            .map_or(constructors.error(), |class| class.2(constructors));
         let error = self.numbered(class.constructor().construct(&[], None, context)?);
         let define = |name: JsString, value: JsValue, context: &mut Context| {
-            let property = PropertyDescriptor::builder().value(value).writable(true).enumerable(false).configurable(true);
+            let property = PropertyDescriptor::builder()
+                .value(value)
+                .writable(true)
+                .enumerable(false)
+                .configurable(true);
             error.define_property_or_throw(name, property, context)
         };
         define(js_string!("stack"), JsValue::undefined(), context)?;
@@ -299,14 +335,25 @@ impl Reader {
     fn view(&self, buffer: JsObject, context: &mut Context) -> JsResult<JsObject> {
         let (tag, offset, length) = (self.byte()?, self.varint()?, self.varint()?);
         let flags = if self.version.get() >= VERSION_WITH_VIEW_FLAGS { self.varint()? } else { 0 };
-        let view = VIEWS.iter().find(|view| view.tag == tag && length % view.element_size == 0).ok_or_else(Self::corrupt)?;
-        let length = if flags & VIEW_TRACKS_LENGTH == 0 { (length / view.element_size).into() } else { JsValue::undefined() };
+        let view = VIEWS
+            .iter()
+            .find(|view| view.tag == tag && length % view.element_size == 0)
+            .ok_or_else(Self::corrupt)?;
+        let length = if flags & VIEW_TRACKS_LENGTH == 0 {
+            (length / view.element_size).into()
+        } else {
+            JsValue::undefined()
+        };
         let constructor = (view.constructor)(context.intrinsics().constructors()).constructor();
         Ok(self.numbered(constructor.construct(&[buffer.into(), offset.into(), length], None, context)?))
     }
 }
 
-pub(super) fn new_buffer(bytes: AlignedVec<u8>, most_bytes: Option<u64>, context: &mut Context) -> JsResult<JsObject> {
+pub(super) fn new_buffer(
+    bytes: AlignedVec<u8>,
+    most_bytes: Option<u64>,
+    context: &mut Context,
+) -> JsResult<JsObject> {
     let buffer = JsArrayBuffer::from_byte_block(bytes, context)?;
     Ok(match most_bytes {
         Some(most_bytes) => buffer.with_max_byte_length(most_bytes),

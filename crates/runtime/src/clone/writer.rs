@@ -5,7 +5,9 @@ use std::cell::RefCell;
 use boa_engine::host::{Kind, boxed_value, kind};
 use boa_engine::object::builtins::{JsArrayBuffer, JsDataView, JsDate, JsMap, JsRegExp, JsSet, JsTypedArray};
 use boa_engine::property::PropertyKey;
-use boa_engine::{Context, JsBigInt, JsData, JsError, JsObject, JsResult, JsString, JsSymbol, JsValue, JsVariant, js_string};
+use boa_engine::{
+    Context, JsBigInt, JsData, JsError, JsObject, JsResult, JsString, JsSymbol, JsValue, JsVariant, js_string,
+};
 use boa_gc::{Finalize, GcRefCell, Trace};
 use rustc_hash::FxHashMap;
 
@@ -84,7 +86,9 @@ impl Writer {
             JsVariant::Float64(number) => self.number(number),
             JsVariant::BigInt(number) => self.bigint(tag::BIGINT, &number),
             JsVariant::String(text) => self.string(&text),
-            JsVariant::Symbol(symbol) => return Err(host.refusal(&format!("{symbol} could not be cloned."), context)),
+            JsVariant::Symbol(symbol) => {
+                return Err(host.refusal(&format!("{symbol} could not be cloned."), context));
+            }
             JsVariant::Object(object) => return self.nesting.enter(|| self.object(&object, host, context)),
         }
         Ok(())
@@ -162,7 +166,13 @@ impl Writer {
     }
 
     /// Writes those of `keys` that are enumerable when their turn comes, and counts them.
-    fn properties(&self, object: &JsObject, keys: &[PropertyKey], host: &dyn WriteHost, context: &mut Context) -> JsResult<u32> {
+    fn properties(
+        &self,
+        object: &JsObject,
+        keys: &[PropertyKey],
+        host: &dyn WriteHost,
+        context: &mut Context,
+    ) -> JsResult<u32> {
         let mut count = 0;
         for key in keys {
             let stored = object.borrow().properties().get(key);
@@ -170,7 +180,9 @@ impl Writer {
                 (_, PropertyKey::Symbol(_)) => continue,
                 (Some(property), _) if property.enumerable() != Some(true) => continue,
                 (None, _) if !object.has_own_property(key.clone(), context)? => continue,
-                _ => stored.and_then(|property| property.value().cloned()).map_or_else(|| object.get(key.clone(), context), Ok)?,
+                _ => stored
+                    .and_then(|property| property.value().cloned())
+                    .map_or_else(|| object.get(key.clone(), context), Ok)?,
             };
             match key {
                 PropertyKey::Index(index) => self.number(index.get().into()),
@@ -185,7 +197,8 @@ impl Writer {
     fn array(&self, array: &JsObject, host: &dyn WriteHost, context: &mut Context) -> JsResult<()> {
         let length = array.get(js_string!("length"), context)?.to_u32(context)?;
         let keys = array.own_property_keys(context)?;
-        let (indices, names) = keys.split_at(keys.partition_point(|key| matches!(key, PropertyKey::Index(_))));
+        let (indices, names) =
+            keys.split_at(keys.partition_point(|key| matches!(key, PropertyKey::Index(_))));
         if indices.len() == length as usize {
             self.tagged(tag::DENSE_ARRAY, length);
             for index in 0..length {
@@ -200,7 +213,13 @@ impl Writer {
         Ok(())
     }
 
-    fn contents(&self, object: &JsObject, kind: Kind, host: &dyn WriteHost, context: &mut Context) -> JsResult<()> {
+    fn contents(
+        &self,
+        object: &JsObject,
+        kind: Kind,
+        host: &dyn WriteHost,
+        context: &mut Context,
+    ) -> JsResult<()> {
         let items = RefCell::new(Vec::new());
         let collect = |values: &[JsValue]| {
             items.borrow_mut().extend_from_slice(values);
@@ -209,7 +228,9 @@ impl Writer {
         match kind {
             Kind::Array => self.array(object, host, context)?,
             Kind::ArrayBuffer => self.buffer(object, host, context)?,
-            Kind::SharedArrayBuffer => self.tagged(tag::SHARED_BUFFER, host.shared_buffer_id(object, context)?),
+            Kind::SharedArrayBuffer => {
+                self.tagged(tag::SHARED_BUFFER, host.shared_buffer_id(object, context)?)
+            }
             Kind::Error => self.error(object, host, context)?,
             Kind::Date => {
                 self.tag(tag::DATE);
@@ -220,24 +241,39 @@ impl Writer {
                 self.collection([tag::MAP, tag::MAP_END], &items.take(), host, context)?;
             }
             Kind::Set => {
-                JsSet::from_object(object.clone()).map_or(Ok(()), |set| set.for_each_native(|value| collect(&[value])))?;
+                JsSet::from_object(object.clone())
+                    .map_or(Ok(()), |set| set.for_each_native(|value| collect(&[value])))?;
                 self.collection([tag::SET, tag::SET_END], &items.take(), host, context)?;
             }
             Kind::RegExp => {
                 let regexp = JsRegExp::from_object(object.clone())?;
                 self.tag(tag::REGEXP);
                 self.string(&regexp.source(context)?.into());
-                self.varint(regexp.flags(context)?.chars().filter_map(|flag| REGEXP_FLAGS.find(flag)).map(|bit| 1 << bit).sum::<u32>());
+                self.varint(
+                    regexp
+                        .flags(context)?
+                        .chars()
+                        .filter_map(|flag| REGEXP_FLAGS.find(flag))
+                        .map(|bit| 1 << bit)
+                        .sum::<u32>(),
+                );
             }
             Kind::Ordinary => self.plain_object(object, host, context)?,
             // The engine's other objects, such as iterators, have a tag. Coil's own are ordinary ones on Node.
-            Kind::Other if !object.has_property(JsSymbol::to_string_tag(), context)? => self.plain_object(object, host, context)?,
+            Kind::Other if !object.has_property(JsSymbol::to_string_tag(), context)? => {
+                self.plain_object(object, host, context)?
+            }
             _ => self.boxed_primitive(object, host, context)?,
         }
         Ok(())
     }
 
-    fn boxed_primitive(&self, object: &JsObject, host: &dyn WriteHost, context: &mut Context) -> JsResult<()> {
+    fn boxed_primitive(
+        &self,
+        object: &JsObject,
+        host: &dyn WriteHost,
+        context: &mut Context,
+    ) -> JsResult<()> {
         match boxed_value(object).unwrap_or_default().variant() {
             JsVariant::Boolean(truth) => self.tag(if truth { tag::BOXED_TRUE } else { tag::BOXED_FALSE }),
             JsVariant::Integer32(number) => self.boxed_number(number.into()),
@@ -257,7 +293,13 @@ impl Writer {
         self.double(number);
     }
 
-    fn collection(&self, [start, end]: [u8; 2], items: &[JsValue], host: &dyn WriteHost, context: &mut Context) -> JsResult<()> {
+    fn collection(
+        &self,
+        [start, end]: [u8; 2],
+        items: &[JsValue],
+        host: &dyn WriteHost,
+        context: &mut Context,
+    ) -> JsResult<()> {
         self.tag(start);
         items.iter().try_for_each(|item| self.value(item, host, context))?;
         self.tagged(end, items.len() as u64);
@@ -295,7 +337,10 @@ impl Writer {
         let Some(bytes) = buffer.data() else {
             return Err(host.refusal("An ArrayBuffer is detached and could not be cloned.", context));
         };
-        self.tagged(if most_bytes.is_some() { tag::RESIZABLE_BUFFER } else { tag::BUFFER }, bytes.len() as u64);
+        self.tagged(
+            if most_bytes.is_some() { tag::RESIZABLE_BUFFER } else { tag::BUFFER },
+            bytes.len() as u64,
+        );
         if let Some(most_bytes) = most_bytes {
             self.varint(most_bytes);
         }
@@ -309,7 +354,12 @@ impl Writer {
             (None, view.buffer(context)?, view.byte_offset(context)?, view.byte_length(context)?)
         } else {
             let view = JsTypedArray::from_object(object.clone())?;
-            (view.kind(), view.buffer(context)?, view.byte_offset(context)? as u64, view.byte_length(context)? as u64)
+            (
+                view.kind(),
+                view.buffer(context)?,
+                view.byte_offset(context)? as u64,
+                view.byte_length(context)? as u64,
+            )
         };
         self.value(&buffer, host, context)?;
         self.assign_id(object);
@@ -335,8 +385,14 @@ pub(super) fn refuse(object: &JsObject, host: &dyn WriteHost, context: &mut Cont
         JsValue::from(object.clone()).to_string(context)?.to_std_string_lossy()
     } else {
         let class = object.get(js_string!("constructor"), context)?.as_object();
-        let name = class.map(|class| class.get(js_string!("name"), context)).transpose()?.and_then(|name| name.as_string());
-        format!("#<{}>", name.filter(|name| !name.is_empty()).unwrap_or(js_string!("Object")).to_std_string_lossy())
+        let name = class
+            .map(|class| class.get(js_string!("name"), context))
+            .transpose()?
+            .and_then(|name| name.as_string());
+        format!(
+            "#<{}>",
+            name.filter(|name| !name.is_empty()).unwrap_or(js_string!("Object")).to_std_string_lossy()
+        )
     };
     Ok(host.refusal(&format!("{shown} could not be cloned."), context))
 }

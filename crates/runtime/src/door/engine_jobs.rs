@@ -9,7 +9,7 @@ use boa_engine::context::HostHooks;
 use boa_engine::job::{GenericJob, Job, JobExecutor, NativeAsyncJob, PromiseJob};
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::realm::Realm;
-use boa_engine::{Context, JsNativeError, JsString, JsObject, JsResult, Module};
+use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsString, Module};
 
 use super::{Callback, Origin, enter, futures, run_guarded, uncaught};
 use crate::context::ContextExt;
@@ -104,9 +104,18 @@ impl HostHooks for Hooks {
         self.zone.current()
     }
 
-    fn ensure_can_compile_strings(&self, realm: Realm, _: &[JsString], _: &JsString, _: bool, _: &mut Context) -> JsResult<()> {
+    fn ensure_can_compile_strings(
+        &self,
+        realm: Realm,
+        _: &[JsString],
+        _: &JsString,
+        _: bool,
+        _: &mut Context,
+    ) -> JsResult<()> {
         if crate::bindings::vm::forbids_eval(&realm) {
-            return Err(JsNativeError::eval().with_message("Code generation from strings disallowed for this context").into());
+            return Err(JsNativeError::eval()
+                .with_message("Code generation from strings disallowed for this context")
+                .into());
         }
         Ok(())
     }

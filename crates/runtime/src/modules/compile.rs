@@ -40,7 +40,8 @@ impl Code<'_> {
 
     /// The function whose body is this CommonJS module.
     pub fn commonjs(self, context: &mut Context) -> Result<JsValue, ParseError> {
-        host::compile_function(&without_hashbang(self.source), &COMMONJS_PARAMETERS, &self.origin(), context).map(Into::into)
+        host::compile_function(&without_hashbang(self.source), &COMMONJS_PARAMETERS, &self.origin(), context)
+            .map(Into::into)
     }
 
     pub fn throw(self, error: ParseError, context: &mut Context) -> JsError {

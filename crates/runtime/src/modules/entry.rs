@@ -174,7 +174,8 @@ pub(crate) fn is_entry_unsettled(context: &mut Context) -> bool {
 
 fn explain_missing_commonjs_name(error: &JsValue, context: &mut Context) -> JsResult<()> {
     let Some(message) = get_text(error, "message", context)? else { return Ok(()) };
-    let Some(name) = message.strip_suffix(" is not defined").filter(|name| COMMONJS_PARAMETERS.contains(name))
+    let Some(name) =
+        message.strip_suffix(" is not defined").filter(|name| COMMONJS_PARAMETERS.contains(name))
     else {
         return Ok(());
     };

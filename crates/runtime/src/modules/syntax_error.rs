@@ -14,9 +14,16 @@ pub(crate) struct Place<'a> {
     pub width: u32,
 }
 
-pub(crate) fn throw(error: ParseError, source: &str, name: &str, line_offset: i32, context: &mut Context) -> JsError {
+pub(crate) fn throw(
+    error: ParseError,
+    source: &str,
+    name: &str,
+    line_offset: i32,
+    context: &mut Context,
+) -> JsError {
     let line = i64::from(error.line) + i64::from(line_offset);
-    let (text, place) = (line_of(source, error.line), Place { name, line, column: error.column, width: error.length });
+    let (text, place) =
+        (line_of(source, error.line), Place { name, line, column: error.column, width: error.length });
     point_at(error.into(), text, place, context)
 }
 

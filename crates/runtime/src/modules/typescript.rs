@@ -52,17 +52,19 @@ pub(crate) fn strip(_: &str, _: &str, _: Mode, context: &mut Context) -> JsResul
 pub(crate) fn strip(source: &str, name: &str, mode: Mode, context: &mut Context) -> JsResult<Output> {
     use super::syntax_error::{Place, line_of, point_at};
 
-    boa_engine::host::with_room_for_source(source.len(), || swc::strip(source, name, mode)).map_err(|problem| {
-        let code = if problem.is_unsupported {
-            "ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX"
-        } else {
-            "ERR_INVALID_TYPESCRIPT_SYNTAX"
-        };
-        let error =
-            Failure::from(crate::binding::CodedError::syntax_error(code, problem.message)).throw(context);
-        let Some((line, column, width)) = problem.place else { return error };
-        point_at(error, line_of(source, line), Place { name, line: line.into(), column, width }, context)
-    })
+    boa_engine::host::with_room_for_source(source.len(), || swc::strip(source, name, mode)).map_err(
+        |problem| {
+            let code = if problem.is_unsupported {
+                "ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX"
+            } else {
+                "ERR_INVALID_TYPESCRIPT_SYNTAX"
+            };
+            let error =
+                Failure::from(crate::binding::CodedError::syntax_error(code, problem.message)).throw(context);
+            let Some((line, column, width)) = problem.place else { return error };
+            point_at(error, line_of(source, line), Place { name, line: line.into(), column, width }, context)
+        },
+    )
 }
 
 #[cfg(feature = "typescript")]

@@ -1,7 +1,14 @@
 // A transferred stream stays where it is, piped through a channel to a new stream on the other side.
 // The reading end asks for each chunk, so backpressure crosses too.
 
-import { closePort, createChannel, openPort, postOnPort, setPortReceiving, setPortRef } from 'native:worker_threads';
+import {
+  closePort,
+  createChannel,
+  openPort,
+  postOnPort,
+  setPortReceiving,
+  setPortRef,
+} from 'native:worker_threads';
 import { threadId } from '../../worker_threads/this-thread.js';
 import { dataCloneError } from '../../worker_threads/transfer-list.js';
 import { ReadableStream } from './readable.js';

@@ -50,7 +50,8 @@ pub(crate) fn write(number: i32, bytes: &[u8], context: &mut Context) -> JsResul
         _ = context.settings().stdio.write(number, bytes);
         return Ok(());
     }
-    let (stream, chunk) = (stream(number as usize, context)?.to_object(context)?, crate::binding::new_buffer(bytes, context)?);
+    let (stream, chunk) =
+        (stream(number as usize, context)?.to_object(context)?, crate::binding::new_buffer(bytes, context)?);
     crate::bindings::events::invoke(&stream, "write".into(), &[chunk.into()], context).map(drop)
 }
 

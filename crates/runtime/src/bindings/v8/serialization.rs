@@ -7,7 +7,8 @@ use boa_engine::{Finalize, JsData, JsNativeError, Trace};
 use boa_gc::Gc;
 
 use crate::binding::{
-    Buffer, Bytes, Context, Exports, FromArg, JsError, JsObject, JsResult, JsString, JsValue, invalid_arg_type, new_object,
+    Buffer, Bytes, Context, Exports, FromArg, JsError, JsObject, JsResult, JsString, JsValue,
+    invalid_arg_type, new_object,
 };
 use crate::clone::{ReadHost, Reader, WriteHost, Writer};
 
@@ -33,42 +34,75 @@ pub(super) fn define(exports: &mut Exports<'_>) {
     exports.function("writeVarint", ["this", "high", "low"], |writer: Held<Writer>, high: u32, low: u32| {
         writer.0.varint(u64::from(high) << 32 | u64::from(low));
     });
-    exports.function("writeDouble", ["this", "value"], |writer: Held<Writer>, value: f64| writer.0.double(value));
-    exports.function("writeRawBytes", ["this", "source"], |writer: Held<Writer>, bytes: Bytes| writer.0.raw(&bytes.0));
-    exports.function("writeTransferred", ["this", "id", "arrayBuffer"], |writer: Held<Writer>, id: u32, buffer: JsObject| {
-        writer.0.transfer_buffer(id, buffer);
+    exports.function("writeDouble", ["this", "value"], |writer: Held<Writer>, value: f64| {
+        writer.0.double(value)
     });
+    exports.function("writeRawBytes", ["this", "source"], |writer: Held<Writer>, bytes: Bytes| {
+        writer.0.raw(&bytes.0)
+    });
+    exports.function(
+        "writeTransferred",
+        ["this", "id", "arrayBuffer"],
+        |writer: Held<Writer>, id: u32, buffer: JsObject| {
+            writer.0.transfer_buffer(id, buffer);
+        },
+    );
     exports.function("releaseBuffer", ["this"], |writer: Held<Writer>| Buffer(writer.0.take_bytes()));
 
-    exports.function("createReader", ["buffer"], |bytes: Bytes, context: &mut Context| hold(Reader::new(bytes.0), context));
+    exports.function("createReader", ["buffer"], |bytes: Bytes, context: &mut Context| {
+        hold(Reader::new(bytes.0), context)
+    });
     exports.function("readHeader", ["this"], |reader: Held<Reader>| reader.0.header());
     exports.function("wireFormatVersion", ["this"], |reader: Held<Reader>| reader.0.version());
-    exports.function("readValue", ["this", "deserializer"], |reader: Held<Reader>, owner: JsObject, context: &mut Context| {
-        reader.0.value(&Deserializer(owner), context)
+    exports.function(
+        "readValue",
+        ["this", "deserializer"],
+        |reader: Held<Reader>, owner: JsObject, context: &mut Context| {
+            reader.0.value(&Deserializer(owner), context)
+        },
+    );
+    exports.function("readUint32", ["this"], |reader: Held<Reader>| {
+        reader.0.uint32().map_err(failed("ReadUint32"))
     });
-    exports.function("readUint32", ["this"], |reader: Held<Reader>| reader.0.uint32().map_err(failed("ReadUint32")));
     exports.function("readUint64", ["this"], |reader: Held<Reader>| {
         reader.0.varint().map(|number| ((number >> 32) as u32, number as u32)).map_err(failed("ReadUint64"))
     });
-    exports.function("readDouble", ["this"], |reader: Held<Reader>| reader.0.double().map_err(failed("ReadDouble")));
+    exports.function("readDouble", ["this"], |reader: Held<Reader>| {
+        reader.0.double().map_err(failed("ReadDouble"))
+    });
     exports.function("readRawBytes", ["this", "length"], |reader: Held<Reader>, length: u64| {
         reader.0.raw(length).map(|bytes| Buffer(bytes.to_vec())).map_err(failed("ReadRawBytes"))
     });
-    exports.function("readTransferred", ["this", "id", "arrayBuffer"], |reader: Held<Reader>, id: u32, buffer: JsObject| {
-        reader.0.transfer_buffer(id, buffer);
-    });
+    exports.function(
+        "readTransferred",
+        ["this", "id", "arrayBuffer"],
+        |reader: Held<Reader>, id: u32, buffer: JsObject| {
+            reader.0.transfer_buffer(id, buffer);
+        },
+    );
 }
 
 fn failed(operation: &str) -> impl FnOnce(JsError) -> JsError {
     move |_| JsNativeError::error().with_message(format!("{operation}() failed")).into()
 }
 
-fn write_value(writer: Held<Writer>, value: JsValue, owner: JsObject, claims_views: bool, context: &mut Context) -> JsResult<()> {
+fn write_value(
+    writer: Held<Writer>,
+    value: JsValue,
+    owner: JsObject,
+    claims_views: bool,
+    context: &mut Context,
+) -> JsResult<()> {
     writer.0.value(&value, &Serializer { owner, claims_views }, context)
 }
 
 /// Calls the method `name` of `owner`, if it has one.
-fn call_hook(owner: &JsObject, name: &str, arguments: &[JsValue], context: &mut Context) -> JsResult<Option<JsValue>> {
+fn call_hook(
+    owner: &JsObject,
+    name: &str,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<Option<JsValue>> {
     let hook = owner.get(JsString::from(name), context)?.as_callable();
     hook.map(|hook| hook.call(&owner.clone().into(), arguments, context)).transpose()
 }
@@ -108,6 +142,8 @@ impl ReadHost for Deserializer {
 
     fn read_object(&self, _: &Reader, context: &mut Context) -> JsResult<JsObject> {
         let object = call_hook(&self.0, "_readHostObject", &[], context)?.ok_or_else(Reader::corrupt)?;
-        object.as_object().ok_or_else(|| JsNativeError::typ().with_message("readHostObject must return an object").into())
+        object
+            .as_object()
+            .ok_or_else(|| JsNativeError::typ().with_message("readHostObject must return an object").into())
     }
 }

@@ -18,8 +18,13 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("createRealm", ["sandbox", "allowsEval", "hasOwnMicrotasks"], Sandbox::create);
     exports.function("checkScript", ["code", "origin"], script::check);
     exports.function("runScript", ["code", "origin", "realm", "options", "compiled"], script::run);
-    exports.function("compileBody", ["code", "params", "origin", "realm", "extensions"], script::compile_body);
-    exports.function("sourceMappingUrl", ["code"], |code: String| source_mapping_url(&code).map(str::to_owned));
+    exports.function(
+        "compileBody",
+        ["code", "params", "origin", "realm", "extensions"],
+        script::compile_body,
+    );
+    exports
+        .function("sourceMappingUrl", ["code"], |code: String| source_mapping_url(&code).map(str::to_owned));
     exports.function("fingerprint", ["code"], fingerprint);
     module::define(exports);
     Ok(())

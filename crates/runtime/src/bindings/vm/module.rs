@@ -9,7 +9,8 @@ use boa_engine::{Finalize, JsData, Module, Trace};
 
 use super::{Origin, Sandbox, in_realm};
 use crate::binding::{
-    CodedError, Context, Exports, FromArg, Function, IntoError, IntoJs, JsObject, JsResult, JsString, JsValue, js_string, new_object, property,
+    CodedError, Context, Exports, FromArg, Function, IntoError, IntoJs, JsObject, JsResult, JsString,
+    JsValue, js_string, new_object, property,
 };
 use crate::door::rejections::take_outcome;
 
@@ -24,7 +25,8 @@ impl FromArg for Record {
             let own = object.downcast_ref::<Self>().map(|record| record.0.clone());
             own.or_else(|| Some(object.downcast_ref::<ModuleNamespace>()?.module().clone()))
         });
-        let refusal = || CodedError::new("ERR_VM_MODULE_NOT_MODULE", "Provided module is not an instance of Module");
+        let refusal =
+            || CodedError::new("ERR_VM_MODULE_NOT_MODULE", "Provided module is not an instance of Module");
         module.map(Self).ok_or_else(|| refusal().into_error(context))
     }
 }
@@ -35,28 +37,51 @@ pub(super) fn define(exports: &mut Exports<'_>) {
     exports.function("moduleRequests", ["module"], |record: Record, context: &mut Context| {
         record.0.requests().iter().map(|request| describe(request, context)).collect::<JsResult<Vec<_>>>()
     });
-    exports.function("setDependencies", ["module", "modules"], |record: Record, dependencies: Vec<Record>| {
-        let requests = record.0.requests().into_iter();
-        requests.zip(dependencies).for_each(|(request, dependency)| record.0.set_loaded(request, &dependency.0));
+    exports.function(
+        "setDependencies",
+        ["module", "modules"],
+        |record: Record, dependencies: Vec<Record>| {
+            let requests = record.0.requests().into_iter();
+            requests
+                .zip(dependencies)
+                .for_each(|(request, dependency)| record.0.set_loaded(request, &dependency.0));
+        },
+    );
+    exports.function("instantiateModule", ["module"], |record: Record, context: &mut Context| {
+        record.0.link(context)
     });
-    exports.function("instantiateModule", ["module"], |record: Record, context: &mut Context| record.0.link(context));
     exports.function("evaluateModule", ["module", "realm", "options"], evaluate);
     exports.function("moduleStatus", ["module"], status);
-    exports.function("moduleNamespace", ["module"], |record: Record, context: &mut Context| record.0.namespace(context));
-    exports.function("hasTopLevelAwait", ["module"], |record: Record| record.0.has_top_level_await());
-    exports.function("setModuleExport", ["module", "name", "value"], |record: Record, name: JsString, value: JsValue| {
-        record.0.set_synthetic_export(&name, value)
+    exports.function("moduleNamespace", ["module"], |record: Record, context: &mut Context| {
+        record.0.namespace(context)
     });
+    exports.function("hasTopLevelAwait", ["module"], |record: Record| record.0.has_top_level_await());
+    exports.function(
+        "setModuleExport",
+        ["module", "name", "value"],
+        |record: Record, name: JsString, value: JsValue| record.0.set_synthetic_export(&name, value),
+    );
 }
 
-fn compile(code: String, origin: Origin, sandbox: Option<Sandbox>, context: &mut Context) -> JsResult<JsObject> {
+fn compile(
+    code: String,
+    origin: Origin,
+    sandbox: Option<Sandbox>,
+    context: &mut Context,
+) -> JsResult<JsObject> {
     let module = in_realm(sandbox.map(|sandbox| sandbox.realm), context, |context| {
-        host::compile_module(&code, &origin.engine, context).map_err(|error| origin.syntax_error(error, &code, context))
+        host::compile_module(&code, &origin.engine, context)
+            .map_err(|error| origin.syntax_error(error, &code, context))
     })?;
     Ok(new_object(None, Record(module), context))
 }
 
-fn create_synthetic(names: Vec<JsString>, evaluate: Function, sandbox: Option<Sandbox>, context: &mut Context) -> JsObject {
+fn create_synthetic(
+    names: Vec<JsString>,
+    evaluate: Function,
+    sandbox: Option<Sandbox>,
+    context: &mut Context,
+) -> JsObject {
     let steps = SyntheticModuleInitializer::from_copy_closure_with_captures(
         |_, evaluate, context| evaluate.call(&JsValue::undefined(), &[], context).map(drop),
         evaluate.0,
@@ -69,14 +94,24 @@ fn create_synthetic(names: Vec<JsString>, evaluate: Function, sandbox: Option<Sa
 fn describe(request: &ModuleRequest, context: &mut Context) -> JsResult<(JsString, JsObject)> {
     let attributes = JsObject::with_null_proto();
     for attribute in request.attributes() {
-        attributes.create_data_property_or_throw(attribute.key().clone(), attribute.value().clone(), context)?;
+        attributes.create_data_property_or_throw(
+            attribute.key().clone(),
+            attribute.value().clone(),
+            context,
+        )?;
     }
     Ok((request.specifier().clone(), attributes))
 }
 
 /// Nothing if the module has finished, and otherwise a promise for that.
-fn evaluate(record: Record, sandbox: Option<Sandbox>, options: JsObject, context: &mut Context) -> JsResult<Option<JsPromise>> {
-    let finished = super::run::run(sandbox.as_ref(), &options, context, |context| record.0.evaluate(context))?;
+fn evaluate(
+    record: Record,
+    sandbox: Option<Sandbox>,
+    options: JsObject,
+    context: &mut Context,
+) -> JsResult<Option<JsPromise>> {
+    let finished =
+        super::run::run(sandbox.as_ref(), &options, context, |context| record.0.evaluate(context))?;
     Ok(take_outcome(&finished, context).transpose()?.is_none().then_some(finished))
 }
 
@@ -94,12 +129,20 @@ fn status(record: Record, context: &mut Context) -> JsResult<(&'static str, JsVa
 }
 
 /// Serves an `import()` through the importer in `origin`. `None` if it asks for the usual loader.
-pub(crate) async fn import_through(origin: &JsObject, request: &ModuleRequest, shared: &RefCell<&mut Context>) -> JsResult<Option<Module>> {
+pub(crate) async fn import_through(
+    origin: &JsObject,
+    request: &ModuleRequest,
+    shared: &RefCell<&mut Context>,
+) -> JsResult<Option<Module>> {
     let imported = {
         let context = &mut **shared.borrow_mut();
         let Some(Function(importer)) = property(origin, "importer", context)? else { return Ok(None) };
         let (specifier, attributes) = describe(request, context)?;
-        let promise = importer.call(&JsValue::undefined(), &[specifier.into(), attributes.into_js(context)?], context)?;
+        let promise = importer.call(
+            &JsValue::undefined(),
+            &[specifier.into(), attributes.into_js(context)?],
+            context,
+        )?;
         JsPromise::from_object(promise.to_object(context)?)?.into_js_future(context)?
     };
     let record = imported.await?;

@@ -6,14 +6,31 @@ use boa_engine::realm::Realm;
 use boa_engine::{Finalize, JsData, Trace, host};
 
 use crate::binding::{
-    Context, ContextExt, FromArg, JsObject, JsResult, JsString, JsValue, define_method, function, invalid_arg_type,
-    js_string, new_object,
+    Context, ContextExt, FromArg, JsObject, JsResult, JsString, JsValue, define_method, function,
+    invalid_arg_type, js_string, new_object,
 };
 
 /// A context has a `console` of its own, which on Node speaks only to the inspector.
 const CONSOLE_METHODS: [&str; 19] = [
-    "assert", "clear", "count", "countReset", "debug", "dir", "dirxml", "error", "group", "groupCollapsed", "groupEnd",
-    "info", "log", "table", "time", "timeEnd", "timeLog", "trace", "warn",
+    "assert",
+    "clear",
+    "count",
+    "countReset",
+    "debug",
+    "dir",
+    "dirxml",
+    "error",
+    "group",
+    "groupCollapsed",
+    "groupEnd",
+    "info",
+    "log",
+    "table",
+    "time",
+    "timeEnd",
+    "timeLog",
+    "trace",
+    "warn",
 ];
 
 #[derive(Clone, Finalize, JsData, Trace)]
@@ -36,7 +53,11 @@ pub(crate) fn forbids_eval(realm: &Realm) -> bool {
     realm.host_defined().has::<ForbidsEval>()
 }
 
-pub(crate) fn in_realm<T>(realm: Option<Realm>, context: &mut Context, work: impl FnOnce(&mut Context) -> T) -> T {
+pub(crate) fn in_realm<T>(
+    realm: Option<Realm>,
+    context: &mut Context,
+    work: impl FnOnce(&mut Context) -> T,
+) -> T {
     let Some(realm) = realm else { return work(context) };
     let outer = context.enter_realm(realm);
     let result = work(context);
@@ -46,7 +67,12 @@ pub(crate) fn in_realm<T>(realm: Option<Realm>, context: &mut Context, work: imp
 
 impl Sandbox {
     /// Returns the handle and the global object, which forwards to `sandbox` if there is one.
-    pub(super) fn create(sandbox: Option<JsObject>, allows_eval: bool, has_own_microtasks: bool, context: &mut Context) -> JsResult<(JsObject, JsObject)> {
+    pub(super) fn create(
+        sandbox: Option<JsObject>,
+        allows_eval: bool,
+        has_own_microtasks: bool,
+        context: &mut Context,
+    ) -> JsResult<(JsObject, JsObject)> {
         let realm = match sandbox {
             Some(sandbox) => host::create_sandbox_realm(sandbox, context)?,
             None => context.create_realm()?,
@@ -56,7 +82,8 @@ impl Sandbox {
         }
         let has_gc = context.flags().has("--expose-gc") || context.state::<GcIsExposed>().0.get();
         let global = in_realm(Some(realm.clone()), context, |context| {
-            let (global, console) = (context.global_object(), JsObject::with_object_proto(context.intrinsics()));
+            let (global, console) =
+                (context.global_object(), JsObject::with_object_proto(context.intrinsics()));
             for name in CONSOLE_METHODS {
                 define_method(&console, JsString::from(name), function(name, [], || (), context));
             }
@@ -64,6 +91,8 @@ impl Sandbox {
             if has_gc {
                 define_method(&global, js_string!("gc"), function("gc", [], boa_gc::force_collect, context));
             }
+            #[cfg(feature = "intl")]
+            crate::bindings::intl::install(context);
             global
         });
         Ok((new_object(None, Self { realm, has_own_microtasks }, context), global))

@@ -50,7 +50,9 @@ impl Family {
     fn admit(self: Arc<Self>, context: &Context) -> (Arc<Self>, Receiver<Context>) {
         let (sender, receiver) = context.event_loop().channel(deliver);
         let mut letterboxes = lock(&self.letterboxes);
-        if let Some(Letterbox::Starting(early)) = letterboxes.insert(context.settings().thread_id, Letterbox::Open(sender.clone())) {
+        if let Some(Letterbox::Starting(early)) =
+            letterboxes.insert(context.settings().thread_id, Letterbox::Open(sender.clone()))
+        {
             early.into_iter().for_each(|message| _ = sender.send(message));
         }
         drop(letterboxes);
@@ -76,7 +78,12 @@ fn deliver(message: Message, context: &mut Context) {
 }
 
 /// The message is dropped if there is no such thread.
-pub(super) fn post_to_thread(id: f64, value: JsValue, transfer_list: Vec<JsValue>, context: &mut Context) -> JsResult<()> {
+pub(super) fn post_to_thread(
+    id: f64,
+    value: JsValue,
+    transfer_list: Vec<JsValue>,
+    context: &mut Context,
+) -> JsResult<()> {
     let message = Message::pack(&value, &transfer_list, context)?;
     let family = Family::of(context);
     match lock(&family.letterboxes).get_mut(&(id as u32)).filter(|_| f64::from(id as u32) == id) {

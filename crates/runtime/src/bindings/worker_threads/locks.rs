@@ -63,8 +63,16 @@ pub(super) struct Claim {
     news: RefCell<Option<Receiver<Context>>>,
 }
 
-pub(super) fn request(name: String, is_shared: bool, if_available: bool, steals: bool, listener: Function, context: &mut Context) -> Rc<Claim> {
-    let (listener, waiting) = (Callback::new(listener.0, "LockRequest", context), context.event_loop().handle("LockRequest"));
+pub(super) fn request(
+    name: String,
+    is_shared: bool,
+    if_available: bool,
+    steals: bool,
+    listener: Function,
+    context: &mut Context,
+) -> Rc<Claim> {
+    let (listener, waiting) =
+        (Callback::new(listener.0, "LockRequest", context), context.event_loop().handle("LockRequest"));
     let (news, receiver) = context.event_loop().channel(move |news: &'static str, context| {
         waiting.set_active(false);
         listener.call_with(context, |context| Ok(vec![news.into_js(context)?]));
@@ -72,7 +80,8 @@ pub(super) fn request(name: String, is_shared: bool, if_available: bool, steals:
     let family = Family::of(context);
     let mut locks = lock(&family.locks);
     locks.claims_made += 1;
-    let claimant = Claimant { id: locks.claims_made, thread_id: context.settings().thread_id, is_shared, news };
+    let claimant =
+        Claimant { id: locks.claims_made, thread_id: context.settings().thread_id, is_shared, news };
     let claim = Claim { name: name.clone(), id: claimant.id, news: RefCell::new(Some(receiver)) };
     let queue = locks.by_name.entry(name).or_default();
     if steals {
@@ -101,7 +110,11 @@ pub(super) fn query(context: &mut Context) -> Vec<(String, bool, u32, bool)> {
     let family = Family::of(context);
     let locks = lock(&family.locks);
     let claims = locks.by_name.iter().flat_map(|(name, queue)| {
-        let all = queue.holding.iter().map(|each| (each, true)).chain(queue.waiting.iter().map(|each| (each, false)));
+        let all = queue
+            .holding
+            .iter()
+            .map(|each| (each, true))
+            .chain(queue.waiting.iter().map(|each| (each, false)));
         all.map(|(claimant, is_held)| (name.clone(), claimant.is_shared, claimant.thread_id, is_held))
     });
     claims.collect()

@@ -27,7 +27,9 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         mark(&context.state::<Marks>().untransferable, &value, context)
     });
     exports.function("isMarkedAsUntransferable", ["object"], |value: JsValue, context: &mut Context| {
-        value.as_object().map_or(Ok(false), |object| Marks::includes(&context.state::<Marks>().untransferable, &object, context))
+        value.as_object().map_or(Ok(false), |object| {
+            Marks::includes(&context.state::<Marks>().untransferable, &object, context)
+        })
     });
 
     exports.function("createChannel", [], create_channel);
@@ -44,7 +46,11 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("setPortRef", ["this", "referenced"], Port::set_ref);
     exports.function("takeFromPort", ["this"], Port::take);
 
-    exports.function("startThread", ["options", "data", "transferList", "endpoint", "listener"], Worker::start);
+    exports.function(
+        "startThread",
+        ["options", "data", "transferList", "endpoint", "listener"],
+        Worker::start,
+    );
     exports.function("askThread", ["this", "question", "callback"], Worker::ask);
     exports.function("captureOutput", ["this", "fd"], Worker::capture_output);
     exports.function("loopTimesOf", ["this"], Worker::loop_times);
@@ -63,12 +69,18 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     Ok(())
 }
 
-fn clone_value(value: JsValue, transfer_list: Option<Vec<JsValue>>, context: &mut Context) -> JsResult<JsValue> {
+fn clone_value(
+    value: JsValue,
+    transfer_list: Option<Vec<JsValue>>,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     Ok(Message::pack(&value, &transfer_list.unwrap_or_default(), context)?.unpack(context)?.0)
 }
 
 fn mark(set: &OnceCell<JsWeakSet>, value: &JsValue, context: &mut Context) -> JsResult<()> {
-    value.as_object().map_or(Ok(()), |object| set.get_or_init(|| JsWeakSet::new(context)).add(&object, context).map(drop))
+    value
+        .as_object()
+        .map_or(Ok(()), |object| set.get_or_init(|| JsWeakSet::new(context)).add(&object, context).map(drop))
 }
 
 fn create_channel() -> (Rc<Parcel>, Rc<Parcel>) {

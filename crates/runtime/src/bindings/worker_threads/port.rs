@@ -7,7 +7,10 @@ use boa_engine::realm::Realm;
 use coil_loop::{Handle, Receiver};
 
 use super::channel::Endpoint;
-use crate::binding::{Callback, CodedError, Context, ContextExt, Function, IntoError, IntoJs, JsObject, JsResult, JsValue, object};
+use crate::binding::{
+    Callback, CodedError, Context, ContextExt, Function, IntoError, IntoJs, JsObject, JsResult, JsValue,
+    object,
+};
 use crate::bindings::vm::{Sandbox, in_realm};
 use crate::clone::{Message, Parcel};
 use crate::halt::is_halted;
@@ -34,11 +37,21 @@ struct Open {
 
 impl Port {
     /// It starts neither receiving nor referenced.
-    pub fn open(parcel: Rc<Parcel>, listener: Function, sandbox: Option<Sandbox>, context: &mut Context) -> JsResult<Rc<Self>> {
+    pub fn open(
+        parcel: Rc<Parcel>,
+        listener: Function,
+        sandbox: Option<Sandbox>,
+        context: &mut Context,
+    ) -> JsResult<Rc<Self>> {
         let endpoint: Endpoint = parcel.open().ok_or_else(|| closed_port().into_error(context))?;
         let handle = context.event_loop().handle("MessagePort");
         handle.set_ref(false);
-        let port = Rc::new(Self { open: RefCell::default(), is_closing: false.into(), is_receiving: false.into(), handle });
+        let port = Rc::new(Self {
+            open: RefCell::default(),
+            is_closing: false.into(),
+            is_receiving: false.into(),
+            handle,
+        });
         let woken = port.clone();
         let (sender, bell) = context.event_loop().channel(move |(), context| woken.answer(context));
         endpoint.set_bell(Some(sender));
@@ -65,7 +78,12 @@ impl Port {
     }
 
     /// On a closed port the message is still made, so what it lists is lost and what it cannot hold is an error.
-    pub fn post(self: Rc<Self>, value: JsValue, transfer_list: Option<Vec<JsValue>>, context: &mut Context) -> JsResult<()> {
+    pub fn post(
+        self: Rc<Self>,
+        value: JsValue,
+        transfer_list: Option<Vec<JsValue>>,
+        context: &mut Context,
+    ) -> JsResult<()> {
         let message = Message::pack(&value, &transfer_list.unwrap_or_default(), context)?;
         if !self.is_closing.get() {
             self.with_endpoint(|endpoint| endpoint.post(message));
@@ -112,16 +130,20 @@ impl Port {
 
     /// Closes the port but not its channel, whose end can now be opened elsewhere.
     pub fn detach(self: Rc<Self>, context: &mut Context) -> Result<Rc<Parcel>, CodedError> {
-        let endpoint = self.open.borrow_mut().as_mut().and_then(|open| open.endpoint.take()).ok_or_else(closed_port)?;
+        let endpoint =
+            self.open.borrow_mut().as_mut().and_then(|open| open.endpoint.take()).ok_or_else(closed_port)?;
         endpoint.set_bell(None);
         self.close(context);
         Ok(Parcel::new(endpoint))
     }
 
     fn answer(self: &Rc<Self>, context: &mut Context) {
-        let Some(waiting) = self.with_endpoint(Endpoint::answer).filter(|_| !self.is_closing.get()) else { return };
+        let Some(waiting) = self.with_endpoint(Endpoint::answer).filter(|_| !self.is_closing.get()) else {
+            return;
+        };
         let batch = waiting.max(LEAST_BATCH);
-        let delivered = (0..batch).take_while(|_| self.is_receiving.get() && self.deliver_next(context)).count();
+        let delivered =
+            (0..batch).take_while(|_| self.is_receiving.get() && self.deliver_next(context)).count();
         if self.with_endpoint(Endpoint::is_spent) == Some(true) {
             self.clone().close(context);
         } else if delivered == batch {

@@ -13,7 +13,7 @@ use super::family::Family;
 use crate::binding::{Context, ContextExt, JsResult, JsValue};
 use crate::builtins::call_export;
 use crate::clone::{Message, Parcel};
-use crate::halt::Halt;
+use crate::halt::{Halt, after_halt};
 use crate::instance::Instance;
 use crate::modules::{self, Entry};
 use crate::process::{Input, Output, Stdio, lock};
@@ -91,12 +91,15 @@ impl Launch {
     pub fn run(mut self) {
         let (reports, family, id) = (self.reports.clone(), self.family.clone(), self.settings.thread_id);
         let relay = |stream| Output::Captured(Arc::new(Mutex::new(Relay(stream, reports.clone()))));
-        self.settings.stdio = Stdio { input: Input::Captured(Arc::new(Mutex::new(io::empty()))), output: relay(1), error: relay(2) };
+        self.settings.stdio = Stdio {
+            input: Input::Captured(Arc::new(Mutex::new(io::empty()))),
+            output: relay(1),
+            error: relay(2),
+        };
         let code = catch_unwind(AssertUnwindSafe(|| self.run_runtime())).unwrap_or_else(|_| {
             reports.send(Report::Failure("ERR_INTERNAL_ASSERTION", "The worker's thread panicked".into()));
             CUT_SHORT
         });
-        boa_gc::force_collect();
         family.release_thread_id(id);
         reports.send(Report::Exit(code));
     }
@@ -109,7 +112,9 @@ impl Launch {
         };
         let mut instance = match Instance::new(settings) {
             Ok(instance) => instance,
-            Err(error) => return fail("ERR_WORKER_INIT_FAILED", format!("Worker initialization failure: {error}")),
+            Err(error) => {
+                return fail("ERR_WORKER_INIT_FAILED", format!("Worker initialization failure: {error}"));
+            }
         };
         let context = &mut instance.context;
         family.adopt(context);
@@ -127,20 +132,28 @@ impl Launch {
         match halt {
             Halt::Exit(code) => code,
             Halt::Uncaught { error, code } => {
-                let unserializable = || Report::Failure("ERR_WORKER_UNSERIALIZABLE_ERROR", "Serializing an uncaught exception failed".into());
-                reports.send(describe(error, &mut instance.context).map_or_else(|_| unserializable(), Report::Thrown));
+                let unserializable = || {
+                    Report::Failure(
+                        "ERR_WORKER_UNSERIALIZABLE_ERROR",
+                        "Serializing an uncaught exception failed".into(),
+                    )
+                };
+                reports.send(
+                    after_halt(&mut instance.context, |context| describe(error, context))
+                        .map_or_else(|_| unserializable(), Report::Thrown),
+                );
                 code
             }
-            Halt::MemoryLimit => {
-                fail("ERR_WORKER_OUT_OF_MEMORY", "Worker terminated due to reaching memory limit: JS heap out of memory".into())
-            }
-            Halt::Stopped | Halt::TimeLimit => CUT_SHORT,
+            Halt::MemoryLimit => fail(
+                "ERR_WORKER_OUT_OF_MEMORY",
+                "Worker terminated due to reaching memory limit: JS heap out of memory".into(),
+            ),
+            Halt::Stopped | Halt::TimeLimit | Halt::CallTimeLimit => CUT_SHORT,
         }
     }
 }
 
 fn describe(error: JsValue, context: &mut Context) -> JsResult<Message> {
-    context.cancel_termination();
     let description = call_export("worker_threads/thrown.js", "describeThrown", &[error], context)?;
     Message::pack(&description, &[], context)
 }

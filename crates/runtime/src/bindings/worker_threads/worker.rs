@@ -11,8 +11,8 @@ use coil_loop::{Handle, Receiver};
 use super::family::Family;
 use super::thread::{Launch, Reach, Report, Startup};
 use crate::binding::{
-    Buffer, Callback, CodedError, Context, ContextExt, Function, IntoError, IntoJs, JsObject, JsResult, JsValue, Origin,
-    invalid_arg_value, property,
+    Buffer, Callback, CodedError, Context, ContextExt, Function, IntoError, IntoJs, JsObject, JsResult,
+    JsValue, Origin, invalid_arg_value, property,
 };
 use crate::bindings::process::streams;
 use crate::clone::{Message, Parcel};
@@ -30,7 +30,8 @@ use crate::sys::usage::resource_usage;
 const STACK_SIZE: usize = 4 << 20;
 
 /// Flags that concern the whole process, and so are not a worker's to set.
-const PROCESS_FLAGS: [&str; 5] = ["--title", "--expose-gc", "--max-old-space-size", "--max-semi-space-size", "--stack-size"];
+const PROCESS_FLAGS: [&str; 5] =
+    ["--title", "--expose-gc", "--max-old-space-size", "--max-semi-space-size", "--stack-size"];
 
 pub(super) struct Worker {
     thread_id: u32,
@@ -59,12 +60,22 @@ impl Drop for Children {
     fn drop(&mut self) {
         let workers = self.0.take();
         workers.values().for_each(|worker| worker.clone().stop());
-        workers.values().filter_map(|worker| worker.running.take()).for_each(|running| _ = running.thread.join());
+        workers
+            .values()
+            .filter_map(|worker| worker.running.take())
+            .for_each(|running| _ = running.thread.join());
     }
 }
 
 impl Worker {
-    pub fn start(options: JsObject, data: JsValue, transfer_list: Vec<JsValue>, endpoint: Rc<Parcel>, listener: Function, context: &mut Context) -> JsResult<Rc<Self>> {
+    pub fn start(
+        options: JsObject,
+        data: JsValue,
+        transfer_list: Vec<JsValue>,
+        endpoint: Rc<Parcel>,
+        listener: Function,
+        context: &mut Context,
+    ) -> JsResult<Rc<Self>> {
         permission::require(Access::Worker, context)?;
         let (mut settings, entry) = settings_and_entry(&options, context)?;
         let startup = Startup {
@@ -81,13 +92,22 @@ impl Worker {
             worker.into_iter().zip([report]).for_each(|(worker, report)| worker.receive(report, context));
         });
         let reach = Arc::new(Mutex::new(Reach::Starting(Vec::new())));
-        let launch = Launch { settings, entry, family: family.clone(), startup, reach: reach.clone(), reports: reports.clone() };
+        let launch = Launch {
+            settings,
+            entry,
+            family: family.clone(),
+            startup,
+            reach: reach.clone(),
+            reports: reports.clone(),
+        };
         let builder = std::thread::Builder::new().name(format!("worker {thread_id}")).stack_size(STACK_SIZE);
         let thread = builder.spawn(|| launch.run()).map_err(|error| {
             family.release_thread_id(thread_id);
-            CodedError::new("ERR_WORKER_INIT_FAILED", format!("Worker initialization failure: {error}")).into_error(context)
+            CodedError::new("ERR_WORKER_INIT_FAILED", format!("Worker initialization failure: {error}"))
+                .into_error(context)
         })?;
-        let running = Running { listener: Callback::new(listener.0, "Worker", context), thread, _reports: receiver };
+        let running =
+            Running { listener: Callback::new(listener.0, "Worker", context), thread, _reports: receiver };
         let worker = Rc::new(Self {
             thread_id,
             reach,
@@ -130,7 +150,11 @@ impl Worker {
         self.questions.borrow_mut().push_back(waiting);
         let reports = self.reports.clone();
         self.run_there(Box::new(move |context| {
-            let figures = if question == "cpu" { resource_usage(true)[..2].iter().map(|&time| time as f64).collect() } else { crate::bindings::v8::heap_figures(context) };
+            let figures = if question == "cpu" {
+                resource_usage(true)[..2].iter().map(|&time| time as f64).collect()
+            } else {
+                crate::bindings::v8::heap_figures(context)
+            };
             reports.send(Report::Answer(figures));
             Ok(())
         }));
@@ -144,10 +168,14 @@ impl Worker {
     }
 
     fn receive(&self, report: Report, context: &mut Context) {
-        let Some(listener) = self.running.borrow().as_ref().map(|running| running.listener.clone()) else { return };
+        let Some(listener) = self.running.borrow().as_ref().map(|running| running.listener.clone()) else {
+            return;
+        };
         match report {
             Report::Output(stream, bytes) if !self.is_captured[usize::from(stream == 2)].get() => {
-                door::enter(&Origin::root("Worker"), context, |context| streams::write(stream, &bytes, context));
+                door::enter(&Origin::root("Worker"), context, |context| {
+                    streams::write(stream, &bytes, context)
+                });
             }
             Report::Output(stream, bytes) => listener.call_with(context, |context| {
                 Ok(vec!["output".into_js(context)?, stream.into(), Buffer(bytes).into_js(context)?])
@@ -158,7 +186,9 @@ impl Worker {
                 callback.call_with(context, |context| Ok(vec![figures.into_js(context)?]));
             }
             Report::Thrown(message) => {
-                listener.call_with(context, |context| Ok(vec!["error".into_js(context)?, message.unpack(context)?.0]));
+                listener.call_with(context, |context| {
+                    Ok(vec!["error".into_js(context)?, message.unpack(context)?.0])
+                });
             }
             Report::Failure(code, message) => listener.call_with(context, |context| {
                 ["failure", code, &message].into_iter().map(|text| text.into_js(context)).collect()
@@ -185,7 +215,8 @@ fn settings_and_entry(options: &JsObject, context: &mut Context) -> JsResult<(Se
     let words = property::<Option<Vec<String>>>(options, "execArgv", context)?;
     let has_own_flags = words.is_some() || env.is_some();
     if let Some(pairs) = env {
-        settings.process.env = pairs.into_iter().filter_map(|pair| <[String; 2]>::try_from(pair).ok()).map(Into::into).collect();
+        settings.process.env =
+            pairs.into_iter().filter_map(|pair| <[String; 2]>::try_from(pair).ok()).map(Into::into).collect();
     } else if !property::<bool>(options, "sharesEnv", context)? {
         settings.process.env = settings.process.env.entries().into_iter().collect();
     }
@@ -194,7 +225,7 @@ fn settings_and_entry(options: &JsObject, context: &mut Context) -> JsResult<(Se
     }
     if let Some(megabytes) = property::<Option<f64>>(options, "heapLimitMb", context)? {
         let bytes = (megabytes * f64::from(1 << 20)) as usize;
-        settings.max_memory = Some(settings.max_memory.map_or(bytes, |inherited| inherited.min(bytes)));
+        settings.memory_limit = Some(settings.memory_limit.map_or(bytes, |inherited| inherited.min(bytes)));
     }
 
     let text: String = property(options, "entry", context)?;
@@ -202,7 +233,9 @@ fn settings_and_entry(options: &JsObject, context: &mut Context) -> JsResult<(Se
         "eval" => (Entry::Eval { source: text, print: false }, "[worker eval]".into()),
         "url" => match text.parse() {
             Ok(url) => (Entry::Url(url), "[worker eval]".into()),
-            Err(_) => return Err(invalid_arg_value("filename", &text.into_js(context)?, "is invalid", context)),
+            Err(_) => {
+                return Err(invalid_arg_value("filename", &text.into_js(context)?, "is invalid", context));
+            }
         },
         _ => {
             let path = crate::modules::join(&settings.process.cwd(), text);
@@ -215,7 +248,10 @@ fn settings_and_entry(options: &JsObject, context: &mut Context) -> JsResult<(Se
 
 fn flags_for(words: Option<Vec<String>>, settings: &Settings) -> Result<Flags, CodedError> {
     let invalid = |problem: &dyn std::fmt::Display| {
-        CodedError::new("ERR_WORKER_INVALID_EXEC_ARGV", format!("Initiated Worker with invalid execArgv flags: {problem}"))
+        CodedError::new(
+            "ERR_WORKER_INVALID_EXEC_ARGV",
+            format!("Initiated Worker with invalid execArgv flags: {problem}"),
+        )
     };
     let mut names = words.iter().flatten().filter_map(|word| word.split('=').next());
     if let Some(name) = names.find(|name| PROCESS_FLAGS.contains(name)) {

@@ -37,7 +37,8 @@ fn parse_and_scan(source: &str) -> Option<ExportNames> {
     let mut interner = Interner::new();
     let body =
         Parser::new(Source::from_bytes(source)).parse_function_body(&mut interner, false, false).ok()?;
-    let is_parameter = |name| interner.resolve_expect(name).utf8().is_some_and(|name| COMMONJS_PARAMETERS.contains(&name));
+    let is_parameter =
+        |name| interner.resolve_expect(name).utf8().is_some_and(|name| COMMONJS_PARAMETERS.contains(&name));
     if lexically_declared_names(&body).into_iter().any(is_parameter) {
         return None;
     }

@@ -48,11 +48,13 @@ struct ValueFacade {
 fn export_of(exports: &JsValue, name: &JsString, context: &mut Context) -> JsResult<JsValue> {
     match exports.as_object() {
         _ if name == "default" || name == "module.exports" => Ok(exports.clone()),
-        Some(object) if object.has_own_property(name.clone(), context)? => match object.get(name.clone(), context) {
-            // A getter that throws must not keep the other names from being imported.
-            Err(error) if error.as_engine().is_none() => Ok(JsValue::undefined()),
-            outcome => outcome,
-        },
+        Some(object) if object.has_own_property(name.clone(), context)? => {
+            match object.get(name.clone(), context) {
+                // A getter that throws must not keep the other names from being imported.
+                Err(error) if error.as_engine().is_none() => Ok(JsValue::undefined()),
+                outcome => outcome,
+            }
+        }
         _ => Ok(JsValue::undefined()),
     }
 }
@@ -66,21 +68,28 @@ impl ValueFacade {
 
 pub(super) fn of_ready_exports(url: &Url, context: &mut Context) -> JsResult<Module> {
     let modules = state(context);
-    let exports = match (host::name_of(url).and_then(|name| modules.host.get(&name)), builtin_name(url.as_str())) {
-        (Some(HostModule::Exports(exports)), _) => exports,
-        (Some(HostModule::Builtin(file)), _) => crate::builtins::export(file, "default", context)?,
-        (_, Some(name)) => builtins::require(name, context)?,
-        _ => return Err(Failure::unknown_builtin(url.as_str()).throw(context)),
-    };
+    let exports =
+        match (host::name_of(url).and_then(|name| modules.host.get(&name)), builtin_name(url.as_str())) {
+            (Some(HostModule::Exports(exports)), _) => exports,
+            (Some(HostModule::Builtin(file)), _) => crate::builtins::export(file, "default", context)?,
+            (_, Some(name)) => builtins::require(name, context)?,
+            _ => return Err(Failure::unknown_builtin(url.as_str()).throw(context)),
+        };
     let mut names = keys(&exports, context)?;
     let has_getter = |name: &&JsString| {
-        let property = exports.as_object().and_then(|object| object.borrow().properties().get(&(*name).clone().into()));
+        let property =
+            exports.as_object().and_then(|object| object.borrow().properties().get(&(*name).clone().into()));
         property.is_some_and(|property| property.is_accessor_descriptor())
     };
     let unread = RefCell::new(names.iter().filter(has_getter).cloned().collect());
     names.push(js_string!("default"));
 
-    let module = synthetic(url.as_str(), &names, SyntheticModuleInitializer::from_copy_closure(|_, _| Ok(())), context);
+    let module = synthetic(
+        url.as_str(),
+        &names,
+        SyntheticModuleInitializer::from_copy_closure(|_, _| Ok(())),
+        context,
+    );
     module.link(context)?;
     let facade = Rc::new(ValueFacade { exports, names, unread });
     facade.refresh(&module, context)?;
@@ -89,13 +98,23 @@ pub(super) fn of_ready_exports(url: &Url, context: &mut Context) -> JsResult<Mod
 }
 
 /// Readies `module`, if it is a facade, for an importer that takes `names` from it, or else everything.
-pub(super) fn prepare(module: &Module, names: Option<Vec<JsString>>, specifier: &str, context: &mut Context) -> JsResult<()> {
+pub(super) fn prepare(
+    module: &Module,
+    names: Option<Vec<JsString>>,
+    specifier: &str,
+    context: &mut Context,
+) -> JsResult<()> {
     let modules = state(context);
     if let Some(known) = modules.esm.facades.of_commonjs.borrow().get(module) {
-        return names.iter().flatten().find(|name| !known.contains(name)).map_or(Ok(()), |name| Err(missing_name(name, specifier)));
+        return names
+            .iter()
+            .flatten()
+            .find(|name| !known.contains(name))
+            .map_or(Ok(()), |name| Err(missing_name(name, specifier)));
     }
     let Some(facade) = modules.esm.facades.of_values.borrow().get(module).cloned() else { return Ok(()) };
-    let mut wanted = names.as_ref().unwrap_or(&facade.names).iter().filter(|name| facade.unread.borrow_mut().remove(name));
+    let mut wanted =
+        names.as_ref().unwrap_or(&facade.names).iter().filter(|name| facade.unread.borrow_mut().remove(name));
     wanted.try_for_each(|name| module.set_synthetic_export(name, export_of(&facade.exports, name, context)?))
 }
 
@@ -174,9 +193,7 @@ fn with_reexports(filename: &str, own: ExportNames, context: &mut Context) -> Ve
                 && seen.insert(target.clone())
                 && let Ok(source) = source::read(Path::new(&target), context)
             {
-                pending.extend(
-                    export_names::scan(&source).map(|found| (target, found)),
-                );
+                pending.extend(export_names::scan(&source).map(|found| (target, found)));
             }
         }
     }

@@ -42,7 +42,9 @@ pub(in crate::modules) fn import_now(request: &Request, context: &mut Context) -
 fn at_once(loading: impl Future<Output = JsResult<Module>>) -> JsResult<Module> {
     match pin!(loading).poll(&mut std::task::Context::from_waker(Waker::noop())) {
         Poll::Ready(module) => module,
-        Poll::Pending => Err(JsNativeError::typ().with_message("A synchronous hook returned a promise").into()),
+        Poll::Pending => {
+            Err(JsNativeError::typ().with_message("A synchronous hook returned a promise").into())
+        }
     }
 }
 
@@ -54,7 +56,12 @@ fn load_graph_now(root: &Module, context: &mut Context) -> JsResult<Vec<Module>>
     while let Some(module) = graph.get(next).cloned() {
         next += 1;
         for request in module.requests() {
-            let dependency = at_once(load_for(&Referrer::Module(module.clone()), &request, false, &RefCell::new(context)))?;
+            let dependency = at_once(load_for(
+                &Referrer::Module(module.clone()),
+                &request,
+                false,
+                &RefCell::new(context),
+            ))?;
             module.set_loaded(request, &dependency);
             if !matches!(dependency.status(), ModuleStatus::Evaluated) && seen.insert(dependency.clone()) {
                 graph.push(dependency);

@@ -117,15 +117,23 @@ impl ModuleLoader for Loader {
 }
 
 /// As [`load`], for an `import` statement or an `import()` in `referrer`.
-async fn load_for(referrer: &Referrer, asked: &ModuleRequest, may_wait: bool, shared: &RefCell<&mut Context>) -> JsResult<Module> {
+async fn load_for(
+    referrer: &Referrer,
+    asked: &ModuleRequest,
+    may_wait: bool,
+    shared: &RefCell<&mut Context>,
+) -> JsResult<Module> {
     let modules = state(&mut shared.borrow_mut());
     let request = Request::from_engine(asked, referrer.path(), &mut shared.borrow_mut());
-    let may_wait = may_wait && !request.parent.as_ref().is_some_and(|url| modules.esm.loaded_now.borrow().contains(url));
+    let may_wait =
+        may_wait && !request.parent.as_ref().is_some_and(|url| modules.esm.loaded_now.borrow().contains(url));
     let module = load(&request, may_wait, shared).await?;
     let context = &mut shared.borrow_mut();
     let names = match referrer {
         // A module that is linked has had its statements served, so this is an `import()`.
-        Referrer::Module(importer) if matches!(importer.status(), ModuleStatus::Unlinked) => importer.imported_names(asked, context),
+        Referrer::Module(importer) if matches!(importer.status(), ModuleStatus::Unlinked) => {
+            importer.imported_names(asked, context)
+        }
         _ => None,
     };
     facade::prepare(&module, names, &request.specifier, context).map(|()| module)
@@ -165,7 +173,9 @@ async fn load(request: &Request, may_wait: bool, shared: &RefCell<&mut Context>)
     } else {
         fetch(&resolved, &mut shared.borrow_mut())?
     };
-    let module = in_realm(Some(modules.realm.clone()), &mut shared.borrow_mut(), |context| create(&resolved.url, loaded, has_hooks, context))?;
+    let module = in_realm(Some(modules.realm.clone()), &mut shared.borrow_mut(), |context| {
+        create(&resolved.url, loaded, has_hooks, context)
+    })?;
     // Another import of the same URL may have finished while this one waited.
     Ok(modules.esm.registry.borrow_mut().entry(key).or_insert(module).clone())
 }
@@ -197,9 +207,7 @@ fn create(url: &Url, loaded: Loaded, is_from_hooks: bool, context: &mut Context)
     }
     let source = typescript::to_javascript(&loaded.source, &filename, loaded.format, context)?;
     let format = loaded.format.without_types();
-    let names = (format != Format::Module)
-        .then(|| export_names::scan(&source))
-        .flatten();
+    let names = (format != Format::Module).then(|| export_names::scan(&source)).flatten();
     if names.is_none() && format != Format::CommonJs {
         let code = Code { source: &source, name: url.as_str() };
         return parse(
