@@ -93,7 +93,7 @@ function hkdfArguments(digest, ikm, salt, info, length) {
   validateData(salt, 'salt');
   validateData(info, 'info');
   validateInteger(length, 'length', 0);
-  const infoLength = Buffer.byteLength(info);
+  const infoLength = info.byteLength ?? Buffer.byteLength(info);
   if (infoLength > MAX_HKDF_INFO)
     throw outOfRange('info', `must not contain more than ${MAX_HKDF_INFO} bytes`, infoLength);
   // The binding reports a digest that it does not know.

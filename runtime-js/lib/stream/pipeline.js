@@ -141,7 +141,8 @@ class Pipeline {
     } else {
       throw invalidReturnValue('AsyncIterable or Promise', 'destination', outcome);
     }
-    this.#own(stream, false, true);
+    const unwatch = this.#own(stream, false, true);
+    if (typeof then !== 'function') this.#handovers.push(unwatch);
     return stream;
   }
 

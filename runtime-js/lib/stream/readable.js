@@ -225,24 +225,13 @@ defineHidden(Readable.prototype, {
   },
 });
 
-// Methods, not functions, so that `new` is refused.
-const OPERATORS = {
-  drop(count, options = undefined) {
-    return operate('drop', this, count, options);
-  },
-  take(count, options = undefined) {
-    return operate('take', this, count, options);
-  },
-};
-const operate = (name, ...args) => load('stream/operators.js')[name](...args);
-for (const name of ['map', 'filter', 'flatMap', 'forEach', 'some', 'every', 'find', 'reduce', 'toArray']) {
-  OPERATORS[name] = {
-    [name](...args) {
-      return operate(name, this, ...args);
+for (const name of 'drop filter flatMap map take every forEach reduce toArray some find'.split(' ')) {
+  defineHidden(Readable.prototype, {
+    [name](first, ...rest) {
+      return load('stream/operators.js')[name](this, first, ...rest);
     },
-  }[name];
+  });
 }
-defineHidden(Readable.prototype, OPERATORS);
 
 Object.assign(Readable, {
   ReadableState,

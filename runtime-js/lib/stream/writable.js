@@ -137,12 +137,14 @@ export const writableMethods = {
       state.corked = 1;
       this.uncork();
     }
-    if (!error && !state.ending && !state.errored) {
+    const isFirstEnd = !error && !state.ending && !state.errored;
+    if (isFirstEnd) {
       state.ending = true;
       finishIfDone(this, state, true);
       state.ended = true;
     }
     if (typeof callback !== 'function') return this;
+    if (isFirstEnd) error = state.errored;
     if (state.finished) error ??= alreadyFinished('end');
     if (state.destroyed) error ??= streamDestroyed('end');
     if (error || state.errored) process.nextTick(callback, error ?? state.errored);
