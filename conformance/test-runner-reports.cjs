@@ -13,5 +13,6 @@ async function report(...args) {
 Promise.all([
   report('test/outcomes.cjs'),
   report('--test-reporter=tap', '--test-name-pattern=/^(pass|fail)/', 'test/outcomes.cjs'),
+  report('--experimental-test-module-mocks', 'module-mocks.mjs'),
   report('--test', '--test-reporter=dot', '--test-skip-pattern=out|later|plan'),
 ]).then((reports) => console.log(reports.join('\n')));

@@ -1,11 +1,11 @@
 // `coil --test`
 
 import { flag, flagValue } from 'native:flags';
-import { load } from 'native:loader';
 import { invalidArgValue } from '../internal/errors.js';
 import { findTestFiles, shardOf } from './files.js';
 import { processOutput } from './output.js';
 import { settingsFromFlags } from './settings.js';
+import { runFiles } from './start.js';
 import { spareProcessors } from './task.js';
 
 const RUNNER_SWITCH = /^--test(-only|-force-exit|-update-snapshots)?$/;
@@ -43,12 +43,11 @@ export async function runTestCommand(patterns) {
     ...settingsFromFlags(),
     cwd,
     argv: [],
+    isolation: flagValue('--test-isolation'),
+    globalSetupPath: flagValue('--test-global-setup'),
     execArgv: inheritedFlags(),
     updateSnapshots: flag('--test-update-snapshots'),
     concurrency: Math.max(Number.parseInt(flagValue('--test-concurrency'), 10), 0) || spareProcessors(),
   };
-  const output = processOutput({ isChild: false });
-  if (flagValue('--test-isolation') === 'none')
-    await load('test/in-process.js').runInProcess(files, settings, output);
-  else await output.close(await load('test/children.js').runInChildren(files, settings, output.emit));
+  await runFiles(files, settings, processOutput({ isChild: false }));
 }

@@ -1,6 +1,5 @@
 // `run`, which starts test files and gives their events as a stream.
 
-import { load } from 'native:loader';
 import { invalidArgType, invalidArgValue, notImplemented } from '../internal/errors.js';
 import {
   validateArray,
@@ -14,6 +13,7 @@ import { Readable } from '../stream/readable.js';
 import { findTestFiles, shardOf } from './files.js';
 import { readLimits } from './limits.js';
 import { toPattern } from './settings.js';
+import { runFiles } from './start.js';
 import { readConcurrency, spareProcessors } from './task.js';
 
 class TestsStream extends Readable {
@@ -67,10 +67,11 @@ function chooseFiles({ files, globPatterns, shard }, cwd) {
 
 export function run(options = {}) {
   validateObject(options, 'options');
-  const { isolation = 'process', setup } = options;
+  const { isolation = 'process', setup, globalSetupPath } = options;
   validateOneOf(isolation, 'options.isolation', ['process', 'none']);
+  if (globalSetupPath !== undefined) validateString(globalSetupPath, 'options.globalSetupPath');
   if (setup !== undefined) validateFunction(setup, 'options.setup');
-  for (const name of ['watch', 'coverage', 'globalSetupPath', 'rerunFailuresFilePath', 'randomize']) {
+  for (const name of ['watch', 'coverage', 'rerunFailuresFilePath', 'randomize']) {
     if (options[name]) throw notImplemented(`The ${name} option of run()`);
   }
   const settings = readSettings(options);
@@ -85,8 +86,7 @@ export function run(options = {}) {
   };
   async function start() {
     await setup?.(stream);
-    if (isolation === 'none') return load('test/in-process.js').runInProcess(files, settings, output);
-    output.close(await load('test/children.js').runInChildren(files, settings, output.emit));
+    await runFiles(files, { ...settings, isolation, globalSetupPath }, output);
   }
   start().catch((error) => stream.destroy(error));
   return stream;

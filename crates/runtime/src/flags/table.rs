@@ -102,6 +102,8 @@ static FLAGS: &[Flag] = &[
     flag("--test-shard=INDEX/TOTAL", "Run one share of the test files"),
     flag("--test-isolation=process|none", "Whether each test file gets a process"),
     flag("--test-force-exit", "Exit when the tests end, whatever is still open"),
+    flag("--test-global-setup=MODULE", "Call the module's globalSetup first, and its globalTeardown last"),
+    flag("--experimental-test-module-mocks", "Allow mock.module"),
     flag("--test-update-snapshots", "Write snapshots instead of comparing them"),
 
     flag("--max-run-time=MS", "End the run after this long, with exit code 124"),

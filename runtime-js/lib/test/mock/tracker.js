@@ -1,7 +1,7 @@
 // `mock` and `context.mock`: makes mocks, and remembers them so that they can all be undone.
 
 import { load } from 'native:loader';
-import { invalidArgType, invalidArgValue, notImplemented } from '../../internal/errors.js';
+import { invalidArgType, invalidArgValue } from '../../internal/errors.js';
 import {
   validateBoolean,
   validateFunction,
@@ -99,8 +99,11 @@ export class MockTracker {
     });
   }
 
-  module() {
-    throw notImplemented('mock.module');
+  module(specifier, options = {}) {
+    const [caller] = load('util/call-sites.js').captureCallSites(1, MockTracker.prototype.module);
+    const context = load('test/mock/module.js').mockModule(specifier, options, caller?.getFileName());
+    this.#contexts.push(context);
+    return context;
   }
 
   /** The latest first, so that a method that was mocked twice ends as it began. */
