@@ -1,9 +1,11 @@
 //! Maintainers' commands.
 
 mod engine;
+mod oracle;
+mod release;
 mod test262;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::Parser;
 
@@ -11,6 +13,27 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "cargo xtask")]
 enum Task {
+    /// Record what Node 24 prints for conformance programs. NODE names it.
+    Record {
+        #[arg(required = true)]
+        programs: Vec<PathBuf>,
+    },
+    /// Run a script on Node 24 and on Coil, and show the difference.
+    Compare {
+        script: PathBuf,
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
+    /// Score Coil on Node's own tests. It needs root, for a network namespace.
+    NodeSuite {
+        /// The git directory of a clone of denoland/node_test.
+        git_dir: PathBuf,
+        /// Where each test's verdict goes.
+        #[arg(default_value = "target/node-suite.tsv")]
+        results: PathBuf,
+    },
+    /// Install from git, build the packages, and run the README's Rust program outside the checkout.
+    ReleaseCheck,
     /// Read and change the edits that Coil makes to Boa.
     #[command(subcommand)]
     Engine(engine::Command),
@@ -20,6 +43,10 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Record { programs } => oracle::record(&programs),
+        Task::Compare { script, args } => oracle::compare(&script, &args),
+        Task::NodeSuite { git_dir, results } => oracle::run_suite(&git_dir, &results),
+        Task::ReleaseCheck => release::check(),
         Task::Engine(command) => command.run(),
         Task::Test262(command) => command.run(),
     }
