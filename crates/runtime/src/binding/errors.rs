@@ -97,7 +97,3 @@ pub(crate) fn invalid_arg_value(name: &str, value: &JsValue, reason: &str, conte
 pub(crate) fn out_of_range(name: &str, range: &str, value: &JsValue, context: &mut Context) -> JsError {
     make("outOfRange", &[text(name), text(range), value.clone()], context)
 }
-
-pub(crate) fn not_implemented(feature: &str, context: &mut Context) -> JsError {
-    make("notImplemented", &[text(feature)], context)
-}

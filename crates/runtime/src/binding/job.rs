@@ -161,8 +161,10 @@ impl Exports<'_> {
             operation.start(name, Completion::callback(callback, name, context), context);
             Ok(JsValue::undefined())
         });
-        let blocking =
-            NativeFunction::from_copy_closure(move |_, args, context| prepare(args, context)?.run(context));
+        let blocking = NativeFunction::from_copy_closure(move |_, args, context| {
+            crate::diagnostics::warn_of_sync_io(context);
+            prepare(args, context)?.run(context)
+        });
         let with_promise = NativeFunction::from_copy_closure(move |_, args, context| {
             let operation = prepare(args, context)?;
             let (completion, promise) = Completion::promise(name, context);

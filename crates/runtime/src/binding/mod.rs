@@ -39,9 +39,7 @@ pub(crate) use crate::sys::error::{SysContext, SysError, SysResult};
 pub(crate) use arguments::{FromArg, Function, property};
 pub(crate) use bytes::{Buffer, Bytes, array_buffer, new_buffer, with_bytes, with_bytes_mut};
 pub(crate) use class::{Class, instance, native, new_object};
-pub(crate) use errors::{
-    CodedError, IntoError, invalid_arg_type, invalid_arg_value, not_implemented, out_of_range,
-};
+pub(crate) use errors::{CodedError, IntoError, invalid_arg_type, invalid_arg_value, out_of_range};
 pub(crate) use exports::{Exports, RawFunction, define_method, function, raw_function};
 pub(crate) use job::{Completion, Operation, pooled, size_pool, submit};
 pub(crate) use lazy::{define_lazy, forwarder};

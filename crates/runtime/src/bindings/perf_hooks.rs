@@ -42,7 +42,9 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         .getter("count", |this: Rc<Samples>| this.values.borrow().len())
         .getter("exceeds", |this: Rc<Samples>| this.exceeds.get())
         .getter("min", |this: Rc<Samples>| this.values.borrow().min())
-        .getter("max", |this: Rc<Samples>| this.values.borrow().max())
+        .getter("max", |this: Rc<Samples>| {
+            this.values.borrow().iter_recorded().last().map_or(0, |it| it.value_iterated_to())
+        })
         .getter("mean", |this: Rc<Samples>| this.values.borrow().mean())
         .getter("stddev", |this: Rc<Samples>| this.values.borrow().stdev());
     Ok(())

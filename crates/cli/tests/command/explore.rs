@@ -1,0 +1,73 @@
+use std::collections::BTreeSet;
+
+use crate::{Project, assert_mentions, coil, example};
+
+fn race(name: &str) -> String {
+    example(&format!("races/{name}.cjs")).to_str().unwrap().into()
+}
+
+#[test]
+fn a_search_finds_a_race_and_its_commands_replay() {
+    let script = race("timer-or-immediate");
+    let search = coil(&["--explore=12", &script]);
+    assert_eq!(search.code, Some(1));
+    assert_mentions(
+        &search.output,
+        &["2 different outcomes", "TypeError", "setTimeout: ", "setImmediate: ", "timer-or-immediate.cjs:6:"],
+    );
+    let seeds =
+        search.output.lines().filter_map(|line| line.strip_prefix("  replay: coil ")?.split(' ').next());
+    let codes: Vec<_> = seeds.take(2).map(|seed| coil(&[seed, &script]).code).collect();
+    assert_eq!(codes, [Some(0), Some(1)]);
+}
+
+#[test]
+fn a_search_passes_a_mended_program() {
+    let search = coil(&["--explore=12", &race("data-as-message.mended")]);
+    assert_eq!((search.code, &*search.output), (Some(0), "All 12 seeds ended alike, with status 0.\n"));
+}
+
+#[test]
+fn a_seed_repeats_time_randomness_and_reads() {
+    let project = Project::new(
+        "const net = require('net');
+         const server = net.createServer((socket) => {
+           socket.on('data', (chunk) => console.log(chunk.length, performance.now(), Math.random()));
+           server.close();
+         }).listen(0, '127.0.0.1', () => net.connect(server.address().port, '127.0.0.1').end('x'.repeat(50_000)));",
+    );
+    let outputs = |seeds: [&str; 3]| {
+        seeds.map(|seed| project.run(&[seed, "main.js"]).output).into_iter().collect::<BTreeSet<_>>()
+    };
+    assert_eq!(outputs(["--seed=5"; 3]).len(), 1);
+    assert_eq!(outputs(["--seed=1", "--seed=2", "--seed=3"]).len(), 3);
+}
+
+#[test]
+fn what_node_guarantees_holds_under_every_seed() {
+    let search = coil(&["--explore=12", example("callback-order.cjs").to_str().unwrap()]);
+    assert_eq!(search.code, Some(0), "{}", search.output);
+}
+
+#[test]
+fn a_hang_is_an_outcome() {
+    let search = coil(&["--explore=2", "--explore-timeout=200", "-e", "for (;;);"]);
+    assert_eq!(search.code, Some(1));
+    assert_mentions(&search.output, &["hung"]);
+}
+
+#[test]
+fn virtual_time_skips_a_day_of_real_reads() {
+    let script = "const start = Date.now();
+        for (let hour = 0; hour < 24; hour++) { await fs.promises.readFile('main.js'); await timers.promises.setTimeout(36e5) }
+        console.log(Math.round((Date.now() - start) / 36e5))";
+    assert_eq!(coil(&["--virtual-time", "-e", script]).output, "24\n");
+}
+
+#[test]
+fn a_seeded_run_says_what_it_cannot_control() {
+    assert_mentions(
+        &coil(&["--seed=1", "-e", "child_process.execSync('true')"]).errors,
+        &["a child process", "may not replay"],
+    );
+}

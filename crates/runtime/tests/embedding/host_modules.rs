@@ -1,0 +1,68 @@
+use coiljs::{Bytes, HostError, Module, Runtime};
+
+use crate::code_of;
+
+fn with_host(host: Module) -> Runtime {
+    Runtime::builder().module("host", host).build().unwrap()
+}
+
+#[test]
+fn each_kind_of_function_answers() {
+    let elsewhere = Runtime::builder().spawn().unwrap();
+    let host = Module::new()
+        .value("limits", [1, 2])
+        .function("join", |(a, b): (String, Option<String>)| Ok(a + &b.unwrap_or("!".into())))
+        .blocking("reverse", |(Bytes(bytes),)| Ok(Bytes(bytes.into_iter().rev().collect())))
+        .future("ask", move |(code,): (String,)| {
+            let answer = elsewhere.post(move |runtime| runtime.eval::<i32>(&code));
+            async { Ok(answer.await?) }
+        });
+    let script = "import('host').then(async ({ limits, join, reverse, ask }) =>
+        [limits[1], join('a'), await reverse(Buffer.from('abc')), await ask('6 * 7')].join())";
+    assert_eq!(with_host(host).eval::<String>(script).unwrap(), "2,a!,cba,42");
+}
+
+#[test]
+fn failures_and_panics_become_errors() {
+    fn explode((): ()) -> Result<(), HostError> {
+        std::panic::resume_unwind(Box::new("boom"))
+    }
+    let host = Module::new()
+        .function("parse", |(text,): (String,)| Ok(text.parse::<i32>()?))
+        .function("now", explode)
+        .blocking("pooled", explode)
+        .future("later", |()| async { explode(()) });
+    let mut runtime = with_host(host);
+    let mut failure =
+        |call: &str| runtime.eval::<()>(&format!("require('host').{call}")).unwrap_err().to_string();
+    assert_eq!(failure("parse('x')"), "Error: invalid digit found in string");
+    assert!(failure("parse(1)").starts_with("TypeError: invalid type"));
+    for call in ["now()", "pooled()", "later()"] {
+        assert_eq!(failure(call), "Error: a host function panicked: boom");
+    }
+}
+
+#[test]
+fn a_completion_keeps_the_async_context() {
+    let mut runtime = with_host(Module::new().future("wait", |()| async { Ok(()) }));
+    let script = "const storage = new (require('async_hooks').AsyncLocalStorage)();
+        storage.run('mine', () => require('host').wait().then(() => storage.getStore()))";
+    assert_eq!(runtime.eval::<String>(script).unwrap(), "mine");
+}
+
+#[test]
+fn the_host_supplies_sources_and_globals_and_hides_modules() {
+    let mut runtime = Runtime::builder()
+        .source("half", "module.exports = (n) => n / 2")
+        .source("plugin", "import half from 'half'; export const run = () => half(answer)")
+        .globals(Module::new().value("answer", 42))
+        .node_modules(["path"])
+        .build()
+        .unwrap();
+    let plugin = runtime.import("plugin").unwrap();
+    assert_eq!(runtime.call_method::<i32>(&plugin, "run", ()).unwrap(), 21);
+    assert!(runtime.require("node:path/posix").is_ok());
+    for attempt in ["require('fs')", "import('node:fs')", "process.getBuiltinModule('fs')"] {
+        assert_eq!(code_of(runtime.eval::<()>(attempt)), "ERR_UNKNOWN_BUILTIN_MODULE", "{attempt}");
+    }
+}

@@ -1,0 +1,73 @@
+use std::time::Duration;
+
+use coiljs::{Error, Runtime};
+
+use crate::runtime;
+
+const ENDLESS: [&str; 6] = [
+    "for (;;) try { for (;;); } catch {} finally { continue }",
+    "(function spin() { Promise.resolve().then(spin) })()",
+    "(async () => { for (;;) try { await 0 } catch {} })()",
+    "/^(a+)+$/.test('a'.repeat(99) + '!')",
+    "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)",
+    "new Promise((resolve) => setTimeout(resolve, 1e9))",
+];
+
+fn host_is_unharmed() {
+    assert_eq!(runtime().eval::<i32>("6 * 7").unwrap(), 42);
+}
+
+#[test]
+fn the_run_limit_ends_anything_endless() {
+    for script in ENDLESS {
+        let mut runtime = Runtime::builder().time_limit(Duration::from_millis(50)).build().unwrap();
+        assert!(matches!(runtime.eval::<()>(script), Err(Error::TimeLimit)), "{script}");
+        assert!(matches!(runtime.eval::<i32>("1"), Err(Error::TimeLimit)));
+    }
+    host_is_unharmed();
+}
+
+#[test]
+fn a_runtime_goes_on_after_the_limit_of_one_call() {
+    let mut runtime = runtime();
+    runtime.eval::<()>("var kept = 7").unwrap();
+    for script in ENDLESS {
+        runtime.set_call_time_limit(Some(Duration::from_millis(30)));
+        assert!(matches!(runtime.eval::<()>(script), Err(Error::TimeLimit)), "{script}");
+        runtime.set_call_time_limit(None);
+        assert_eq!(runtime.eval::<i32>("Promise.resolve(kept)").unwrap(), 7);
+    }
+}
+
+#[test]
+fn the_memory_limit_counts_objects_strings_and_buffers() {
+    for hoard in [
+        "{ at: all.length }",
+        "'x'.repeat(1e5).toUpperCase()",
+        "Buffer.alloc(1e5)",
+        "new Array(1e4).fill(0.5)",
+    ] {
+        let mut runtime = Runtime::builder().memory_limit(16 << 20).build().unwrap();
+        let script = format!("for (const all = []; ; ) try {{ all.push({hoard}) }} catch {{}}");
+        assert!(matches!(runtime.eval::<()>(&script), Err(Error::MemoryLimit)), "{hoard}");
+    }
+    host_is_unharmed();
+}
+
+#[test]
+fn one_huge_allocation_is_refused() {
+    for script in ["new ArrayBuffer(2 ** 31)", "Buffer.alloc(2 ** 31)", "'x'.repeat(2 ** 28).toUpperCase()"] {
+        let mut runtime = Runtime::builder().memory_limit(16 << 20).build().unwrap();
+        assert!(matches!(runtime.eval::<()>(script), Err(Error::MemoryLimit)), "{script}");
+    }
+}
+
+#[test]
+fn garbage_and_a_neighbours_objects_do_not_count() {
+    let (mut limited, mut neighbour) =
+        (Runtime::builder().memory_limit(16 << 20).build().unwrap(), runtime());
+    neighbour.eval::<()>("var all = Array.from({ length: 64 }, () => new Uint8Array(1 << 20))").unwrap();
+    limited
+        .eval::<()>("for (let i = 0; i < 200; i++) { const it = [new Uint8Array(1 << 20)]; it.push(it) }")
+        .unwrap();
+}
