@@ -19,22 +19,18 @@ impl Invocation {
         let mut words: Vec<String> =
             std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
         // With no flag to parse, start-up need not pay for building the parser.
-        let script_words = if words.first().is_some_and(|word| word.starts_with('-')) {
-            count_script_words(&words)
-        } else {
-            words.len()
-        };
+        let has_flags = words.first().is_some_and(|word| word.starts_with('-'));
+        let script_words = if has_flags { count_script_words(&words) } else { words.len() };
         let args = words.split_off(words.len() - script_words);
         words.pop_if(|word| word == "--");
-        let flags = words
-            .into_iter()
-            .flat_map(|word| if word == "-pe" { vec!["-p".into(), "-e".into()] } else { vec![word] });
-        Self { flags: flags.collect(), args }
+        // Node takes `-pe` for `-p -e`, where clap would see `-p` with the value `e`.
+        let split = |word: String| if word == "-pe" { vec!["-p".into(), "-e".into()] } else { vec![word] };
+        Self { flags: words.into_iter().flat_map(split).collect(), args }
     }
 }
 
 fn count_script_words(words: &[String]) -> usize {
-    match command().try_get_matches_from(words) {
+    match command().try_get_matches_from(words.iter().map(|word| if word == "-pe" { "-e" } else { word })) {
         Ok(matches) => matches.get_many::<String>(SCRIPT).map_or(0, |words| words.len()),
         Err(error) if !error.use_stderr() => error.exit(),
         Err(error) => {

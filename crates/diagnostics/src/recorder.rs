@@ -123,7 +123,17 @@ impl Recorder {
         }
     }
 
-    /// The last `time` went on loading code, which every program does once.
+    /// Code starts or stops being loaded. Every program does that once, so it is not held against it.
+    pub fn set_loading(&self, is_loading: bool) {
+        let (mut state, now) = self.lock_now();
+        if let Some(stretch) = &mut state.stretch
+            && let Some(since) = std::mem::replace(&mut stretch.loading_since, is_loading.then_some(now))
+        {
+            stretch.excuse(now.saturating_sub(since), now);
+        }
+    }
+
+    /// The last `time` turns out to have gone on loading code.
     pub fn excuse(&self, time: Duration) {
         let (mut state, now) = self.lock_now();
         state.stretch.iter_mut().for_each(|stretch| stretch.excuse(time, now));

@@ -45,6 +45,8 @@ pub(crate) struct Stretch {
     pub(crate) scheduled_at: Site,
     pub(crate) start: Duration,
     pub(crate) was_reported: bool,
+    /// While code is being loaded, the stretch does not grow.
+    pub(crate) loading_since: Option<Duration>,
     task_start: Duration,
     longest_task: Duration,
     ticks: u64,
@@ -70,6 +72,7 @@ impl Stretch {
             scheduled_at,
             start: now,
             was_reported: false,
+            loading_since: None,
             task_start: now,
             longest_task: Duration::ZERO,
             ticks: 0,
@@ -116,7 +119,7 @@ impl Stretch {
     }
 
     pub(crate) fn length(&self, now: Duration) -> Duration {
-        now.saturating_sub(self.start)
+        self.loading_since.unwrap_or(now).saturating_sub(self.start)
     }
 
     pub(crate) fn hold(&self, now: Duration) -> Hold {

@@ -226,12 +226,13 @@ impl Runtime {
     fn step(&mut self, wait: Wait) -> Result<bool, Error> {
         self.check_running()?;
         let event_loop = self.instance.context.event_loop().clone();
-        if event_loop.metrics().started_at.is_none() {
+        let is_first = event_loop.metrics().started_at.is_none();
+        if is_first {
             event_loop.start(&mut self.instance.context);
-        } else {
-            let wait = if self.posted.is_empty() { wait } else { Wait::AtMost(Duration::ZERO) };
-            event_loop.turn(wait, &mut self.instance.context)?;
         }
+        // The first timers may have settled what the caller is waiting for.
+        let wait = if is_first || !self.posted.is_empty() { Wait::AtMost(Duration::ZERO) } else { wait };
+        event_loop.turn(wait, &mut self.instance.context)?;
         self.posted.clone().run(self);
         self.check_running()?;
         Ok(event_loop.is_alive() || !self.posted.is_empty())

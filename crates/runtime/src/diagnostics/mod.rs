@@ -36,7 +36,7 @@ pub(crate) struct Probe {
     is_finished: Cell<bool>,
     /// Whether the program's first script is running, which spends most of its time loading others.
     is_starting: Cell<bool>,
-    is_loading_builtin: Cell<bool>,
+    is_loading: Cell<bool>,
     polls_left: Cell<u32>,
     last_sample: Cell<Instant>,
     time_collecting: Cell<Duration>,
@@ -88,13 +88,13 @@ pub(crate) fn site(kind: &str, context: &Context) -> Site {
 /// Runs `load`, whose time is not the program's fault.
 pub(crate) fn while_loading<T>(context: &mut Context, load: impl FnOnce(&mut Context) -> T) -> T {
     let core = context.core().clone();
-    let Some(probe) = core.probe.get().filter(|probe| !probe.is_loading_builtin.replace(true)) else {
+    let Some(probe) = core.probe.get().filter(|probe| !probe.is_loading.replace(true)) else {
         return load(context);
     };
-    let start = Instant::now();
+    probe.recorder.set_loading(true);
     let result = load(context);
-    probe.recorder.excuse(start.elapsed());
-    probe.is_loading_builtin.set(false);
+    probe.recorder.set_loading(false);
+    probe.is_loading.set(false);
     result
 }
 
@@ -150,7 +150,7 @@ impl Probe {
             is_tracing,
             is_finished: Cell::new(false),
             is_starting: Cell::new(false),
-            is_loading_builtin: Cell::new(false),
+            is_loading: Cell::new(false),
             polls_left: Cell::new(0),
             last_sample: Cell::new(Instant::now()),
             time_collecting: Cell::new(stacks::time_collecting()),
@@ -208,7 +208,7 @@ impl Probe {
         let stack = stacks::current(context);
         let collected = stacks::time_collecting();
         let since_last = self.last_sample.replace(Instant::now()).elapsed();
-        if self.is_starting.get() && !self.is_loading_builtin.get() && is_loading(&stack) {
+        if self.is_starting.get() && !self.is_loading.get() && is_waiting_for_package(&stack) {
             self.recorder.excuse(since_last);
         }
         self.recorder.sample(&stack, collected.saturating_sub(self.time_collecting.replace(collected)));
@@ -216,7 +216,7 @@ impl Probe {
 }
 
 /// Whether the first script is only waiting for a package to load.
-fn is_loading(stack: &[Frame]) -> bool {
+fn is_waiting_for_package(stack: &[Frame]) -> bool {
     let is_require = |frame: &Frame| !frame.is_users() && frame.function == "require";
     stack.iter().any(is_require)
         || stack.iter().rfind(|frame| frame.is_users()).is_some_and(|it| it.file.contains("/node_modules/"))

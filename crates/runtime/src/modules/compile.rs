@@ -1,5 +1,6 @@
 //! Compiles source text as a script, a CommonJS function or an ES module.
 
+use crate::diagnostics::while_loading;
 use boa_engine::host::{self, Origin, ParseError};
 use boa_engine::{Context, JsError, JsNativeError, JsResult, JsString, JsValue, Module, Script};
 
@@ -35,13 +36,22 @@ impl Code<'_> {
     }
 
     pub fn module(self, context: &mut Context) -> Result<Module, ParseError> {
-        host::compile_module(&without_hashbang(self.source), &self.origin(), context)
+        while_loading(context, |context| {
+            host::compile_module(&without_hashbang(self.source), &self.origin(), context)
+        })
     }
 
     /// The function whose body is this CommonJS module.
     pub fn commonjs(self, context: &mut Context) -> Result<JsValue, ParseError> {
-        host::compile_function(&without_hashbang(self.source), &COMMONJS_PARAMETERS, &self.origin(), context)
-            .map(Into::into)
+        while_loading(context, |context| {
+            host::compile_function(
+                &without_hashbang(self.source),
+                &COMMONJS_PARAMETERS,
+                &self.origin(),
+                context,
+            )
+        })
+        .map(Into::into)
     }
 
     pub fn throw(self, error: ParseError, context: &mut Context) -> JsError {
