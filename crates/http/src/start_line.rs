@@ -11,12 +11,18 @@ use crate::target::TargetPart;
 
 const PROTOCOL: &[u8] = b"HTTP/";
 const HTTP2_PREFACE: &[u8] = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
+/// How requests of HTTP/2 and RTSP begin. Node knows them, and so refuses them later than other bytes.
+#[rustfmt::skip]
+const FOREIGN_OPENINGS: [&[u8]; 11] = [
+    HTTP2_PREFACE, b"ANNOUNCE ", b"DESCRIBE ", b"FLUSH ", b"PAUSE ", b"PLAY ", b"RECORD ", b"REDIRECT ",
+    b"SETUP ", b"SET_PARAMETER ", b"TEARDOWN ",
+];
 
 /// What the line needs next. A number counts the bytes of that part that have arrived.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum StartLine {
     Method(usize),
-    Http2Preface(usize),
+    Foreign(&'static [u8], usize),
     BeforeTarget,
     Target(TargetPart),
     Protocol(usize),
@@ -70,13 +76,7 @@ impl StartLine {
     ) -> Result<Self> {
         Ok(match (self, byte) {
             (Self::Method(seen), _) => return after_method_byte(seen, byte, &mut head.method),
-            (Self::Http2Preface(seen), _) if HTTP2_PREFACE.get(seen) != Some(&byte) => {
-                return ErrorKind::InvalidMethod.because("Invalid method encountered");
-            }
-            (Self::Http2Preface(seen), _) if seen + 1 == HTTP2_PREFACE.len() => {
-                return ErrorKind::H2Upgrade.because("Pause on PRI/Upgrade");
-            }
-            (Self::Http2Preface(seen), _) => Self::Http2Preface(seen + 1),
+            (Self::Foreign(opening, seen), _) => return after_foreign_byte(&opening[..seen], byte),
             (Self::BeforeTarget | Self::Protocol(0), b' ') => self,
             (Self::BeforeTarget, _) => {
                 let first =
@@ -172,11 +172,22 @@ fn after_method_byte(seen: usize, byte: u8, method: &mut Method) -> Result<Start
         Some(&expected) if expected == byte => {}
         Some(_) => match Method::continuing(&name[..seen], byte) {
             Some(other) => *method = other,
-            None if (&name[..seen], byte) == (b"PR", b'I') => return Ok(StartLine::Http2Preface(seen + 1)),
-            None => return ErrorKind::InvalidMethod.because("Invalid method encountered"),
+            None => return after_foreign_byte(&name[..seen], byte),
         },
     }
     Ok(StartLine::Method(seen + 1))
+}
+
+fn after_foreign_byte(prefix: &[u8], byte: u8) -> Result<StartLine> {
+    let continues = |opening: &&[u8]| opening.starts_with(prefix) && opening.get(prefix.len()) == Some(&byte);
+    match FOREIGN_OPENINGS.into_iter().find(continues) {
+        None => ErrorKind::InvalidMethod.because("Invalid method encountered"),
+        Some(opening) if opening.len() > prefix.len() + 1 => {
+            Ok(StartLine::Foreign(opening, prefix.len() + 1))
+        }
+        Some(HTTP2_PREFACE) => ErrorKind::H2Upgrade.because("Pause on PRI/Upgrade"),
+        Some(_) => ErrorKind::InvalidConstant.because("Invalid method for HTTP/x.x request"),
+    }
 }
 
 fn after_target_byte(

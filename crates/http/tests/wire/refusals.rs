@@ -22,6 +22,7 @@ fn bad_start_lines() {
     let requests = [
         ("get / ", "HPE_INVALID_METHOD"),
         ("GET\t/", "HPE_INVALID_METHOD"),
+        ("FLUSH / HTTP/1.1", "HPE_INVALID_CONSTANT"),
         ("GET a HTTP/1.1", "HPE_INVALID_URL"),
         ("GET /é HTTP/1.1", "HPE_INVALID_URL"),
         ("GET /a b HTTP/1.1", "HPE_INVALID_CONSTANT"),

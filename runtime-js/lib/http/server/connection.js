@@ -2,6 +2,7 @@
 
 import { close, consume } from 'native:http';
 import { channel } from '../../diagnostics_channel/channel.js';
+import { capturesByDefault } from '../../events/emitter.js';
 import { connectionReset } from '../../net/errors.js';
 import { Socket } from '../../net/socket.js';
 import { entryRecorders, startEntry } from '../../perf_hooks/node-entries.js';
@@ -98,7 +99,7 @@ export class ServerConnection {
   onHead(traits, lines, method, url, version) {
     const { server, socket } = this;
     const Request = server[kIncomingMessage];
-    const isStock = Request === IncomingMessage && version === 11;
+    const isStock = Request === IncomingMessage && version === 11 && !capturesByDefault;
     const request = isStock ? createDormant(socket) : new Request(socket);
     if (!isStock) {
       setVersion(request, version);
@@ -134,7 +135,7 @@ export class ServerConnection {
   queueResponse(request, traits, version) {
     const { server, socket } = this;
     const Response = server[kServerResponse];
-    const isStock = Response === ServerResponse && version === 11;
+    const isStock = Response === ServerResponse && version === 11 && !capturesByDefault;
     const response = isStock
       ? createResponse(request)
       : new Response(request, { highWaterMark: this.highWaterMark });
