@@ -83,6 +83,7 @@ defineLazyExports(fs, 'fs/dirent.js', ['Dirent']);
 defineLazyExports(fs, 'fs/dir.js', ['Dir']);
 defineLazyExports(fs, 'fs/read-stream.js', ['ReadStream', 'FileReadStream']);
 defineLazyExports(fs, 'fs/write-stream.js', ['WriteStream', 'FileWriteStream']);
+defineLazyExports(fs, 'fs/utf8-stream.js', ['Utf8Stream']);
 defineLazy(fs, 'Stats', () => load('fs/stats.js').publicStats());
 defineLazy(fs, 'promises', () => load('fs/promises/index.js').default);
 Object.defineProperty(fs, 'constants', { value: constants, enumerable: true });
