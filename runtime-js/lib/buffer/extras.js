@@ -2,7 +2,7 @@
 
 import { flag } from 'native:flags';
 import { load } from 'native:loader';
-import { isCalledFromPackage, kindOf } from 'native:util';
+import { isCalledFromPackage, kindOf, namedKeys } from 'native:util';
 import { invalidArgType } from '../internal/errors.js';
 import { validateInteger } from '../internal/validators.js';
 import { warnDeprecated } from '../util/deprecate.js';
@@ -42,8 +42,7 @@ export function showBuffer(buffer, options) {
 }
 
 function showProperties(buffer, options) {
-  const isShown = (key) => options.showHidden || Object.prototype.propertyIsEnumerable.call(buffer, key);
-  const keys = Reflect.ownKeys(buffer).slice(buffer.length).filter(isShown);
+  const keys = namedKeys(buffer, Boolean(options.showHidden));
   if (keys.length === 0) return '';
   const properties = Object.fromEntries(keys.map((key) => [key, buffer[key]]));
   const oneLine = { ...options, breakLength: Infinity, compact: true };

@@ -2,7 +2,7 @@
 
 import { pathText } from 'native:fs';
 import { load } from 'native:loader';
-import { abortError, codedError, invalidArgType } from '../internal/errors.js';
+import { abortError, codedError, invalidArgType, invalidState } from '../internal/errors.js';
 import { validateAbortSignal } from '../internal/validators.js';
 import { ChildProcess } from './child-process.js';
 import { copyOptions, isAbsent, launchOptions, limitsOf, refuseNullBytes } from './options.js';
@@ -48,6 +48,7 @@ export function fork(modulePath, second, third) {
   const execPath = options.execPath || process.execPath;
   const flags =
     !options.execArgv || options.execArgv === process.execArgv ? inheritedFlags() : options.execArgv;
+  if (execPath === '') throw invalidState('fork needs an executable, and the host program has named none');
   refuseNullBytes(execPath, 'options.execPath');
   for (const [index, flag] of flags.entries()) refuseNullBytes(flag, `options.execArgv[${index}]`);
 

@@ -1,7 +1,7 @@
 // What `fs.ReadStream` and `fs.WriteStream` share: getting a descriptor, and letting go of it.
 
 import { load } from 'native:loader';
-import { invalidArgType } from '../internal/errors.js';
+import { invalidArgType, invalidThis } from '../internal/errors.js';
 import { validateFunction, validateInteger } from '../internal/validators.js';
 import { deprecate } from '../util/deprecate.js';
 import { optionsOf, pathText, withoutUrl } from './arguments.js';
@@ -84,6 +84,10 @@ function awaitCustomOpen(stream, callback) {
 /** Makes `Class` a subclass of `Base` that opens and closes a file. */
 export function defineFileStream(Class, Base, stateName) {
   const open = deprecate(() => {}, `${Class.name}.prototype.open() is deprecated`, 'DEP0135');
+  const stateOf = (stream) => {
+    if (!stream[stateName]) throw invalidThis(Class.name);
+    return stream[stateName];
+  };
   Object.setPrototypeOf(Class, Base);
   Object.setPrototypeOf(Class.prototype, Base.prototype);
   Object.assign(Class.prototype, {
@@ -110,10 +114,10 @@ export function defineFileStream(Class, Base, stateName) {
   Object.defineProperties(Class.prototype, {
     autoClose: {
       get() {
-        return this[stateName].autoDestroy;
+        return stateOf(this).autoDestroy;
       },
       set(value) {
-        this[stateName].autoDestroy = value;
+        stateOf(this).autoDestroy = value;
       },
     },
     pending: {

@@ -25,6 +25,15 @@ function throwIfFailed(error) {
   if (error) throw error;
 }
 
+// Old programs call these two with `new`.
+function createReadStream(path, options) {
+  return new fs.ReadStream(path, options);
+}
+
+function createWriteStream(path, options) {
+  return new fs.WriteStream(path, options);
+}
+
 const fs = {
   close(fd, callback = throwIfFailed) {
     if (typeof callback !== 'function') load('internal/validators.js').validateFunction(callback, 'cb');
@@ -32,8 +41,8 @@ const fs = {
   },
   closeSync: native.closeSync,
   existsSync: native.existsSync,
-  createReadStream: (path, options) => new fs.ReadStream(path, options),
-  createWriteStream: (path, options) => new fs.WriteStream(path, options),
+  createReadStream,
+  createWriteStream,
   // Linux cannot change the mode of a link.
   lchmod: undefined,
   lchmodSync: undefined,

@@ -100,10 +100,7 @@ export class FileHandle extends EventEmitter {
 
   read(target, start, count, at) {
     return this.#use('read', async (fd) => {
-      const isPositional = ArrayBuffer.isView(target) && (typeof start !== 'object' || start === null);
-      const positional = () => [target, start, count ?? target.byteLength - (start ?? 0), at];
-      const args = isPositional ? positional() : ArrayBuffer.isView(target) ? [target, start] : [target];
-      const { buffer, position, offset, length } = readRequest(args);
+      const { buffer, position, offset, length } = handleReadRequest(target, start, count, at);
       const bytesRead = length === 0 ? 0 : await native.readPromise(fd, buffer, position, offset, length);
       return { __proto__: null, bytesRead, buffer };
     });
@@ -195,6 +192,19 @@ export class FileHandle extends EventEmitter {
   static [kDeserialize](fd) {
     return new FileHandle(fd);
   }
+}
+
+/** Unlike `fs.read`, a handle takes a missing or null length for all the room that there is. */
+function handleReadRequest(target, start, count, at) {
+  let given = { buffer: target, offset: start, length: count, position: at };
+  if (!ArrayBuffer.isView(target)) {
+    if (target !== undefined && target !== null) validateObject(target, 'options');
+    given = target ?? {};
+  } else if (typeof start === 'object' && start !== null) {
+    given = { ...start, buffer: target };
+  }
+  const { buffer, offset, length, position } = given;
+  return readRequest([{ buffer, offset, length: length ?? undefined, position }]);
 }
 
 export const open = async (path, flags, mode) => new FileHandle(await native.openPromise(path, flags, mode));

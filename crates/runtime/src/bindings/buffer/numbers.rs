@@ -95,8 +95,8 @@ impl Format {
         let width = self.width(place, context)?;
         let offset = self.offset(view, width, place, context)?;
         let push = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
-        let bits = view.read(|bytes| {
-            let bytes = bytes.get(offset..offset + width).unwrap_or_default().iter();
+        let bits = view.part(offset, offset + width).read(|bytes| {
+            let bytes = bytes.iter();
             if self.is_big_endian { bytes.fold(0, push) } else { bytes.rfold(0, push) }
         });
         let unused = 64 - 8 * width;

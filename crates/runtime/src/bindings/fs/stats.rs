@@ -143,18 +143,16 @@ impl IntoJs for Stats {
     fn into_js(self, context: &mut Context) -> JsResult<JsValue> {
         let blanks = context.state::<Blanks>();
         let blank = &blanks.0[usize::from(self.is_bigint)];
-        let class = match blank.get() {
-            Some(class) => class,
+        let stats = match blank.get() {
+            Some(blank) => blank.duplicate(),
             None => {
-                let class = builtins::export(
-                    "fs/stats.js",
-                    if self.is_bigint { "BigIntStats" } else { "Stats" },
-                    context,
-                )?
-                .to_object(context)?;
-                blank.get_or_init(|| class)
+                let made =
+                    builtins::call_export("fs/stats.js", "zeroStats", &[self.is_bigint.into()], context)?
+                        .to_object(context)?;
+                blank.get_or_init(|| made).duplicate()
             }
         };
-        Ok(class.construct(&self.fields(), None, context)?.into())
+        self.fields().into_iter().enumerate().for_each(|(slot, value)| stats.set_slot(slot, value));
+        Ok(stats.into())
     }
 }
