@@ -36,6 +36,7 @@ export const config = Object.freeze({
     host_arch: process.arch,
     target_arch: process.arch,
     node_shared: false,
+    node_use_amaro: hasTypeScript,
     v8_enable_i18n_support: Number(hasIntl),
   }),
 });

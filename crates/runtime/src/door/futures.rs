@@ -8,11 +8,12 @@ use std::sync::Arc;
 use std::task::{self, Poll, Wake, Waker};
 
 use boa_engine::job::NativeAsyncJob;
-use boa_engine::{Context, JsResult, JsValue};
-use coil_loop::{Receiver, Sender};
+use boa_engine::{Context, JsResult, JsValue, NativeFunction};
+use coil_loop::{Handle, Receiver, Sender};
 use rustc_hash::FxHashMap;
 
 use super::{Origin, enter};
+use crate::binding::{instance, native};
 use crate::context::ContextExt;
 
 #[derive(Default)]
@@ -75,4 +76,27 @@ fn poll(id: u64, mut task: Task, context: &mut Context) -> JsResult<()> {
             Ok(())
         }
     }
+}
+
+/// Waits for `value` if it is a promise. The wake-up comes through the loop, which stays alive for it.
+pub(crate) async fn settled(value: JsValue, shared: &RefCell<&mut Context>) -> JsResult<JsValue> {
+    let Some(promise) = value.as_promise() else { return Ok(value) };
+    let wake_up = Rc::new(shared.borrow().event_loop().handle("import"));
+    wake_up.set_active(false);
+    let future = {
+        let context = &mut **shared.borrow_mut();
+        let hold = NativeFunction::from_copy_closure_with_captures(
+            |_, _, wake_up, _| {
+                native::<Handle>(wake_up).inspect(|handle| handle.set_active(true));
+                Ok(JsValue::undefined())
+            },
+            JsValue::from(instance(wake_up.clone(), context)),
+        );
+        let hold = hold.to_js_function(context.realm());
+        promise.then(Some(hold.clone()), Some(hold), context)?;
+        promise.into_js_future(context)?
+    };
+    let outcome = future.await;
+    wake_up.set_ref(false);
+    outcome
 }

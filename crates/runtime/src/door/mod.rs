@@ -20,6 +20,7 @@ use crate::diagnostics;
 use engine_jobs::Microtask;
 pub(crate) use engine_jobs::{Executor, Hooks, load_module_graph};
 pub(crate) use futures::WakeUp;
+pub(crate) use futures::settled;
 use rejections::Rejections;
 
 #[derive(Default)]

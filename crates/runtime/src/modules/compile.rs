@@ -22,8 +22,8 @@ pub(super) struct Code<'a> {
 }
 
 /// Of two failed ways to read one text, the one that got further is the one that its author meant.
-pub(super) fn further(first: ParseError, second: ParseError) -> ParseError {
-    if (second.line, second.column) > (first.line, first.column) { second } else { first }
+pub(super) fn gets_further(error: &ParseError, rival: &ParseError) -> bool {
+    (error.line, error.column) > (rival.line, rival.column)
 }
 
 impl Code<'_> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsResult, JsValue, NativeFunction, js_string};
 
-use super::compile::{COMMONJS_PARAMETERS, Code, further};
+use super::compile::{COMMONJS_PARAMETERS, Code, gets_further};
 use super::esm::{self, Request};
 use super::format::Format;
 use super::resolve::{file_url, join};
@@ -14,7 +14,7 @@ use super::{commonjs, eval, source, state, typescript};
 use crate::binding::{ContextExt, IntoError, SysContext};
 use crate::bindings::process;
 use crate::builtins;
-use crate::door::uncaught;
+use crate::door::{settled, uncaught};
 
 /// What a program starts from.
 #[derive(Clone)]
@@ -46,8 +46,7 @@ pub(crate) fn run_main(entry: &Entry, context: &mut Context) -> JsResult<()> {
         async move |shared| {
             for specifier in imports {
                 let imported = esm::import(Request::new(specifier, None), &mut shared.borrow_mut());
-                let future = imported.into_js_future(&mut shared.borrow_mut())?;
-                future.await?;
+                settled(imported.into(), shared).await?;
             }
             start(&entry, &mut shared.borrow_mut()).map(|()| JsValue::undefined())
         },
@@ -206,7 +205,7 @@ fn check(code: Code<'_>, format: Format, context: &mut Context) -> JsResult<()> 
         _ => code
             .commonjs(context)
             .map(drop)
-            .or_else(|first| code.module(context).map(drop).map_err(|second| further(first, second))),
+            .or_else(|first| code.module(context).map(drop).map_err(|second| if gets_further(&second, &first) { second } else { first })),
     };
     outcome.map_err(|error| code.throw(error, context))
 }

@@ -13,6 +13,7 @@ use crate::binding::{
     JsValue, js_string, new_object, property,
 };
 use crate::door::rejections::take_outcome;
+use crate::door::settled;
 
 #[derive(Finalize, JsData, Trace)]
 #[boa_gc(unsafe_no_drop)]
@@ -138,14 +139,13 @@ pub(crate) async fn import_through(
         let context = &mut **shared.borrow_mut();
         let Some(Function(importer)) = property(origin, "importer", context)? else { return Ok(None) };
         let (specifier, attributes) = describe(request, context)?;
-        let promise = importer.call(
+        importer.call(
             &JsValue::undefined(),
             &[specifier.into(), attributes.into_js(context)?],
             context,
-        )?;
-        JsPromise::from_object(promise.to_object(context)?)?.into_js_future(context)?
+        )?
     };
-    let record = imported.await?;
+    let record = settled(imported, shared).await?;
     Ok(Some(Record::from_arg(&record, "module", &mut shared.borrow_mut())?.0))
 }
 

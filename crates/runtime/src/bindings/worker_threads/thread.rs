@@ -6,11 +6,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
+use boa_engine::property::PropertyDescriptor;
 use coil_loop::{Sender, Utilization};
 
 use super::channel::Endpoint;
 use super::family::Family;
-use crate::binding::{Context, ContextExt, JsResult, JsValue};
+use crate::binding::{Context, ContextExt, JsResult, JsString, JsValue, define_method, function, js_string};
+use crate::bindings::process::{self, lifecycle::refuse_in_worker};
 use crate::builtins::call_export;
 use crate::clone::{Message, Parcel};
 use crate::halt::{Halt, after_halt};
@@ -22,6 +24,10 @@ use crate::settings::Settings;
 
 /// The exit code of a worker that did not end by its own choice.
 const CUT_SHORT: i32 = 1;
+
+const MAIN_THREAD_METHODS: [&str; 8] =
+    ["abort()", "chdir()", "initgroups()", "setegid()", "seteuid()", "setgid()", "setgroups()", "setuid()"];
+const CHANNEL_MEMBERS: [&str; 4] = ["channel", "connected", "disconnect()", "send()"];
 
 /// What a worker tells its parent, in order.
 pub(super) enum Report {
@@ -72,6 +78,22 @@ pub(super) fn take_parent_endpoint(context: &mut Context) -> Option<Rc<Parcel>> 
     context.state::<RefCell<Startup>>().borrow_mut().parent_endpoint.take().map(Parcel::new)
 }
 
+/// Replaces what only the main thread may do. Packages look at `disabled` before they call.
+fn disable_process_methods(context: &mut Context) {
+    let process = process::object(context);
+    let has_channel = context.process().env.get("NODE_CHANNEL_FD").is_some();
+    let channel_members = if has_channel { &CHANNEL_MEMBERS[..] } else { &[] };
+    for &member in MAIN_THREAD_METHODS.iter().chain(channel_members) {
+        let name = member.trim_end_matches("()");
+        let refuse = move |context: &mut Context| refuse_in_worker(&format!("process.{member}"), context);
+        let refuse = function(name, [], refuse, context);
+        define_method(&refuse, js_string!("disabled"), true);
+        let property = PropertyDescriptor::builder().configurable(true);
+        let property = if name == member { property.get(refuse).set(JsValue::undefined()) } else { property.value(refuse).writable(true) };
+        process.insert_property(JsString::from(name), property.enumerable(name != member));
+    }
+}
+
 /// A standard stream that leads to the parent.
 struct Relay(i32, Sender<Report>);
 
@@ -118,6 +140,7 @@ impl Launch {
         };
         let context = &mut instance.context;
         family.adopt(context);
+        disable_process_methods(context);
         context.state::<RefCell<Startup>>().replace(startup);
         let running = Reach::Running(context.core().remote.clone(), context.event_loop().utilization());
         let early = match std::mem::replace(&mut *lock(&reach), running) {

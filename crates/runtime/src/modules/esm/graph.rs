@@ -84,9 +84,9 @@ fn registered(code: Code<'_>, rival: Option<ParseError>, context: &mut Context) 
     let url = url_of_name(code.name, context)
         .ok_or_else(|| Failure::invalid_specifier(code.name, "is not a path").throw(context))?;
     let modules = state(context);
-    let key = (url.clone(), false);
+    let key = (url.clone(), Vec::new());
     let known = modules.esm.registry.borrow().get(&key).cloned();
-    let module = known.map_or_else(|| parse(Code { name: url.as_str(), ..code }, |_| rival, context), Ok)?;
+    let module = known.map_or_else(|| parse(code, &url, |_| rival, context), Ok)?;
     modules.esm.registry.borrow_mut().insert(key, module.clone());
     Ok((url, module))
 }
@@ -147,7 +147,7 @@ fn flagged_namespace(url: &Url, context: &mut Context) -> JsResult<JsValue> {
     let from = serde_json::Value::from(url.as_str());
     let source =
         format!("export * from {from}; export {{ default }} from {from}; export const __esModule = true;");
-    let facade = parse(Code { source: &source, name: url.as_str() }, |_| None, context)?;
+    let facade = parse(Code { source: &source, name: url.as_str() }, url, |_| None, context)?;
     evaluate_now(&facade, context)?;
     Ok(facade.namespace(context).into())
 }

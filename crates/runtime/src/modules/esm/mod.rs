@@ -26,15 +26,18 @@ use super::{commonjs, source_maps, state, typescript};
 use crate::binding::ContextExt;
 use crate::bindings::vm::{self, in_realm};
 use crate::builtins;
+use crate::door::settled;
 use crate::flags::Flags;
 pub(crate) use facade::sync_builtin_exports;
 pub(super) use fetch::{fetch, format_of, resolve};
 pub(super) use graph::{import, import_now, run_for_commonjs, start};
 
+type Attributes = Vec<(String, String)>;
+
 #[derive(Default)]
 pub(super) struct EsModules {
-    /// Every module so far, by URL and by whether it was asked for as JSON.
-    registry: RefCell<FxHashMap<(Url, bool), Module>>,
+    /// Every module so far, by URL and import attributes.
+    registry: RefCell<FxHashMap<(Url, Attributes), Module>>,
     /// The URL of the program's entry point.
     pub main: RefCell<Option<Url>>,
     /// Modules that were loaded with no turn of the loop. Asynchronous hooks are among them, and what those
@@ -52,7 +55,7 @@ pub(super) struct Request {
     pub specifier: String,
     /// `None` stands for the working directory.
     pub parent: Option<Url>,
-    pub attributes: Vec<(String, String)>,
+    pub attributes: Attributes,
 }
 
 impl Request {
@@ -76,7 +79,7 @@ pub(super) struct Resolved {
     pub url: Url,
     /// A resolve hook's hint to the load hooks, which may be any word.
     pub format: Option<String>,
-    pub attributes: Vec<(String, String)>,
+    pub attributes: Attributes,
 }
 
 /// The URL of the code that was compiled under `name`, which is a URL or a path.
@@ -162,7 +165,7 @@ async fn load(request: &Request, may_wait: bool, shared: &RefCell<&mut Context>)
     if !may_wait && modules.hooks.has_dispatcher() {
         modules.esm.loaded_now.borrow_mut().insert(resolved.url.clone());
     }
-    let key = (resolved.url.clone(), !resolved.attributes.is_empty());
+    let key = (resolved.url.clone(), resolved.attributes.clone());
     if let Some(module) = modules.esm.registry.borrow().get(&key) {
         return Ok(module.clone());
     }
@@ -178,12 +181,6 @@ async fn load(request: &Request, may_wait: bool, shared: &RefCell<&mut Context>)
     })?;
     // Another import of the same URL may have finished while this one waited.
     Ok(modules.esm.registry.borrow_mut().entry(key).or_insert(module).clone())
-}
-
-async fn settled(value: JsValue, shared: &RefCell<&mut Context>) -> JsResult<JsValue> {
-    let Some(promise) = value.as_promise() else { return Ok(value) };
-    let future = promise.into_js_future(&mut shared.borrow_mut())?;
-    future.await
 }
 
 fn create(url: &Url, loaded: Loaded, is_from_hooks: bool, context: &mut Context) -> JsResult<Module> {
@@ -209,9 +206,8 @@ fn create(url: &Url, loaded: Loaded, is_from_hooks: bool, context: &mut Context)
     let format = loaded.format.without_types();
     let names = (format != Format::Module).then(|| export_names::scan(&source)).flatten();
     if names.is_none() && format != Format::CommonJs {
-        let code = Code { source: &source, name: url.as_str() };
-        return parse(
-            code,
+        let code = Code { source: &source, name: &filename };
+        return parse(code, url,
             |context| (format == Format::JavaScript).then(|| code.commonjs(context).err()).flatten(),
             context,
         );
@@ -221,19 +217,14 @@ fn create(url: &Url, loaded: Loaded, is_from_hooks: bool, context: &mut Context)
     Ok(facade::of_commonjs(url, filename, names.unwrap_or_default(), supplied, context))
 }
 
-/// Parses an ES module. If that fails, `rival` gives the error from reading the text as CommonJS, if it may be that.
-fn parse(
-    code: Code<'_>,
-    rival: impl FnOnce(&mut Context) -> Option<ParseError>,
-    context: &mut Context,
-) -> JsResult<Module> {
-    source_maps::note(code, context);
-    code.module(context).map_err(|error| {
-        let error = match rival(context) {
-            Some(rival) => compile::further(rival, error),
-            None => error,
-        };
-        code.throw(error, context)
+/// Parses the ES module at `url`. If that fails, `rival` gives the error from reading the text as CommonJS, if
+/// it may be that.
+fn parse(code: Code<'_>, url: &Url, rival: impl FnOnce(&mut Context) -> Option<ParseError>, context: &mut Context) -> JsResult<Module> {
+    let as_module = Code { name: url.as_str(), ..code };
+    source_maps::note(as_module, context);
+    as_module.module(context).map_err(|error| match rival(context) {
+        Some(rival) if !compile::gets_further(&error, &rival) => code.throw(rival, context),
+        _ => as_module.throw(error, context),
     })
 }
 
