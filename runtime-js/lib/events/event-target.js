@@ -7,6 +7,9 @@ import { eventState } from './event.js';
 /** A target's method of this name is called with `(type, count)` after a listener is added or removed. */
 export const kListenersChanged = Symbol('listenersChanged');
 
+/** A target that was not made by the constructor has a method of this name, which gives its state. */
+export const kLateState = Symbol('lateState');
+
 /** An option of `addEventListener` for the runtime's clean-up, which `stopImmediatePropagation` must not skip. */
 export const kUnstoppable = Symbol('unstoppable');
 
@@ -105,12 +108,14 @@ function invoke(target, callback, event) {
   }
 }
 
+export const createTargetState = () => ({ types: new Map(), handlers: undefined, maxListeners: undefined });
+
 export class EventTarget {
-  #state = { types: new Map(), handlers: undefined, maxListeners: undefined };
+  #state = createTargetState();
 
   static {
     targetState = (value) =>
-      typeof value === 'object' && value !== null && #state in value ? value.#state : undefined;
+      typeof value === 'object' && value !== null && #state in value ? value.#state : value?.[kLateState]?.();
   }
 
   addEventListener(type, callback, options = undefined) {

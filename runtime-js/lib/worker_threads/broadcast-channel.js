@@ -12,7 +12,7 @@ import {
 } from 'native:worker_threads';
 import { defineEventHandler, EventTarget } from '../events/event-target.js';
 import { exposeInterface, INSPECT, showFields } from '../internal/web-idl.js';
-import { messageEvent } from './port.js';
+import { messageEvent } from './port-events.js';
 
 const errors = () => load('internal/errors.js');
 

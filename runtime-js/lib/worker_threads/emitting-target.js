@@ -10,7 +10,7 @@ const eventValues = new WeakMap();
 /** For each wrapper around an emitter-style listener: that listener, and a function that gives it a value. */
 const wrapped = new WeakMap();
 
-function addWrapped(target, type, listener, isOnce) {
+export function addValueListener(target, type, listener, isOnce) {
   if (typeof listener !== 'function') {
     target.addEventListener(type, listener, { once: isOnce });
     return target;
@@ -42,15 +42,15 @@ export function dispatchValue(target, event, value) {
 
 export class EmittingTarget extends EventTarget {
   on(type, listener) {
-    return addWrapped(this, type, listener, false);
+    return addValueListener(this, type, listener, false);
   }
 
   addListener(type, listener) {
-    return addWrapped(this, type, listener, false);
+    return addValueListener(this, type, listener, false);
   }
 
   once(type, listener) {
-    return addWrapped(this, type, listener, true);
+    return addValueListener(this, type, listener, true);
   }
 
   off(type, listener, options) {

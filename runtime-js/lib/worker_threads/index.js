@@ -36,7 +36,7 @@ const workerThreads = {
 };
 
 defineLazy(workerThreads, 'parentPort', () =>
-  threadId === 0 ? null : load('worker_threads/port.js').openMessagePort(takeParentEndpoint()),
+  threadId === 0 ? null : new (load('worker_threads/port.js').Port)(takeParentEndpoint()),
 );
 defineLazyExports(workerThreads, 'worker_threads/messaging.js', [
   'BroadcastChannel',

@@ -8,7 +8,7 @@ const show = (value) => load('util/inspect/index.js').inspect(value);
 const invalidInit = (problem) => new TypeError(`MessageEvent constructor: ${problem}.`);
 
 function requirePort(value, name) {
-  if (load('worker_threads/port.js').handleOf(value) !== undefined) return value;
+  if (load('worker_threads/port.js').portState(value) !== undefined) return value;
   throw invalidInit(`Expected eventInitDict.${name} ("${show(value)}") to be an instance of MessagePort`);
 }
 

@@ -3,10 +3,11 @@
 import { load } from 'native:loader';
 import { createChannel, detachPort, isPortOpen, takeFromPort } from 'native:worker_threads';
 import { broadcastHandleOf } from './broadcast-channel.js';
-import { handleOf, openMessagePort } from './port.js';
+import { Port } from './port.js';
+import { handleOf } from './port-events.js';
 
 export { BroadcastChannel } from './broadcast-channel.js';
-export { MessagePort } from './port.js';
+export { MessagePort } from './port-events.js';
 
 const codedError = (...args) => load('internal/errors.js').codedError(...args);
 
@@ -22,8 +23,8 @@ export function MessageChannel() {
     );
   }
   const [first, second] = createChannel();
-  this.port1 = openMessagePort(first);
-  this.port2 = openMessagePort(second);
+  this.port1 = new Port(first);
+  this.port2 = new Port(second);
 }
 
 /** `{ message }` for the oldest message that waits in `port`, if there is one. */
@@ -40,5 +41,5 @@ export function moveMessagePortToContext(port, contextifiedSandbox) {
   if (!isPortOpen(handle))
     throw codedError(Error, 'ERR_CLOSED_MESSAGE_PORT', 'Cannot send data on closed MessagePort');
   const context = load('vm/context.js').contextOf(contextifiedSandbox);
-  return openMessagePort(detachPort(handle), context);
+  return new Port(detachPort(handle), context);
 }

@@ -10,7 +10,7 @@ use boa_engine::object::builtins::{JsArrayBuffer, JsSharedArrayBuffer, JsWeakSet
 use rustc_hash::FxHashMap;
 
 use super::reader::new_buffer;
-use super::writer::{max_byte_length, refuse};
+use super::writer::{class_name, max_byte_length, refuse};
 use super::{ReadHost, Reader, WriteHost, Writer};
 use crate::binding::{
     Context, ContextExt, FromArg, IntoJs, JsError, JsObject, JsResult, JsString, JsValue, instance, native,
@@ -182,8 +182,7 @@ impl Packer {
         let is_buffer = object.is::<ArrayBuffer>();
         let list = if is_buffer { &mut self.buffers } else { &mut self.objects };
         if self.places.insert(object.clone(), list.len() as u32).is_some() {
-            let kind =
-                object.get(JsSymbol::to_string_tag(), context)?.to_string(context)?.to_std_string_lossy();
+            let kind = class_name(&object, context)?;
             return Err(data_clone_error(&format!("Transfer list contains duplicate {kind}"), context));
         }
         list.push(object);

@@ -384,15 +384,18 @@ pub(super) fn refuse(object: &JsObject, host: &dyn WriteHost, context: &mut Cont
     } else if object.is_callable() {
         JsValue::from(object.clone()).to_string(context)?.to_std_string_lossy()
     } else {
-        let class = object.get(js_string!("constructor"), context)?.as_object();
-        let name = class
-            .map(|class| class.get(js_string!("name"), context))
-            .transpose()?
-            .and_then(|name| name.as_string());
-        format!(
-            "#<{}>",
-            name.filter(|name| !name.is_empty()).unwrap_or(js_string!("Object")).to_std_string_lossy()
-        )
+        format!("#<{}>", class_name(object, context)?)
     };
     Ok(host.refusal(&format!("{shown} could not be cloned."), context))
+}
+
+pub(super) fn class_name(object: &JsObject, context: &mut Context) -> JsResult<String> {
+    let class = object.get(js_string!("constructor"), context)?.as_object();
+    let name = class
+        .map(|class| class.get(js_string!("name"), context))
+        .transpose()?
+        .and_then(|name| name.as_string());
+    Ok(name
+        .filter(|name| !name.is_empty())
+        .map_or_else(|| "Object".into(), |name| name.to_std_string_lossy()))
 }

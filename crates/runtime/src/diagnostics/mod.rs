@@ -15,7 +15,7 @@ use coil_diagnostics::{Config, Frame, Queue, Recorder, Sink, Site};
 use crate::api::Error;
 use crate::context::ContextExt;
 pub(crate) use outputs::Outputs;
-pub(crate) use stacks::warn_of_sync_io;
+pub(crate) use stacks::{warn_of_sync_io, warn_with_stack};
 use watchdog::Watchdog;
 
 /// The flags that need a probe from the start.

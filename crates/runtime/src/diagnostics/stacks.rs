@@ -41,13 +41,14 @@ pub(super) fn time_collecting() -> Duration {
     Duration::ZERO
 }
 
+pub(crate) fn warn_with_stack(warning: &str, context: &Context) {
+    let stack: String = current(context).iter().map(|frame| format!("    at {frame}\n")).collect();
+    context.settings().stdio.report(&format!("(node:{}) WARNING: {warning}\n{stack}", std::process::id()));
+}
+
 /// `--trace-sync-io`: blocking calls are fine while a program starts, and suspect afterwards.
 pub(crate) fn warn_of_sync_io(context: &Context) {
     if context.event_loop().metrics().started_at.is_some() && context.flags().has("--trace-sync-io") {
-        let stack: String = current(context).iter().map(|frame| format!("    at {frame}\n")).collect();
-        context
-            .settings()
-            .stdio
-            .report(&format!("(node:{}) WARNING: Detected use of sync API\n{stack}", std::process::id()));
+        warn_with_stack("Detected use of sync API", context);
     }
 }

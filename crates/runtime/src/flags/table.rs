@@ -71,6 +71,7 @@ static FLAGS: &[Flag] = &[
     flag("--no-warnings", "Print no warnings"),
     flag("--disable-warning=CODE", "Print no warning with this code or type"),
     flag("--redirect-warnings=FILE", "Append warnings to FILE"),
+    flag("--trace-exit", "Print the stack of a call to process.exit"),
     flag("--trace-warnings", "Print the stack of each warning"),
     flag("--no-deprecation", "Print no deprecation warnings"),
     flag("--pending-deprecation", "Also warn of deprecations that are only documented"),

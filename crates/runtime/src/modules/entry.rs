@@ -202,10 +202,11 @@ fn check(code: Code<'_>, format: Format, context: &mut Context) -> JsResult<()> 
     let outcome = match format.without_types() {
         Format::Module => code.module(context).map(drop),
         Format::CommonJs => code.commonjs(context).map(drop),
-        _ => code
-            .commonjs(context)
-            .map(drop)
-            .or_else(|first| code.module(context).map(drop).map_err(|second| if gets_further(&second, &first) { second } else { first })),
+        _ => code.commonjs(context).map(drop).or_else(|first| {
+            code.module(context)
+                .map(drop)
+                .map_err(|second| if gets_further(&second, &first) { second } else { first })
+        }),
     };
     outcome.map_err(|error| code.throw(error, context))
 }

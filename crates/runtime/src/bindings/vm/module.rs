@@ -139,11 +139,7 @@ pub(crate) async fn import_through(
         let context = &mut **shared.borrow_mut();
         let Some(Function(importer)) = property(origin, "importer", context)? else { return Ok(None) };
         let (specifier, attributes) = describe(request, context)?;
-        importer.call(
-            &JsValue::undefined(),
-            &[specifier.into(), attributes.into_js(context)?],
-            context,
-        )?
+        importer.call(&JsValue::undefined(), &[specifier.into(), attributes.into_js(context)?], context)?
     };
     let record = settled(imported, shared).await?;
     Ok(Some(Record::from_arg(&record, "module", &mut shared.borrow_mut())?.0))

@@ -89,7 +89,11 @@ fn disable_process_methods(context: &mut Context) {
         let refuse = function(name, [], refuse, context);
         define_method(&refuse, js_string!("disabled"), true);
         let property = PropertyDescriptor::builder().configurable(true);
-        let property = if name == member { property.get(refuse).set(JsValue::undefined()) } else { property.value(refuse).writable(true) };
+        let property = if name == member {
+            property.get(refuse).set(JsValue::undefined())
+        } else {
+            property.value(refuse).writable(true)
+        };
         process.insert_property(JsString::from(name), property.enumerable(name != member));
     }
 }

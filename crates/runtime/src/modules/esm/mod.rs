@@ -207,7 +207,9 @@ fn create(url: &Url, loaded: Loaded, is_from_hooks: bool, context: &mut Context)
     let names = (format != Format::Module).then(|| export_names::scan(&source)).flatten();
     if names.is_none() && format != Format::CommonJs {
         let code = Code { source: &source, name: &filename };
-        return parse(code, url,
+        return parse(
+            code,
+            url,
             |context| (format == Format::JavaScript).then(|| code.commonjs(context).err()).flatten(),
             context,
         );
@@ -219,7 +221,12 @@ fn create(url: &Url, loaded: Loaded, is_from_hooks: bool, context: &mut Context)
 
 /// Parses the ES module at `url`. If that fails, `rival` gives the error from reading the text as CommonJS, if
 /// it may be that.
-fn parse(code: Code<'_>, url: &Url, rival: impl FnOnce(&mut Context) -> Option<ParseError>, context: &mut Context) -> JsResult<Module> {
+fn parse(
+    code: Code<'_>,
+    url: &Url,
+    rival: impl FnOnce(&mut Context) -> Option<ParseError>,
+    context: &mut Context,
+) -> JsResult<Module> {
     let as_module = Code { name: url.as_str(), ..code };
     source_maps::note(as_module, context);
     as_module.module(context).map_err(|error| match rival(context) {
