@@ -4,6 +4,9 @@ use std::{env, path::Path, process::ExitCode};
 
 use boa_engine::{Context, JsResult, JsValue, NativeFunction, Source, js_string};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn print(_: &JsValue, values: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let text = values.iter().map(|value| Ok(value.to_string(context)?.to_std_string_lossy()));
     println!("{}", text.collect::<JsResult<Vec<_>>>()?.join(" "));

@@ -3,3 +3,16 @@
 #![allow(unexpected_cfgs, reason = "the published source has features that are not staged")]
 
 include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
+
+mod accounting;
+mod collector;
+mod heap;
+mod tracer;
+
+pub use accounting::{
+    ExternalBytes, Owner, Statistics, Usage, allocated_bytes, note_growth, report_bytes, statistics,
+};
+pub use collector::force_collect;
+use heap::Allocator;
+pub use heap::finalizer_safe;
+pub use tracer::Tracer;

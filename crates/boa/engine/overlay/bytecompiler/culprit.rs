@@ -38,9 +38,9 @@ impl ByteCompiler<'_> {
         pattern: &Pattern,
         how: BindingOpcode,
         value: &Register,
-        source: &Expression,
+        source: Option<&Expression>,
     ) {
-        if let Pattern::Object(pattern) = pattern {
+        if let (Pattern::Object(pattern), Some(source)) = (pattern, source) {
             self.bytecode.emit_value_not_null_or_undefined(value.variable());
             let pc = self.next_opcode_location().as_u32();
             self.culprits.push(pc, |text| {

@@ -184,8 +184,13 @@ impl JsObject {
 
     /// The value of a data property of this object or of a prototype. No script runs.
     pub(crate) fn data_property(&self, key: &PropertyKey) -> Option<JsValue> {
+        self.data_at(self.locate(key))
+    }
+
+    #[inline]
+    pub(crate) fn data_at(&self, location: Location) -> Option<JsValue> {
         let is_data = |slot: Slot| !slot.attributes.is_accessor_descriptor();
-        match self.locate(key) {
+        match location {
             Location::Own(slot) if is_data(slot) => Some(self.stored(slot.index)),
             Location::Inherited(holder, slot) if is_data(slot) => Some(holder.stored(slot.index)),
             _ => None,

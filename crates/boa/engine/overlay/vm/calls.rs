@@ -7,7 +7,7 @@ use std::mem::{ManuallyDrop, MaybeUninit};
 
 use boa_ast::scope::BindingLocatorScope;
 
-use super::{CallFrame, CallFrameFlags, CompletionRecord, Vm};
+use super::{CallFrame, CallFrameFlags, CodeBlock, CompletionRecord, Vm};
 use crate::{
     Context, JsExpect, JsNativeError, JsObject, JsResult, JsValue,
     builtins::{
@@ -77,6 +77,13 @@ impl Vm {
         self.frames.push(frame);
     }
 
+    #[inline(always)]
+    fn copy_this(&mut self, code: &CodeBlock) {
+        if let Some(register) = code.this_index {
+            self.set_register(register as usize, self.stack.get_this(self.frame()));
+        }
+    }
+
     /// Makes the environments that the running function starts with.
     fn push_function_scopes(&mut self, function: &JsObject, new_target: Option<JsObject>) {
         let frame = self.frame();
@@ -124,6 +131,7 @@ impl Context {
         if !is_arrow && !code.strict() && !self.vm.stack.at(self.vm.frame().this_index()).is_object() {
             self.box_this()?;
         }
+        self.vm.copy_this(code);
         if code.has_binding_identifier() || code.has_function_scope() {
             self.vm.push_function_scopes(object, None);
         }
@@ -233,6 +241,9 @@ impl Context {
         start: impl FnOnce(&mut Self) -> JsResult<bool>,
     ) -> JsResult<JsValue> {
         let base = self.vm.stack.len();
+        if base == 0 {
+            self.vm.memory.owner.activate();
+        }
         self.vm.stack.stack.extend([this.clone(), function.clone().into()]);
         self.vm.stack.stack.extend_from_slice(args);
         native_stack::with_room(|| match start(self) {
@@ -290,6 +301,7 @@ pub(crate) fn function_construct(
     context.vm.stack.calling_convention_set_this(argument_count, this);
     context.vm.stack.calling_convention_set_function(argument_count, object.clone().into());
     context.vm.push_function_frame(&*function()?, argument_count, flags);
+    context.vm.copy_this(&function()?.code);
     context.vm.push_function_scopes(object, new_target.into_object());
     Ok(CallValue::Ready)
 }

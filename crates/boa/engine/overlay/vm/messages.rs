@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use boa_ast::scope::BindingLocator;
+
 use crate::{
     Context, JsError, JsObject, JsString, JsValue, JsVariant,
     builtins::{Proxy, function::OrdinaryFunction},
@@ -80,9 +82,15 @@ pub(crate) fn not_defined(name: &dyn Display) -> JsError {
     js_error!(ReferenceError: "{} is not defined", name)
 }
 
+/// The error for a variable that has no value.
 #[cold]
-pub(crate) fn not_initialized(name: &JsString) -> JsError {
-    js_error!(ReferenceError: "Cannot access '{}' before initialization", name.display_lossy())
+pub(crate) fn unavailable(binding: &BindingLocator) -> JsError {
+    let name = binding.name().display_lossy();
+    if binding.is_global() {
+        not_defined(&name)
+    } else {
+        js_error!(ReferenceError: "Cannot access '{}' before initialization", name)
+    }
 }
 
 impl Context {

@@ -82,7 +82,7 @@ impl Context {
         }
         let object = base.to_object(self)?;
         let done = if receiver.object_ref().is_some_and(|receiver| *receiver == object) {
-            set_element(&object, key, value)
+            matches!(key, PropertyKey::Index(index) if object.set_element(index.get(), value))
                 || object.set_at(&object.locate(key), key, value.clone(), self)?
         } else {
             object.__set__(key.clone(), value.clone(), receiver.clone(), &mut self.into())?
@@ -137,10 +137,4 @@ fn own_property_of_string(base: &JsValue, key: &PropertyKey) -> Option<JsValue> 
         PropertyKey::String(name) if *name == "length" => Some(string.len().into()),
         _ => None,
     }
-}
-
-/// Replaces an element of a dense array, and tells whether there was one.
-fn set_element(object: &JsObject, key: &PropertyKey, value: &JsValue) -> bool {
-    matches!(key, PropertyKey::Index(index)
-        if object.is_array() && object.borrow_mut().properties_mut().set_dense_property(index.get(), value))
 }

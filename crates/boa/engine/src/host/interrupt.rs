@@ -5,18 +5,22 @@ use std::{
     rc::Rc,
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicU8, Ordering},
     },
 };
 
 use crate::{Context, EngineError, JsError, JsResult, RuntimeLimitError};
+
+const REQUESTED: u8 = 1;
+/// The script is being terminated, or has a memory limit.
+const ENGINE: u8 = 2;
 
 type Handler = dyn Fn(&mut Context) -> JsResult<()>;
 
 /// Asks a context, from any thread, to call its interrupt handler.
 #[derive(Debug, Clone, Default)]
 pub struct InterruptHandle {
-    requested: Arc<AtomicBool>,
+    reasons: Arc<AtomicU8>,
 }
 
 impl InterruptHandle {
@@ -25,19 +29,24 @@ impl InterruptHandle {
     /// Requests that are made before the handler runs are merged into one. This is safe to call
     /// from a signal handler.
     pub fn request(&self) {
-        self.requested.store(true, Ordering::Release);
+        self.reasons.fetch_or(REQUESTED, Ordering::Release);
     }
 
     /// Whether a request is waiting. Code that cannot reach the context polls this.
     #[inline]
     pub fn is_requested(&self) -> bool {
-        self.requested.load(Ordering::Relaxed)
+        self.reasons.load(Ordering::Relaxed) != 0
+    }
+
+    /// Makes the next poll take the slow path, without calling the handler.
+    pub(super) fn poll_again(&self) {
+        self.reasons.fetch_or(ENGINE, Ordering::Relaxed);
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Interrupts {
-    handle: InterruptHandle,
+    pub(crate) handle: InterruptHandle,
     handler: Option<Rc<Handler>>,
     is_terminating: bool,
 }
@@ -74,7 +83,7 @@ impl Context {
     /// so the script ends even if native code drops the error.
     pub fn terminate(&mut self) -> JsError {
         self.vm.interrupts.is_terminating = true;
-        self.interrupt_handle().request();
+        self.interrupt_handle().poll_again();
         RuntimeLimitError::Terminated.into()
     }
 
@@ -84,7 +93,7 @@ impl Context {
         self.vm.interrupts.is_terminating
     }
 
-    /// Lets scripts run again after [`terminate`](Self::terminate). The handler gets one more call.
+    /// Lets scripts run again after [`terminate`](Self::terminate).
     pub fn cancel_termination(&mut self) {
         self.vm.interrupts.is_terminating = false;
     }
@@ -94,7 +103,14 @@ impl Context {
         if self.is_terminating() {
             return Err(self.terminate());
         }
-        self.vm.interrupts.handle.requested.swap(false, Ordering::Acquire);
+        let has_limit = self.vm.memory.has_limit();
+        let (reasons, standing) = (&self.interrupt_handle().reasons, if has_limit { ENGINE } else { 0 });
+        let is_requested = reasons.load(Ordering::Relaxed) != standing
+            && reasons.swap(standing, Ordering::Acquire) & REQUESTED != 0;
+        self.check_memory_limit()?;
+        if !is_requested {
+            return Ok(());
+        }
         self.vm.interrupts.handler.clone().map_or(Ok(()), |handler| handler(self))
     }
 }

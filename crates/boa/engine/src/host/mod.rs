@@ -3,13 +3,16 @@
 //! Some of it is methods on the engine's types: interrupts and the async context on
 //! [`Context`](crate::Context), and loading without jobs on [`Module`](crate::Module).
 
+mod bytes;
 mod compile;
 mod inspect;
 mod interrupt;
+pub(crate) mod memory;
 pub(crate) mod native_stack;
 mod sandbox;
 mod stack;
 
+pub use bytes::{ByteView, uint8_array};
 pub use compile::{Origin, ParseError, compile_function, compile_module, compile_script};
 pub use inspect::{
     Kind, boxed_value, is_class_constructor, is_enumerable, iterator_entries, kind, own_non_index_keys,

@@ -47,11 +47,7 @@ impl<R: ReadChar> Parser<'_, R> {
 
 fn check_body(parameters: &FormalParameterList, body: &FunctionBody, interner: &Interner) -> ParseResult<()> {
     let start = body.span().start();
-    let mut declared: FxHashSet<_> =
-        bound_names(parameters).into_iter().chain(var_declared_names(body)).collect();
-    if let Some(name) = lexically_declared_names(body).into_iter().find(|name| !declared.insert(*name)) {
-        return Err(redeclared(name, start, interner));
-    }
+    check_declarations(body, bound_names(parameters), interner)?;
     if contains(body, ContainsSymbol::Super) {
         return Err(Error::general("'super' keyword unexpected here", start));
     }
@@ -59,6 +55,21 @@ fn check_body(parameters: &FormalParameterList, body: &FunctionBody, interner: &
         return Err(Error::general("A private field must be declared in an enclosing class", start));
     }
     Ok(())
+}
+
+/// Fails if the body's `let`, `const` or `class` names clash with each other, its `var`s, or `others`.
+pub(super) fn check_declarations(
+    body: &FunctionBody,
+    others: Vec<Sym>,
+    interner: &Interner,
+) -> ParseResult<()> {
+    let lexical = lexically_declared_names(body);
+    if lexical.is_empty() {
+        return Ok(());
+    }
+    let mut declared: FxHashSet<_> = others.into_iter().chain(var_declared_names(body)).collect();
+    let clash = lexical.into_iter().find(|name| !declared.insert(*name));
+    clash.map_or(Ok(()), |name| Err(redeclared(name, body.span().start(), interner)))
 }
 
 /// The error for a name that is declared twice in one scope.

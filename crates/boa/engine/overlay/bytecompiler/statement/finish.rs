@@ -16,7 +16,9 @@ impl ByteCompiler<'_> {
             return self.return_from(Some(CallFrame::undefined_register().variable()));
         };
         if !self.is_async_generator() {
-            return self.compile_expr_operand(value, |compiler, value| compiler.return_from(Some(value)));
+            let value = self.operand(value, []);
+            self.return_from(Some(value.variable()));
+            return self.release(value);
         }
         let (result, resume_kind) = (self.register_allocator.alloc(), self.register_allocator.alloc());
         self.compile_expr(value, &result);

@@ -2,8 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::{CheckReturn, IndexOperand, Operation, RegisterOperand};
-use crate::{Context, JsResult, js_error, vm::CompletionRecord};
+use thin_vec::ThinVec;
+
+use super::{Address, Call, CheckReturn, IndexOperand, Operation, RegisterOperand};
+use crate::{Context, JsResult, builtins::OrdinaryObject, js_error, vm::CompletionRecord};
 
 macro_rules! instruction {
     ($(#[$doc:meta])* $name:ident($operands:tt: $types:ty, $context:ident) -> $result:ty $body:block) => {
@@ -50,5 +52,33 @@ instruction! {
             true => Ok(()),
             false => Err(js_error!(TypeError: "Cannot define property {}, object is not extensible", cache.key)),
         })
+    }
+}
+
+instruction! {
+    /// Jumps unless `left === right`.
+    JumpIfNotIdentical((address, left, right): (Address, RegisterOperand, RegisterOperand), context) -> () {
+        if !context.vm.get_register(left.into()).is_identical(context.vm.get_register(right.into())) {
+            context.vm.frame_mut().pc = address.into();
+        }
+    }
+}
+
+instruction! {
+    /// Calls a function with values from registers, and pushes the result.
+    CallRegisters((this, function, arguments): (RegisterOperand, RegisterOperand, ThinVec<RegisterOperand>), context) -> JsResult<()> {
+        for register in [this, function].iter().chain(&arguments) {
+            context.vm.stack.push(context.vm.get_register((*register).into()).clone());
+        }
+        Call::operation((arguments.len() as u32).into(), context)
+    }
+}
+
+instruction! {
+    /// Makes an empty object, with room for the properties of its literal.
+    StoreObject((result, capacity): (RegisterOperand, IndexOperand), context) -> () {
+        let storage = Vec::with_capacity(capacity.into());
+        let object = context.intrinsics().templates().ordinary_object().create(OrdinaryObject, storage);
+        context.vm.set_register(result.into(), object.into());
     }
 }

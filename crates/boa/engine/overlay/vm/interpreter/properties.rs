@@ -1,0 +1,114 @@
+//! Fast paths for properties and elements.
+
+use super::cursor::Cursor;
+use crate::{
+    JsObject, JsSymbol, JsValue,
+    builtins::function::{BoundFunction, BuiltInFunctionObject},
+    object::{PROTOTYPE, named::Location},
+    property::PropertyKey,
+    vm::Vm,
+};
+
+impl Cursor {
+    #[inline(always)]
+    pub(super) fn get_property(&mut self, vm: &Vm) -> Option<()> {
+        let value = match self.register(1).object_ref() {
+            Some(object) => self.cache(2).try_get(&object),
+            None => method_of_string(*self, vm),
+        };
+        self.finish(3, value?)
+    }
+
+    #[inline(always)]
+    pub(super) fn get_length(&mut self, vm: &Vm) -> Option<()> {
+        let length = self.register(1).string_ref().map(|string| string.len() as i32);
+        match length {
+            Some(length) => self.finish(3, length.into()),
+            None => self.get_property(vm),
+        }
+    }
+
+    /// The third operand is the cache.
+    #[inline(always)]
+    pub(super) fn set_property(&mut self, object: usize, value: usize) -> Option<()> {
+        self.cache(2).try_set(&*self.register(object).object_ref()?, self.register(value)).then_some(())?;
+        self.advance(3)
+    }
+
+    /// The operands are the result, the key, the receiver and the object.
+    #[inline(always)]
+    pub(super) fn get_element(&mut self) -> Option<()> {
+        let value = element(&*self.register(3).object_ref()?, self.register(1))?;
+        self.finish(4, value)
+    }
+
+    /// The operands are the value, the key, the receiver and the object.
+    #[inline(always)]
+    pub(super) fn set_element(&mut self) -> Option<()> {
+        let (object, index) = (self.register(3).object_ref()?, self.register(1).small_integer()?);
+        if self.operand(2) != self.operand(3)
+            || !object.set_element(u32::try_from(index).ok()?, self.register(0))
+        {
+            return None;
+        }
+        self.advance(4)
+    }
+
+    #[inline(always)]
+    pub(super) fn get_private(&mut self, vm: &Vm) -> Option<()> {
+        let name = self.string_constant(2)?;
+        let class = vm.frame().environments.class_declaring(name)?;
+        let value = self.register(1).object_ref()?.get_private_data(class, name)?;
+        self.finish(3, value)
+    }
+
+    #[inline(always)]
+    pub(super) fn set_private(&mut self, vm: &Vm) -> Option<()> {
+        let name = self.string_constant(2)?;
+        let class = vm.frame().environments.class_declaring(name)?;
+        self.register(1).object_ref()?.set_private_field(class, name, self.register(0))?;
+        self.advance(3)
+    }
+}
+
+fn method_of_string(cursor: Cursor, vm: &Vm) -> Option<JsValue> {
+    let strings =
+        cursor.register(1).is_string().then(|| vm.frame().realm.intrinsics().constructors().string())?;
+    cursor.cache(2).try_get(&strings.prototype())
+}
+
+#[inline]
+fn element(object: &JsObject, key: &JsValue) -> Option<JsValue> {
+    match key.small_integer() {
+        Some(index) => object.element(u32::try_from(index).ok()?),
+        None => named_element(object, key),
+    }
+}
+
+#[inline(never)]
+fn named_element(object: &JsObject, key: &JsValue) -> Option<JsValue> {
+    // A string that spells an index is not a plain name, so it is not located.
+    let key =
+        key.as_string().map(PropertyKey::String).or_else(|| key.as_symbol().map(PropertyKey::Symbol))?;
+    match object.locate(&key) {
+        Location::Missing => Some(JsValue::undefined()),
+        location => object.data_at(location),
+    }
+}
+
+/// `instanceof`, for a class with the usual `Symbol.hasInstance`.
+#[inline(never)]
+pub(super) fn instance_of(value: &JsValue, class: &JsValue) -> Option<bool> {
+    let class = class.object_ref().filter(|class| class.is_constructor() && !class.is::<BoundFunction>())?;
+    let test = class.data_property(&JsSymbol::has_instance().into())?;
+    test.object_ref().filter(|test| test.is_native(BuiltInFunctionObject::has_instance))?;
+    let Some(mut object) = value.as_object() else { return Some(false) };
+    let prototype = class.data_property(&PropertyKey::String(PROTOTYPE))?.into_object()?;
+    while !object.vtable().intercepts_names {
+        match object.prototype() {
+            Some(next) if next != prototype => object = next,
+            end => return Some(end.is_some()),
+        }
+    }
+    None
+}
