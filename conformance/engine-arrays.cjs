@@ -84,3 +84,8 @@ show(() => [[3, 1, 2].sort((a, b) => a > b), [1, 2, 3, 4, 5].sort(() => -1), [5,
 show(() => [Object.assign([1, 2, 3], { length: 1 }), Math.max.apply(null, Object.assign([1], { length: 2 }))]);
 show(() => Math.max.apply(null, { length: 2 ** 26 }));
 show(() => [[...new Int16Array(new ArrayBuffer(20), 2, 8).fill(-2, 1, 6)], [...new Float64Array(3).fill(0.5)], new Uint8Array(1).Infinity]);
+
+const spreadable = { length: 1, 0: 'spread', [Symbol.isConcatSpreadable]: true };
+const whole = Object.assign([1], { [Symbol.isConcatSpreadable]: false });
+show(() => [[0].concat(spreadable, whole, new Proxy([2], {}), Object.assign([3], { length: 2 }), {}), whole.concat([2])]);
+show(() => [Listing.from([1]) instanceof Listing, Array.from(new Set('ab')), Array.from({ length: 1 }), [0, ...[0.5], ...'a', ...[], 1]]);

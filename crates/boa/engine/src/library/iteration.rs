@@ -6,12 +6,12 @@ use boa_gc::{Finalize, Trace};
 use super::slots::bits;
 use super::{define, library};
 use crate::builtins::array::ArrayIterator;
-use crate::builtins::iterable::create_iter_result_object;
+use crate::builtins::iterable::{IteratorRecord, create_iter_result_object};
 use crate::builtins::map::MapIterator;
 use crate::builtins::object::for_in_iterator::ForInIterator;
 use crate::builtins::set::SetIterator;
 use crate::builtins::string::StringIterator;
-use crate::object::NativeObject;
+use crate::object::{NativeObject, RefMut};
 use crate::object::shape::template::ObjectTemplate;
 use crate::realm::Realm;
 use crate::{Context, JsObject, JsResult, JsValue, js_error, js_string};
@@ -108,4 +108,11 @@ pub(crate) fn last_result(context: &mut Context) -> JsValue {
         Some(value) => create_iter_result_object(value, record.done(), context),
         None => record.last_result().object().clone().into(),
     }
+}
+
+/// The state of the iterator of `record`, if it is an array's and has its original `next`.
+#[inline]
+pub(crate) fn array_iterator<'a>(record: &'a IteratorRecord, realm: &Realm) -> Option<RefMut<'a, ArrayIterator>> {
+    let is_original = bits(record.next_method()) == bits(&realm.library().iterators.array.original_next);
+    is_original.then(|| record.iterator().downcast_mut())?
 }

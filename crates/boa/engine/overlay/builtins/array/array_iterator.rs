@@ -27,6 +27,23 @@ impl ArrayIterator {
     ) -> JsValue {
         iterators(context).array.create(Self { source: Some(source), index: 0, kind })
     }
+
+    /// The next value, if it is an element of a dense array.
+    #[inline]
+    pub(crate) fn next_element(&mut self) -> Option<JsValue> {
+        let source = self.source.as_ref().filter(|source| source.is_array() && matches!(self.kind, PropertyNameKind::Value))?;
+        let element = source.borrow().properties.get_dense_property(self.index as u32)?;
+        self.index += 1;
+        Some(element)
+    }
+
+    /// Moves all the remaining values to `values`, if they are the elements of an array without holes.
+    pub(crate) fn drain_into(&mut self, values: &mut Vec<JsValue>) -> Option<()> {
+        let source = self.source.as_ref().filter(|_| matches!(self.kind, PropertyNameKind::Value))?;
+        crate::library::array::copy_elements(source, self.index as usize, values)?;
+        self.source = None;
+        Some(())
+    }
 }
 
 fn current_length(source: &JsObject, context: &mut Context) -> JsResult<u64> {
@@ -43,14 +60,10 @@ impl Step for ArrayIterator {
         let (source, index, kind) = {
             let mut borrowed = iterator.borrow_mut();
             let state = borrowed.data_mut();
-            let Some(source) = &state.source else { return Ok(None) };
-            if matches!(state.kind, PropertyNameKind::Value)
-                && source.is_array()
-                && let Some(element) = source.borrow().properties.get_dense_property(state.index as u32)
-            {
-                state.index += 1;
+            if let Some(element) = state.next_element() {
                 return Ok(Some(element));
             }
+            let Some(source) = &state.source else { return Ok(None) };
             (source.clone(), state.index, state.kind)
         };
         if index >= current_length(&source, context)? {

@@ -3,12 +3,15 @@
 
 use std::ops::Range;
 
-use super::{MOST_ELEMENTS, has_default_species, inherits_no_elements, is_plain, packed_length, with_dense};
+use thin_vec::ThinVec;
+
+use super::{copy_elements, from_elements, MOST_ELEMENTS, has_default_species, inherits_no_elements, is_plain, packed_length, with_dense};
 use crate::builtins::Array;
 use crate::library::define;
 use crate::library::slots::bits;
 use crate::object::IndexedProperties;
-use crate::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
+use crate::object::named::Location;
+use crate::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue, js_string};
 
 /// Registers each shortcut with the general form that it falls back on when it gives `None`.
 macro_rules! shortcuts {
@@ -27,6 +30,7 @@ pub(super) fn install(prototype: &JsObject) {
         "pop": pop or pop,
         "shift": shift or shift,
         "unshift": unshift or unshift,
+        "concat": concat or concat,
         "slice": slice or slice,
         "splice": splice or splice,
         "reverse": reverse or reverse,
@@ -104,6 +108,22 @@ fn slice(array: &JsObject, len: usize, args: &[JsValue], context: &Context) -> O
     has_default_species(array, context).then(|| copy(array, range, context))?
 }
 
+fn concat(array: &JsObject, _: usize, items: &[JsValue], context: &Context) -> Option<JsValue> {
+    has_default_species(array, context).then_some(())?;
+    let (first, mut elements) = (array.clone().into(), ThinVec::new());
+    for item in std::iter::once(&first).chain(items) {
+        let object = item.as_object();
+        let is_spreadable = |object: &JsObject| object.locate(&JsSymbol::is_concat_spreadable().into());
+        object.iter().all(|object| matches!(is_spreadable(object), Location::Missing)).then_some(())?;
+        match object.filter(JsObject::is_array) {
+            Some(array) if elements.len() + packed_length(&array)? > MOST_ELEMENTS => return None,
+            Some(array) => copy_elements(&array, 0, &mut elements)?,
+            None => elements.push(item.clone()),
+        }
+    }
+    Some(from_elements(elements, context).into())
+}
+
 fn splice(array: &JsObject, len: usize, args: &[JsValue], context: &Context) -> Option<JsValue> {
     let start = position(args.first()?, 0, len)?;
     let count = args.get(1).map_or(Some(i32::MAX), JsValue::as_i32)?.clamp(0, (len - start) as i32) as usize;
@@ -162,4 +182,13 @@ fn index_of(array: &JsObject, len: usize, args: &[JsValue], _: &Context) -> Opti
 
 fn includes(array: &JsObject, len: usize, args: &[JsValue], _: &Context) -> Option<JsValue> {
     Some(search(array, len, args)?.is_some().into())
+}
+
+/// `Array.from` of an iterable, without a mapping.
+pub(super) fn from(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let is_array = this.as_object() == Some(context.intrinsics().constructors().array().constructor());
+    let iterate = args.first().and_then(|items| items.as_object()?.data_property(&JsSymbol::iterator().into())?.as_callable());
+    let Some(iterate) = iterate.filter(|_| is_array && args.len() == 1) else { return Array::from(this, args, context) };
+    let values = args[0].get_iterator_from_method(&iterate, context)?.into_list(context)?;
+    Ok(Array::create_array_from_list(values, context).into())
 }

@@ -8,10 +8,12 @@ pub(crate) mod sort;
 use std::cell::RefCell;
 
 use boa_gc::{Finalize, Trace};
+use thin_vec::ThinVec;
 
 use super::library;
 use super::slots::{Watched, has_elements, is_shaped_like};
-use crate::object::{CONSTRUCTOR, PropertyMap};
+use crate::builtins::Array;
+use crate::object::{CONSTRUCTOR, IndexedProperties, PropertyMap};
 use crate::property::PropertyKey;
 use crate::realm::Realm;
 use crate::{Context, JsError, JsObject, JsResult, JsSymbol, JsValue, js_error};
@@ -49,6 +51,7 @@ pub(super) fn install(realm: &Realm) -> Arrays {
     let constructors = realm.intrinsics().constructors();
     let prototype = constructors.array().prototype();
     methods::install(&prototype);
+    super::define::replace(&constructors.array().constructor(), crate::js_string!("from"), methods::from);
     Arrays {
         constructor: Watched::new(prototype.clone(), [CONSTRUCTOR.into()]),
         species: Watched::new(constructors.array().constructor(), [JsSymbol::species().into()]),
@@ -105,14 +108,18 @@ fn packed_length(object: &JsObject) -> Option<usize> {
         .filter(|len| stored_length(properties) == Some(*len))
 }
 
-/// The elements of an array that is dense and has no holes.
-fn packed_elements(object: &JsObject) -> Option<Vec<JsValue>> {
-    packed_length(object)?;
-    with_dense!(&object.borrow().properties.indexed_properties, |elements| elements
-        .iter()
-        .cloned()
-        .map(JsValue::new)
-        .collect())
+
+/// Adds to `target` the elements from `first` on of an array that is dense and has no holes.
+pub(crate) fn copy_elements(array: &JsObject, first: usize, target: &mut impl Extend<JsValue>) -> Option<()> {
+    packed_length(array)?;
+    with_dense!(&array.borrow().properties.indexed_properties, |elements| {
+        target.extend(elements.get(first..)?.iter().cloned().map(JsValue::new));
+    })
+}
+
+fn from_elements(elements: ThinVec<JsValue>, context: &Context) -> JsObject {
+    let (length, template) = (vec![elements.len().into()], context.intrinsics().templates().array());
+    template.create_with_indexed_properties(Array, length, IndexedProperties::from_dense_js_value(elements))
 }
 
 impl JsObject {
@@ -174,14 +181,10 @@ pub(crate) fn argument_list(list: &JsObject, len: u64) -> JsResult<Option<Vec<Js
     if len > MOST_ARGUMENTS {
         return Err(js_error!(RangeError: "Maximum call stack size exceeded"));
     }
-    Ok(packed_elements(list))
+    let mut arguments = Vec::new();
+    Ok(copy_elements(list, 0, &mut arguments).map(|()| arguments))
 }
 
-/// Adds an element to the array that a literal is building.
-pub(crate) fn append(array: &JsValue, element: JsValue, context: &mut Context) -> JsResult<()> {
-    let array = array.to_object(context)?;
-    array.create_data_property(array.length_of_array_like(context)?, element, context).map(drop)
-}
 
 /// Drops the dense elements from `len` on, when an array's `length` shrinks.
 pub(crate) fn truncate(array: &JsObject, len: u32) {
@@ -194,4 +197,22 @@ pub(crate) fn sparse_keys_from(array: &JsObject, first: u32) -> Vec<u32> {
     let properties = &array.borrow().properties;
     let none = with_dense!(&properties.indexed_properties, |_elements| Vec::new());
     none.unwrap_or_else(|| properties.index_property_keys().filter(|index| *index >= first).collect())
+}
+
+/// Adds the values of a spread to the array that a literal is building.
+pub(crate) fn append_all(array: &JsValue, values: Vec<JsValue>, context: &mut Context) -> JsResult<()> {
+    let array = array.to_object(context)?;
+    let len = array.length_of_array_like(context)?;
+    check_count(len as usize + values.len())?;
+    if packed_length(&array).is_none() {
+        return (len..).zip(values).try_for_each(|(index, value)| array.create_data_property(index, value, context).map(drop));
+    }
+    let properties = &mut array.borrow_mut().properties;
+    properties.storage[0] = (len as usize + values.len()).into();
+    match &mut properties.indexed_properties {
+        elements if len == 0 => *elements = IndexedProperties::from_dense_js_value(values.into()),
+        IndexedProperties::DenseElement(elements) => elements.extend(values),
+        elements => values.iter().for_each(|value| _ = elements.push_dense(value)),
+    }
+    Ok(())
 }
