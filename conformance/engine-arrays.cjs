@@ -89,3 +89,14 @@ const spreadable = { length: 1, 0: 'spread', [Symbol.isConcatSpreadable]: true }
 const whole = Object.assign([1], { [Symbol.isConcatSpreadable]: false });
 show(() => [[0].concat(spreadable, whole, new Proxy([2], {}), Object.assign([3], { length: 2 }), {}), whole.concat([2])]);
 show(() => [Listing.from([1]) instanceof Listing, Array.from(new Set('ab')), Array.from({ length: 1 }), [0, ...[0.5], ...'a', ...[], 1]]);
+
+const resizable = new ArrayBuffer(4, { maxByteLength: 8 });
+const view = new Uint8Array(resizable, 2);
+const lengths = [];
+const typedPrototype = Object.getPrototypeOf(Uint8Array.prototype);
+const changes = [() => {}, () => resizable.resize(8), () => resizable.resize(1), () => Object.defineProperty(typedPrototype, 'length', { get: () => 'patched' })];
+for (const change of changes) {
+  change();
+  lengths.push(view.length);
+}
+show(() => lengths);

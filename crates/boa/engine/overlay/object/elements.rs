@@ -59,7 +59,8 @@ impl JsObject {
 
         let mut array = self.borrow_mut();
         let length = array.shape().lookup(&PropertyKey::String(js_string!("length")))?;
-        let is_next = dense_len(&array.properties.indexed_properties) == Some(index as usize);
+        let is_next = dense_len(&array.properties.indexed_properties) == Some(index as usize)
+            && (index as usize) < crate::library::array::MOST_ELEMENTS;
         if !is_next || !array.extensible || !length.attributes.contains(SlotAttributes::WRITABLE) {
             return None;
         }

@@ -11,8 +11,8 @@ use crate::builtins::map::MapIterator;
 use crate::builtins::object::for_in_iterator::ForInIterator;
 use crate::builtins::set::SetIterator;
 use crate::builtins::string::StringIterator;
-use crate::object::{NativeObject, RefMut};
 use crate::object::shape::template::ObjectTemplate;
+use crate::object::{NativeObject, RefMut};
 use crate::realm::Realm;
 use crate::{Context, JsObject, JsResult, JsValue, js_error, js_string};
 
@@ -112,7 +112,10 @@ pub(crate) fn last_result(context: &mut Context) -> JsValue {
 
 /// The state of the iterator of `record`, if it is an array's and has its original `next`.
 #[inline]
-pub(crate) fn array_iterator<'a>(record: &'a IteratorRecord, realm: &Realm) -> Option<RefMut<'a, ArrayIterator>> {
+pub(crate) fn array_iterator<'a>(
+    record: &'a IteratorRecord,
+    realm: &Realm,
+) -> Option<RefMut<'a, ArrayIterator>> {
     let is_original = bits(record.next_method()) == bits(&realm.library().iterators.array.original_next);
     is_original.then(|| record.iterator().downcast_mut())?
 }

@@ -48,7 +48,7 @@ fn from_char_code(this: &JsValue, args: &[JsValue], context: &mut Context) -> Js
 }
 
 fn char_code_at(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    match this.as_string().zip(args.first().and_then(JsValue::as_i32)) {
+    match this.string_ref().zip(args.first().and_then(JsValue::as_i32)) {
         Some((text, index)) => Ok(text.code_unit_at(index as usize).map_or(JsValue::nan(), JsValue::from)),
         None => BoaString::char_code_at(this, args, context),
     }
@@ -169,4 +169,10 @@ impl Matched<'_> {
         }
         Ok(end)
     }
+}
+
+/// `left + right`, if both are strings and the result is not too long.
+#[inline(never)]
+pub(crate) fn add(left: &JsValue, right: &JsValue) -> Option<JsValue> {
+    Some(left.string_ref()?.append(&*right.string_ref()?)?.into())
 }

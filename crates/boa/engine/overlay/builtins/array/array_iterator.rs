@@ -31,7 +31,10 @@ impl ArrayIterator {
     /// The next value, if it is an element of a dense array.
     #[inline]
     pub(crate) fn next_element(&mut self) -> Option<JsValue> {
-        let source = self.source.as_ref().filter(|source| source.is_array() && matches!(self.kind, PropertyNameKind::Value))?;
+        let source = self
+            .source
+            .as_ref()
+            .filter(|source| source.is_array() && matches!(self.kind, PropertyNameKind::Value))?;
         let element = source.borrow().properties.get_dense_property(self.index as u32)?;
         self.index += 1;
         Some(element)

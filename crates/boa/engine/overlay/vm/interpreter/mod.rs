@@ -8,6 +8,7 @@ mod arithmetic;
 mod bindings;
 mod calls;
 mod cursor;
+mod iteration;
 mod properties;
 
 use std::ops::ControlFlow;
@@ -58,7 +59,9 @@ impl Cursor {
             Opcode::StoreDouble => self.store_immediate::<f64>(),
             Opcode::StoreLiteral => self.finish(2, self.string_constant(1)?.clone().into()),
 
-            Opcode::Add => self.binary(number::add),
+            Opcode::Add => {
+                self.binary(|a, b| number::add(a, b).or_else(|| crate::library::string::add(a, b)))
+            }
             Opcode::Sub => self.binary(number::subtract),
             Opcode::Mul => self.binary(number::multiply),
             Opcode::Div => self.binary(number::divide),
@@ -115,6 +118,11 @@ impl Cursor {
             Opcode::GetPrivateField => self.get_private(vm),
             Opcode::SetPrivateField => self.set_private(vm),
             Opcode::ValueNotNullOrUndefined if !self.register(0).is_null_or_undefined() => self.advance(1),
+
+            Opcode::IteratorNext => self.iterator_next(vm),
+            Opcode::IteratorDone => self.iterator_done(vm),
+            Opcode::IteratorValue => self.iterator_value(vm),
+            Opcode::PushValueToArray => self.push_to_literal(),
 
             Opcode::PopIntoRegister => self.finish(1, vm.stack.stack.pop()?),
             Opcode::PushFromRegister => {

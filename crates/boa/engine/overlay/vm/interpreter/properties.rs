@@ -4,6 +4,7 @@ use super::cursor::Cursor;
 use crate::{
     JsObject, JsSymbol, JsValue,
     builtins::function::{BoundFunction, BuiltInFunctionObject},
+    builtins::typed_array::{BuiltinTypedArray, TypedArray},
     object::{PROTOTYPE, named::Location},
     property::PropertyKey,
     vm::Vm,
@@ -24,7 +25,7 @@ impl Cursor {
         let length = self.register(1).string_ref().map(|string| string.len() as i32);
         match length {
             Some(length) => self.finish(3, length.into()),
-            None => self.get_property(vm),
+            None => self.get_property(vm).or_else(|| self.finish(3, length_of_typed_array(*self)?)),
         }
     }
 
@@ -38,8 +39,11 @@ impl Cursor {
     /// The operands are the result, the key, the receiver and the object.
     #[inline(always)]
     pub(super) fn get_element(&mut self) -> Option<()> {
-        let value = element(&*self.register(3).object_ref()?, self.register(1))?;
-        self.finish(4, value)
+        let value = match self.register(3).object_ref() {
+            Some(object) => element(&object, self.register(1)),
+            None => unit_of_string(self.register(3), self.register(1)),
+        };
+        self.finish(4, value?)
     }
 
     /// The operands are the value, the key, the receiver and the object.
@@ -83,6 +87,25 @@ fn element(object: &JsObject, key: &JsValue) -> Option<JsValue> {
         Some(index) => object.element(u32::try_from(index).ok()?),
         None => named_element(object, key),
     }
+}
+
+/// What the original `length` getter of a typed array would give.
+#[inline(never)]
+fn length_of_typed_array(cursor: Cursor) -> Option<JsValue> {
+    let object = cursor.register(1).object_ref()?;
+    cursor.cache(2).accessor(&object, false).filter(|getter| getter.is_native(BuiltinTypedArray::length))?;
+    let array = object.downcast_ref::<TypedArray>()?;
+    let buffer_len =
+        array.viewed_array_buffer().as_buffer().bytes(std::sync::atomic::Ordering::SeqCst)?.len();
+    (!array.is_out_of_bounds(buffer_len)).then(|| array.array_length(buffer_len).into())
+}
+
+#[inline(never)]
+fn unit_of_string(string: &JsValue, index: &JsValue) -> Option<JsValue> {
+    Some(
+        crate::JsString::from_unit(string.string_ref()?.code_unit_at(index.small_integer()? as usize)?)
+            .into(),
+    )
 }
 
 #[inline(never)]

@@ -5,7 +5,10 @@ use std::ops::Range;
 
 use thin_vec::ThinVec;
 
-use super::{copy_elements, from_elements, MOST_ELEMENTS, has_default_species, inherits_no_elements, is_plain, packed_length, with_dense};
+use super::{
+    MOST_ELEMENTS, copy_elements, from_elements, has_default_species, inherits_no_elements, is_plain,
+    packed_length, with_dense,
+};
 use crate::builtins::Array;
 use crate::library::define;
 use crate::library::slots::bits;
@@ -187,8 +190,12 @@ fn includes(array: &JsObject, len: usize, args: &[JsValue], _: &Context) -> Opti
 /// `Array.from` of an iterable, without a mapping.
 pub(super) fn from(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let is_array = this.as_object() == Some(context.intrinsics().constructors().array().constructor());
-    let iterate = args.first().and_then(|items| items.as_object()?.data_property(&JsSymbol::iterator().into())?.as_callable());
-    let Some(iterate) = iterate.filter(|_| is_array && args.len() == 1) else { return Array::from(this, args, context) };
+    let iterate = args
+        .first()
+        .and_then(|items| items.as_object()?.data_property(&JsSymbol::iterator().into())?.as_callable());
+    let Some(iterate) = iterate.filter(|_| is_array && args.len() == 1) else {
+        return Array::from(this, args, context);
+    };
     let values = args[0].get_iterator_from_method(&iterate, context)?.into_list(context)?;
     Ok(Array::create_array_from_list(values, context).into())
 }

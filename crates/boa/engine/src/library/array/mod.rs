@@ -19,7 +19,7 @@ use crate::realm::Realm;
 use crate::{Context, JsError, JsObject, JsResult, JsSymbol, JsValue, js_error};
 
 /// The most elements that an array holds, as in V8. Its `length` may be greater.
-const MOST_ELEMENTS: usize = (1 << 27) - 2;
+pub(crate) const MOST_ELEMENTS: usize = (1 << 27) - 2;
 /// The most arguments that an array-like can supply to a call.
 const MOST_ARGUMENTS: u64 = 1 << 24;
 
@@ -108,7 +108,6 @@ fn packed_length(object: &JsObject) -> Option<usize> {
         .filter(|len| stored_length(properties) == Some(*len))
 }
 
-
 /// Adds to `target` the elements from `first` on of an array that is dense and has no holes.
 pub(crate) fn copy_elements(array: &JsObject, first: usize, target: &mut impl Extend<JsValue>) -> Option<()> {
     packed_length(array)?;
@@ -123,13 +122,13 @@ fn from_elements(elements: ThinVec<JsValue>, context: &Context) -> JsObject {
 }
 
 impl JsObject {
-    /// The element at `key`, if this is an array that holds it densely. Every loop of a builtin over
+    /// The element at `key`, if it is stored densely or in a buffer. Every loop of a builtin over
     /// elements comes through here or [`Self::store_element`], so these also poll for interrupts.
     #[inline]
     pub(crate) fn load_element(&self, key: &PropertyKey, context: &mut Context) -> JsResult<Option<JsValue>> {
         let PropertyKey::Index(index) = key else { return Ok(None) };
         context.poll_interrupt()?;
-        Ok(if self.is_array() { self.borrow().properties.get_dense_property(index.get()) } else { None })
+        Ok(self.element(index.get()))
     }
 
     /// Overwrites or appends an element of a dense array, if that is all that an assignment (or,
@@ -145,6 +144,7 @@ impl JsObject {
         let PropertyKey::Index(index) = key else { return Ok(false) };
         if assign {
             context.poll_interrupt()?;
+            return Ok(self.set_element(index.get(), value) || check_room(self, index.get()).and(Ok(false))?);
         }
         if !self.is_array() {
             return Ok(false);
@@ -152,7 +152,7 @@ impl JsObject {
         if self.borrow_mut().properties.set_dense_property(index.get(), value) {
             return Ok(true);
         }
-        if !is_plain(self, context) || (assign && !inherits_no_elements(context)) {
+        if !is_plain(self, context) {
             return Ok(false);
         }
         let (index, properties) = (index.get() as usize, &mut self.borrow_mut().properties);
@@ -185,7 +185,6 @@ pub(crate) fn argument_list(list: &JsObject, len: u64) -> JsResult<Option<Vec<Js
     Ok(copy_elements(list, 0, &mut arguments).map(|()| arguments))
 }
 
-
 /// Drops the dense elements from `len` on, when an array's `length` shrinks.
 pub(crate) fn truncate(array: &JsObject, len: u32) {
     with_dense!(&mut array.borrow_mut().properties.indexed_properties, |elements| elements
@@ -205,7 +204,9 @@ pub(crate) fn append_all(array: &JsValue, values: Vec<JsValue>, context: &mut Co
     let len = array.length_of_array_like(context)?;
     check_count(len as usize + values.len())?;
     if packed_length(&array).is_none() {
-        return (len..).zip(values).try_for_each(|(index, value)| array.create_data_property(index, value, context).map(drop));
+        return (len..)
+            .zip(values)
+            .try_for_each(|(index, value)| array.create_data_property(index, value, context).map(drop));
     }
     let properties = &mut array.borrow_mut().properties;
     properties.storage[0] = (len as usize + values.len()).into();
@@ -215,4 +216,18 @@ pub(crate) fn append_all(array: &JsValue, values: Vec<JsValue>, context: &mut Co
         elements => values.iter().for_each(|value| _ = elements.push_dense(value)),
     }
     Ok(())
+}
+
+/// Adds an element to the array that a literal is building, unless the literal has had a hole.
+#[inline(never)]
+pub(crate) fn push_to_literal(array: &JsObject, value: &JsValue) -> Option<()> {
+    let properties = &mut array.borrow_mut().properties;
+    let len = stored_length(properties)?;
+    properties.indexed_properties.push_dense(value).then(|| properties.storage[0] = (len + 1).into())
+}
+
+/// Refuses to store past the end of an array that holds all that it can.
+fn check_room(object: &JsObject, index: u32) -> JsResult<()> {
+    let is_full = index as usize == MOST_ELEMENTS && object.is_array() && object.element(index - 1).is_some();
+    if is_full { Err(too_many_elements()) } else { Ok(()) }
 }
