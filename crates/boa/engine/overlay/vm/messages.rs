@@ -133,3 +133,17 @@ impl Context {
         js_error!(TypeError: "Cannot destructure {} as it is {}.", self.culprit().unwrap_or(&fallback), describe(value))
     }
 }
+
+/// For a callback that a builtin was given.
+#[cold]
+pub(crate) fn not_a_callback(value: &JsValue) -> JsError {
+    js_error!(TypeError: "{} is not a function", describe_with_type(value))
+}
+
+#[cold]
+pub(crate) fn failed_definition(object: &JsObject, key: &PropertyKey) -> JsError {
+    if !object.extensible() && !object.borrow().properties().contains_key(key) {
+        return js_error!(TypeError: "Cannot define property {}, object is not extensible", key);
+    }
+    js_error!(TypeError: "Cannot redefine property: {}", key)
+}

@@ -8,6 +8,7 @@ pub(crate) mod array;
 pub(crate) mod date;
 pub(crate) mod define;
 pub(crate) mod dispose;
+pub(crate) mod dynamic_function;
 pub(crate) mod iteration;
 pub(crate) mod json;
 pub(crate) mod object;
@@ -15,6 +16,7 @@ pub(crate) mod regexp;
 pub(crate) mod slots;
 pub(crate) mod string;
 pub(crate) mod typed_array;
+pub(crate) mod weak_symbols;
 
 use boa_gc::{Finalize, Trace};
 
@@ -28,6 +30,7 @@ pub(crate) struct Library {
     disposal: dispose::Disposal,
     iterators: iteration::Iterators,
     regexps: regexp::RegExps,
+    stand_ins: weak_symbols::StandIns,
 }
 
 pub(crate) fn install(realm: &Realm) -> Library {
@@ -38,6 +41,7 @@ pub(crate) fn install(realm: &Realm) -> Library {
         disposal: dispose::install(realm),
         iterators: iteration::install(realm),
         regexps: regexp::install(realm),
+        stand_ins: weak_symbols::StandIns::default(),
     }
 }
 
