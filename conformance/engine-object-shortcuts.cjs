@@ -20,3 +20,16 @@ for (const make of subjects) {
   const spread = { get a() { return 'replaced'; }, z: 0, ...make() };
   console.log(JSON.stringify([Object.keys(make()), Object.values(make()), Object.entries(make()), a, rest, spread, spread[symbol]]));
 }
+
+const source = { a: 1, b: 2, c: 3 };
+const watching = Object.create({
+  set b(value) {
+    source.c = `changed after ${value}`;
+  },
+});
+console.log(JSON.stringify([Object.assign(watching, source), ...subjects.map((make) => Object.assign({ a: 0 }, null, make()))]));
+try {
+  Object.assign(Object.freeze({}), source);
+} catch (error) {
+  console.log(error.name);
+}

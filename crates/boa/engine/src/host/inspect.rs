@@ -126,7 +126,7 @@ pub fn is_class_constructor(object: &JsObject) -> bool {
 /// The keys and values that are still in a `WeakMap`. A `WeakSet`'s values are `undefined`.
 #[must_use]
 pub fn weak_entries(object: &JsObject) -> Option<Vec<(JsValue, JsValue)>> {
-    let key = |key| JsValue::from(JsObject::from_inner(key));
+    let key = |key| crate::library::weak_symbols::weak_target(JsObject::from_inner(key));
     if let Some(map) = object.downcast_ref::<NativeWeakMap>() {
         return Some(map.entries().into_iter().map(|(object, value)| (key(object), value)).collect());
     }

@@ -17,7 +17,11 @@ const AFTER_PARAMETERS: &str = "\n) {";
 
 impl DynamicSource {
     pub(crate) fn new(is_async: bool, is_generator: bool, parameters: &[JsString], body: &JsString) -> Self {
-        let head = format!("{}function{} anonymous(", if is_async { "async " } else { "" }, if is_generator { "*" } else { "" });
+        let head = format!(
+            "{}function{} anonymous(",
+            if is_async { "async " } else { "" },
+            if is_generator { "*" } else { "" }
+        );
         let mut units: Vec<u16> = head.encode_utf16().collect();
         units.extend(parameters.iter().map(JsString::to_vec).collect::<Vec<_>>().join(&u16::from(b',')));
         let parameters_end = units.len();
@@ -40,7 +44,10 @@ impl DynamicSource {
 
     pub(crate) fn whole(&self) -> SpannedSourceText {
         let mut text = boa_ast::SourceText::default();
-        crate::JsStr::utf16(&self.units).code_points().map(CodePoint::as_u32).for_each(|point| text.collect_code_point(point));
+        crate::JsStr::utf16(&self.units)
+            .code_points()
+            .map(CodePoint::as_u32)
+            .for_each(|point| text.collect_code_point(point));
         let span = LinearSpan::new(LinearPosition::new(0), text.cur_linear_position());
         SpannedSourceText::new(SourceText::new(text), Some(span))
     }

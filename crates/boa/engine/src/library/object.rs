@@ -3,12 +3,14 @@
 use super::define;
 use super::slots::{each_enumerable, put};
 use crate::builtins::{Array, OrdinaryObject};
+use crate::object::named::{Location, is_plainly_writable};
 use crate::property::PropertyKey;
 use crate::realm::Realm;
 use crate::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 
 pub(super) fn install(realm: &Realm) {
     let constructor = realm.intrinsics().constructors().object().constructor();
+    define::replace(&constructor, js_string!("assign"), assign);
     define::replace(&constructor, js_string!("keys"), keys);
     define::replace(&constructor, js_string!("values"), values);
     define::replace(&constructor, js_string!("entries"), entries);
@@ -67,4 +69,28 @@ pub(crate) fn spread(target: &JsObject, source: &JsValue, excluded: &[PropertyKe
         put(target, &key, value);
     }
     true
+}
+
+fn assign(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let Some(target) = args.first().and_then(JsValue::as_object).filter(JsObject::is_ordinary) else {
+        return OrdinaryObject::assign(this, args, context);
+    };
+    for source in &args[1..] {
+        // No script has run when a copy gives up, so the general form can do that source over.
+        if copy_plainly(&target, source).is_none() {
+            OrdinaryObject::assign(this, &[args[0].clone(), source.clone()], context)?;
+        }
+    }
+    Ok(target.into())
+}
+
+/// Assigns the properties of `source`, and gives up before anything that could run a script or fail.
+fn copy_plainly(target: &JsObject, source: &JsValue) -> Option<()> {
+    data_properties(source)?.into_iter().try_for_each(|(key, value)| match target.locate(&key) {
+        Location::Own(slot) if is_plainly_writable(&key, slot) => {
+            target.set_slot(slot.index as usize, value);
+            Some(())
+        }
+        location => (location.allows_adding() && target.add_plain(&key, value)).then_some(()),
+    })
 }

@@ -23,7 +23,9 @@ pub(crate) fn weak_key(value: &JsValue, context: &mut Context) -> Option<JsObjec
 }
 
 fn stand_in(symbol: JsSymbol, context: &mut Context) -> Option<JsObject> {
-    Symbol::key_for(&JsValue::undefined(), &[symbol.clone().into()], context).ok().filter(JsValue::is_undefined)?;
+    Symbol::key_for(&JsValue::undefined(), &[symbol.clone().into()], context)
+        .ok()
+        .filter(JsValue::is_undefined)?;
     let table = &library(context).stand_ins.0;
     if let Some(known) = table.borrow().get(&symbol) {
         return Some(known.clone());
