@@ -72,3 +72,17 @@ pub(super) fn loop_body(
     let items = vec![StatementListItem::from(Declaration::Lexical(declare(variables))), body.into()];
     Block::from(StatementList::new(items, LinearPosition::default(), false)).into()
 }
+
+/// The clauses of a `switch` share one scope, so a `using` there needs a block of its own.
+pub(super) fn refuse_in_clause(clause: &StatementList, position: boa_ast::Position) -> ParseResult<()> {
+    let is_using = |item: &StatementListItem| match item {
+        StatementListItem::Declaration(declaration) => {
+            matches!(&**declaration, Declaration::Lexical(lexical) if kind_of(lexical).is_some())
+        }
+        StatementListItem::Statement(_) => false,
+    };
+    if clause.statements().iter().any(is_using) {
+        return Err(crate::Error::general("A using declaration in a switch clause must be inside a block", position));
+    }
+    Ok(())
+}
