@@ -82,7 +82,10 @@ pub(super) fn refuse_in_clause(clause: &StatementList, position: boa_ast::Positi
         StatementListItem::Statement(_) => false,
     };
     if clause.statements().iter().any(is_using) {
-        return Err(crate::Error::general("A using declaration in a switch clause must be inside a block", position));
+        return Err(crate::Error::general(
+            "A using declaration in a switch clause must be inside a block",
+            position,
+        ));
     }
     Ok(())
 }
