@@ -16,6 +16,7 @@ use boa_ast::{
         },
     },
     function::FormalParameter,
+    scope::Scope,
 };
 use boa_interner::Sym;
 
@@ -24,7 +25,7 @@ use super::{
     culprit::call_position, operands::may_assign,
 };
 use crate::vm::{
-    CallFrame, InlineCache,
+    CallFrame, CodeBlockFlags, InlineCache,
     opcode::{BytecodeEmitter, RegisterOperand},
 };
 
@@ -236,6 +237,20 @@ impl ByteCompiler<'_> {
             Access::GetNameAndLocator => Some(Access::GetName),
             Access::SetNameByLocator => Some(Access::SetName),
             _ => Some(access),
+        }
+    }
+
+    /// Starts the function that initializes a field. A value that names nothing needs no scope.
+    pub(super) fn enter_field_scope(&mut self, scope: &Scope, value: Option<&Expression>) {
+        let names_nothing = match value {
+            None | Some(Expression::Literal(_)) => true,
+            Some(Expression::ArrayLiteral(array)) => array.as_ref().is_empty(),
+            Some(Expression::ObjectLiteral(object)) => object.properties().is_empty(),
+            Some(_) => false,
+        };
+        if !names_nothing {
+            self.code_block_flags |= CodeBlockFlags::HAS_FUNCTION_SCOPE;
+            _ = self.push_scope(scope);
         }
     }
 

@@ -46,16 +46,26 @@ impl JsObject {
             .is_some()
     }
 
+    /// The number of elements, if they are all stored densely and the object does nothing special with them.
+    fn plain_len(&self) -> Option<usize> {
+        let is_plain = self.is_array() || self.is::<OrdinaryObject>();
+        dense_len(&self.try_borrow().ok().filter(|_| is_plain)?.properties.indexed_properties)
+    }
+
+    fn inherits_no_elements(&self) -> bool {
+        std::iter::successors(self.prototype(), Self::prototype)
+            .all(|prototype| prototype.plain_len() == Some(0))
+    }
+
+    /// Whether it is plain that neither this object nor a prototype has the element at `index`.
+    #[inline(never)]
+    pub(crate) fn lacks_element(&self, index: u32) -> bool {
+        self.plain_len().is_some_and(|len| index as usize >= len) && self.inherits_no_elements()
+    }
+
     /// Adds the element that follows an array's last one, if no prototype can object.
     fn append_element(&self, index: u32, value: &JsValue) -> Option<()> {
-        let is_bare = |object: &Self| {
-            (object.is_array() || object.is::<OrdinaryObject>() || object.prototype().is_none())
-                && !object.vtable().intercepts_names
-                && dense_len(&object.borrow().properties.indexed_properties) == Some(0)
-        };
-        std::iter::successors(self.prototype(), Self::prototype)
-            .all(|prototype| is_bare(&prototype))
-            .then_some(())?;
+        self.inherits_no_elements().then_some(())?;
 
         let mut array = self.borrow_mut();
         let length = array.shape().lookup(&PropertyKey::String(js_string!("length")))?;

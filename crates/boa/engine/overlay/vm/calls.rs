@@ -6,6 +6,7 @@
 use std::mem::{ManuallyDrop, MaybeUninit};
 
 use boa_ast::scope::BindingLocatorScope;
+use thin_vec::ThinVec;
 
 use super::{CallFrame, CallFrameFlags, CodeBlock, CompletionRecord, Vm};
 use crate::{
@@ -62,19 +63,29 @@ impl Vm {
         argument_count: usize,
         flags: CallFrameFlags,
     ) {
-        let (code, environments) = (function.code.clone(), function.environments.clone());
-        let rp = self.stack.stack.len();
-        self.stack.push_undefined(code.register_count as usize);
+        let rp = self.stack.len() as u32;
+        self.stack.push_undefined(function.code.register_count as usize);
         self.return_value = JsValue::undefined();
 
-        let mut frame =
-            CallFrame::new(code, function.script_or_module.clone(), environments, function.realm.clone());
-        frame.argument_count = argument_count as u32;
-        frame.rp = rp as u32;
-        frame.fp = frame.rp - frame.argument_count - CallFrame::FUNCTION_PROLOGUE;
-        frame.env_fp = frame.environments.len() as u32;
-        frame.flags = flags;
-        self.frames.push(frame);
+        // With the room made first, the frame is built where it belongs and not copied there.
+        self.frames.reserve(1);
+        self.frames.spare_capacity_mut()[0].write(CallFrame {
+            code_block: function.code.clone(),
+            pc: 0,
+            fp: rp - argument_count as u32 - CallFrame::FUNCTION_PROLOGUE,
+            rp,
+            argument_count: argument_count as u32,
+            env_fp: function.environments.len() as u32,
+            iterators: ThinVec::new(),
+            binding_stack: ThinVec::new(),
+            loop_iteration_count: 0,
+            active_runnable: function.script_or_module.clone(),
+            environments: function.environments.clone(),
+            realm: function.realm.clone(),
+            flags,
+        });
+        // SAFETY: the frame was just written.
+        unsafe { self.frames.set_len(self.frames.len() + 1) };
     }
 
     #[inline(always)]
@@ -199,7 +210,7 @@ impl Context {
         }
         self.vm.native_calls.pop();
         self.vm.stack.stack.truncate(fp);
-        result
+        result.map(JsValue::narrowed)
     }
 
     /// `Call`, from native code.
@@ -244,8 +255,9 @@ impl Context {
         if base == 0 {
             self.vm.memory.owner.activate();
         }
-        self.vm.stack.stack.extend([this.clone(), function.clone().into()]);
-        self.vm.stack.stack.extend_from_slice(args);
+        self.vm.stack.push(this.clone());
+        self.vm.stack.push(function.clone());
+        args.iter().for_each(|argument| self.vm.stack.push(argument.clone()));
         native_stack::with_room(|| match start(self) {
             Ok(true) => Ok(self.vm.stack.pop()),
             Ok(false) => {
@@ -357,6 +369,15 @@ impl super::Stack {
 }
 
 impl Vm {
+    /// Keeps the `this` that `super(...)` returned in the frame, if that is the constructor's own.
+    pub(crate) fn cache_bound_this(&mut self, this: &JsObject) {
+        if self.frame().construct() {
+            let index = self.frame().this_index();
+            self.stack.stack[index] = this.clone().into();
+            self.frame_mut().flags |= CallFrameFlags::THIS_VALUE_CACHED;
+        }
+    }
+
     /// Pops a frame that has not run, with its part of the stack.
     pub(crate) fn abandon_frame(&mut self) {
         self.stack.stack.truncate(self.frame().frame_pointer());

@@ -52,7 +52,7 @@ impl Context {
     /// Converts the key of `base[key]`, after making sure that `base` can have properties.
     pub(crate) fn key_for(&mut self, base: &JsValue, key: &JsValue, is_write: bool) -> JsResult<PropertyKey> {
         if !base.is_null_or_undefined() {
-            return key.to_property_key(self);
+            return key.clone().narrowed().to_property_key(self);
         }
         let key = if key.is_object() { None } else { Some(key.to_property_key(self)?) };
         Err(messages::nullish_access(base, key.as_ref(), is_write))

@@ -3,7 +3,7 @@
 use boa_gc::{Finalize, Gc, Trace};
 
 use super::{CodeBlock, Vm, messages};
-use crate::{JsObject, JsString, JsValue, host::CallSite, js_string};
+use crate::{builtins::{Reflect, function::BuiltInFunctionObject}, JsObject, JsString, JsValue, host::CallSite, js_string};
 
 /// One call in a stack trace.
 #[derive(Debug, Clone, Trace, Finalize)]
@@ -18,6 +18,12 @@ pub(crate) struct TraceFrame {
 }
 
 impl TraceFrame {
+    /// V8 shows no frame for `call` and `apply`.
+    fn only_forwards(&self) -> bool {
+        let forwarders = [BuiltInFunctionObject::call, BuiltInFunctionObject::apply, Reflect::apply];
+        self.function.as_ref().is_some_and(|function| forwarders.iter().any(|native| function.is_native(*native)))
+    }
+
     pub(crate) fn function_name(&self) -> Option<JsString> {
         let function = self.function.as_ref()?;
         let own = || self.code.as_ref().map(|code| code.name().clone()).filter(|name| !name.is_empty());
@@ -53,5 +59,6 @@ impl Vm {
             let value = |offset| self.stack.stack.get((fp + offset) as usize).cloned().unwrap_or_default();
             Some(TraceFrame { code, pc, function: value(1).into_object(), this: value(0), is_construct })
         })
+        .filter(|frame| !frame.only_forwards())
     }
 }

@@ -39,10 +39,12 @@ impl Cursor {
         ControlFlow::Continue(())
     }
 
-    /// A derived constructor has more to check.
+    /// A derived constructor has more to check, unless it has called `super` and returns nothing.
     #[inline(always)]
     pub(super) fn can_return(&self, vm: &Vm) -> bool {
-        !vm.frame().construct() || !self.code().is_derived_constructor()
+        !vm.frame().construct()
+            || !self.code().is_derived_constructor()
+            || (vm.frame().has_this_value_cached() && self.register(0).is_undefined())
     }
 
     #[inline(always)]

@@ -49,9 +49,9 @@ impl Cursor {
     /// The operands are the value, the key, the receiver and the object.
     #[inline(always)]
     pub(super) fn set_element(&mut self) -> Option<()> {
-        let (object, index) = (self.register(3).object_ref()?, self.register(1).small_integer()?);
+        let (object, index) = (self.register(3).object_ref()?, self.register(1).index()?);
         if self.operand(2) != self.operand(3)
-            || !object.set_element(u32::try_from(index).ok()?, self.register(0))
+            || !object.set_element(index, self.register(0))
         {
             return None;
         }
@@ -83,8 +83,8 @@ fn method_of_string(cursor: Cursor, vm: &Vm) -> Option<JsValue> {
 
 #[inline]
 fn element(object: &JsObject, key: &JsValue) -> Option<JsValue> {
-    match key.small_integer() {
-        Some(index) => object.element(u32::try_from(index).ok()?),
+    match key.index() {
+        Some(index) => object.element(index).or_else(|| object.lacks_element(index).then(JsValue::undefined)),
         None => named_element(object, key),
     }
 }
@@ -103,7 +103,7 @@ fn length_of_typed_array(cursor: Cursor) -> Option<JsValue> {
 #[inline(never)]
 fn unit_of_string(string: &JsValue, index: &JsValue) -> Option<JsValue> {
     Some(
-        crate::JsString::from_unit(string.string_ref()?.code_unit_at(index.small_integer()? as usize)?)
+        crate::JsString::from_unit(string.string_ref()?.code_unit_at(index.index()? as usize)?)
             .into(),
     )
 }

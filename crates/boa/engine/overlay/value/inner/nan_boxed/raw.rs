@@ -139,6 +139,22 @@ impl JsValue {
         }
     }
 
+    /// The same value, stored as an integer if it is a float that can be.
+    #[inline]
+    pub(crate) fn narrowed(self) -> Self {
+        let integer = f64::from_bits(self.0.value()) as i32;
+        if f64::from(integer).to_bits() == self.0.value() { integer.into() } else { self }
+    }
+
+    /// The value, if it is a number that is an array index.
+    #[inline(always)]
+    pub(crate) fn index(&self) -> Option<u32> {
+        let whole = || {
+            self.number().filter(|number| f64::from(*number as i32) == *number).map(|number| number as i32)
+        };
+        u32::try_from(self.small_integer().or_else(whole)?).ok()
+    }
+
     /// Whether this is anything but a float.
     #[inline(always)]
     fn is_tagged(&self) -> bool {
