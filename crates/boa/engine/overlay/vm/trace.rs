@@ -3,7 +3,12 @@
 use boa_gc::{Finalize, Gc, Trace};
 
 use super::{CodeBlock, Vm, messages};
-use crate::{builtins::{Reflect, function::BuiltInFunctionObject}, JsObject, JsString, JsValue, host::CallSite, js_string};
+use crate::{
+    JsObject, JsString, JsValue,
+    builtins::{Reflect, function::BuiltInFunctionObject},
+    host::CallSite,
+    js_string,
+};
 
 /// One call in a stack trace.
 #[derive(Debug, Clone, Trace, Finalize)]
@@ -21,7 +26,9 @@ impl TraceFrame {
     /// V8 shows no frame for `call` and `apply`.
     fn only_forwards(&self) -> bool {
         let forwarders = [BuiltInFunctionObject::call, BuiltInFunctionObject::apply, Reflect::apply];
-        self.function.as_ref().is_some_and(|function| forwarders.iter().any(|native| function.is_native(*native)))
+        self.function
+            .as_ref()
+            .is_some_and(|function| forwarders.iter().any(|native| function.is_native(*native)))
     }
 
     pub(crate) fn function_name(&self) -> Option<JsString> {

@@ -57,12 +57,13 @@ fn hrtime(earlier: Option<Vec<JsValue>>, context: &mut Context) -> JsResult<(f64
 
 fn memory_usage(context: &mut Context) -> JsResult<JsObject> {
     let resident = usage::resident_memory();
+    let used = context.memory_usage();
     let figures = [
-        ("rss", resident),
-        ("heapTotal", resident),
-        ("heapUsed", resident),
-        ("external", 0),
-        ("arrayBuffers", 0),
+        ("rss", resident as usize),
+        ("heapTotal", used.heap_bytes.next_power_of_two()),
+        ("heapUsed", used.heap_bytes),
+        ("external", used.external_bytes),
+        ("arrayBuffers", used.external_bytes),
     ];
     object(figures.map(|(name, bytes)| (name, bytes.into())), context)
 }

@@ -50,9 +50,7 @@ impl Cursor {
     #[inline(always)]
     pub(super) fn set_element(&mut self) -> Option<()> {
         let (object, index) = (self.register(3).object_ref()?, self.register(1).index()?);
-        if self.operand(2) != self.operand(3)
-            || !object.set_element(index, self.register(0))
-        {
+        if self.operand(2) != self.operand(3) || !object.set_element(index, self.register(0)) {
             return None;
         }
         self.advance(4)
@@ -102,10 +100,7 @@ fn length_of_typed_array(cursor: Cursor) -> Option<JsValue> {
 
 #[inline(never)]
 fn unit_of_string(string: &JsValue, index: &JsValue) -> Option<JsValue> {
-    Some(
-        crate::JsString::from_unit(string.string_ref()?.code_unit_at(index.index()? as usize)?)
-            .into(),
-    )
+    Some(crate::JsString::from_unit(string.string_ref()?.code_unit_at(index.index()? as usize)?).into())
 }
 
 #[inline(never)]
