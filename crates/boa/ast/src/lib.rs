@@ -3,3 +3,5 @@
 #![allow(unexpected_cfgs, reason = "the published source has features that are not staged")]
 
 include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
+
+mod dropping;

@@ -37,6 +37,12 @@ pub enum Command {
     Rebase,
     /// Write every edit file afresh from the commits in `target/engine`, after a rebase.
     Export,
+    /// Format the files in each `overlay`, which `cargo fmt` does not find.
+    Fmt {
+        /// Fail if a file is not formatted, and change none.
+        #[arg(long)]
+        check: bool,
+    },
 }
 
 impl Command {
@@ -48,6 +54,7 @@ impl Command {
             Self::Layout { force } => layout(&packages, &scratch, force),
             Self::Save { name, paths, reason } => save(&mut packages, &scratch, &name, &paths, reason),
             Self::Rebase => rebase(&packages, &scratch),
+            Self::Fmt { check } => packages.iter().try_for_each(|package| package.format_overlay(check)),
             Self::Export => export(&mut packages, &scratch),
         }
     }

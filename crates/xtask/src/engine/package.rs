@@ -1,8 +1,13 @@
 //! One staged package and its edit files.
 
-use std::{fs, ops::Range, path::PathBuf};
+use std::{
+    fs::{self, File},
+    ops::Range,
+    path::PathBuf,
+    process::Command,
+};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use coil_boa_stage::{Edit, Hunk, Published, Tree, checksum};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -60,6 +65,32 @@ impl Package {
             file.checksum = checksum(published);
             file.hunks.push(hunk);
         }
+    }
+
+    /// Each file goes through standard input, because rustfmt would look for its modules beside it.
+    pub fn format_overlay(&self, check: bool) -> Result<()> {
+        let root = edits_directory(self.directory).with_file_name("overlay");
+        let mut tree = Tree::read(&root)?;
+        for (path, text) in &mut tree.files {
+            let mut rustfmt = Command::new("rustfmt");
+            let output = rustfmt
+                .arg("--edition=2024")
+                .current_dir(&root)
+                .stdin(File::open(root.join(path))?)
+                .output()?;
+            ensure!(
+                output.status.success(),
+                "rustfmt failed on {path}: {}",
+                String::from_utf8_lossy(&output.stderr)
+            );
+            ensure!(
+                !check || output.stdout == text.as_bytes(),
+                "{} is not formatted",
+                root.join(path).display()
+            );
+            *text = String::from_utf8(output.stdout)?;
+        }
+        tree.write(&root)
     }
 
     /// Writes the edit files that changed, and removes those that no longer change anything.

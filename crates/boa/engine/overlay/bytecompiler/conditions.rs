@@ -1,7 +1,7 @@
 //! Compiles a condition into jumps, without making its value.
 
 use boa_ast::{
-    Expression,
+    Expression, Spanned,
     expression::operator::{
         Binary,
         binary::{BinaryOp, LogicalOp, RelationalOp},
@@ -46,6 +46,13 @@ impl ByteCompiler<'_> {
             _ => self.jump_when(condition, false, &mut jumps),
         }
         jumps
+    }
+
+    /// Polls for an interrupt at the top of a loop, which a stack trace then places at `head`.
+    pub(crate) fn poll_in_loop(&mut self, head: Option<&Expression>) {
+        self.push_source_position(head.map(|head| head.span().start()));
+        self.bytecode.emit_increment_loop_iteration();
+        self.pop_source_position();
     }
 
     /// Makes each of `jumps` land here.

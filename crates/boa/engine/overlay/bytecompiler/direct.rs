@@ -16,7 +16,7 @@ use boa_ast::{
         },
     },
     function::FormalParameter,
-    scope::Scope,
+    scope::{FunctionScopes, Scope},
 };
 use boa_interner::Sym;
 
@@ -237,6 +237,17 @@ impl ByteCompiler<'_> {
             Access::GetNameAndLocator => Some(Access::GetName),
             Access::SetNameByLocator => Some(Access::SetName),
             _ => Some(access),
+        }
+    }
+
+    /// Starts a class's own constructor.
+    pub(super) fn enter_constructor_scope(&mut self, scopes: &FunctionScopes) {
+        if scopes.requires_function_scope() {
+            self.code_block_flags |= CodeBlockFlags::HAS_FUNCTION_SCOPE;
+            _ = self.push_scope(scopes.function_scope());
+        } else {
+            self.variable_scope = scopes.function_scope().clone();
+            self.lexical_scope = scopes.function_scope().clone();
         }
     }
 

@@ -120,17 +120,23 @@ impl Vm {
 
 impl Context {
     #[inline(always)]
-    fn check_before_call(&mut self) -> JsResult<()> {
+    fn check_depth(&self) -> JsResult<()> {
         if self.vm.depth() > MAX_DEPTH || self.vm.stack.stack.len() > MAX_STACK_VALUES {
             return Err(native_stack::overflow());
         }
-        self.poll_interrupt()
+        Ok(())
+    }
+
+    /// Polls with the new frame in place, so that a profiler sees functions that call nothing.
+    #[inline(always)]
+    fn poll_on_entry(&mut self) -> JsResult<()> {
+        self.poll_interrupt().inspect_err(|_| self.vm.abandon_frame())
     }
 
     /// Makes `object`, which is an ordinary function, the running one.
     #[inline(always)]
     pub(crate) fn enter_function(&mut self, object: &JsObject, argument_count: usize) -> JsResult<()> {
-        self.check_before_call()?;
+        self.check_depth()?;
         let function = object.downcast_ref::<OrdinaryFunction>().js_expect("not a function")?;
         let code = &*function.code;
         if code.is_class_constructor() {
@@ -146,7 +152,8 @@ impl Context {
         if code.has_binding_identifier() || code.has_function_scope() {
             self.vm.push_function_scopes(object, None);
         }
-        Ok(())
+        drop(function);
+        self.poll_on_entry()
     }
 
     /// Gives a sloppy function an object for `this`.
@@ -299,7 +306,7 @@ pub(crate) fn function_construct(
     argument_count: usize,
     context: &mut InternalMethodCallContext<'_>,
 ) -> JsResult<CallValue> {
-    context.check_before_call()?;
+    context.check_depth()?;
     let new_target = context.vm.stack.pop();
     let function = || object.downcast_ref::<OrdinaryFunction>().js_expect("not a function");
 
@@ -315,7 +322,7 @@ pub(crate) fn function_construct(
     context.vm.push_function_frame(&*function()?, argument_count, flags);
     context.vm.copy_this(&function()?.code);
     context.vm.push_function_scopes(object, new_target.into_object());
-    Ok(CallValue::Ready)
+    context.poll_on_entry().map(|()| CallValue::Ready)
 }
 
 fn new_instance(new_target: &JsValue, context: &mut Context) -> JsResult<JsObject> {

@@ -23,6 +23,14 @@ pub(crate) fn function_name(function: &JsObject) -> Option<JsString> {
     function.data_property(&js_string!("name").into())?.as_string().filter(|name| !name.is_empty())
 }
 
+/// Whether reading `caller` or `arguments` of `value` gives `null`, as in V8, and not an error.
+pub(crate) fn is_sloppy_function(value: &JsValue) -> bool {
+    let function = value.as_object().filter(JsObject::is_constructor);
+    function.is_some_and(|function| {
+        function.downcast_ref::<OrdinaryFunction>().is_some_and(|own| !own.code.strict())
+    })
+}
+
 /// A short description of `value` that runs no script.
 pub(crate) fn describe(value: &JsValue) -> String {
     match value.variant() {

@@ -1,6 +1,6 @@
 //! Moves the frame of a generator or an async function off the stack and back.
 
-use std::mem;
+use std::{mem, ops::ControlFlow};
 
 use super::{CallFrame, CallFrameFlags, CompletionRecord, GeneratorResumeKind, Stack};
 use crate::{
@@ -40,7 +40,10 @@ impl GeneratorContext {
         stack.extend(value);
         stack.push(kind.into());
 
-        let completion = native_stack::with_room(|| context.run());
+        let completion = match context.poll_interrupt().map_err(|error| context.handle_error(error)) {
+            Err(ControlFlow::Break(completion)) => completion,
+            _ => native_stack::with_room(|| context.run()),
+        };
 
         self.stack.stack.extend(context.vm.stack.stack.drain(base..));
         self.call_frame = context.vm.frames.pop().map(|frame| relocated(frame, 0));

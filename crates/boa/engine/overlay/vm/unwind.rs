@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use boa_gc::Gc;
 
 use super::{CodeBlock, CompletionRecord, Vm};
-use crate::{Context, JsError, JsValue};
+use crate::{Context, JsError, JsExpect, JsResult, JsValue, builtins::iterable::IteratorRecord};
 
 /// The last exception, and where it was first thrown.
 #[derive(Debug)]
@@ -75,5 +75,20 @@ impl Context {
                 return ControlFlow::Continue(());
             }
         }
+    }
+}
+
+impl Context {
+    /// Lends `work` the innermost iterator. It goes back even after a throw, where its handler expects it.
+    #[inline]
+    pub(crate) fn with_iterator<T>(
+        &mut self,
+        work: impl FnOnce(&mut IteratorRecord, &mut Self) -> JsResult<T>,
+    ) -> JsResult<T> {
+        let mut iterator =
+            self.vm.frame_mut().iterators.pop().js_expect("a loop or a pattern has an iterator")?;
+        let result = work(&mut iterator, self);
+        self.vm.frame_mut().iterators.push(iterator);
+        result
     }
 }

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// A range of a buffer. It is empty if the buffer is detached or has shrunk past it.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct ByteView {
     buffer: BufferObject,
     range: Range<usize>,
@@ -53,6 +53,20 @@ impl ByteView {
     #[must_use]
     pub fn range(&self) -> Range<usize> {
         self.range.clone()
+    }
+
+    /// Another range of the same buffer.
+    #[must_use]
+    pub fn with_range(&self, range: Range<usize>) -> Self {
+        Self { buffer: self.buffer.clone(), range }
+    }
+
+    /// A `Uint8Array` over these bytes, with no copy.
+    #[must_use]
+    pub fn to_uint8_array(&self, prototype: JsObject) -> JsObject {
+        let (start, len) = (self.range.start as u64, Some(self.range.len() as u64));
+        let array = TypedArray::new(self.buffer.clone(), TypedArrayKind::Uint8, start, len, len);
+        JsObject::from_proto_and_data(prototype, array)
     }
 
     /// Lends the bytes to `read`, which must not run a script. Shared memory is copied first.
@@ -108,7 +122,6 @@ pub fn uint8_array(bytes: &[u8], prototype: Option<JsObject>, context: &Context)
         constructors.array_buffer().prototype(),
         data,
     ));
-    let len = Some(bytes.len() as u64);
     let prototype = prototype.unwrap_or_else(|| constructors.typed_uint8_array().prototype());
-    JsObject::from_proto_and_data(prototype, TypedArray::new(buffer, TypedArrayKind::Uint8, 0, len, len))
+    ByteView { buffer, range: 0..bytes.len() }.to_uint8_array(prototype)
 }

@@ -11,6 +11,9 @@ use std::{
 
 use crate::{Context, EngineError, JsError, JsResult, RuntimeLimitError};
 
+/// How long code that blocks may wait before it polls.
+pub(crate) const BLOCKING_SLICE: std::time::Duration = std::time::Duration::from_millis(5);
+
 const REQUESTED: u8 = 1;
 /// The script is being terminated, or has a memory limit.
 const ENGINE: u8 = 2;

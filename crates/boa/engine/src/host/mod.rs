@@ -9,6 +9,7 @@ mod inspect;
 mod interrupt;
 pub(crate) mod memory;
 pub(crate) mod native_stack;
+pub(crate) mod random;
 mod sandbox;
 mod stack;
 
@@ -19,7 +20,7 @@ pub use inspect::{
     proxy_parts, weak_entries,
 };
 pub use interrupt::InterruptHandle;
-pub(crate) use interrupt::Interrupts;
+pub(crate) use interrupt::{BLOCKING_SLICE, Interrupts};
 pub use native_stack::{with_room, with_room_for_source};
 pub use sandbox::create_sandbox_realm;
 pub use stack::{CallSite, ThrowSite, current_stack, error_stack, frame_source_line, function_location};

@@ -123,6 +123,11 @@ impl Promise {
         )
     }
 
+    /// Keeps a rejection from being reported, because the engine passes the reason on by other means.
+    pub(crate) fn mark_handled(&mut self) {
+        self.handled = true;
+    }
+
     /// Resolves or rejects a promise that nothing else has resolved.
     pub(crate) fn complete(
         promise: &JsObject<Self>,

@@ -117,6 +117,26 @@ impl ByteCompiler<'_> {
             .for_each(|each| self.register_allocator.dealloc(each));
     }
 
+    /// The handler of a `for...of` body. It closes the iterator, for a throw or for a generator's `return`.
+    pub(super) fn close_abandoned_iterator(&mut self, is_async: bool) {
+        let [has_error, pending] = [(); 2].map(|()| self.register_allocator.alloc());
+        self.bytecode.emit_maybe_exception(has_error.variable(), pending.variable());
+        let returning = self.jump_if_false(&has_error);
+
+        // The first exception wins over one from closing.
+        let closing = self.push_handler();
+        self.iterator_close(is_async);
+        self.patch_handler(closing);
+        self.bytecode.emit_throw(pending.variable());
+
+        self.patch_jump(returning);
+        self.bytecode.emit_set_register_from_accumulator(pending.variable());
+        self.iterator_close(is_async);
+        self.bytecode.emit_set_accumulator(pending.variable());
+        self.bytecode.emit_re_throw();
+        [has_error, pending].into_iter().for_each(|register| self.register_allocator.dealloc(register));
+    }
+
     fn resume_abrupt_completion(&mut self, is_abrupt: &Register, has_error: &Register, error: &Register) {
         let normal = self.jump_if_false(is_abrupt);
         let returning = self.jump_if_false(has_error);
