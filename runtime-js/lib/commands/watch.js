@@ -64,7 +64,7 @@ class Supervisor {
 
   constructor(args) {
     this.args = args;
-    this.#title = util.inspect(args.join(' '));
+    this.#title = util.inspect([path.relative('', args[0]), ...args.slice(1)].join(' '));
   }
 
   start() {

@@ -11,8 +11,8 @@ export class Recoverable extends SyntaxError {
   }
 }
 
-const RAN_OUT =
-  /Unexpected end of input|abrupt end|unterminated (template|multiline comment)|missing \) after/i;
+const RAN_OUT = /Unexpected end of input/;
+const BAD_TOKEN = /Invalid or unexpected token/;
 
 function compile(code, filename) {
   const { Script, constants } = requireBuiltin('vm');
@@ -52,9 +52,14 @@ function asAsyncFunction(code, [names, statementCount, endsInExpression]) {
 
 /** Whether more lines could make `code` valid. */
 function isUnfinished(code, error) {
-  if (RAN_OUT.test(error.message) || /\\\n$/.test(code)) return true;
-  // The parser of a script stops at an `await`, and that of an open async function gets to the end.
-  return /\bawait\b/.test(code) && RAN_OUT.test(tryCompile(`async () => {${code}`).error?.message);
+  if (RAN_OUT.test(error.message)) return true;
+  // It is whole, and is wrong only at the top level, as `return` is.
+  if (tryCompile(`async () => {${code}}`).script) return false;
+  // The parser of a script stops at an `await`, where that of an open async function goes on.
+  const complaint = (ending) => tryCompile(`async () => {${code}${ending}`).error?.message ?? '';
+  if (!BAD_TOKEN.test(complaint(''))) return RAN_OUT.test(complaint(''));
+  // The token may be a template, a comment or a continued string that is still open.
+  return ['`', '*/', '"', "'"].some((ending) => RAN_OUT.test(complaint(ending)));
 }
 
 function prepare(input, filename, isStrict) {

@@ -14,8 +14,8 @@ export const REPL_MODE_STRICT = Symbol('repl-strict');
 
 const CONTINUATION_PROMPT = '| ';
 const COMMAND = /^\s*\.([a-z]\S*)\s*(.*?)\s*$/i;
-/** The frames of a stack that lie in the REPL's own code, or in the input, say nothing new. */
-const OWN_FRAMES = /\n\s+at .*\b(?:REPL\d+|node:).*/g;
+/** The frames from the input's top level outwards, and those of the REPL's own code, say nothing new. */
+const OWN_FRAMES = /\n\s+at (?:(?:REPL\d+:|(?:run|check)Script )[\s\S]*|.*\bnode:internal\/repl[\s\S]*)/g;
 
 export const writer = (value) => inspect(value, writer.options);
 writer.options = { ...inspect.defaultOptions, showProxy: true };
@@ -23,8 +23,9 @@ writer.options = { ...inspect.defaultOptions, showProxy: true };
 export class REPLServer extends readline.Interface {
   #prompt;
   #unfinished = '';
-  /** Lines that came while an input was being awaited. `null` when none is. */
-  #waiting = null;
+  /** Lines that came while an input was being awaited. */
+  #waiting = [];
+  #isEvaluating = false;
   #inputCount = 0;
   #wasInterrupted = false;
   #isClosing = false;
@@ -147,7 +148,7 @@ export class REPLServer extends readline.Interface {
 
   /** The end of input waits for the inputs before it. */
   close() {
-    if (this.#waiting) this.#isClosing = true;
+    if (this.#isEvaluating) this.#isClosing = true;
     else super.close();
   }
 
@@ -162,7 +163,8 @@ export class REPLServer extends readline.Interface {
   }
 
   #onLine(line) {
-    if (this.#waiting) return this.#waiting.push(line);
+    if (this.closed) return;
+    if (this.#isEvaluating) return this.#waiting.push(line);
     this.#wasInterrupted = false;
     const [, keyword, rest] = COMMAND.exec(line) ?? [];
     if (this.commands[keyword]) return this.commands[keyword].action.call(this, rest);
@@ -173,7 +175,8 @@ export class REPLServer extends readline.Interface {
 
   _evaluate(input) {
     const code = `${input}\n`;
-    this.#waiting = [];
+    this.#isEvaluating = true;
+    let isLate = false;
     const onDone = (...outcome) => {
       const [error, value] = outcome;
       this.#unfinished = error instanceof Recoverable ? code : '';
@@ -182,20 +185,21 @@ export class REPLServer extends readline.Interface {
         if (error || (outcome.length === 1 && this.eval === this.#defaultEval)) this._printError(error);
         else if (outcome.length > 1) this.#printValue(value);
       }
-      this.#continue();
+      this.#isEvaluating = false;
+      this.displayPrompt();
+      if (isLate) this.#catchUp();
     };
     try {
       this.eval(code, this.context, `REPL${++this.#inputCount}`, onDone);
     } catch (error) {
       onDone(error);
     }
+    isLate = true;
   }
 
-  #continue() {
-    const lines = this.#waiting ?? [];
-    this.#waiting = null;
-    this.displayPrompt();
-    for (const line of lines) this.#onLine(line);
+  #catchUp() {
+    while (this.#waiting.length > 0 && !this.#isEvaluating && !this.closed)
+      this.#onLine(this.#waiting.shift());
     if (this.#isClosing) this.close();
   }
 
