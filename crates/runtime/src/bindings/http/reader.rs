@@ -18,6 +18,10 @@ use crate::door;
 const SKIP_BODY: i32 = 1;
 const LEAVE_HTTP: i32 = 2;
 
+/// A read with more events than this is the socket's last in its turn of the loop. A read of tiny chunks or
+/// of pipelined requests can hold thousands, and timers and other sockets must not wait for many such reads.
+const MAX_EVENTS_PER_TURN: usize = 256;
+
 pub(super) struct Reader {
     parser: RefCell<Parser>,
     /// The socket whose bytes come here directly.
@@ -25,6 +29,7 @@ pub(super) struct Reader {
     /// Bytes that arrived while others were being parsed, or that a throw left unparsed.
     backlog: RefCell<Option<Vec<u8>>>,
     is_busy: Cell<bool>,
+    is_paused: Cell<bool>,
     is_closed: Cell<bool>,
     /// When the message in progress began. A new connection counts as the start of its first message.
     began_ms: Cell<Option<u64>>,
@@ -34,12 +39,13 @@ pub(super) struct Reader {
 struct Packet<'a> {
     bytes: &'a [u8],
     input: Input<'a>,
+    events: usize,
     is_spent: bool,
 }
 
 impl<'a> Packet<'a> {
     fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, input: Input::new(bytes), is_spent: false }
+        Self { bytes, input: Input::new(bytes), events: 0, is_spent: false }
     }
 }
 
@@ -67,6 +73,7 @@ impl Reader {
     fn advance(&self, sink: &JsObject, packet: &mut Packet<'_>, context: &mut Context) -> JsResult<()> {
         while !self.is_closed.get() {
             let step = self.parser.borrow_mut().next(&mut packet.input);
+            packet.events += 1;
             match step {
                 Ok(Some(Event::Head)) => self.report_head(sink, context)?,
                 Ok(Some(Event::End)) => self.report_end(sink, context)?,
@@ -148,6 +155,17 @@ impl Reader {
         Ok(())
     }
 
+    /// Stops reading until the end of this turn of the loop.
+    fn yield_turn(self: Rc<Self>, context: &Context) {
+        let Some(stream) = self.stream() else { return };
+        stream.pause();
+        context.event_loop().on_close(move |_| {
+            if !self.is_paused.get() {
+                resume(self);
+            }
+        });
+    }
+
     fn stream(&self) -> Option<Rc<Stream>> {
         self.stream.borrow().upgrade()
     }
@@ -178,6 +196,9 @@ impl Consumer for Attachment {
             door::enter(origin, context, |context| reader.parse_backlog(sink, context));
         }
         reader.is_busy.set(false);
+        if packet.events > MAX_EVENTS_PER_TURN {
+            reader.clone().yield_turn(context);
+        }
     }
 }
 
@@ -195,6 +216,7 @@ pub(super) fn create(
         stream: RefCell::default(),
         backlog: RefCell::default(),
         is_busy: Cell::new(false),
+        is_paused: Cell::new(false),
         is_closed: Cell::new(false),
         began_ms: Cell::new(Some(context.event_loop().now_ms())),
     })
@@ -242,12 +264,14 @@ pub(super) fn consume(reader: Rc<Reader>, sink: JsObject, handle: JsValue, conte
 }
 
 pub(super) fn pause(reader: Rc<Reader>) {
+    reader.is_paused.set(true);
     if let Some(stream) = reader.stream() {
         stream.pause();
     }
 }
 
 pub(super) fn resume(reader: Rc<Reader>) {
+    reader.is_paused.set(false);
     if let Some(stream) = reader.stream() {
         stream.resume();
     }
