@@ -115,3 +115,8 @@ fn tls_runs_over_sockets_and_any_duplex() {
 fn a_server_outlives_broken_handshakes() {
     run("bad-peers.mjs", &[]);
 }
+
+#[test]
+fn https_and_fetch_run_on_tls() {
+    run("https.mjs", &[("NODE_EXTRA_CA_CERTS", "root.pem")]);
+}
