@@ -23,7 +23,7 @@ function createDecoder(coding, firstByte) {
 export class Download {
   #incoming;
   #onFault;
-  #onSettled;
+  #signal;
   /** The response, then each decoder. */
   #stages = [];
   #chunks = [];
@@ -34,12 +34,12 @@ export class Download {
 
   /**
    * @param {(error: Error) => void} onFault Called when the body cannot be decoded.
-   * @param {() => void} onSettled Called when nothing more can happen to the body.
+   * @param {AbortSignal | null} signal It can still abort the reading of a body that has all arrived.
    */
-  constructor(incoming, contentEncoding, onFault, onSettled) {
+  constructor(incoming, contentEncoding, onFault, signal) {
     this.#incoming = incoming;
     this.#onFault = onFault;
-    this.#onSettled = onSettled;
+    this.#signal = signal;
     const codings =
       contentEncoding
         ?.toLowerCase()
@@ -88,17 +88,16 @@ export class Download {
         this.#wake = resolve;
       });
     }
+    if (this.#signal?.aborted) this.fail(this.#signal.reason);
     if (this.#failure) throw this.#failure.reason;
     const chunk = this.#chunks.shift();
     if (chunk) this.#size -= chunk.length;
-    else this.#onSettled();
     return chunk;
   }
 
   #stop() {
     this.#chunks = [];
     for (const decoder of this.#stages.slice(1)) decoder.destroy();
-    this.#onSettled();
     this.#wake?.();
   }
 

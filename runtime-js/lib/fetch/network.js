@@ -91,12 +91,15 @@ export function exchange(request) {
     outgoing.destroy();
   };
   const onAbort = () => stop(signal.reason);
-  const release = () => signal?.removeEventListener('abort', onAbort);
   signal?.addEventListener('abort', onAbort);
 
-  outgoing.setTimeout(SILENCE_TIMEOUT_MS, () => stop(silence(outgoing)));
+  const onSilence = () => {
+    // A socket that is paused is waiting for the program, not for the server.
+    if (!outgoing.socket.isPaused()) stop(silence(outgoing));
+  };
+  outgoing.setTimeout(SILENCE_TIMEOUT_MS, onSilence);
   outgoing.on('error', (error) => stop(translate(error)));
-  outgoing.on('close', () => download || release());
+  outgoing.on('close', () => signal?.removeEventListener('abort', onAbort));
   outgoing.on('response', (incoming) => {
     const { statusCode: status, statusMessage: statusText } = incoming;
     const headers = HeaderList.fromRaw(incoming.rawHeaders);
@@ -104,7 +107,7 @@ export function exchange(request) {
     if (method === 'HEAD' || NULL_BODY_STATUSES.has(status)) {
       incoming.resume();
     } else {
-      download = new Download(incoming, headers.get('content-encoding'), stop, release);
+      download = new Download(incoming, headers.get('content-encoding'), stop, signal);
     }
     const discard = () => download?.cancel();
     resolve({ status, statusText, headers, body: download ? new Body({ supply: download }) : null, discard });

@@ -41,7 +41,14 @@ function addFields(message, socket, dormancy) {
   message._dumped = false;
   message[kDormancy] = dormancy;
   message[kHeaderLines] = '';
+  // Each cache is an own property, or a tool that reads the prototype's getters would fill it for everybody.
   message[kHeaders] = null;
+  message[kRawHeaders] = null;
+  message[kDistinctHeaders] = null;
+  message[kTrailers] = null;
+  message[kRawTrailers] = null;
+  message[kDistinctTrailers] = null;
+  message[kAbortController] = null;
   return message;
 }
 

@@ -211,6 +211,7 @@ export class ServerConnection {
     const { server, socket, incoming: request } = this;
     const event = request.method === 'CONNECT' ? 'connect' : 'upgrade';
     unwatchSocket(socket);
+    socket[kConnection] = null;
     this.release();
     if (server.listenerCount(event) === 0) {
       socket.destroy();
