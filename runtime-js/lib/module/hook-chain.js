@@ -10,9 +10,10 @@ function invalidProperty(expected, hookName, property, value) {
 const isSource = (value) =>
   typeof value === 'string' || ArrayBuffer.isView(value) || value instanceof ArrayBuffer;
 
-function checkResult(step, result, reachedNext) {
+function checkResult(step, result, reachedNext, isAsync) {
   if (result === null || typeof result !== 'object') throw invalidReturnValue('an object', step, result);
   if (!reachedNext && !result.shortCircuit) {
+    if (!isAsync) throw invalidProperty('true', step, 'shortCircuit', result.shortCircuit);
     const message = `"${step}" did not call the next hook in its chain and did not explicitly signal a short circuit. If this is intentional, include \`shortCircuit: true\` in the hook's return.`;
     throw codedError(Error, 'ERR_LOADER_CHAIN_INCOMPLETE', message);
   }
@@ -28,16 +29,18 @@ function checkResult(step, result, reachedNext) {
 /**
  * A function that runs the `step` of each of `hooks`, the newest first, and ends in `last`.
  * @param {'resolve' | 'load'} step
- * @param {(result: unknown, check: Function) => unknown} settle Applies `check` to a hook's result, now or later.
+ * @param {boolean} isAsync Whether the hooks may return promises.
  */
-export function chainOf(hooks, step, last, settle) {
+export function chainOf(hooks, step, last, isAsync) {
   const link = (next, hook) => (subject, context) => {
     let reachedNext = false;
     const callNext = (nextSubject, changes) => {
       reachedNext = true;
       return next(nextSubject, { ...context, ...changes });
     };
-    return settle(hook(subject, context, callNext), (result) => checkResult(step, result, reachedNext));
+    const check = (result) => checkResult(step, result, reachedNext, isAsync);
+    const call = () => hook(subject, context, callNext);
+    return isAsync ? Promise.try(call).then(check) : check(call());
   };
   return hooks
     .map((hook) => hook[step])

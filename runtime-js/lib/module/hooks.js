@@ -11,9 +11,6 @@ const asyncHooks = [];
 let registered = Promise.resolve();
 let hasAsyncHooks = false;
 
-const now = (result, check) => check(result);
-const later = async (result, check) => check(await result);
-
 function withTextSource(result) {
   const { source } = result;
   if (source == null || typeof source === 'string') return result;
@@ -26,7 +23,7 @@ function withTextSource(result) {
 /** The loader's view. `byDefault` is its own way to do the step. */
 const dispatcher = {
   run(step, subject, context, byDefault) {
-    return withTextSource(chainOf([...syncHooks], step, byDefault, now)(subject, context));
+    return withTextSource(chainOf([...syncHooks], step, byDefault, false)(subject, context));
   },
 
   /** As `run`, for `import`. The result is a promise once `register` has been called. */
@@ -34,7 +31,7 @@ const dispatcher = {
     const last = (...args) => dispatcher.run(step, ...args, byDefault);
     if (!hasAsyncHooks) return last(subject, context);
     return registered.then(async () => {
-      const chain = chainOf(asyncHooks, step, async (...args) => last(...args), later);
+      const chain = chainOf(asyncHooks, step, async (...args) => last(...args), true);
       return withTextSource(await chain(subject, context));
     });
   },

@@ -28,6 +28,11 @@ export function setSourceMapsSupport(enabled, options = {}) {
   configureSourceMaps(enabled, nodeModules);
 }
 
+/** `process.setSourceMapsEnabled` */
+export function setSourceMapsEnabled(enabled) {
+  setSourceMapsSupport(enabled, { nodeModules: true, generatedCode: true });
+}
+
 function readMapText(url) {
   if (url.protocol !== 'data:') return requireBuiltin('fs').readFileSync(url, 'utf8');
   const comma = url.pathname.indexOf(',');

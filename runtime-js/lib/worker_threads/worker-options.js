@@ -74,6 +74,7 @@ export function readWorkerOptions(filename, options) {
     ...readEntry(filename, options),
     env: readEnv(env),
     sharesEnv: env === SHARE_ENV,
+    tracksDescriptors: Boolean(options.trackUnmanagedFds ?? true),
     name: name.trim(),
     resourceLimits,
     heapLimitMb: limits?.maxOldGenerationSizeMb > 0 ? resourceLimits.maxOldGenerationSizeMb : undefined,

@@ -57,7 +57,7 @@ mod string_decoder;
 
 pub(crate) mod timers;
 
-mod url;
+pub(crate) mod url;
 
 pub(crate) mod util;
 

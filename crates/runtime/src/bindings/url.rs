@@ -9,7 +9,7 @@ use crate::binding::{Exports, JsResult, JsString};
 
 /// What a file's name may hold that a URL would drop or give a meaning to.
 #[rustfmt::skip]
-const ESCAPED_IN_FILE_PATH: &AsciiSet = &CONTROLS
+pub(crate) const ESCAPED_IN_FILE_PATH: &AsciiSet = &CONTROLS
     .add(b' ').add(b'"').add(b'#').add(b'%').add(b'<').add(b'>').add(b'?').add(b'[').add(b'\\').add(b']')
     .add(b'^').add(b'`').add(b'{').add(b'|').add(b'}').add(b'~');
 

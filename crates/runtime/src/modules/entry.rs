@@ -166,9 +166,15 @@ pub(super) fn await_entry(finished: &JsPromise, context: &mut Context) -> JsResu
     finished.then(on_fulfilled, on_rejected, context).map(drop)
 }
 
-/// Whether a top-level `await` of the entry point still waits. Once the loop is empty, that means exit code 13.
+/// Asked once the loop is empty: whether a top-level `await` of the entry point still waits. It warns if so.
 pub(crate) fn is_entry_unsettled(context: &mut Context) -> bool {
-    state(context).unfinished_entries.get() > 0
+    let modules = state(context);
+    let is_unsettled = modules.unfinished_entries.get() > 0;
+    if is_unsettled && !context.flags().has("--no-warnings") {
+        let place = modules.esm.awaiting_module().map(|url| format!(" at {url}")).unwrap_or_default();
+        context.settings().stdio.report(&format!("Warning: Detected unsettled top-level await{place}\n"));
+    }
+    is_unsettled
 }
 
 fn explain_missing_commonjs_name(error: &JsValue, context: &mut Context) -> JsResult<()> {

@@ -3,7 +3,7 @@
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsResult, JsString, JsValue, NativeFunction};
 
-use super::compile::Code;
+use super::compile::{Code, gets_further};
 use super::failure::Failure;
 use super::format::Format;
 use super::values::{call_method, define, define_hidden, function, get, text};
@@ -36,22 +36,26 @@ fn run_as(code: Code<'_>, format: Format, prints: bool, context: &mut Context) -
         }
         other => other.and_then(Result::err),
     };
-    if format == Format::JavaScript
-        && code.module(context).is_err()
-        && typescript::to_javascript(code.source, code.name, Format::TypeScript, context)
-            .is_ok_and(|stripped| stripped != code.source)
+    if let Some(script_error) = script_error
+        && let Err(module_error) = code.module(context)
     {
-        return run_as(code, Format::TypeScript, prints, context);
+        let has_types = format == Format::JavaScript
+            && typescript::to_javascript(code.source, code.name, Format::TypeScript, context)
+                .is_ok_and(|stripped| stripped != code.source);
+        if has_types {
+            return run_as(code, Format::TypeScript, prints, context);
+        }
+        return Err(code.throw(
+            if gets_further(&module_error, &script_error) { module_error } else { script_error },
+            context,
+        ));
     }
     if prints {
-        return Err(match script_error {
-            Some(error) if code.module(context).is_err() => code.throw(error, context),
-            _ => Failure::error("ERR_EVAL_ESM_CANNOT_PRINT", "--print cannot be used with ESM input")
-                .throw(context),
-        });
+        return Err(Failure::error("ERR_EVAL_ESM_CANNOT_PRINT", "--print cannot be used with ESM input")
+            .throw(context));
     }
     define_builtin_globals(context);
-    esm::start(Code { name: "[eval1]", ..code }, script_error, context)
+    esm::start(Code { name: "[eval1]", ..code }, None, context).map(drop)
 }
 
 /// Printing waits for the exit, so that a promise shows what it came to.
@@ -85,7 +89,9 @@ fn define_builtin_globals(context: &mut Context) {
     let global = context.global_object();
     for &name in builtins::PUBLIC_MODULES {
         let key = JsString::from(name);
-        let is_taken = global.borrow().properties().contains_key(&key.clone().into());
+        // The module has what one-line programs want from `crypto`, and also the members of the global.
+        let is_taken = (name != "crypto" || context.settings().is_worker())
+            && global.borrow().properties().contains_key(&key.clone().into());
         if is_taken || name.starts_with('_') || name.contains('/') {
             continue;
         }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use boa_engine::{Context, JsError, JsObject};
 
+use super::syntax_error::ensure_frame;
 use super::values::{define, text};
 use crate::binding::CodedError;
 
@@ -33,7 +34,7 @@ impl Failure {
     pub fn throw(self, context: &mut Context) -> JsError {
         let extra = JsObject::with_null_proto();
         self.properties.iter().for_each(|(name, value)| define(&extra, name, text(value)));
-        self.error.into_error_with(extra.into(), context)
+        ensure_frame(self.error.into_error_with(extra.into(), context), "node:internal/modules", context)
     }
 
     pub fn unknown_format(name: &str, url: impl Display) -> Self {

@@ -31,6 +31,10 @@ impl SourceMaps {
     }
 }
 
+pub(crate) fn is_enabled(context: &mut Context) -> bool {
+    super::state(context).source_maps.is_enabled.get()
+}
+
 /// Says which of the modules that load from now on are remembered.
 pub(crate) fn configure(is_enabled: bool, includes_node_modules: bool, context: &mut Context) {
     let modules = super::state(context);

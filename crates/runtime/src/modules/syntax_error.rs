@@ -24,7 +24,8 @@ pub(crate) fn throw(
     let line = i64::from(error.line) + i64::from(line_offset);
     let (text, place) =
         (line_of(source, error.line), Place { name, line, column: error.column, width: error.length });
-    point_at(error.into(), text, place, context)
+    let error = ensure_frame(error.into(), &format!("{name}:{line}:{}", place.column), context);
+    point_at(error, text, place, context)
 }
 
 pub(super) fn line_of(source: &str, number: u32) -> &str {
@@ -34,18 +35,30 @@ pub(super) fn line_of(source: &str, number: u32) -> &str {
 /// Puts `place`, whose line reads `text`, at the head of the error's stack.
 pub(crate) fn point_at(error: JsError, text: &str, place: Place<'_>, context: &mut Context) -> JsError {
     let prefix = format!("{}:{}\n{}\n\n", place.name, place.line, excerpt(text, &place));
-    prefix_stack(error, &prefix, context).unwrap_or_else(|error| error)
+    edit_stack(error, |stack| (!stack.starts_with(&prefix)).then(|| format!("{prefix}{stack}")), context)
 }
 
-fn prefix_stack(error: JsError, prefix: &str, context: &mut Context) -> JsResult<JsError> {
-    let value = error.into_opaque(context)?;
-    if let Some(object) = value.as_object().filter(|object| host::kind(object) == Kind::Error)
-        && let Some(stack) = object.get(js_string!("stack"), context)?.as_string()
-        && !stack.to_std_string_lossy().starts_with(prefix)
-    {
-        object.set(js_string!("stack"), js_string!(&JsString::from(prefix), &stack), false, context)?;
-    }
-    Ok(JsError::from_opaque(value))
+/// Gives an error that arose with no script running one frame, `place`. Without any it prints in brackets.
+pub(super) fn ensure_frame(error: JsError, place: &str, context: &mut Context) -> JsError {
+    edit_stack(
+        error,
+        |stack| (!stack.contains("\n    at ")).then(|| format!("{stack}\n    at {place}")),
+        context,
+    )
+}
+
+fn edit_stack(error: JsError, edit: impl FnOnce(&str) -> Option<String>, context: &mut Context) -> JsError {
+    let attempt = || -> JsResult<JsError> {
+        let value = error.into_opaque(context)?;
+        if let Some(object) = value.as_object().filter(|object| host::kind(object) == Kind::Error)
+            && let Some(stack) = object.get(js_string!("stack"), context)?.as_string()
+            && let Some(edited) = edit(&stack.to_std_string_lossy())
+        {
+            object.set(js_string!("stack"), JsString::from(edited), false, context)?;
+        }
+        Ok(JsError::from_opaque(value))
+    };
+    attempt().unwrap_or_else(|error| error)
 }
 
 fn excerpt(text: &str, place: &Place<'_>) -> String {

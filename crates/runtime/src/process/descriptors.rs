@@ -11,9 +11,16 @@ use super::lock;
 /// Scripts see the system's own numbers.
 #[derive(Clone)]
 pub(crate) struct Descriptors {
-    owned: Arc<Mutex<FxHashMap<RawFd, Arc<OwnedFd>>>>,
+    owned: Arc<Mutex<FxHashMap<RawFd, Entry>>>,
+    /// The worker whose end closes what is opened through this clone, or 0 for none.
+    pub(crate) closer: u32,
     /// The command's script may also use what the process inherited.
     reaches_inherited: bool,
+}
+
+struct Entry {
+    descriptor: Arc<OwnedFd>,
+    closer: u32,
 }
 
 /// A descriptor that stays open while this lives, so a pool job never meets a reused number.
@@ -29,22 +36,32 @@ enum Kind {
 
 impl Descriptors {
     pub(super) fn new(reaches_inherited: bool) -> Self {
-        Self { owned: Arc::default(), reaches_inherited }
+        Self { owned: Arc::default(), closer: 0, reaches_inherited }
     }
 
     pub(crate) fn insert(&self, descriptor: OwnedFd) -> RawFd {
         let number = descriptor.as_raw_fd();
-        lock(&self.owned).insert(number, Arc::new(descriptor));
+        lock(&self.owned).insert(number, Entry { descriptor: Arc::new(descriptor), closer: self.closer });
         number
     }
 
     pub(crate) fn get(&self, number: RawFd) -> Descriptor {
-        self.or_inherited(lock(&self.owned).get(&number).cloned(), number)
+        self.or_inherited(lock(&self.owned).get(&number).map(|entry| entry.descriptor.clone()), number)
     }
 
     /// Takes a descriptor out of the table, to close it or to give it to a handle.
     pub(crate) fn remove(&self, number: RawFd) -> Descriptor {
-        self.or_inherited(lock(&self.owned).remove(&number), number)
+        self.or_inherited(lock(&self.owned).remove(&number).map(|entry| entry.descriptor), number)
+    }
+
+    /// Lets a descriptor outlive the worker that opened it.
+    pub(crate) fn disown(&self, number: RawFd) {
+        lock(&self.owned).entry(number).and_modify(|entry| entry.closer = 0);
+    }
+
+    /// Closes what the worker `thread_id` has left open.
+    pub(crate) fn close_for(&self, thread_id: u32) {
+        lock(&self.owned).retain(|_, entry| entry.closer != thread_id);
     }
 
     fn or_inherited(&self, owned: Option<Arc<OwnedFd>>, number: RawFd) -> Descriptor {

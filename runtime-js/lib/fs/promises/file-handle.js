@@ -185,6 +185,7 @@ export class FileHandle extends EventEmitter {
 
   [kTransfer]() {
     const data = this.#fd;
+    load('native:worker_threads').disownDescriptor(data);
     this.#fd = CLOSED;
     return { data, deserializeInfo: 'fs/promises/file-handle.js:FileHandle' };
   }

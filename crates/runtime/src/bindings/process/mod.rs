@@ -29,6 +29,7 @@ const FORWARDED: &[(&str, &[&str])] = &[
         "setUncaughtExceptionCaptureCallback", "hasUncaughtExceptionCaptureCallback", "openStdin",
         "binding", "dlopen", "execve",
     ]),
+    ("module/source-maps.js", &["setSourceMapsEnabled"]),
     ("process/warnings.js", &["emitWarning"]),
 ];
 
@@ -139,6 +140,9 @@ pub(crate) fn create(context: &mut Context) -> JsResult<JsObject> {
         define_lazy(&process, "permission", true, load, context);
     }
     streams::add_accessors(&process, context);
+    let get = crate::binding::function("get", [], crate::modules::source_maps::is_enabled, context);
+    let accessor = PropertyDescriptor::builder().get(get).set(JsValue::undefined());
+    process.insert_property(js_string!("sourceMapsEnabled"), accessor.enumerable(true).configurable(true));
     signals::follow_listeners(&process, context)?;
     if !context.flags().has("--no-warnings") {
         let print = forwarder("process/warnings.js", "onWarning", 1, context);

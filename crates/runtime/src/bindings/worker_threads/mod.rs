@@ -63,6 +63,9 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("queryLocks", [], locks::query);
 
     exports.function("postToThread", ["threadId", "value", "transferList"], family::post_to_thread);
+    exports.function("disownDescriptor", ["fd"], |fd: i32, context: &mut Context| {
+        context.process().descriptors.disown(fd)
+    });
     exports.function("takeParentEndpoint", [], thread::take_parent_endpoint);
     exports.function("takeStartupData", [], thread::take_startup_data);
     exports.function("threadIdentity", [], thread::identity);

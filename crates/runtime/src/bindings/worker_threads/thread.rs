@@ -116,6 +116,7 @@ impl Launch {
     /// The body of the thread. The parent hears of the exit only once the runtime's resources are free.
     pub fn run(mut self) {
         let (reports, family, id) = (self.reports.clone(), self.family.clone(), self.settings.thread_id);
+        let descriptors = self.settings.process.descriptors.clone();
         let relay = |stream| Output::Captured(Arc::new(Mutex::new(Relay(stream, reports.clone()))));
         self.settings.stdio = Stdio {
             input: Input::Captured(Arc::new(Mutex::new(io::empty()))),
@@ -126,6 +127,7 @@ impl Launch {
             reports.send(Report::Failure("ERR_INTERNAL_ASSERTION", "The worker's thread panicked".into()));
             CUT_SHORT
         });
+        descriptors.close_for(id);
         family.release_thread_id(id);
         reports.send(Report::Exit(code));
     }

@@ -86,6 +86,8 @@ impl Worker {
         let family = Family::of(context);
         let thread_id = family.reserve_thread_id();
         settings.thread_id = thread_id;
+        settings.process.descriptors.closer =
+            if property(&options, "tracksDescriptors", context)? { thread_id } else { 0 };
 
         let (reports, receiver) = context.event_loop().channel(move |report, context| {
             let worker = context.state::<Children>().0.borrow().get(&thread_id).cloned();

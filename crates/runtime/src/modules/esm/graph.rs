@@ -96,11 +96,10 @@ pub(in crate::modules) fn start(
     code: Code<'_>,
     rival: Option<ParseError>,
     context: &mut Context,
-) -> JsResult<()> {
+) -> JsResult<Url> {
     let (url, module) = registered(code, rival, context)?;
-    state(context).esm.main.replace(Some(url));
     let finished = evaluate(&module, context)?;
-    super::super::entry::await_entry(&finished, context)
+    super::super::entry::await_entry(&finished, context).map(|()| url)
 }
 
 /// Runs the ES module that the CommonJS loader has met in the file of `holder`, and sets `holder.exports`.
@@ -112,7 +111,9 @@ pub(in crate::modules) fn run_for_commonjs(
 ) -> JsResult<()> {
     if get_text(holder, "id", context)?.as_deref() == Some(".") {
         super::super::entry::forget_commonjs_main(context)?;
-        return start(code, rival, context);
+        let url = start(code, rival, context)?;
+        state(context).esm.main.replace(Some(url));
+        return Ok(());
     }
     if !super::can_be_required(context.flags()) {
         return Err(match rival {

@@ -46,6 +46,17 @@ pub(super) struct EsModules {
     facades: facade::Facades,
 }
 
+impl EsModules {
+    /// A module that is stopped at its own top-level `await`.
+    pub fn awaiting_module(&self) -> Option<Url> {
+        let registry = self.registry.borrow();
+        let is_waiting = |module: &Module| {
+            module.has_top_level_await() && matches!(module.status(), ModuleStatus::EvaluatingAsync)
+        };
+        registry.iter().filter(|(_, module)| is_waiting(module)).map(|((url, _), _)| url.clone()).min()
+    }
+}
+
 /// Whether `require` accepts an ES module.
 pub(super) fn can_be_required(flags: &Flags) -> bool {
     !flags.has("--no-experimental-require-module")
@@ -139,7 +150,10 @@ async fn load_for(
         }
         _ => None,
     };
-    facade::prepare(&module, names, &request.specifier, context).map(|()| module)
+    let importer = request.parent.as_ref().map_or("<anonymous>", Url::as_str);
+    facade::prepare(&module, names, &request.specifier, context)
+        .map_err(|error| super::syntax_error::ensure_frame(error, importer, context))?;
+    Ok(module)
 }
 
 /// The module for `request`, parsed but not linked. The future is ready at once unless it `may_wait` for hooks.

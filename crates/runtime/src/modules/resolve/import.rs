@@ -3,15 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use oxc_resolver::ResolveOptions;
+use percent_encoding::percent_encode;
 use url::Url;
 
 use super::super::failure::Failure;
 use super::{Resolver, Target, is_relative, node_modules_paths, refusal, target};
+use crate::bindings::url::ESCAPED_IN_FILE_PATH;
 
-/// The URL of the absolute `path`.
+/// The URL of the absolute `path`, spelled as `url.pathToFileURL` spells it.
 pub(in crate::modules) fn file_url(path: &Path) -> Result<Url, Failure> {
-    Url::from_file_path(path)
-        .map_err(|()| Failure::invalid_specifier(&path.to_string_lossy(), "is not absolute"))
+    let encoded = percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED_IN_FILE_PATH);
+    let url = Url::parse(&format!("file://{encoded}")).ok().filter(|_| path.is_absolute());
+    url.ok_or_else(|| Failure::invalid_specifier(&path.to_string_lossy(), "is not absolute"))
 }
 
 pub(in crate::modules) fn file_path(url: &Url) -> Result<PathBuf, Failure> {
