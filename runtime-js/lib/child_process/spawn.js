@@ -1,5 +1,6 @@
 // `spawn` and `fork`
 
+import { hasExecutable } from 'native:child_process';
 import { pathText } from 'native:fs';
 import { load } from 'native:loader';
 import { abortError, codedError, invalidArgType, invalidState } from '../internal/errors.js';
@@ -48,7 +49,8 @@ export function fork(modulePath, second, third) {
   const execPath = options.execPath || process.execPath;
   const flags =
     !options.execArgv || options.execArgv === process.execArgv ? inheritedFlags() : options.execArgv;
-  if (execPath === '') throw invalidState('fork needs an executable, and the host program has named none');
+  if (!options.execPath && !hasExecutable)
+    throw invalidState('fork needs an executable, and the host program has named none');
   refuseNullBytes(execPath, 'options.execPath');
   for (const [index, flag] of flags.entries()) refuseNullBytes(flag, `options.execArgv[${index}]`);
 

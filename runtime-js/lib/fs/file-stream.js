@@ -61,8 +61,8 @@ function release(stream, error, callback) {
   const { fd } = stream;
   if (typeof fd !== 'number') return callback(error);
   const close = (flushError) => {
-    stream.fd = null;
     stream[kFs].close(fd, (closeError) => callback(closeError || flushError || error));
+    stream.fd = null;
   };
   if (stream.flush === true) stream[kFs].fsync(fd, close);
   else close();

@@ -53,6 +53,12 @@ struct Symbols {
 }
 
 impl Marks {
+    pub fn add(set: &OnceCell<JsWeakSet>, value: &JsValue, context: &mut Context) -> JsResult<()> {
+        value.as_object().map_or(Ok(()), |object| {
+            set.get_or_init(|| JsWeakSet::new(context)).add(&object, context).map(drop)
+        })
+    }
+
     pub fn includes(set: &OnceCell<JsWeakSet>, object: &JsObject, context: &mut Context) -> JsResult<bool> {
         set.get().map_or(Ok(false), |set| set.has(object, context))
     }

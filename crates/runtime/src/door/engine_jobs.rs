@@ -100,6 +100,11 @@ pub(crate) struct Hooks {
 }
 
 impl HostHooks for Hooks {
+    /// The engine's own limit is below the 2 GiB that `readFile` may return.
+    fn max_buffer_size(&self, _: &mut Context) -> u64 {
+        8 << 30
+    }
+
     fn time_zone(&self) -> boa_engine::TimeZone {
         self.zone.current()
     }

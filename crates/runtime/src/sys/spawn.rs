@@ -53,6 +53,10 @@ pub(crate) fn spawn(
                     return Err(io::Error::last_os_error());
                 }
             }
+            // A signal that we ignore would stay ignored after the exec.
+            for signal in 1..libc::SIGRTMIN() {
+                libc::signal(signal, libc::SIG_DFL);
+            }
             rustix::process::umask(Mode::from_raw_mode(umask));
             if is_detached {
                 rustix::process::setsid()?;

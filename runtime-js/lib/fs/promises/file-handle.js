@@ -244,6 +244,7 @@ function checkedWrite(data, given) {
 
 async function writeChunks(fd, chunks, { encoding, signal, flush }) {
   for await (const chunk of chunks) await native.writeFilePromise(fd, chunk, { encoding, signal });
+  if (signal?.aborted) throw abortError(signal);
   if (flush) await native.fsyncPromise(fd);
 }
 

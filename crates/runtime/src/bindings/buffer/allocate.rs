@@ -7,6 +7,7 @@ use boa_engine::object::builtins::JsArrayBuffer;
 
 use super::{MAX_LENGTH, View, bounded, coerced, edit, out_of_bounds, receiver, type_error};
 use crate::binding::*;
+use crate::clone::Marks;
 use crate::codec::{self, Encoding};
 
 /// Slices of the pool start at multiples of this, so that any typed array can lie over one.
@@ -56,10 +57,17 @@ fn pooled(size: usize, context: &mut Context) -> JsResult<View> {
     let allocator = context.state::<Allocator>();
     let free = match allocator.pool.take().filter(|free| free.read(<[u8]>::len) >= size) {
         Some(free) => free,
-        None => separate(pool_size, context)?,
+        None => new_pool(pool_size, context)?,
     };
     allocator.pool.replace(Some(free.part(size.next_multiple_of(ALIGNMENT), free.len())));
     Ok(free.part(0, size))
+}
+
+/// Transferring a pool would take the memory from under all the other Buffers in it.
+fn new_pool(size: usize, context: &mut Context) -> JsResult<View> {
+    let pool = JsValue::from(JsArrayBuffer::new(size, context)?);
+    Marks::add(&context.state::<Marks>().untransferable, &pool, context)?;
+    View::from_arg(&pool, "pool", context)
 }
 
 fn size(args: &[JsValue], context: &mut Context) -> JsResult<usize> {

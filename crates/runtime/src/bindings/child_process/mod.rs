@@ -25,6 +25,8 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         .method("unref", [], |this: Rc<Process>| this.handle.set_ref(false))
         .method("hasRef", [], |this: Rc<Process>| this.handle.has_ref());
     exports.function("runToEnd", ["options", "inputs", "limits"], blocking::run_to_end);
+    let has_executable = exports.context.settings().executable.is_some();
+    exports.value("hasExecutable", has_executable);
     exports.function("signalNumber", ["name"], |name: String| signal::number(&name));
     exports.function("isSignal", ["number"], |number: f64| {
         signal::SIGNALS.iter().any(|&(_, known)| f64::from(known) == number)

@@ -26,6 +26,8 @@ struct ListOptions {
     format: Format,
     is_recursive: bool,
     has_types: bool,
+    /// Only the folder that is named gets its permissions checked, and a link may lead out of it.
+    follows_links: bool,
 }
 
 impl FromArg for ListOptions {
@@ -33,6 +35,7 @@ impl FromArg for ListOptions {
         let options = Options::lenient(value);
         Ok(Self {
             format: Format::from_arg(value, name, context)?,
+            follows_links: !context.settings().permissions.is_enforced(),
             is_recursive: options.checked("options.recursive", context)?.flatten().unwrap_or(false),
             has_types: options.get(js_string!("withFileTypes"), context)?.to_boolean(),
         })
@@ -127,7 +130,7 @@ fn readdir(root: ReadPath, options: ListOptions) -> SysResult<Listing> {
         if options.is_recursive {
             let descends = |entry: &&Entry| {
                 entry.kind == DIRECTORY
-                    || entry.kind == LINK && !options.has_types && leads_onward(&folder, &entry.name)
+                    || entry.kind == LINK && options.follows_links && leads_onward(&folder, &entry.name)
             };
             waiting.extend(found.iter().filter(descends).map(|entry| entry.path().into()));
         }

@@ -7,10 +7,7 @@ mod port;
 mod thread;
 mod worker;
 
-use std::cell::OnceCell;
 use std::rc::Rc;
-
-use boa_engine::object::builtins::JsWeakSet;
 
 use crate::binding::{Context, ContextExt, Exports, JsResult, JsValue};
 use crate::clone::{Marks, Message, Parcel};
@@ -21,10 +18,10 @@ use worker::Worker;
 pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("cloneValue", ["value", "transfer"], clone_value);
     exports.function("markAsUncloneable", ["object"], |value: JsValue, context: &mut Context| {
-        mark(&context.state::<Marks>().uncloneable, &value, context)
+        Marks::add(&context.state::<Marks>().uncloneable, &value, context)
     });
     exports.function("markAsUntransferable", ["object"], |value: JsValue, context: &mut Context| {
-        mark(&context.state::<Marks>().untransferable, &value, context)
+        Marks::add(&context.state::<Marks>().untransferable, &value, context)
     });
     exports.function("isMarkedAsUntransferable", ["object"], |value: JsValue, context: &mut Context| {
         value.as_object().map_or(Ok(false), |object| {
@@ -78,12 +75,6 @@ fn clone_value(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     Ok(Message::pack(&value, &transfer_list.unwrap_or_default(), context)?.unpack(context)?.0)
-}
-
-fn mark(set: &OnceCell<JsWeakSet>, value: &JsValue, context: &mut Context) -> JsResult<()> {
-    value
-        .as_object()
-        .map_or(Ok(()), |object| set.get_or_init(|| JsWeakSet::new(context)).add(&object, context).map(drop))
 }
 
 fn create_channel() -> (Rc<Parcel>, Rc<Parcel>) {
