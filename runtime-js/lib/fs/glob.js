@@ -39,7 +39,9 @@ class Search {
     if (Array.isArray(exclude)) {
       this.#exclude = this.#excluder(patternList(exclude, 'options.exclude'));
     } else if (typeof exclude === 'function') {
-      this.#exclude = (place, entry) => exclude(withFileTypes ? entry : place);
+      // Node asks about both the path and the last name, and programs test for either.
+      this.#exclude = (place, entry) =>
+        withFileTypes ? exclude(entry) : exclude(place) || (place !== entry.name && exclude(entry.name));
     } else if (exclude !== undefined && exclude !== null) {
       throw invalidArgType('options.exclude', ['string[]', 'function'], exclude);
     }
@@ -111,7 +113,10 @@ class Search {
       const key = `${index}/${place}`;
       if (!entry || seen.has(key) || (place !== '.' && this.#exclude?.(place, entry))) continue;
       seen.add(key);
-      if (index === segments.length) {
+      if (
+        index === segments.length ||
+        (segments[index] === GLOBSTAR && index === segments.length - 1 && entry.isFile())
+      ) {
         this.#found.set(place, this.#withFileTypes ? entry : place);
       } else if (yield* this.#isFolder(place, entry)) {
         for (const next of yield* this.#advance(place, entry, segments, index)) waiting.push(next);
@@ -120,7 +125,7 @@ class Search {
   }
 
   *run(patterns) {
-    for (const segments of patterns.flatMap(compileGlob)) yield* this.#follow(segments);
+    for (const segments of patterns.filter(Boolean).flatMap(compileGlob)) yield* this.#follow(segments);
     return [...this.#found.values()];
   }
 }

@@ -178,7 +178,7 @@ impl Exports<'_> {
         let stem = name.rsplit('.').next().unwrap_or(name);
         for (suffix, body) in forms {
             let name = format!("{stem}{suffix}");
-            let function = build(&name, length, body, self.context);
+            let function = build(&name, length + usize::from(suffix.is_empty()), body, self.context);
             self.value(&name, function);
         }
     }

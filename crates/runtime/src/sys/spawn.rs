@@ -1,5 +1,6 @@
 //! Starting a program with exactly the descriptors that it should have, and noticing its end.
 
+use std::ffi::{CString, c_char};
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
@@ -9,6 +10,10 @@ use rustix::fs::Mode;
 use rustix::process::{Pid, PidfdFlags};
 
 const FIRST_EXTRA: RawFd = 3;
+
+unsafe extern "C" {
+    static mut environ: *const *const c_char;
+}
 
 /// A child of ours. Its descriptor becomes readable when it ends, so no signal handler is needed,
 /// and the children of a host program are left alone.
@@ -21,6 +26,7 @@ pub(crate) struct Spawned {
 /// Runs `command` with `descriptors` as its 0, 1, 2 and so on. A `None` among the first three is the null device.
 pub(crate) fn spawn(
     mut command: Command,
+    variables: Vec<CString>,
     descriptors: Vec<Option<OwnedFd>>,
     is_detached: bool,
     umask: u32,
@@ -43,7 +49,11 @@ pub(crate) fn spawn(
     let extras = lifted.collect::<io::Result<Vec<_>>>()?;
     let _reserved = originals.first().map(|(_, any)| reserve_below(count, any)).transpose()?;
 
-    // SAFETY: between fork and exec the closure only makes system calls, and allocates nothing.
+    // `Command` would sort the variables, and a child can see their order.
+    let addresses: Vec<usize> = variables.iter().map(|pair| pair.as_ptr() as usize).chain([0]).collect();
+
+    // SAFETY: between fork and exec the closure only makes system calls, and allocates nothing. It sets
+    // the child's own `environ`, to a null-terminated list of `variables`, which outlive the spawn.
     unsafe {
         command.pre_exec(move || {
             // Before Linux 5.11 this fails, and only what our own process inherited is passed on.
@@ -57,6 +67,7 @@ pub(crate) fn spawn(
             for signal in 1..libc::SIGRTMIN() {
                 libc::signal(signal, libc::SIG_DFL);
             }
+            environ = addresses.as_ptr().cast();
             rustix::process::umask(Mode::from_raw_mode(umask));
             if is_detached {
                 rustix::process::setsid()?;

@@ -1,5 +1,6 @@
 //! What to start, and with which descriptors.
 
+use std::ffi::CString;
 use std::io;
 use std::os::fd::{OwnedFd, RawFd};
 use std::os::unix::net::UnixStream;
@@ -49,6 +50,8 @@ impl Slot {
 
 pub(super) struct Launch {
     command: Command,
+    /// Each is `NAME=value`.
+    variables: Vec<CString>,
     slots: Vec<Slot>,
     is_detached: bool,
 }
@@ -62,10 +65,11 @@ impl FromArg for Launch {
             command.arg0(name).args(args);
         }
         let pairs: Option<Vec<String>> = property(&options, "envPairs", context)?;
-        match pairs {
-            Some(pairs) => command.env_clear().envs(pairs.iter().filter_map(|pair| pair.split_once('='))),
-            None => command.env_clear().envs(context.process().env.entries()),
+        let inherited = || {
+            context.process().env.entries().iter().map(|(name, value)| format!("{name}={value}")).collect()
         };
+        let variables =
+            pairs.unwrap_or_else(inherited).into_iter().filter_map(|pair| CString::new(pair).ok()).collect();
         match property::<Option<PathArg>>(&options, "cwd", context)?.filter(|cwd| !cwd.as_os_str().is_empty())
         {
             Some(cwd) => _ = command.current_dir(cwd),
@@ -79,7 +83,7 @@ impl FromArg for Launch {
             command.gid(group.cast_unsigned());
         }
         let is_detached = property::<JsValue>(&options, "detached", context)?.to_boolean();
-        Ok(Self { command, slots: property(&options, "stdio", context)?, is_detached })
+        Ok(Self { command, variables, slots: property(&options, "stdio", context)?, is_detached })
     }
 }
 
@@ -87,9 +91,10 @@ impl Launch {
     /// The child, and by position our end of each of its pipes.
     pub(super) fn start(self, context: &Context) -> (io::Result<Spawned>, Vec<Option<OwnedFd>>) {
         match self.slots.iter().map(|slot| slot.open(context)).collect() {
-            Ok((theirs, ours)) => {
-                (spawn(self.command, theirs, self.is_detached, context.process().umask()), ours)
-            }
+            Ok((theirs, ours)) => (
+                spawn(self.command, self.variables, theirs, self.is_detached, context.process().umask()),
+                ours,
+            ),
             Err(error) => (Err(error), Vec::new()),
         }
     }

@@ -135,12 +135,7 @@ impl IntoError for RemoveError {
 
 fn rm(path: WritePath, options: RemoveOptions) -> Result<(), RemoveError> {
     let removed = match path.symlink_metadata() {
-        Err(error)
-            if options.is_forced
-                && matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-        {
-            Ok(())
-        }
+        Err(error) if options.is_forced && error.kind() == ErrorKind::NotFound => Ok(()),
         Err(error) => Err(error).syscall("lstat"),
         Ok(found) if !found.is_dir() => unless_gone(std::fs::remove_file(&path)).syscall("unlink"),
         Ok(_) if options.is_recursive => remove_tree(&path, &options).syscall("rmdir"),
