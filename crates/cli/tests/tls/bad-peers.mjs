@@ -32,5 +32,8 @@ for (const length of [0, 1, 5, 6, 50, hello.length - 1, hello.length]) {
 assert.match(await serverErrorFor((socket) => socket.write(Buffer.from(hello).fill(0xff, 9))), /^ERR_SSL_/);
 assert.equal(await greet(server, { ca }), 'hello');
 
+const speaksHttp = net.connect(server.address().port, '127.0.0.1').end('GET / HTTP/1.1\r\n\r\n');
+assert.deepEqual(await speaksHttp.toArray(), []);
+
 const plain = await listening(net.createServer((peer) => peer.resume().end('HTTP/1.1 400 Bad Request\r\n\r\n')));
 assert.equal((await once(dial(plain), 'error'))[0].code, 'ERR_SSL_WRONG_VERSION_NUMBER');

@@ -120,10 +120,13 @@ impl Question {
         let mut options = ResolverOpts::default();
         options.timeout = timeout;
         options.os_port_selection = true;
+        // Node sends no EDNS record, and some servers choke on one. A long answer comes over TCP.
+        let mut request = DnsRequestOptions::default();
+        (options.edns0, request.use_edns) = (false, false);
         let context = PoolContext::new(options, TlsConfig::new().map_err(|error| code_for(&error))?);
         let servers = [NameServerConfig::new(server.ip(), true, connections.into())];
         let pool = NameServerPool::from_config(servers, Arc::new(context), Sockets::default());
-        let response = pool.lookup(query.clone(), DnsRequestOptions::default()).first_answer();
+        let response = pool.lookup(query.clone(), request).first_answer();
         match tokio::time::timeout(timeout, response).await {
             Ok(Ok(response)) => Ok(response.into_message().answers),
             Ok(Err(error)) => Err(code_for(&error)),

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustls::pki_types::ServerName;
 use rustls::server::{Accepted, AcceptedAlert, Acceptor};
-use rustls::{ClientConfig, ClientConnection, Connection, Error, KeyLog, ServerConfig};
+use rustls::{ClientConfig, ClientConnection, Connection, Error, InvalidMessage, KeyLog, ServerConfig};
 
 use super::describe::hex;
 use super::reason::reason_for;
@@ -120,7 +120,10 @@ impl Session {
 
     fn refuse(&mut self, error: &Error, mut alert: AcceptedAlert, input: &[u8]) {
         self.fail(reason_for(error, input), error);
-        let _ = alert.write_all(&mut self.last_words);
+        // An alert would be noise to a peer that speaks another protocol.
+        if !matches!(error, Error::InvalidMessage(InvalidMessage::InvalidContentType)) {
+            let _ = alert.write_all(&mut self.last_words);
+        }
     }
 
     fn read_hello(&mut self, wire: &mut &[u8]) {
