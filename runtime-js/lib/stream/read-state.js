@@ -96,7 +96,7 @@ function takePiece(state, size) {
 
 /** Removes one object, or `size` bytes or characters, which the queue must hold. */
 export function take(state, size) {
-  if (state.objectMode) return takeChunk(state);
+  if (state.objectMode || state.buffer[state.bufferIndex].length === size) return takeChunk(state);
   const first = takePiece(state, size);
   if (first.length === size) return first;
   const pieces = [first];
