@@ -24,6 +24,8 @@ const [secret, pinned] = [{}, new ArrayBuffer(1)];
 markAsUncloneable(secret);
 markAsUntransferable(pinned);
 console.log(attempt([secret]), attempt(pinned, { transfer: [pinned] }));
+process.env.CLONED = 'yes';
+console.log(structuredClone(process.env).CLONED, attempt(new Proxy({}, {})));
 let deep = [];
 for (let depth = 0; depth < 50_000; depth++) deep = [deep];
 console.log(attempt(deep));

@@ -66,6 +66,11 @@ pub(crate) fn load(file: &str, context: &mut Context) -> JsResult<JsObject> {
     Ok(namespace)
 }
 
+/// Whether anything has needed `file` yet.
+pub(crate) fn is_loaded(file: &str, context: &mut Context) -> bool {
+    context.state::<Loaded>().modules.borrow().contains_key(file)
+}
+
 pub(crate) fn export(file: &str, name: &str, context: &mut Context) -> JsResult<JsValue> {
     load(file, context)?.get(JsString::from(name), context)
 }

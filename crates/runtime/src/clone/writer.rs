@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::Nesting;
 use super::format::{ERRORS, REGEXP_FLAGS, VERSION, VIEWS, tag};
+use crate::builtins::export;
 
 /// Decides what the format leaves to its user.
 pub(crate) trait WriteHost {
@@ -136,7 +137,13 @@ impl Writer {
             self.tagged(tag::REFERENCE, id as u64);
             return Ok(());
         }
-        let kind = kind(object);
+        let kind = match kind(object) {
+            // On Node this is no proxy, and programs pass it to workers.
+            Kind::Proxy if export("process/env.js", "env", context)?.as_object().as_ref() == Some(object) => {
+                Kind::Ordinary
+            }
+            kind => kind,
+        };
         if object.is_callable() || kind == Kind::Proxy {
             return Err(refuse(object, host, context)?);
         }

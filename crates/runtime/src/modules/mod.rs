@@ -17,6 +17,7 @@ mod source;
 pub(crate) mod source_maps;
 pub(crate) mod syntax_error;
 pub(crate) mod tools;
+mod tracing;
 pub(crate) mod typescript;
 mod values;
 

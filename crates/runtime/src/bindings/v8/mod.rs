@@ -23,6 +23,6 @@ const NOMINAL_HEAP_LIMIT: usize = 4 << 30;
 
 /// The bytes in use, the bytes reserved, and the limit.
 pub(crate) fn heap_figures(context: &mut Context) -> Vec<f64> {
-    let used = crate::sys::usage::resident_memory() as f64;
+    let used = context.memory_usage().heap_bytes as f64;
     vec![used, used, context.settings().memory_limit.unwrap_or(NOMINAL_HEAP_LIMIT) as f64]
 }

@@ -3,8 +3,8 @@
 use boa_engine::{Context, JsArgs, JsResult, JsValue, NativeFunction};
 
 use super::super::failure::Failure;
-use super::super::state;
 use super::super::values::{call_method, define, function, get, string_argument};
+use super::super::{state, tracing};
 use super::{class, load};
 
 type Body = fn(&JsValue, &[JsValue], &JsValue, &mut Context) -> JsResult<JsValue>;
@@ -44,5 +44,16 @@ pub(super) fn require_method(
         let message = "The argument 'id' must be a non-empty string. Received ''";
         return Err(Failure::type_error("ERR_INVALID_ARG_VALUE", message).throw(context));
     }
-    call_method(&class(context)?, "_load", &[id.into(), module.clone(), false.into()], context)
+    let arguments = [id.clone().into(), module.clone(), false.into()];
+    let load = |arguments: &[JsValue; 3], context: &mut Context| {
+        call_method(&class(context)?, "_load", arguments, context)
+    };
+    if !tracing::is_heard("module.require", context)? {
+        return load(&arguments, context);
+    }
+    let run = NativeFunction::from_copy_closure_with_captures(
+        move |_, _, arguments, context| load(arguments, context),
+        arguments,
+    );
+    tracing::trace("traceRequire", run, get(module, "filename", context)?, id.into(), context)
 }

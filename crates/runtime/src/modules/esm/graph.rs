@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::pin::pin;
+use std::rc::Rc;
 use std::task::{Poll, Waker};
 
 use boa_engine::host::{ModuleStatus, ParseError};
@@ -13,10 +14,10 @@ use url::Url;
 
 use super::super::compile::Code;
 use super::super::failure::Failure;
-use super::super::state;
-use super::super::values::{get_text, set};
+use super::super::values::{get_text, set, text};
+use super::super::{state, tracing};
 use super::{Request, facade, load, load_for, parse, url_of_name};
-use crate::binding::ContextExt;
+use crate::binding::{ContextExt, FromArg, IntoJs};
 use crate::door::rejections::take_outcome;
 
 /// A promise of the namespace of the module that `request` names.
@@ -30,6 +31,19 @@ pub(in crate::modules) fn import(request: Request, context: &mut Context) -> JsP
         },
         context,
     )
+}
+
+/// As [`import`], and tells the `module.import` tracing channel.
+pub(super) fn import_traced(request: &Request, context: &mut Context) -> JsResult<JsValue> {
+    let run = NativeFunction::from_copy_closure_with_captures(
+        |_, _, request, context| {
+            Ok(import(Request::clone(&*Rc::<Request>::from_arg(request, "request", context)?), context)
+                .into())
+        },
+        Rc::new(request.clone()).into_js(context)?,
+    );
+    let parent = request.parent.as_ref().map_or(JsValue::undefined(), |url| text(url.as_str()));
+    tracing::trace("traceImport", run, parent, text(&request.specifier), context)
 }
 
 /// As [`import`], but passes by the hooks that would make it wait.

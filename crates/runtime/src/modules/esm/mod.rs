@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use boa_engine::host::{ModuleStatus, ParseError};
 use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
-use boa_engine::{Context, JsObject, JsResult, JsValue, Module};
+use boa_engine::{Context, JsObject, JsResult, Module};
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
@@ -22,7 +22,7 @@ use super::compile::{self, Code};
 use super::format::Format;
 use super::hooks::{self, Loaded};
 use super::resolve::{file_path, file_url};
-use super::{commonjs, source_maps, state, typescript};
+use super::{commonjs, source_maps, state, tracing, typescript};
 use crate::binding::ContextExt;
 use crate::bindings::vm::{self, in_realm};
 use crate::builtins;
@@ -62,6 +62,7 @@ pub(super) fn can_be_required(flags: &Flags) -> bool {
     !flags.has("--no-experimental-require-module")
 }
 
+#[derive(Clone)]
 pub(super) struct Request {
     pub specifier: String,
     /// `None` stands for the working directory.
@@ -141,15 +142,18 @@ async fn load_for(
     let request = Request::from_engine(asked, referrer.path(), &mut shared.borrow_mut());
     let may_wait =
         may_wait && !request.parent.as_ref().is_some_and(|url| modules.esm.loaded_now.borrow().contains(url));
-    let module = load(&request, may_wait, shared).await?;
-    let context = &mut shared.borrow_mut();
-    let names = match referrer {
-        // A module that is linked has had its statements served, so this is an `import()`.
-        Referrer::Module(importer) if matches!(importer.status(), ModuleStatus::Unlinked) => {
-            importer.imported_names(asked, context)
-        }
+    // A module that is linked has had its statements served, so what it asks for now is an `import()`.
+    let statement_in = match referrer {
+        Referrer::Module(importer) if matches!(importer.status(), ModuleStatus::Unlinked) => Some(importer),
         _ => None,
     };
+    if may_wait && statement_in.is_none() && tracing::is_heard("module.import", &mut shared.borrow_mut())? {
+        let traced = graph::import_traced(&request, &mut shared.borrow_mut())?;
+        settled(traced, shared).await?;
+    }
+    let module = load(&request, may_wait, shared).await?;
+    let context = &mut shared.borrow_mut();
+    let names = statement_in.and_then(|importer| importer.imported_names(asked, context));
     let importer = request.parent.as_ref().map_or("<anonymous>", Url::as_str);
     facade::prepare(&module, names, &request.specifier, context)
         .map_err(|error| super::syntax_error::ensure_frame(error, importer, context))?;
