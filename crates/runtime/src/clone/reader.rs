@@ -230,9 +230,6 @@ impl Reader {
             tag::BUFFER | tag::RESIZABLE_BUFFER => {
                 let length = self.varint()?;
                 let most_bytes = (tag == tag::RESIZABLE_BUFFER).then(|| self.varint()).transpose()?;
-                if most_bytes.is_some_and(|most_bytes| most_bytes < length) {
-                    return Err(Self::corrupt());
-                }
                 new_buffer(AlignedVec::from_slice(0, self.raw(length)?), most_bytes, context)
             }
             tag::TRANSFERRED_BUFFER => self.transferred_buffer(self.uint32()?),
@@ -354,6 +351,10 @@ pub(super) fn new_buffer(
     most_bytes: Option<u64>,
     context: &mut Context,
 ) -> JsResult<JsObject> {
+    let allowed = bytes.len() as u64..=context.host_hooks().max_buffer_size(context);
+    if most_bytes.is_some_and(|most_bytes| !allowed.contains(&most_bytes)) {
+        return Err(Reader::corrupt());
+    }
     let buffer = JsArrayBuffer::from_byte_block(bytes, context)?;
     Ok(match most_bytes {
         Some(most_bytes) => buffer.with_max_byte_length(most_bytes),

@@ -68,6 +68,11 @@ fn endless_nesting_is_refused() {
     assert!(error.to_string().contains("Maximum call stack size exceeded"));
 }
 
+#[test]
+fn a_buffer_cannot_claim_a_limit_that_the_engine_would_refuse() {
+    assert!(read(b"~\x00\xff\xff\xff\xff\xff\xff\xff\xff\x7f", &mut Context::default()).is_err());
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..ProptestConfig::default() })]
 
