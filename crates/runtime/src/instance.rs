@@ -40,6 +40,9 @@ impl Drop for CollectOnDrop {
     }
 }
 
+/// When the engine began to start, when it was ready, and when the globals were.
+pub(crate) struct StartUpTimes(pub(crate) [Duration; 3]);
+
 /// Gives `Date` the loop's time.
 struct EngineClock(Rc<dyn Clock>);
 
@@ -60,8 +63,10 @@ impl Instance {
         let options = simulation::loop_options(simulation.as_ref(), &settings);
         let engine_failure =
             |error| Error::Io(std::io::Error::other(format!("the engine did not start: {error}")));
+        let clock = options.clock.clone();
+        let engine_starting = clock.now();
         let mut context = Context::builder()
-            .clock(Rc::new(EngineClock(options.clock.clone())))
+            .clock(Rc::new(EngineClock(clock.clone())))
             .host_hooks(Rc::new(door::Hooks {
                 zone: crate::process::LocalZone::new(settings.process.env.clone()),
             }))
@@ -70,6 +75,7 @@ impl Instance {
             .can_block(true)
             .build()
             .map_err(engine_failure)?;
+        let engine_ready = clock.now();
         let event_loop = EventLoop::new(options)?;
         let (remote, errands) = Remote::new(&event_loop, &mut context);
         context.insert_data(Rc::new(Core {
@@ -85,6 +91,7 @@ impl Instance {
             Self { context, simulation, _errands: errands, deadline: None, _collector: CollectOnDrop };
         globals::install(&mut instance.context).map_err(engine_failure)?;
         let context = &mut instance.context;
+        context.insert_data(StartUpTimes([engine_starting, engine_ready, clock.now()]));
         diagnostics::start_from_flags(context)?;
         // A worker ends with its parent, and a search gives each of its runs the limit.
         let is_limited = !context.settings().is_worker() && !context.flags().has("--explore");

@@ -37,16 +37,13 @@ export class AsyncLocalStorage {
   }
 
   run(store, fn, ...args) {
-    const outerFrame = currentFrame();
     const outerStore = this.getStore();
     this.enterWith(store);
-    const ownFrame = currentFrame();
     try {
       return Reflect.apply(fn, null, args);
     } finally {
-      // What `fn` entered for another storage outlives this call.
-      if (currentFrame() === ownFrame) setFrame(outerFrame);
-      else this.enterWith(outerStore);
+      // Not the whole outer frame: what `fn` did to another storage outlives this call.
+      this.enterWith(outerStore);
     }
   }
 

@@ -1,12 +1,11 @@
 import { load } from 'native:loader';
 import { defineLazyExports } from '../internal/lazy.js';
 import { Performance, performance } from './performance.js';
-import { eventLoopUtilization } from './utilization.js';
 
 const perfHooks = {
   Performance,
   performance,
-  eventLoopUtilization,
+  eventLoopUtilization: performance.eventLoopUtilization,
   timerify: performance.timerify,
   createHistogram: (options) => load('perf_hooks/histogram.js').createHistogram(options),
   monitorEventLoopDelay: (options) => load('perf_hooks/histogram.js').monitorEventLoopDelay(options),

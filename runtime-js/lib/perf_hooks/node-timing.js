@@ -1,4 +1,4 @@
-import { loopTotals, now } from 'native:perf_hooks';
+import { loopTotals, now, startUpTimes } from 'native:perf_hooks';
 import { PERMIT, PerformanceEntry } from './entry.js';
 
 export const MILESTONES = [
@@ -10,13 +10,12 @@ export const MILESTONES = [
   'bootstrapComplete',
 ];
 
-// Coil starts in one step, at its clock's origin, so the stages of Node's start-up all read 0.
 const READERS = {
   duration: now,
   nodeStart: () => 0,
-  v8Start: () => 0,
-  environment: () => 0,
-  bootstrapComplete: () => 0,
+  v8Start: () => startUpTimes[0],
+  environment: () => startUpTimes[1],
+  bootstrapComplete: () => startUpTimes[2],
   loopStart: () => loopTotals()[0],
   loopExit: () => (process._exiting ? now() : -1),
   idleTime: () => loopTotals()[1],

@@ -94,6 +94,15 @@ export function setUncaughtExceptionCaptureCallback(fn) {
 
 export const hasUncaughtExceptionCaptureCallback = () => isCapturing;
 
+export function setSourceMapsEnabled(enabled) {
+  load('module/source-maps.js').setSourceMapsSupport(enabled, {
+    nodeModules: enabled,
+    generatedCode: enabled,
+  });
+}
+
+export const sourceMapsEnabled = () => load('module/source-maps.js').getSourceMapsSupport().enabled;
+
 export const openStdin = () => process.stdin.resume();
 
 export function execve(path, args = [], env = process.env) {

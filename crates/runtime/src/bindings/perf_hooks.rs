@@ -6,11 +6,15 @@ use std::time::Duration;
 
 use coil_loop::TimerId;
 
-use crate::binding::{CodedError, Context, ContextExt, Exports, IntoError, JsResult};
+use crate::binding::{CodedError, Context, ContextExt, Exports, IntoError, IntoJs, JsResult};
+use crate::instance::StartUpTimes;
 
 pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     let clock = exports.context.event_loop().clock();
     exports.value("timeOrigin", milliseconds(clock.wall_time().saturating_sub(clock.now())));
+    let times = exports.context.get_data::<StartUpTimes>().map(|times| times.0.map(milliseconds).to_vec());
+    let times = times.into_js(exports.context)?;
+    exports.value("startUpTimes", times);
     exports.function("now", [], |context: &mut Context| milliseconds(context.event_loop().clock().now()));
     exports.function("loopTotals", [], |context: &mut Context| {
         let metrics = context.event_loop().metrics();

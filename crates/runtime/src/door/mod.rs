@@ -142,6 +142,8 @@ pub(crate) fn enter<T>(
     let result = run_guarded(origin, context, body);
     if result.is_some() && !was_open {
         drain(&core, context);
+        // What a `WeakRef` gave out stays alive only until the end of the job.
+        context.clear_kept_objects();
     }
     probe().inspect(|probe| probe.callback_ended(context));
     core.door.is_open.set(was_open);

@@ -72,7 +72,7 @@ impl Flags {
 fn parse_words(words: &[String]) -> Result<Vec<(&'static Flag, Option<String>)>, Error> {
     let mut given = Vec::new();
     let mut words = words.iter().peekable();
-    while let Some(word) = words.next() {
+    while let Some(word) = words.next_if(|word| *word != "--") {
         let (name, attached) =
             word.split_once('=').map_or((&**word, None), |(name, value)| (name, Some(value)));
         let flag = Flag::find(name).ok_or_else(|| Error::InvalidOption(format!("bad option: {word}")))?;

@@ -27,7 +27,7 @@ const FORWARDED: &[(&str, &[&str])] = &[
     ("process/methods.js", &[
         "umask", "kill", "cpuUsage", "threadCpuUsage", "resourceUsage", "ref", "unref", "loadEnvFile", "_rawDebug",
         "setUncaughtExceptionCaptureCallback", "hasUncaughtExceptionCaptureCallback", "openStdin",
-        "binding", "dlopen", "execve",
+        "binding", "dlopen", "execve", "setSourceMapsEnabled",
     ]),
     ("module/source-maps.js", &["setSourceMapsEnabled"]),
     ("process/warnings.js", &["emitWarning"]),
@@ -139,6 +139,9 @@ pub(crate) fn create(context: &mut Context) -> JsResult<JsObject> {
         let load = |context: &mut Context| builtins::export("process/permission.js", "permission", context);
         define_lazy(&process, "permission", true, load, context);
     }
+    let source_maps_enabled = forwarder("process/methods.js", "sourceMapsEnabled", 0, context);
+    let accessor = PropertyDescriptor::builder().get(source_maps_enabled).set(JsValue::undefined());
+    process.insert_property(js_string!("sourceMapsEnabled"), accessor.enumerable(true).configurable(true));
     streams::add_accessors(&process, context);
     let get = crate::binding::function("get", [], crate::modules::source_maps::is_enabled, context);
     let accessor = PropertyDescriptor::builder().get(get).set(JsValue::undefined());
