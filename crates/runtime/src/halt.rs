@@ -31,7 +31,11 @@ pub(crate) fn halt(reason: Halt, context: &mut Context) -> JsError {
     context.terminate()
 }
 
-pub(crate) fn is_halted(context: &Context) -> bool {
+/// The engine ends a script that passes its memory limit by itself, and this is where that is noticed.
+pub(crate) fn is_halted(context: &mut Context) -> bool {
+    if context.is_out_of_memory() {
+        halt(Halt::MemoryLimit, context);
+    }
     context.core().halt.borrow().is_some()
 }
 

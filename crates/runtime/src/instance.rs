@@ -27,17 +27,6 @@ pub(crate) struct Instance {
     _errands: Receiver<Context>,
     /// `--max-run-time`.
     pub(crate) deadline: Option<Deadline>,
-    /// Last, so that it drops after the context.
-    _collector: CollectOnDrop,
-}
-
-/// Frees the cycles in a heap whose context is gone.
-struct CollectOnDrop;
-
-impl Drop for CollectOnDrop {
-    fn drop(&mut self) {
-        boa_gc::force_collect();
-    }
 }
 
 /// When the engine began to start, when it was ready, and when the globals were.
@@ -87,11 +76,16 @@ impl Instance {
             probe: OnceCell::new(),
             listened_signals: Arc::default(),
         }));
-        let mut instance =
-            Self { context, simulation, _errands: errands, deadline: None, _collector: CollectOnDrop };
+        let mut instance = Self { context, simulation, _errands: errands, deadline: None };
         globals::install(&mut instance.context).map_err(engine_failure)?;
         let context = &mut instance.context;
         context.insert_data(StartUpTimes([engine_starting, engine_ready, clock.now()]));
+        if let Some(seed) = context.flags().number("--seed")? {
+            context.seed_random(u64::wrapping_add(seed, context.settings().thread_id.into()));
+        }
+        if let Some(limit) = context.settings().memory_limit {
+            context.set_memory_limit(Some(limit));
+        }
         diagnostics::start_from_flags(context)?;
         // A worker ends with its parent, and a search gives each of its runs the limit.
         let is_limited = !context.settings().is_worker() && !context.flags().has("--explore");

@@ -56,6 +56,7 @@ mod flags;
 mod halt;
 mod instance;
 mod limits;
+mod memory;
 mod modules;
 mod permission;
 mod process;

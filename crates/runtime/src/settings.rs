@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use coil_loop::Pool;
 
 use crate::flags::Flags;
+use crate::memory::Budget;
 use crate::permission::Permissions;
 use crate::process::{Process, Stdio};
 
@@ -23,7 +24,9 @@ pub(crate) struct Settings {
     pub(crate) pool: Pool,
     /// Whether the pool's size is out of the script's hands, which can set `UV_THREADPOOL_SIZE`.
     pub(crate) is_pool_sized: bool,
-    /// In bytes.
+    /// What this runtime, its parent and its workers may use together.
+    pub(crate) memory: Option<Budget>,
+    /// What this runtime's heap alone may take, in bytes.
     pub(crate) memory_limit: Option<usize>,
     /// The `node:` modules that scripts can load, or `None` for all.
     pub(crate) modules: Option<Vec<String>>,

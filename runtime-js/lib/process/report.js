@@ -31,6 +31,7 @@ export const report = {
       },
       javascriptStack: { message, stack: stack.map((line) => line.trim()) },
       environmentVariables: { ...process.env },
+      libuv: process.getActiveResourcesInfo().map((type) => ({ type, is_active: true, is_referenced: true })),
       sharedObjects: [],
     };
   },

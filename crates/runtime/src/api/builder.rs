@@ -13,6 +13,7 @@ use super::{Error, Handle, Module, Runtime};
 use crate::bindings::util::dotenv;
 use crate::flags::Flags;
 use crate::instance::Instance;
+use crate::memory::Budget;
 use crate::modules::{self, HostModule};
 use crate::permission::Permissions;
 use crate::process::{Env, Input, Output, Process, Stdio};
@@ -242,6 +243,7 @@ impl Builder {
         let pool = Pool::default();
         self.pool_size.inspect(|threads| pool.set_size(*threads));
         let megabytes = flags.number::<usize>("--max-memory")?.map(|count| count.saturating_mul(1 << 20));
+        let memory_limit = self.memory_limit.or(megabytes);
         Ok(Settings {
             args,
             flags,
@@ -254,7 +256,8 @@ impl Builder {
             permissions,
             pool,
             is_pool_sized: self.pool_size.is_some() || !self.owns_process,
-            memory_limit: self.memory_limit.or(megabytes),
+            memory: memory_limit.map(|limit| Budget { limit, used: Arc::default() }),
+            memory_limit,
             modules: self.node_modules.clone(),
             thread_id: 0,
         })

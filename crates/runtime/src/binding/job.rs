@@ -11,12 +11,15 @@ use super::{
     Callback, Context, ContextExt, Exports, FromArg, Function, IntoJs, JsArgs, JsResult, JsValue, Origin,
 };
 use crate::door;
+use crate::memory::Charge;
 
 /// Where the result of asynchronous work goes.
 pub(crate) enum Completion {
     /// Gets `(error)`, `(null)` or `(null, value)`.
     Callback(Callback),
     Promise(ResolvingFunctions, Origin),
+    /// Holds a share of the memory limit until the work is done.
+    Charged(Box<Self>, Charge),
 }
 
 impl Completion {
@@ -33,12 +36,24 @@ impl Completion {
         match self {
             Self::Callback(callback) => callback.origin(),
             Self::Promise(_, origin) => origin,
+            Self::Charged(inner, _) => inner.origin(),
         }
+    }
+
+    fn charged_for(self, args: &[JsValue], context: &mut Context) -> JsResult<Self> {
+        Ok(match Charge::for_job(args, context)? {
+            Some(charge) => Self::Charged(Box::new(self), charge),
+            None => self,
+        })
     }
 
     /// Delivers what `outcome` makes, through the door.
     pub(crate) fn finish(self, context: &mut Context, outcome: Box<Outcome>) {
         match self {
+            Self::Charged(inner, charge) => {
+                drop(charge);
+                inner.finish(context, outcome);
+            }
             Self::Callback(callback) => callback.call_with(context, |context| {
                 Ok(match outcome(context) {
                     Ok(value) if value.is_undefined() => vec![JsValue::null()],
@@ -158,7 +173,11 @@ impl Exports<'_> {
             let at = args.iter().rposition(JsValue::is_callable);
             let operation = prepare(&args[..at.unwrap_or(args.len())], context)?;
             let callback = Function::from_arg(args.get_or_undefined(at.unwrap_or(length)), "cb", context)?;
-            operation.start(name, Completion::callback(callback, name, context), context);
+            operation.start(
+                name,
+                Completion::callback(callback, name, context).charged_for(args, context)?,
+                context,
+            );
             Ok(JsValue::undefined())
         });
         let blocking = NativeFunction::from_copy_closure(move |_, args, context| {
@@ -168,7 +187,7 @@ impl Exports<'_> {
         let with_promise = NativeFunction::from_copy_closure(move |_, args, context| {
             let operation = prepare(args, context)?;
             let (completion, promise) = Completion::promise(name, context);
-            operation.start(name, completion, context);
+            operation.start(name, completion.charged_for(args, context)?, context);
             Ok(promise.into())
         });
         self.export_forms(name, length, [("", with_callback), ("Sync", blocking), ("Promise", with_promise)]);

@@ -16,6 +16,7 @@ use crate::binding::{
     Context, ContextExt, FromArg, IntoJs, JsError, JsObject, JsResult, JsString, JsValue, instance, native,
 };
 use crate::builtins::{call_export, export};
+use crate::memory::Charge;
 
 const HOST_OBJECTS: &str = "worker_threads/host-objects.js";
 
@@ -87,6 +88,7 @@ pub(crate) struct Message {
     buffers: Vec<(AlignedVec<u8>, Option<u64>)>,
     shared_buffers: Vec<SharedArrayBuffer>,
     parcels: Vec<Box<dyn Any + Send>>,
+    charge: Charge,
 }
 
 impl Message {
@@ -120,6 +122,8 @@ impl Message {
                 .buffers
                 .push((JsArrayBuffer::from_object(buffer)?.detach(&JsValue::undefined())?, most_bytes));
         }
+        let moved_bytes: usize = message.buffers.iter().map(|(bytes, _)| bytes.len()).sum();
+        message.charge = Charge::new(size_of::<Self>() + message.body.len() + moved_bytes, context)?;
         Ok(message)
     }
 

@@ -38,7 +38,7 @@ pub(super) fn outermost_user_frame(context: &Context) -> Option<Frame> {
 
 /// How long this thread has spent collecting garbage, in all.
 pub(super) fn time_collecting() -> Duration {
-    Duration::ZERO
+    boa_gc::statistics().total_pause
 }
 
 pub(crate) fn warn_with_stack(warning: &str, context: &Context) {

@@ -75,7 +75,8 @@ impl JobExecutor for Executor {
             // The rest serve timers of Boa's own runtime crate.
             _ => return,
         };
-        context.core().door.microtasks.borrow_mut().push_back(microtask);
+        let door = &context.core().door;
+        door.push(&door.microtasks, microtask, context);
     }
 
     fn run_jobs(self: Rc<Self>, context: &mut Context) -> JsResult<()> {

@@ -17,6 +17,7 @@ use coil_diagnostics::{Queue, Site};
 
 use crate::context::{ContextExt, Core};
 use crate::diagnostics;
+use crate::memory::Charge;
 use engine_jobs::Microtask;
 pub(crate) use engine_jobs::{Executor, Hooks, load_module_graph};
 pub(crate) use futures::WakeUp;
@@ -29,9 +30,23 @@ pub(crate) struct Door {
     ticks: RefCell<VecDeque<(Callback, Vec<JsValue>)>>,
     microtasks: RefCell<VecDeque<Microtask>>,
     rejections: Rejections,
+    /// For the room that the two queues take.
+    charge: RefCell<Option<Charge>>,
 }
 
 impl Door {
+    fn push<T>(&self, queue: &RefCell<VecDeque<T>>, task: T, context: &Context) {
+        let mut tasks = queue.borrow_mut();
+        let grows = tasks.len() == tasks.capacity();
+        tasks.push_back(task);
+        drop(tasks);
+        if grows {
+            let bytes = self.ticks.borrow().capacity() * size_of::<(Callback, Vec<JsValue>)>()
+                + self.microtasks.borrow().capacity() * size_of::<Microtask>();
+            self.charge.borrow_mut().get_or_insert_with(|| Charge::empty(context)).set(bytes);
+        }
+    }
+
     /// Whether a callback is running.
     pub(crate) fn is_open(&self) -> bool {
         self.is_open.get()
@@ -219,11 +234,13 @@ pub(crate) fn with_own_microtasks<T>(
 /// `process.nextTick`.
 pub(crate) fn next_tick(function: JsObject, args: Vec<JsValue>, context: &Context) {
     let tick = Callback::new(function, "nextTick", context);
-    context.core().door.ticks.borrow_mut().push_back((tick, args));
+    let door = &context.core().door;
+    door.push(&door.ticks, (tick, args), context);
 }
 
 /// `queueMicrotask`.
 pub(crate) fn queue_microtask(function: JsObject, context: &Context) {
     let callback = Callback::new(function, "microtask", context);
-    context.core().door.microtasks.borrow_mut().push_back(Microtask::Callback(callback));
+    let door = &context.core().door;
+    door.push(&door.microtasks, Microtask::Callback(callback), context);
 }

@@ -25,6 +25,7 @@ use super::link::{self, Farewell, Link, Resource};
 use crate::binding::{
     Callback, Context, ContextExt, IntoError, JsObject, JsResult, JsValue, Origin, SysError, instance, native,
 };
+use crate::memory::Charge;
 use idle::IdleTimer;
 pub(super) use methods::define;
 pub(crate) use read::Consumer;
@@ -39,6 +40,7 @@ pub(crate) use write::Written;
 pub(crate) struct Stream {
     link: Link,
     state: RefCell<State>,
+    queue_charge: RefCell<Charge>,
 }
 
 #[derive(Default)]
@@ -66,6 +68,7 @@ impl Resource for Stream {
 
     fn release(&self) {
         let mut state = self.state.take();
+        self.queue_charge.borrow_mut().set(0);
         state.idle.stop(&self.link.event_loop);
     }
 
@@ -80,7 +83,11 @@ impl Resource for Stream {
 
 impl Stream {
     fn new(origin: Origin, context: &mut Context) -> Rc<Self> {
-        Rc::new(Self { link: Link::new(origin, context), state: RefCell::default() })
+        Rc::new(Self {
+            link: Link::new(origin, context),
+            state: RefCell::default(),
+            queue_charge: Charge::empty(context).into(),
+        })
     }
 
     /// The stream of a socket's `_handle`.

@@ -169,6 +169,7 @@ impl Stream {
             }
             state.output.owes_drain = true;
         }
+        self.queue_charge.borrow_mut().set(self.queued_bytes());
         self.settle();
         Ok(Written::Queued)
     }
@@ -199,6 +200,7 @@ impl Stream {
             self.state().flush().map_or_else(|error| SysError::errno_of(&error), |()| 0)
         };
         if self.queued_bytes() < before {
+            self.queue_charge.borrow_mut().set(self.queued_bytes());
             self.touch();
         }
         self.report_drain(errno, context);
