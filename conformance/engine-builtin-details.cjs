@@ -39,3 +39,22 @@ for (const fail of failures) {
     console.log(`${error}`);
   }
 }
+
+for (const number of [0, 25, -2.5, 9.5, 0.125, 1.005, 1e-6, 1e21, 5e-324]) {
+  console.log([1, 2, 5].flatMap((digits) => [number.toPrecision(digits), number.toExponential(digits - 1)]).join(' '));
+}
+console.log([Number('+inf'), Number('0x+1'), Number.parseInt('123456789012345678901234567890')].join());
+
+const view = new DataView(new ArrayBuffer(1));
+const matches = 'aa'.matchAll(/a/g);
+const { exec } = RegExp.prototype;
+RegExp.prototype.exec = function (text) {
+  matches.touched = true;
+  return exec.call(this, text);
+};
+console.log([[...matches].length, view.getInt8({ valueOf: () => (view.touched = 0) }), 'a'.at(-(2 ** 63)), [1].at(-1e300)].join());
+try {
+  new ArrayBuffer(1).transfer(2 ** 52);
+} catch (error) {
+  console.log(error.name);
+}

@@ -11,6 +11,7 @@ pub(crate) mod dispose;
 pub(crate) mod dynamic_function;
 pub(crate) mod iteration;
 pub(crate) mod json;
+pub(crate) mod number;
 pub(crate) mod object;
 pub(crate) mod regexp;
 pub(crate) mod slots;

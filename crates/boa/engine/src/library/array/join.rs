@@ -22,7 +22,7 @@ pub(crate) fn to_locale_string(this: &JsValue, args: &[JsValue], context: &mut C
     })
 }
 
-fn join_with(
+pub(crate) fn join_with(
     array: &JsObject,
     len: u64,
     separator: &JsString,
