@@ -225,7 +225,8 @@ fn quote(out: &mut TextBuffer, mut rest: JsStr<'_>) {
         };
         out.push_range(rest, 0, plain);
         let Some(unit) = rest.get(plain) else { return out.push_byte(b'"') };
-        let is_pair = unit < 0xDC00 && unit >= 0xD800 && matches!(rest.get(plain + 1), Some(0xDC00..=0xDFFF));
+        let is_pair =
+            (0xD800..0xDC00).contains(&unit) && matches!(rest.get(plain + 1), Some(0xDC00..=0xDFFF));
         match unit {
             _ if is_pair => out.push_range(rest, plain, plain + 2),
             0x08 => out.push_ascii("\\b"),
