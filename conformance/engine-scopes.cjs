@@ -2,6 +2,9 @@
 const show = (name, value) => console.log(name, JSON.stringify(value));
 show('nested arrows', { n: 1, m() { return [0].map(() => [0].map(() => this.n)); } }.m());
 show('var over a parameter', ((a, b = () => a) => { var a = a + 1; return [a, b()]; })(5));
+show('own name in eval', (function own() { return eval('typeof own'); })());
+const async = (...all) => all.length;
+show('a function named async', [async(), async(show) / 1, async(1, 2), async(show.name, ...'ab'), async(() => 0), async (a, b = 1) => a]);
 show('caller', (function f() { return f.caller !== undefined; })());
 
 const log = [];

@@ -107,6 +107,10 @@ impl JsObject {
 }
 
 impl PrivateName {
+    pub(crate) fn text(&self) -> &JsString {
+        &self.description
+    }
+
     #[inline]
     fn is(&self, class: usize, name: &JsString) -> bool {
         self.id == class && self.description == *name

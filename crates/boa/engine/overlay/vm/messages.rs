@@ -90,6 +90,13 @@ pub(crate) fn not_defined(name: &dyn Display) -> JsError {
     js_error!(ReferenceError: "{} is not defined", name)
 }
 
+#[cold]
+pub(crate) fn undeclared_private(name: &JsString, is_write: bool) -> JsError {
+    let (verb, preposition) = if is_write { ("write", "to") } else { ("read", "from") };
+    let name = name.display_lossy();
+    js_error!(TypeError: "Cannot {} private member #{} {} an object whose class did not declare it", verb, name, preposition)
+}
+
 /// The error for a variable that has no value.
 #[cold]
 pub(crate) fn unavailable(binding: &BindingLocator) -> JsError {

@@ -7,7 +7,6 @@ use crate::{
     JsObject, JsString, JsValue,
     builtins::{Reflect, function::BuiltInFunctionObject},
     host::CallSite,
-    js_string,
 };
 
 /// One call in a stack trace.
@@ -38,7 +37,7 @@ impl TraceFrame {
     }
 
     pub(crate) fn site(&self) -> CallSite {
-        let function_name = self.function_name().unwrap_or(js_string!());
+        let function_name = self.function_name().unwrap_or_default();
         match &self.code {
             Some(code) => CallSite { function_name, ..CallSite::of_instruction(code, self.pc) },
             None => CallSite { function_name, path: None, line: 0, column: 0, is_native: true },

@@ -1,5 +1,13 @@
 //! Measures a context's memory, and holds it to a limit.
 
+use std::{
+    mem,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+};
+
 use boa_gc::{Owner, Usage};
 
 use crate::{Context, JsResult};
@@ -7,29 +15,64 @@ use crate::{Context, JsResult};
 /// Elements and entries are not counted as they are added, so each poll stands for about one.
 const BYTES_PER_POLL: usize = 16;
 
+/// A limit on a count, to which a context adds its own bytes.
 #[derive(Debug)]
 struct Limit {
     bytes: usize,
-    /// The thread's allocated bytes at the last measurement.
-    baseline: usize,
-    /// How much they may grow before the context can have reached the limit.
-    headroom: usize,
+    used: Arc<AtomicUsize>,
+    /// This context's part of `used`.
+    own: usize,
+}
+
+impl Limit {
+    fn report(&mut self, own: usize) {
+        self.used.fetch_add(own.wrapping_sub(mem::replace(&mut self.own, own)), Relaxed);
+    }
+
+    fn is_exceeded(&self) -> bool {
+        self.used.load(Relaxed) > self.bytes
+    }
+
+    /// How much the context may grow before it is measured again.
+    fn headroom(&self) -> usize {
+        // Others may grow meanwhile. But measuring at every step would make a script near its limit crawl.
+        (self.bytes.saturating_sub(self.used.load(Relaxed)) / 2).max(self.bytes / 16)
+    }
+}
+
+impl Drop for Limit {
+    fn drop(&mut self) {
+        self.report(0);
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct Memory {
     pub(crate) owner: Owner,
-    limit: Option<Limit>,
+    /// The context's own limit, and the one that it shares.
+    limits: [Option<Limit>; 2],
+    /// The thread's allocated bytes at the last measurement.
+    baseline: usize,
+    /// How much they may grow before the next.
+    headroom: usize,
     is_exhausted: bool,
 }
 
 impl Memory {
     pub(crate) fn new(owner: Owner) -> Self {
-        Self { owner, limit: None, is_exhausted: false }
+        Self { owner, limits: [None, None], baseline: 0, headroom: 0, is_exhausted: false }
+    }
+
+    fn limits(&self) -> impl Iterator<Item = &Limit> {
+        self.limits.iter().flatten()
     }
 
     pub(super) fn has_limit(&self) -> bool {
-        self.limit.is_some()
+        self.limits().next().is_some()
+    }
+
+    fn is_exceeded(&self) -> bool {
+        self.limits().any(Limit::is_exceeded)
     }
 }
 
@@ -55,39 +98,56 @@ impl Context {
     /// The limit is checked at calls and loops, so one allocation can go past it. Other contexts on
     /// the thread are not counted.
     pub fn set_memory_limit(&mut self, bytes: Option<usize>) {
-        self.vm.memory.limit = bytes.map(|bytes| Limit { bytes, baseline: 0, headroom: 0 });
+        self.set_limit(0, bytes.map(|bytes| Limit { bytes, used: Arc::default(), own: 0 }));
+    }
+
+    /// Adds this context's memory to `used` until it is dropped, and terminates the script when `used` is over `bytes`.
+    ///
+    /// Other contexts and the host may add to the same count. It holds beside [the context's own limit](Self::set_memory_limit).
+    pub fn share_memory_limit(&mut self, bytes: usize, used: Arc<AtomicUsize>) {
+        self.set_limit(1, Some(Limit { bytes, used, own: 0 }));
+    }
+
+    fn set_limit(&mut self, index: usize, limit: Option<Limit>) {
+        self.vm.memory.limits[index] = limit;
+        self.vm.memory.headroom = 0;
         self.interrupt_handle().poll_again();
     }
 
-    /// Whether the memory limit has ended a script.
+    /// Whether a memory limit has ended a script.
     #[must_use]
     pub fn is_out_of_memory(&self) -> bool {
         self.vm.memory.is_exhausted
     }
 
     pub(super) fn check_memory_limit(&mut self) -> JsResult<()> {
-        let Some(limit) = &mut self.vm.memory.limit else { return Ok(()) };
-        limit.headroom = limit.headroom.saturating_sub(BYTES_PER_POLL);
-        if boa_gc::allocated_bytes() < limit.baseline + limit.headroom && limit.headroom > 0 {
+        let memory = &mut self.vm.memory;
+        memory.headroom = memory.headroom.saturating_sub(BYTES_PER_POLL);
+        let has_grown = memory.headroom == 0 || boa_gc::allocated_bytes() > memory.baseline + memory.headroom;
+        if !memory.has_limit() || !(has_grown || memory.is_exceeded()) {
             return Ok(());
         }
-        let bytes = limit.bytes;
-        let measure = |context: &Self| {
-            let usage = context.memory_usage();
-            usage.heap_bytes + usage.external_bytes
-        };
-        let mut used = measure(self);
-        if used > bytes {
+        self.measure();
+        if self.vm.memory.is_exceeded() {
             boa_gc::force_collect();
-            used = measure(self);
+            self.measure();
         }
-        // Measuring at every step would make a script that stays near its limit crawl.
-        let headroom = bytes.saturating_sub(used).max(bytes / 8);
-        self.vm.memory.limit = Some(Limit { bytes, baseline: boa_gc::allocated_bytes(), headroom });
-        if used <= bytes {
+        if !self.vm.memory.is_exceeded() {
             return Ok(());
         }
         self.vm.memory.is_exhausted = true;
         Err(self.terminate())
+    }
+
+    fn measure(&mut self) {
+        let usage = self.memory_usage();
+        let memory = &mut self.vm.memory;
+        memory
+            .limits
+            .iter_mut()
+            .flatten()
+            .for_each(|limit| limit.report(usage.heap_bytes + usage.external_bytes));
+        memory.baseline = boa_gc::allocated_bytes();
+        memory.headroom = memory.limits().map(Limit::headroom).min().unwrap_or(0);
     }
 }

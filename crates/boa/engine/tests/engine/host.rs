@@ -68,6 +68,36 @@ fn a_link_that_fails_in_a_cycle_is_an_error() {
 }
 
 #[test]
+fn a_module_may_end_without_a_semicolon() {
+    let context = &mut Context::default();
+    for source in ["export {}", "let a; export { a }", "export * from 'b'", "import 'b'", "export default 1"]
+    {
+        assert!(host::compile_module(source, &Origin::default(), context).is_ok(), "{source}");
+    }
+}
+
+#[test]
+fn a_module_can_be_ended_before_its_first_await() {
+    let context = &mut Context::default();
+    context.set_interrupt_handler(|context| Err(context.terminate()));
+    let module = host::compile_module("for (;;); await 0", &Origin::default(), context).unwrap();
+    module.link(context).unwrap();
+    context.interrupt_handle().request();
+    assert!(module.evaluate(context).is_err_and(|error| error.is_termination()));
+}
+
+#[test]
+fn a_seed_fixes_the_random_numbers() {
+    let draw = |seed| {
+        let context = &mut Context::default();
+        context.seed_random(seed);
+        run("[Math.random(), Math.random()]", context)
+    };
+    assert_eq!(draw(1), draw(1));
+    assert_ne!(draw(1), draw(2));
+}
+
+#[test]
 fn a_sandbox_stands_behind_the_global_object() {
     let context = &mut Context::default();
     let sandbox = try_run("globalThis.sandbox = { given: 1 }", context).unwrap().as_object().unwrap();

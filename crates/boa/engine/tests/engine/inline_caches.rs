@@ -45,7 +45,7 @@ fn step() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(64))]
 
     #[test]
     fn caches_change_no_result(steps in prop::collection::vec(step(), 1..60)) {

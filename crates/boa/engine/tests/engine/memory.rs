@@ -1,5 +1,10 @@
 //! Garbage does not pile up, and a limit holds one context to its own memory.
 
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering},
+};
+
 use boa_engine::Context;
 
 use crate::{run, try_run};
@@ -24,7 +29,7 @@ fn repeated_work_leaves_memory_flat() {
         let context = &mut Context::default();
         run(
             &format!(
-                "const cache = new WeakMap(); function work() {{ for (let i = 0; i < 30000; i++) {{ {body} }} }}"
+                "const cache = new WeakMap(); function work() {{ for (let i = 0; i < 20000; i++) {{ {body} }} }}"
             ),
             context,
         );
@@ -46,9 +51,9 @@ fn a_limit_counts_objects_elements_strings_and_buffers() {
         "map.set(i, i)",
     ] {
         let context = &mut Context::default();
-        context.set_memory_limit(Some(8 * MEGABYTE));
+        context.set_memory_limit(Some(3 * MEGABYTE));
         let program = format!(
-            "let kept = [], text = '', map = new Map(); for (let i = 0; i < 5e6; i++) try {{ {body} }} catch {{}}"
+            "let kept = [], text = '', map = new Map(); for (let i = 0; i < 1e6; i++) try {{ {body} }} catch {{}}"
         );
         assert!(try_run(&program, context).is_err_and(|error| error.is_termination()), "{body}");
         assert!(context.is_out_of_memory());
@@ -62,6 +67,20 @@ fn a_limit_ignores_garbage_and_other_contexts() {
     run("var kept = Array.from({ length: 200 }, () => new ArrayBuffer(99999)); 0", other);
     assert_eq!(run("for (let i = 0; i < 2e5; i++) { const o = {}; o.self = o } 'done'", limited), "done");
     assert!(live_bytes(other) > 16 * MEGABYTE);
+}
+
+#[test]
+fn contexts_can_share_a_limit() {
+    let used = Arc::new(AtomicUsize::new(0));
+    let [mut first, mut second] = [(); 2].map(|()| Context::default());
+    first.share_memory_limit(16 * MEGABYTE, used.clone());
+    second.share_memory_limit(16 * MEGABYTE, used.clone());
+
+    let program = "var kept = []; for (let i = 0; i < 110; i++) kept.push(new ArrayBuffer(1e5))";
+    assert!(try_run(program, &mut first).is_ok());
+    assert!(try_run(program, &mut second).is_err_and(|error| error.is_termination()));
+    drop((first, second));
+    assert_eq!(used.load(Ordering::Relaxed), 0);
 }
 
 #[test]

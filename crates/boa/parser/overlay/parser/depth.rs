@@ -20,7 +20,7 @@ const RED_ZONE: usize = 256 << 10;
 /// The stack on which a source of `length` characters can be parsed, compiled and dropped.
 #[must_use]
 pub fn stack_for_source(length: usize) -> usize {
-    (2 * RED_ZONE).saturating_add(length.saturating_mul(8 << 10)).min(192 << 20)
+    (2 * RED_ZONE).saturating_add(length.saturating_mul(20 << 10)).min(192 << 20)
 }
 
 #[derive(Debug, Default)]

@@ -45,6 +45,9 @@ pub struct OrderedMap<V> {
 // SAFETY: the entries hold the only traced values.
 unsafe impl<V: Trace> Trace for OrderedMap<V> {
     custom_trace!(this, mark, {
+        boa_gc::report_bytes(|| {
+            this.entries.capacity() * size_of::<Entry<V>>() + this.places.allocation_size()
+        });
         for entry in &this.entries {
             mark(&entry.key);
             mark(&entry.value);
