@@ -18,7 +18,7 @@ controller.signal.onabort = (event) => {
 };
 events.addAbortListener(controller.signal, () => console.log('cannot be stopped'));
 controller.abort();
-const { reason } = combined;
+const { reason } = new Proxy(combined, {});
 console.log(reason instanceof DOMException, reason instanceof Error, reason.name, reason.code, reason.message);
 console.log(target.dispatchEvent(new Event('ping')), events.getEventListeners(target, 'ping').length);
 

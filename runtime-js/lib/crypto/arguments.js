@@ -1,6 +1,7 @@
 import { Buffer } from '../buffer/buffer.js';
 import { invalidArgType } from '../internal/errors.js';
 import { createSlot } from '../internal/interface.js';
+import { cryptoKeys, keyObjects } from '../util/types/brands.js';
 
 /** Holds the bytes of each KeyObject. */
 export const keySlot = createSlot('KeyObject');
@@ -35,3 +36,6 @@ export function secretOf(key, name, encoding) {
   if (isBytes(key)) return key;
   throw invalidArgType(name, ['string', ...BYTE_TYPES, 'KeyObject', 'CryptoKey'], key);
 }
+
+keyObjects.has = keySlot.has;
+cryptoKeys.has = cryptoKeySlot.has;

@@ -1,7 +1,7 @@
 // `AbortController` and `AbortSignal`.
 
 import { load, requireBuiltin } from 'native:loader';
-import { INSPECT, exposeInterface, showFields } from '../internal/web-idl.js';
+import { INSPECT, exposeInterface, showFields, unproxied } from '../internal/web-idl.js';
 import { EventTarget, defineEventHandler, kListenersChanged, targetState } from './event-target.js';
 import { Event, trusted } from './event.js';
 
@@ -71,6 +71,10 @@ export class AbortSignal extends EventTarget {
     };
   }
 
+  static #of(receiver) {
+    return #aborted in Object(receiver) ? receiver : unproxied(receiver);
+  }
+
   #settle(reason) {
     this.#aborted = true;
     this.#reason = reason;
@@ -86,19 +90,22 @@ export class AbortSignal extends EventTarget {
   }
 
   [kListenersChanged](type, count) {
-    if (type === 'abort' && this.#link) this.#link.pinned = count > 0 || this.#followers ? this : undefined;
+    const signal = AbortSignal.#of(this);
+    if (type === 'abort' && signal.#link)
+      signal.#link.pinned = count > 0 || signal.#followers ? signal : undefined;
   }
 
   get aborted() {
-    return this.#aborted;
+    return AbortSignal.#of(this).#aborted;
   }
 
   get reason() {
-    return this.#reason;
+    return AbortSignal.#of(this).#reason;
   }
 
   throwIfAborted() {
-    if (this.#aborted) throw this.#reason;
+    const signal = AbortSignal.#of(this);
+    if (signal.#aborted) throw signal.#reason;
   }
 
   static abort(reason = defaultReason()) {
@@ -120,7 +127,7 @@ export class AbortSignal extends EventTarget {
         'signals can not be converted to sequence.',
       );
     }
-    const given = [...signals];
+    const given = Array.from(signals, unproxied);
     for (const [index, signal] of given.entries()) {
       if (!(#aborted in Object(signal)))
         throw errors().invalidArgType(`signals[${index}]`, 'AbortSignal', signal);
@@ -146,7 +153,7 @@ export class AbortSignal extends EventTarget {
   }
 
   [INSPECT](depth, options, inspect) {
-    return showFields(this, { aborted: this.#aborted }, depth, options, inspect);
+    return showFields(this, { aborted: this.aborted }, depth, options, inspect);
   }
 }
 

@@ -113,7 +113,8 @@ function reportRejection(emitter, error, name, args) {
 
 /** Called with what a listener returned. */
 export function captureRejection(emitter, result, name, ...args) {
-  if (!emitter[CAPTURES]) return;
+  // An emitter whose constructor never ran has made no choice, and follows the default.
+  if (!(emitter[CAPTURES] ?? (capturesByDefault && !Object.hasOwn(emitter, '_maxListeners')))) return;
   try {
     const { then } = result;
     if (typeof then !== 'function') return;

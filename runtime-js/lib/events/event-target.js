@@ -1,7 +1,7 @@
 // `EventTarget`
 
 import { load, requireBuiltin } from 'native:loader';
-import { INSPECT, exposeInterface, showFields } from '../internal/web-idl.js';
+import { INSPECT, exposeInterface, showFields, unproxied } from '../internal/web-idl.js';
 import { eventState } from './event.js';
 
 /** A target's method of this name is called with `(type, count)` after a listener is added or removed. */
@@ -114,8 +114,10 @@ export class EventTarget {
   #state = createTargetState();
 
   static {
-    targetState = (value) =>
-      typeof value === 'object' && value !== null && #state in value ? value.#state : value?.[kLateState]?.();
+    targetState = (value) => {
+      const target = Object(#state in Object(value) ? value : unproxied(value));
+      return #state in target ? target.#state : target[kLateState]?.();
+    };
   }
 
   addEventListener(type, callback, options = undefined) {

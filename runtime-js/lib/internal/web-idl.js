@@ -1,5 +1,7 @@
 // What the classes of the web platform have in common.
 
+import { kindOf, proxyParts } from 'native:util';
+
 export const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 
 /** Makes the members of a class enumerable and gives it its tag, as Web IDL does. */
@@ -21,4 +23,11 @@ export function defineConstants(Class, constants) {
 /** For an `INSPECT` method: shows `fields` under the name of the object's class. */
 export function showFields(object, fields, depth, options, inspect) {
   return depth < 0 ? object : `${object.constructor.name} ${inspect(fields, { ...options, depth })}`;
+}
+
+/** Private fields do not show through a proxy, and scripts wrap Node's objects in proxies and go on using them. */
+export function unproxied(value) {
+  let object = value;
+  while (kindOf(object) === 'Proxy') object = proxyParts(object)?.[0];
+  return object;
 }

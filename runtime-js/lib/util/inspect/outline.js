@@ -2,6 +2,7 @@
 
 import { load } from 'native:loader';
 import { functionKind, indexKeys, namedKeys, originalClassName, ownKeys } from 'native:util';
+import { urls } from '../types/brands.js';
 import { heading } from './naming.js';
 import { counted } from './primitives.js';
 
@@ -147,6 +148,7 @@ export function outlineOf(printer, object, kind, identity, level) {
   }
   const keys = ownKeys(object, showHidden);
   if (kind === 'Object' && identity.name === 'Object' && identity.tag === '') return new Outline('{', keys);
+  if (urls.has(object)) return labelled(object.href, keys);
   if (kind === 'Function') return labelled(functionLabel(printer, object, identity), keys, 'special');
   if (kind === 'Map' && hasIterator(object, identity)) {
     return collectionOutline(kind, mapSize.call(object), identity, keys, mapItems);

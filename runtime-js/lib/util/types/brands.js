@@ -1,7 +1,8 @@
-// Lets `util.types` and deep comparison know some classes without loading them. Their constructors add to these.
+// Lets `util.types`, `inspect` and deep comparison know some classes without loading them. Until a class has loaded
+// and put its own test here, it has no instances.
 
-export const keyObjects = new WeakSet();
-export const cryptoKeys = new WeakSet();
+const unloaded = () => ({ has: (_object) => false });
 
-/** URLs are too many to keep in a `WeakSet`, so their class puts its own test here when it loads. */
-export const urls = { has: (_object) => false };
+export const keyObjects = unloaded();
+export const cryptoKeys = unloaded();
+export const urls = unloaded();
