@@ -28,4 +28,12 @@ console.log(target.dispatchEvent(new Event('ping')), events.getEventListeners(ta
   for await (const args of events.on(emitter, 'item', { close: ['end'] })) console.log(args);
   await events.once(emitter, 'never', { signal: AbortSignal.abort('why') }).catch(({ name, cause }) => console.log(name, cause));
   console.log(emitter.eventNames());
+
+  const shared = require('node:util').transferableAbortController();
+  const follower = structuredClone(shared.signal, { transfer: [shared.signal] });
+  const keepAlive = setInterval(() => {}, 1000);
+  shared.abort('from afar');
+  await events.once(follower, 'abort');
+  clearInterval(keepAlive);
+  console.log(follower.reason);
 })();

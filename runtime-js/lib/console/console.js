@@ -71,7 +71,8 @@ export const methods = {
   trace(...values) {
     const holder = { name: 'Trace', message: this[OUTPUT].format(STDERR, values) };
     Error.captureStackTrace(holder, methods.trace);
-    this.error(holder.stack);
+    // The global console's method is native, and adds a frame of its own.
+    this.error(holder.stack.replace('\n    at console.trace (<anonymous>)', ''));
   },
 
   assert(condition, ...values) {

@@ -3,7 +3,7 @@
 import { load } from 'native:loader';
 import { AbortController, AbortSignal } from '../events/abort.js';
 import { invalidArgType } from '../internal/errors.js';
-import { kDeserialize, kTransfer } from '../internal/transfer.js';
+import { kCheckTransfer, kDeserialize, kTransfer } from '../internal/transfer.js';
 import { validateAbortSignal } from '../internal/validators.js';
 
 const abandoned = new FinalizationRegistry((stopWaiting) => stopWaiting());
@@ -36,15 +36,16 @@ function transfer() {
     port1.close();
   };
   this.addEventListener('abort', forward, { once: true });
-  return { data: { port: port2 }, deserializeInfo };
+  return { data: { endpoint: port2[kTransfer]().data }, deserializeInfo };
 }
 
 export const RemoteSignal = {
-  [kDeserialize]({ port, reason }) {
+  [kDeserialize]({ endpoint, reason }) {
     const controller = transferableAbortController();
-    if (port === undefined) {
+    if (endpoint === undefined) {
       controller.abort(reason);
     } else {
+      const port = load('worker_threads/port-events.js').MessagePort[kDeserialize](endpoint);
       port.onmessage = ({ data }) => controller.abort(data);
       port.unref();
     }
@@ -54,7 +55,11 @@ export const RemoteSignal = {
 
 export function transferableAbortSignal(signal) {
   if (!(signal instanceof AbortSignal)) throw invalidArgType('signal', 'AbortSignal', signal);
-  return Object.defineProperty(signal, kTransfer, { value: transfer, configurable: true });
+  // A signal stays usable when it is transferred, so it can always go.
+  return Object.defineProperties(signal, {
+    [kCheckTransfer]: { value() {}, configurable: true },
+    [kTransfer]: { value: transfer, configurable: true },
+  });
 }
 
 export function transferableAbortController() {

@@ -16,7 +16,7 @@ fn collapse(path: &str, can_climb: bool) -> String {
     for name in path.split('/') {
         match name {
             "" | "." => {}
-            ".." if names.last().is_some_and(|last| *last != "..") => drop(names.pop()),
+            ".." if names.last().is_some_and(|last| *last != "..") => _ = names.pop(),
             ".." if !can_climb => {}
             _ => names.push(name),
         }

@@ -90,10 +90,11 @@ pub(crate) fn current_user() -> io::Result<User> {
         return Err(io::Error::from_raw_os_error(if errno == 0 { libc::ENOENT } else { errno }));
     };
     let text = |field: *mut c_char| {
-        // SAFETY: a field that is not null points to a terminated string in `strings`.
-        (!field.is_null())
-            .then(|| unsafe { CStr::from_ptr(field) }.to_string_lossy().into_owned())
-            .unwrap_or_default()
+        if field.is_null() {
+            return String::new();
+        }
+        // SAFETY: the field points to a terminated string in `strings`.
+        unsafe { CStr::from_ptr(field) }.to_string_lossy().into_owned()
     };
     Ok(User {
         uid,

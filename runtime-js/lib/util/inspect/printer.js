@@ -9,7 +9,7 @@ import { keyText, primitiveText } from './primitives.js';
 export const CUSTOM = Symbol.for('nodejs.util.inspect.custom');
 
 /** Once this many characters have been laid out, counting each enclosing level, no more objects are opened. */
-const WORK_LIMIT = 2 ** 29;
+const WORK_LIMIT = 2 ** 28;
 /** How far up the prototype chain `showHidden` looks. */
 const PROTOTYPES_SHOWN = 3;
 
@@ -124,6 +124,8 @@ export class Printer {
     }
     if (this.cycles.length > 0) this.markCycle(object, outline);
     const text = this.layOut(entries, outline, level);
+    // Deep nesting would otherwise keep a copy of the text for each level until the next collection.
+    entries.length = 0;
     this.work += text.length;
     if (this.work > WORK_LIMIT) this.maxLevel = -1;
     return text;
