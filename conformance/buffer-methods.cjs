@@ -21,3 +21,13 @@ console.log(text.map((byte) => byte + 1) instanceof Buffer, Buffer.from(JSON.par
 console.log(Object.assign(Buffer.alloc(52), { note: 'n' }));
 console.log(attempt(() => Buffer.from(1)));
 console.log(attempt(() => Buffer.alloc(-1)));
+
+const shared = new SharedArrayBuffer(4);
+Buffer.from(shared, 1).fill('a').writeUInt8(7, 2);
+console.log(new Uint8Array(shared), Buffer.from(shared).toString('hex'), Buffer.byteLength(shared));
+const pooled = Buffer.from('small');
+try {
+  structuredClone(pooled, { transfer: [pooled.buffer] });
+} catch (error) {
+  console.log(error.name, `${pooled}`);
+}

@@ -53,7 +53,7 @@ impl WebDecoder {
         if input.is_undefined() {
             return self.decode_bytes(&[], has_more).into_js(context);
         }
-        let Some(view) = View::of_view(&input, context).or_else(|| View::of_buffer(&input)) else {
+        let Some(view) = View::of(&input) else {
             let message = "The \"input\" argument must be an instance of SharedArrayBuffer, ArrayBuffer or ArrayBufferView.";
             return Err(CodedError::type_error("ERR_INVALID_ARG_TYPE", message).into_error(context));
         };

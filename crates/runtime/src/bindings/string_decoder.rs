@@ -33,7 +33,7 @@ impl ChunkDecoder {
         if chunk.is_string() {
             return Ok(chunk);
         }
-        let view = View::of_view(&chunk, context);
+        let view = View::of_view(&chunk);
         let view = view
             .ok_or_else(|| invalid_arg_type("buf", &["Buffer", "TypedArray", "DataView"], &chunk, context))?;
         view.read(|bytes| self.decode(bytes)).into_js(context)

@@ -15,13 +15,14 @@ const ALIGNMENT: usize = 8;
 
 #[derive(Default)]
 struct Allocator {
-    constructor: OnceCell<JsObject>,
+    /// `Buffer` and its prototype.
+    class: OnceCell<(JsObject, JsObject)>,
     /// What is left of the `ArrayBuffer` that small Buffers share.
     pool: RefCell<Option<View>>,
 }
 
-pub(super) fn define_statics(exports: &mut Exports<'_>, constructor: &JsObject) {
-    exports.context.state::<Allocator>().constructor.get_or_init(|| constructor.clone());
+pub(super) fn define_statics(exports: &mut Exports<'_>, constructor: &JsObject, prototype: &JsObject) {
+    exports.context.state::<Allocator>().class.get_or_init(|| (constructor.clone(), prototype.clone()));
     exports.raw("from", 3, |_, args, context| {
         from(args.get_or_undefined(0), args.get(1..).unwrap_or_default(), context)
     });
@@ -33,19 +34,21 @@ pub(super) fn define_statics(exports: &mut Exports<'_>, constructor: &JsObject) 
     exports.function("concat", ["list", "length"], concat);
 }
 
+fn class(context: &mut Context) -> JsResult<(JsObject, JsObject)> {
+    context.state::<Allocator>().class.get().cloned().ok_or_else(|| type_error("Buffer is not loaded"))
+}
+
 fn constructor(context: &mut Context) -> JsResult<JsObject> {
-    context.state::<Allocator>().constructor.get().cloned().ok_or_else(|| type_error("Buffer is not loaded"))
+    Ok(class(context)?.0)
 }
 
 /// A `Buffer` over the same memory as `view`.
 fn wrap(view: &View, context: &mut Context) -> JsResult<JsValue> {
-    let args = [view.buffer.clone().into(), view.range.start.into(), view.len().into()];
-    let base = context.intrinsics().constructors().typed_uint8_array().constructor();
-    Ok(base.construct(&args, Some(&constructor(context)?), context)?.into())
+    Ok(view.0.to_uint8_array(class(context)?.1).into())
 }
 
 fn separate(size: usize, context: &mut Context) -> JsResult<View> {
-    Ok(View { buffer: JsArrayBuffer::new(size, context)?, range: 0..size })
+    View::from_arg(&JsArrayBuffer::new(size, context)?.into(), "size", context)
 }
 
 /// No part of the pool is given out twice, so these bytes too are always zero.
@@ -95,7 +98,7 @@ fn from(value: &JsValue, rest: &[JsValue], context: &mut Context) -> JsResult<Js
     if let Some(whole) = View::of_buffer(value) {
         return from_array_buffer(&whole, rest, context);
     }
-    if let Some(source) = View::of_uint8_array(value, context) {
+    if let Some(source) = View::of_uint8_array(value) {
         let copy = pooled(source.len(), context)?;
         copy.copy_from(&source);
         return wrap(&copy, context);
@@ -125,7 +128,7 @@ fn from_array_buffer(whole: &View, bounds: &[JsValue], context: &mut Context) ->
     if bounds.get_or_undefined(1).is_undefined() {
         // With no length, the Buffer follows a resizable `ArrayBuffer`.
         let base = context.intrinsics().constructors().typed_uint8_array().constructor();
-        let args = [whole.buffer.clone().into(), offset.into()];
+        let args = [whole.0.buffer().into(), offset.into()];
         return Ok(base.construct(&args, Some(&constructor(context)?), context)?.into());
     }
     let length = coerced(bounds.get_or_undefined(1), 0, context)?.max(0) as usize;
@@ -175,7 +178,7 @@ fn concat(list: Vec<JsValue>, length: JsValue, context: &mut Context) -> JsResul
     }
     let length =
         (!length.is_undefined()).then(|| bounded(&length, "length", 0, MAX_LENGTH, context)).transpose()?;
-    let parts = list.iter().enumerate().map(|(index, part)| match View::of_uint8_array(part, context) {
+    let parts = list.iter().enumerate().map(|(index, part)| match View::of_uint8_array(part) {
         Some(view) => Ok(view),
         None => View::of_bytes(part, &format!("list[{index}]"), context),
     });

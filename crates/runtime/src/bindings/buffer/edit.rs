@@ -38,7 +38,7 @@ fn compare(source: View, args: &[JsValue], context: &mut Context) -> JsResult<Js
 
 fn copy(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let mut view =
-        |value, name| View::of_view(value, context).map_or_else(|| View::of_bytes(value, name, context), Ok);
+        |value, name| View::of_view(value).map_or_else(|| View::of_bytes(value, name, context), Ok);
     let (source, target) = (view(this, "source")?, view(args.get_or_undefined(0), "target")?);
     let mut position = |at: usize, name: &str, default: usize, max: Option<usize>| {
         let value = args.get_or_undefined(at);
@@ -82,7 +82,7 @@ pub(super) fn pattern(value: &JsValue, encoding: &JsValue, context: &mut Context
         let encoding = Encoding::from_arg(&name.into_js(context)?, "encoding", context)?;
         return Ok(if text.is_empty() { vec![0] } else { codec::encode(&text, encoding) });
     }
-    Ok(match View::of_view(value, context) {
+    Ok(match View::of_view(value) {
         Some(view) => view.read(<[u8]>::to_vec),
         None => vec![value.to_u32(context)? as u8],
     })

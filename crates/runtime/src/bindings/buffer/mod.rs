@@ -33,7 +33,7 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
 fn equip(constructor: JsObject, context: &mut Context) -> JsResult<()> {
     let prototype: JsObject = property(&constructor, "prototype", context)?;
     let mut statics = Exports::new(context);
-    allocate::define_statics(&mut statics, &constructor);
+    allocate::define_statics(&mut statics, &constructor, &prototype);
     statics.raw("compare", 2, edit::compare_two);
     statics.function("isEncoding", ["encoding"], |name: JsValue| {
         name.as_string().is_some_and(|name| Encoding::from_name(&name).is_some())
@@ -69,7 +69,7 @@ fn method(
 }
 
 fn receiver(this: &JsValue, context: &mut Context) -> JsResult<View> {
-    View::of_view(this, context).ok_or_else(|| invalid_arg_type("buffer", view::VIEW_TYPES, this, context))
+    View::of_view(this).ok_or_else(|| invalid_arg_type("buffer", view::VIEW_TYPES, this, context))
 }
 
 /// An integer argument from 0 to `max`, or `default` when it is left out.

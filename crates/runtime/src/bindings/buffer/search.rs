@@ -41,7 +41,7 @@ fn search(
         (codec::encoded(text, encoding), Some(encoding))
     } else if value.is_number() {
         (Cow::Owned(vec![value.to_u32(context)? as u8]), None)
-    } else if let Some(bytes) = View::of_uint8_array(value, context) {
+    } else if let Some(bytes) = View::of_uint8_array(value) {
         (
             Cow::Owned(bytes.read(<[u8]>::to_vec)),
             encoding.as_string().and_then(|name| Encoding::from_name(&name)),

@@ -117,7 +117,7 @@ pub(super) fn byte_length(_: &JsValue, args: &[JsValue], context: &mut Context) 
             if encoding.to_boolean() { Encoding::from_name(&encoding.to_string(context)?) } else { None };
         return Ok(codec::byte_length(&text, encoding.unwrap_or_default()).into());
     }
-    match View::of_view(value, context).or_else(|| View::of_buffer(value)) {
+    match View::of(value) {
         Some(view) => Ok(view.len().into()),
         None => Err(invalid_arg_type("string", &["string", "Buffer", "ArrayBuffer"], value, context)),
     }

@@ -102,7 +102,7 @@ impl Transfer {
         let [descriptor, data, position, offset, length] =
             [0, 1, 2, 3, 4].map(|index| args.get_or_undefined(index));
         let channel = Channel::from_arg(descriptor, "fd", context)?;
-        let parts = match View::of_view(data, context) {
+        let parts = match View::of_view(data) {
             Some(view) => {
                 let offset = usize::from_arg(offset, "offset", context)?;
                 vec![view.part(offset, offset + usize::from_arg(length, "length", context)?)]

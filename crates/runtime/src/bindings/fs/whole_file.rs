@@ -215,7 +215,7 @@ fn write_file(args: &[JsValue], default_flag: &str, context: &mut Context) -> Js
     };
     let options = Options::lenient(options);
     options.checked::<Option<bool>>("options.flush", context)?;
-    let bytes = match (data.as_string(), View::of_view(data, context)) {
+    let bytes = match (data.as_string(), View::of_view(data)) {
         (Some(text), _) => codec::encode(&text, encoding),
         (_, Some(view)) => view.read(<[u8]>::to_vec),
         _ => {
