@@ -13,3 +13,8 @@ for (const code of [
   for (const value of [1, 2]) worker.postMessage(value);
   console.log(...(await Promise.all([once(worker, 'message'), once(worker, 'exit')])).flat());
 }
+
+// A port that a worker leaves open closes with that worker.
+const { port1, port2 } = new MessageChannel();
+new Worker('require("node:worker_threads").workerData.postMessage("bye")', { eval: true, workerData: port2, transferList: [port2] });
+await once(port1.on('message', console.log), 'close');

@@ -35,6 +35,21 @@ struct Open {
     _bell: Receiver<Context>,
 }
 
+/// A port and its listener keep each other alive. When the loop shuts down, this parts them and ends the channel.
+struct HeldByLoop(Rc<Port>);
+
+impl HeldByLoop {
+    fn answer(&self, context: &mut Context) {
+        self.0.answer(context);
+    }
+}
+
+impl Drop for HeldByLoop {
+    fn drop(&mut self) {
+        drop(self.0.open.take());
+    }
+}
+
 impl Port {
     /// It starts neither receiving nor referenced.
     pub fn open(
@@ -52,8 +67,8 @@ impl Port {
             is_receiving: false.into(),
             handle,
         });
-        let woken = port.clone();
-        let (sender, bell) = context.event_loop().channel(move |(), context| woken.answer(context));
+        let held = HeldByLoop(port.clone());
+        let (sender, bell) = context.event_loop().channel(move |(), context| held.answer(context));
         endpoint.set_bell(Some(sender));
         endpoint.ring_if_needed();
         port.open.replace(Some(Open {
