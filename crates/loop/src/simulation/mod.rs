@@ -5,11 +5,12 @@
 //! once, while the loop waits for it, so nothing depends on how busy the machine is.
 
 mod choices;
+mod loopback;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
-use std::net::TcpStream;
+
 use std::os::fd::BorrowedFd;
 use std::time::{Duration, Instant};
 
@@ -18,6 +19,7 @@ use rustc_hash::FxHashMap;
 use crate::{Clock, Event, Job, JobKind, Poller, Pool, Schedule, SystemClock};
 pub use choices::Seed;
 use choices::{Choices, Kind};
+use loopback::Loopback;
 
 /// What one look at the clock takes, so that a loop that waits on the clock ends.
 const READING: Duration = Duration::from_micros(1);
@@ -69,6 +71,7 @@ pub struct Simulation {
     now: Cell<Duration>,
     epoch: Duration,
     choices: Choices,
+    loopback: Loopback,
     agenda: RefCell<Agenda>,
     skips_waits: bool,
     outside_kinds: &'static [&'static str],
@@ -85,6 +88,7 @@ impl Simulation {
             // Whole seconds, so that milliseconds roll over at the same moments in every run.
             epoch: Duration::from_secs(SystemClock::default().wall_time().as_secs()),
             choices: Choices::new(seed),
+            loopback: Loopback::default(),
             agenda: RefCell::default(),
             skips_waits,
             outside_kinds,
@@ -237,6 +241,7 @@ impl Schedule for Simulation {
         let agenda = &mut *self.agenda.borrow_mut();
         let deadline = timeout.map(|timeout| self.now.get() + timeout);
         let mut ready = Vec::new();
+        self.loopback.settle();
         poller.wait(Some(Duration::ZERO), &mut ready)?;
         self.admit(agenda, ready);
         loop {
@@ -252,6 +257,8 @@ impl Schedule for Simulation {
     }
 
     fn pause(&self) {
+        // The next callback may read what this one wrote.
+        self.loopback.settle();
         let bounds =
             if self.has_paused.replace(true) { PAUSE_MICROSECONDS } else { FIRST_PAUSE_MICROSECONDS };
         self.advance_to(self.now.get() + self.choices.time(Kind::Pause, bounds));
@@ -262,7 +269,6 @@ impl Schedule for Simulation {
     }
 
     fn watching(&self, descriptor: BorrowedFd<'_>) {
-        // Nagle's algorithm holds bytes back on the kernel's own timer. Other descriptors refuse.
-        _ = descriptor.try_clone_to_owned().and_then(|copy| TcpStream::from(copy).set_nodelay(true));
+        self.loopback.watch(descriptor);
     }
 }
