@@ -86,6 +86,9 @@ impl Instance {
         if let Some(limit) = context.settings().memory_limit {
             context.set_memory_limit(Some(limit));
         }
+        if let Some(budget) = context.settings().memory.clone() {
+            context.share_memory_limit(budget.limit, budget.used);
+        }
         diagnostics::start_from_flags(context)?;
         // A worker ends with its parent, and a search gives each of its runs the limit.
         let is_limited = !context.settings().is_worker() && !context.flags().has("--explore");

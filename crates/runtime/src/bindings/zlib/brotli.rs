@@ -60,7 +60,7 @@ impl Codec for Encoder {
         succeeded.then_some(progress).ok_or(Failure::Data {
             library: "brotli-encoder",
             errno: -1,
-            message: "Compression failed",
+            message: "Compression failed".into(),
         })
     }
 }
@@ -102,7 +102,11 @@ impl Codec for Decoder {
         match result {
             BrotliResult::ResultFailure => {
                 let errno = self.state.error_code as i32;
-                return Err(Failure::Data { library: "brotli", errno, message: "Decompression failed" });
+                return Err(Failure::Data {
+                    library: "brotli",
+                    errno,
+                    message: "Decompression failed".into(),
+                });
             }
             BrotliResult::NeedsMoreInput if flush == OPERATION_FINISH && progress.produced < output.len() => {
                 return Err(Failure::TRUNCATED);

@@ -1,6 +1,9 @@
 //! What every compression format has in common. Nothing here knows JavaScript.
 
-use super::deflate::{Deflater, Inflater};
+use std::borrow::Cow;
+
+use super::deflate::Deflater;
+use super::inflate::Inflater;
 
 const STEP_SIZE: usize = 64 * 1024;
 
@@ -67,13 +70,13 @@ impl Settings {
     }
 }
 
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[derive(Clone, Debug, Eq, PartialEq)]
 pub(super) enum Failure {
     /// `errno` is in the numbering of `library`.
     Data {
         library: &'static str,
         errno: i32,
-        message: &'static str,
+        message: Cow<'static, str>,
     },
     Setup(&'static str),
     TooLarge(usize),
@@ -84,7 +87,7 @@ impl Failure {
     pub(super) const BAD_SETTINGS: Self = Self::Setup("Initialization failed");
 
     pub(super) const fn zlib(errno: i32, message: &'static str) -> Self {
-        Self::Data { library: "zlib", errno, message }
+        Self::Data { library: "zlib", errno, message: Cow::Borrowed(message) }
     }
 }
 

@@ -4,6 +4,7 @@
 mod brotli;
 mod codec;
 mod deflate;
+mod inflate;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -89,7 +90,7 @@ impl FromArg for Settings {
 impl IntoError for Failure {
     fn into_error(self, context: &mut Context) -> JsError {
         match self {
-            Self::Data { library, errno, message } => (library, errno, message)
+            Self::Data { library, errno, message } => (library, errno, message.into_owned())
                 .into_js(context)
                 .and_then(|details| call_export("zlib/errors.js", "dataError", &[details], context))
                 .map_or_else(|error| error, JsError::from_opaque),

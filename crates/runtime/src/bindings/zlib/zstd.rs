@@ -25,7 +25,7 @@ const STRATEGIES: [Strategy; 9] = [
 
 /// zstd returns the negative of an error's number.
 fn failure(code: usize) -> Failure {
-    Failure::Data { library: "zstd", errno: code.wrapping_neg() as i32, message: get_error_name(code) }
+    Failure::Data { library: "zstd", errno: code.wrapping_neg() as i32, message: get_error_name(code).into() }
 }
 
 fn compression_parameter(number: u32, value: u32) -> Option<CParameter> {

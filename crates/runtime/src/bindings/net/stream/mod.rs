@@ -15,16 +15,13 @@ mod write;
 
 use std::cell::{RefCell, RefMut};
 use std::io;
-use std::os::fd::OwnedFd;
 use std::rc::Rc;
 
 use coil_loop::{Handle, Interest, Ready};
 
 use super::device::{Device, Kind};
 use super::link::{self, Farewell, Link, Resource};
-use crate::binding::{
-    Callback, Context, ContextExt, IntoError, JsObject, JsResult, JsValue, Origin, SysError, instance, native,
-};
+use crate::binding::{Callback, Context, JsObject, JsValue, Origin, instance, native};
 use crate::memory::Charge;
 use idle::IdleTimer;
 pub(super) use methods::define;
@@ -97,22 +94,9 @@ impl Stream {
         Some(stream)
     }
 
-    /// A handle that owns `fd`, which is a socket or a pipe.
-    pub(crate) fn from_fd(fd: OwnedFd, context: &mut Context) -> JsResult<JsObject> {
-        let number = context.process().descriptors.insert(fd);
-        let origin = Origin::capture("socket", context);
-        Device::open(number, |kind| kind != Kind::File, context)
-            .and_then(|device| Self::with_object(device, origin, context))
-            .map_err(|error| SysError::new(SysError::errno_of(&error), "open").into_error(context))
-    }
-
     /// The events of an accepted connection inherit no async context.
     pub(super) fn accepted(device: Device, context: &mut Context) -> io::Result<JsObject> {
-        Self::with_object(device, Origin::root("socket"), context)
-    }
-
-    fn with_object(device: Device, origin: Origin, context: &mut Context) -> io::Result<JsObject> {
-        let stream = Self::new(origin, context);
+        let stream = Self::new(Origin::root("socket"), context);
         stream.run_on(device)?;
         let object = instance(stream.clone(), context);
         link::attach_object(&stream, object.clone());
