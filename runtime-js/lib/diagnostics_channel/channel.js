@@ -1,7 +1,6 @@
 // Named channels, with their subscribers and stores.
 
 import { disableShortcut } from 'native:console';
-import { load } from 'native:loader';
 import { invalidArgType } from '../internal/errors.js';
 import { validateFunction } from '../internal/validators.js';
 import { activeChannels } from './active.js';
@@ -37,9 +36,7 @@ export class Channel {
   #updateActivity() {
     if (this.hasSubscribers) activeChannels.set(this.name, this);
     else activeChannels.delete(this.name);
-    if (typeof this.name !== 'string') return;
-    if (this.name.startsWith('console.')) disableShortcut();
-    if (this.name.startsWith('tracing:module.')) load('diagnostics_channel/modules.js');
+    if (typeof this.name === 'string' && this.name.startsWith('console.')) disableShortcut();
   }
 
   subscribe(subscription) {

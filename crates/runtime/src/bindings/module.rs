@@ -20,7 +20,6 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("sourceMapReference", ["path"], source_maps::reference_in);
     exports.function("stripTypes", ["code", "sourceUrl", "transform", "sourceMap"], strip_types);
     exports.function("syncBuiltinESMExports", [], modules::sync_builtin_exports);
-    exports.function("traceImports", [], modules::trace_imports);
     Ok(())
 }
 

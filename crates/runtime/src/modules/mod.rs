@@ -32,7 +32,6 @@ use crate::binding::ContextExt;
 use crate::builtins::{PREFIX_ONLY_MODULES, PUBLIC_MODULES};
 pub(crate) use commonjs::class as module_class;
 pub(crate) use entry::{Entry, is_entry_unsettled, run_main};
-pub(crate) use esm::tracing::trace_imports;
 pub(crate) use esm::{Loader, sync_builtin_exports};
 pub(crate) use host::HostModule;
 pub(crate) use resolve::join;

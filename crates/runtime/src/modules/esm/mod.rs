@@ -7,7 +7,6 @@ mod facade;
 mod fetch;
 mod graph;
 mod meta;
-pub(super) mod tracing;
 
 use std::cell::RefCell;
 use std::path::Path;
@@ -119,10 +118,6 @@ impl ModuleLoader for Loader {
             && let Some(module) = vm::import_through(&origin, &request, shared).await?
         {
             return Ok(module);
-        }
-        let traced = tracing::start(&referrer, &request, &mut shared.borrow_mut())?;
-        if let Some(promise) = traced {
-            settled(promise, shared).await?;
         }
         load_for(&referrer, &request, true, shared).await
     }
