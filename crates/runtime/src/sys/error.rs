@@ -35,10 +35,6 @@ impl SysError {
             _ => libc::EIO,
         })
     }
-
-    pub(crate) fn code(&self) -> &'static str {
-        errno::describe(self.errno).0
-    }
 }
 
 impl fmt::Display for SysError {

@@ -159,9 +159,12 @@ impl<U: Copy + Into<u32>> Parser<'_, U> {
 
     #[inline(always)]
     fn accept(&mut self, token: u8) -> bool {
-        let found = self.token() == token;
-        self.at += usize::from(found);
-        found
+        // Not `at += usize::from(found)`, which Rust 1.95 miscompiles (rust-lang/rust#158206).
+        if self.token() != token {
+            return false;
+        }
+        self.at += 1;
+        true
     }
 
     #[inline(always)]
