@@ -61,7 +61,7 @@ function interleave(found) {
 function lookUp(job, options) {
   const { socket, host } = job;
   const dns = requireBuiltin('dns');
-  const hasFamily = options.family === 4 || options.family === 6;
+  const hasFamily = [4, 6, 'IPv4', 'IPv6'].includes(options.family);
   const query = { family: options.family, hints: options.hints || (hasFamily ? 0 : dns.ADDRCONFIG) };
   if (job.mayRace && !hasFamily && !job.localAddress) query.all = true;
   // A custom lookup may answer at once, before the caller has had the chance to listen for errors.

@@ -1,39 +1,33 @@
-//! The hash of a string: the same for both widths of unit, and computable at compile time.
+//! The hash of a string, which is the same for both widths of unit.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
 
 use crate::{JsStr, JsStrVariant};
 
-const fn mix(state: u64, word: u64) -> u64 {
-    let product = ((state ^ word) as u128).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    (product >> 64) as u64 ^ product as u64
-}
+/// A secret, so that a peer cannot choose keys that collide and make each lookup linear.
+static KEY: LazyLock<[u64; 2]> = LazyLock::new(|| [0, 1].map(|part| RandomState::new().hash_one(part) | 1));
 
-/// Folds four units into the state at a time. A macro, since a `const fn` cannot be generic over the width.
-macro_rules! fold_units {
-    ($units:expr) => {{
-        let mut rest = $units;
-        let mut state = mix(0x243F_6A88_85A3_08D3, rest.len() as u64);
-        while let [a, b, c, d, tail @ ..] = rest {
-            state = mix(state, *a as u64 | (*b as u64) << 16 | (*c as u64) << 32 | (*d as u64) << 48);
-            rest = tail;
-        }
-        let mut word = 0;
-        while let [unit, tail @ ..] = rest {
-            word = word << 16 | *unit as u64;
-            rest = tail;
-        }
-        mix(state, word)
-    }};
+#[inline]
+fn hash<U: Copy + Into<u64>>(units: &[U]) -> u64 {
+    let [start, factor] = *KEY;
+    let mix = |state: u64, units: &[U]| {
+        let word = units.iter().fold(0, |word, unit| word << 16 | (*unit).into());
+        let product = u128::from(state ^ word) * u128::from(factor);
+        (product >> 64) as u64 ^ product as u64
+    };
+    let (words, rest) = units.as_chunks::<4>();
+    let state = start.wrapping_mul(units.len() as u64 + 1);
+    // The last round spreads the final units over every bit, whatever the factor.
+    mix(mix(words.iter().fold(state, |state, word| mix(state, word)), rest), &[])
 }
 
 /// Never zero, which a header uses for "not computed".
 #[inline]
-pub(crate) const fn hash_units(text: JsStr<'_>) -> u32 {
+pub(crate) fn hash_units(text: JsStr<'_>) -> u32 {
     let state = match text.variant() {
-        JsStrVariant::Latin1(units) => fold_units!(units),
-        JsStrVariant::Utf16(units) => fold_units!(units),
+        JsStrVariant::Latin1(units) => hash(units),
+        JsStrVariant::Utf16(units) => hash(units),
     };
-    match (state >> 32) as u32 ^ state as u32 {
-        0 => 1,
-        hash => hash,
-    }
+    ((state >> 32) as u32 ^ state as u32).max(1)
 }

@@ -43,7 +43,7 @@ pub(crate) struct Header {
     pub(crate) len: u32,
     /// Zero for a string that is never freed.
     pub(crate) references: u32,
-    /// Zero until it is first needed.
+    /// Zero until it is first needed, and always in a literal.
     pub(crate) hash: u32,
     pub(crate) kind: Kind,
     /// Whether a unit has 16 bits.
@@ -66,7 +66,7 @@ pub struct StaticString(Header);
 unsafe impl Sync for StaticString {}
 
 impl StaticString {
-    /// Describes `text`, with its hash already computed.
+    /// Describes `text`.
     #[must_use]
     pub const fn new(text: JsStr<'static>) -> Self {
         let (units, wide) = match text.variant() {
@@ -74,7 +74,7 @@ impl StaticString {
             JsStrVariant::Utf16(units) => (units.as_ptr().cast(), true),
         };
         let len = text.len() as u32;
-        Self(Header { units, len, references: 0, hash: hash_units(text), kind: Kind::Flat, wide })
+        Self(Header { units, len, references: 0, hash: 0, kind: Kind::Flat, wide })
     }
 
     pub(crate) const fn text(&self) -> JsStr<'static> {
@@ -274,7 +274,7 @@ impl JsString {
         unsafe { self.header().text() }
     }
 
-    /// A hash of the code units, computed once. Equal strings have equal hashes.
+    /// A hash of the code units, which is kept. Equal strings have equal hashes.
     #[inline]
     #[must_use]
     pub fn hash_code(&self) -> u32 {
@@ -287,8 +287,10 @@ impl JsString {
     #[inline(never)]
     fn compute_hash(&self) -> u32 {
         let hash = hash_units(self.text());
-        // SAFETY: a literal has its hash from the start, so this header is on the heap.
-        unsafe { (*self.ptr.as_ptr()).hash = hash };
+        if self.header().references != 0 {
+            // SAFETY: a string that is counted has its header on this thread's heap.
+            unsafe { (*self.ptr.as_ptr()).hash = hash };
+        }
         hash
     }
 

@@ -1,6 +1,7 @@
 //! Blocking work in the three forms that Node offers: callback, sync and promise.
 
 use boa_engine::builtins::promise::ResolvingFunctions;
+use boa_engine::host::add_awaiters;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{JsNativeError, NativeFunction};
 use coil_loop::JobKind;
@@ -17,7 +18,7 @@ use crate::memory::Charge;
 pub(crate) enum Completion {
     /// Gets `(error)`, `(null)` or `(null, value)`.
     Callback(Callback),
-    Promise(ResolvingFunctions, Origin),
+    Promise(JsPromise, ResolvingFunctions, Origin),
     /// Holds a share of the memory limit until the work is done.
     Charged(Box<Self>, Charge),
 }
@@ -29,13 +30,13 @@ impl Completion {
 
     pub(crate) fn promise(name: &'static str, context: &mut Context) -> (Self, JsPromise) {
         let (promise, resolvers) = JsPromise::new_pending(context);
-        (Self::Promise(resolvers, Origin::capture(name, context)), promise)
+        (Self::Promise(promise.clone(), resolvers, Origin::capture(name, context)), promise)
     }
 
     fn origin(&self) -> &Origin {
         match self {
             Self::Callback(callback) => callback.origin(),
-            Self::Promise(_, origin) => origin,
+            Self::Promise(.., origin) => origin,
             Self::Charged(inner, _) => inner.origin(),
         }
     }
@@ -61,11 +62,13 @@ impl Completion {
                     Err(error) => vec![error.into_opaque(context)?],
                 })
             }),
-            Self::Promise(resolvers, origin) => {
+            Self::Promise(promise, resolvers, origin) => {
                 door::enter(&origin, context, |context| match outcome(context) {
                     Ok(value) => resolvers.resolve.call(&JsValue::undefined(), &[value], context),
                     Err(error) => {
-                        resolvers.reject.call(&JsValue::undefined(), &[error.into_opaque(context)?], context)
+                        let error = error.into_opaque(context)?;
+                        add_awaiters(&error, &promise.into(), context);
+                        resolvers.reject.call(&JsValue::undefined(), &[error], context)
                     }
                 });
             }

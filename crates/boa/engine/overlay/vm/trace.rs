@@ -5,7 +5,11 @@ use boa_gc::{Finalize, Gc, Trace};
 use super::{CodeBlock, Vm, messages};
 use crate::{
     JsObject, JsString, JsValue,
-    builtins::{Reflect, function::BuiltInFunctionObject},
+    builtins::{
+        Reflect,
+        function::BuiltInFunctionObject,
+        promise::awaiters::{awaiters, promise_of},
+    },
     host::CallSite,
 };
 
@@ -19,6 +23,8 @@ pub(crate) struct TraceFrame {
     pub(crate) function: Option<JsObject>,
     pub(crate) this: JsValue,
     pub(crate) is_construct: bool,
+    /// Whether the function is suspended, and awaits the frame before this one.
+    pub(crate) is_async: bool,
 }
 
 impl TraceFrame {
@@ -63,8 +69,14 @@ impl Vm {
                 }
             };
             let value = |offset| self.stack.stack.get((fp + offset) as usize).cloned().unwrap_or_default();
-            Some(TraceFrame { code, pc, function: value(1).into_object(), this: value(0), is_construct })
+            let function = value(1).into_object();
+            Some(TraceFrame { code, pc, function, this: value(0), is_construct, is_async: false })
         })
         .filter(|frame| !frame.only_forwards())
+    }
+
+    /// The suspended functions that await the outermost call, innermost first.
+    pub(crate) fn awaiters(&self) -> impl Iterator<Item = TraceFrame> {
+        awaiters(self.frames.get(1).and_then(|frame| promise_of(frame, &self.stack)))
     }
 }

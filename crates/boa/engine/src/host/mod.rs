@@ -23,6 +23,8 @@ pub use interrupt::InterruptHandle;
 pub(crate) use interrupt::{BLOCKING_SLICE, Interrupts};
 pub use native_stack::{with_room, with_room_for_source};
 pub use sandbox::create_sandbox_realm;
-pub use stack::{CallSite, ThrowSite, current_stack, error_stack, frame_source_line, function_location};
+pub use stack::{
+    CallSite, ThrowSite, add_awaiters, current_stack, error_stack, frame_source_line, function_location,
+};
 
 pub use crate::module::Status as ModuleStatus;

@@ -5,8 +5,12 @@ use std::{path::Path, rc::Rc};
 use boa_ast::Position;
 
 use crate::{
-    Context, JsObject, JsString,
-    builtins::{error::stack::frames_of, function::OrdinaryFunction},
+    Context, JsObject, JsString, JsValue,
+    builtins::{
+        error::stack::{extend, frames_of},
+        function::OrdinaryFunction,
+        promise::awaiters::awaiters,
+    },
     vm::{CodeBlock, SourcePath, TraceFrame},
 };
 
@@ -74,6 +78,11 @@ pub fn current_stack(context: &Context, limit: usize) -> Vec<CallSite> {
 #[must_use]
 pub fn error_stack(error: &JsObject) -> Vec<CallSite> {
     frames_of(error).iter().map(TraceFrame::site).collect()
+}
+
+/// Adds the functions that await `promise` to the stack of `error`, which was made outside any of them.
+pub fn add_awaiters(error: &JsValue, promise: &JsObject, context: &Context) {
+    extend(error, awaiters(promise.clone().downcast().ok()), context);
 }
 
 /// Where a function's source starts. Native and bound functions have none.

@@ -59,6 +59,7 @@ fn create_trust(
 }
 
 /// The context, or the `[library, reason]` of a refusal.
+#[expect(clippy::too_many_arguments, reason = "each is one option of `tls.createSecureContext`")]
 fn create_context(
     chains: Vec<String>,
     keys: Vec<String>,

@@ -259,6 +259,7 @@ fn flags_for(words: Option<Vec<String>>, settings: &Settings) -> Result<Flags, C
     if let Some(name) = names.find(|name| PROCESS_FLAGS.contains(name)) {
         return Err(invalid(&name));
     }
-    let words = words.unwrap_or_else(|| settings.flags.words().to_vec());
+    let mut words = words.unwrap_or_else(|| settings.flags.words().to_vec());
+    words.pop_if(|word| word == "--");
     Flags::parse(words, settings.process.env.get("NODE_OPTIONS").as_deref()).map_err(|error| invalid(&error))
 }

@@ -34,7 +34,7 @@ const METHODS: [(&str, Method); 22] = [
     ("getScriptHash", |_, _| js_string!().into()),
     ("getThis", |frame, _| if is_sloppy(frame) { frame.this.clone() } else { JsValue::undefined() }),
     ("getTypeName", |frame, context| or_null(type_name(frame, context))),
-    ("isAsync", |_, _| false.into()),
+    ("isAsync", |frame, _| frame.is_async.into()),
     ("isConstructor", |frame, _| frame.is_construct.into()),
     ("isEval", |frame, _| is_eval(frame).into()),
     ("isNative", |_, _| false.into()),
@@ -146,6 +146,11 @@ fn method_name(frame: &TraceFrame) -> Option<JsString> {
 
 /// One line of a stack, after the word "at".
 pub(super) fn describe(frame: &TraceFrame, context: &Context) -> String {
+    let call = describe_call(frame, context);
+    if frame.is_async { format!("async {call}") } else { call }
+}
+
+fn describe_call(frame: &TraceFrame, context: &Context) -> String {
     let site = frame.site();
     let location = match &site.path {
         _ if site.is_native => "<anonymous>".to_owned(),

@@ -45,17 +45,30 @@ fn accessors(realm: &Realm) -> (JsFunction, JsFunction) {
     })
 }
 
+fn frame_limit(context: &Context) -> Option<usize> {
+    let constructor = context.intrinsics().constructors().error().constructor();
+    Some(constructor.data_property(&js_string!("stackTraceLimit").into())?.as_number()? as usize)
+}
+
+/// Continues the stack of `error` with `frames`, unless it has been read.
+pub(crate) fn extend(error: &JsValue, frames: impl Iterator<Item = TraceFrame>, context: &Context) {
+    let Some((_, captured)) = find(error) else { return };
+    let mut captured = captured.borrow_mut();
+    let stack = captured.data_mut();
+    if stack.value.is_none() {
+        let room = frame_limit(context).unwrap_or(0).saturating_sub(stack.frames.len());
+        stack.frames.extend(frames.take(room));
+    }
+}
+
 /// Gives `object` a `stack` with the calls in progress. Those from the innermost call of `boundary` inwards are left out.
 pub(crate) fn capture(object: &JsObject, boundary: Option<&JsObject>, context: &mut Context) -> JsResult<()> {
-    let constructor = context.intrinsics().constructors().error().constructor();
-    let limit =
-        constructor.data_property(&js_string!("stackTraceLimit").into()).and_then(|limit| limit.as_number());
-
-    let mut calls = context.vm.trace();
+    let limit = frame_limit(context);
+    let mut calls = context.vm.trace().chain(context.vm.awaiters());
     if let Some(boundary) = boundary {
         calls.find(|frame| frame.function.as_ref() == Some(boundary));
     }
-    let frames = calls.take(limit.unwrap_or(0.0) as usize).collect();
+    let frames = calls.take(limit.unwrap_or(0)).collect();
     let captured = CapturedStack { frames, value: limit.is_none().then(JsValue::undefined) };
 
     let (get, set) = accessors(context.realm());

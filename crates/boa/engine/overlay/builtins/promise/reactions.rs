@@ -24,7 +24,7 @@ type Outcome = Result<JsValue, JsValue>;
 /// The promise that `then` returned.
 #[derive(Debug, Trace, Finalize)]
 #[boa_gc(unsafe_no_drop)]
-enum Derived {
+pub(super) enum Derived {
     None,
     Native(JsObject<Promise>),
     Foreign(Box<PromiseCapability>),
@@ -32,7 +32,7 @@ enum Derived {
 
 #[derive(Debug, Trace, Finalize)]
 #[boa_gc(unsafe_no_drop)]
-enum Waiter {
+pub(super) enum Waiter {
     Then(Option<JsFunction>, Option<JsFunction>, Derived),
     Await(GeneratorContext),
 }
@@ -40,7 +40,7 @@ enum Waiter {
 /// Something that waits for a promise, with the host's async context from when it began to.
 #[derive(Debug, Trace, Finalize)]
 #[boa_gc(unsafe_no_drop)]
-pub(super) struct Reaction(Waiter, JsValue);
+pub(super) struct Reaction(pub(super) Waiter, pub(super) JsValue);
 
 fn enqueue(
     async_context: JsValue,
