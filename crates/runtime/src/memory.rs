@@ -5,14 +5,21 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use boa_engine::host::ByteView;
+use boa_engine::host::{ByteView, may_allocate};
 use boa_engine::{Context, JsResult, JsValue};
 
+use crate::binding::CodedError;
 use crate::context::ContextExt;
 use crate::halt::{Halt, halt};
 
 /// About what the closures and records of one pool job take.
 const BYTES_PER_JOB: usize = 512;
+
+/// Zeroed bytes for a result whose size the script chose.
+pub(crate) fn zeroed(size: u32) -> Result<Vec<u8>, CodedError> {
+    let refusal = || CodedError::new("ERR_MEMORY_ALLOCATION_FAILED", "Failed to allocate memory");
+    may_allocate(size as usize).then(|| vec![0; size as usize]).ok_or_else(refusal)
+}
 
 /// A clone shares the count.
 #[derive(Clone)]

@@ -2,12 +2,14 @@
 
 include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 
+mod allowance;
 mod hash;
 mod repr;
 mod rope;
 mod search;
 mod text_buffer;
 
+pub use allowance::{Allowance, Enforced, may_allocate};
 pub use repr::{StaticString, live_bytes};
 pub use text_buffer::TextBuffer;
 

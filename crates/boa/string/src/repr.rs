@@ -180,6 +180,13 @@ impl JsString {
     /// The most code units that a script may put in one string. It is V8's limit.
     pub const MAX_LENGTH: usize = (1 << 29) - 24;
 
+    /// Whether a script may make a string of `len` units.
+    #[inline]
+    #[must_use]
+    pub fn may_have_length(len: usize) -> bool {
+        len <= Self::MAX_LENGTH && crate::may_allocate(len)
+    }
+
     #[inline]
     pub(crate) const fn header(&self) -> Header {
         // SAFETY: the header lives as long as any reference to it.

@@ -13,7 +13,7 @@ use crate::{JsStr, JsString};
 const SHORTEST_ROPE: usize = 40;
 
 impl JsString {
-    /// `self` followed by `other`, or `None` if that is longer than [`Self::MAX_LENGTH`].
+    /// `self` followed by `other`, or `None` if that is [too long](Self::may_have_length).
     #[inline]
     #[must_use]
     pub fn append(&self, other: &Self) -> Option<Self> {
@@ -24,7 +24,7 @@ impl JsString {
             Some(other.clone())
         } else if len < SHORTEST_ROPE {
             Some(Self::join(&[self.as_str(), other.as_str()]))
-        } else if len <= Self::MAX_LENGTH {
+        } else if Self::may_have_length(len) {
             let wide = self.header().wide || other.header().wide;
             let header = Header {
                 units: ptr::null(),

@@ -4,7 +4,7 @@ use crate::repr::needs_wide_units;
 use crate::{JsStr, JsStrVariant, JsString};
 
 /// A string under construction. It holds one byte for each unit until a wider one arrives, and
-/// stops growing once it is longer than [`JsString::MAX_LENGTH`].
+/// stops growing once it is [too long](JsString::may_have_length).
 #[derive(Debug, Default)]
 pub struct TextBuffer {
     narrow: Vec<u8>,
@@ -65,7 +65,7 @@ impl TextBuffer {
     /// Appends `text`.
     #[inline]
     pub fn push(&mut self, text: JsStr<'_>) {
-        if self.narrow.len() + self.wide.len() + text.len() > JsString::MAX_LENGTH {
+        if !JsString::may_have_length(self.narrow.len() + self.wide.len() + text.len()) {
             self.too_long = true;
             return;
         }

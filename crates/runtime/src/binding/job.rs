@@ -92,6 +92,11 @@ pub(crate) fn submit<T: Send + 'static>(
     if let Some(probe) = context.core().probe.get() {
         probe.recorder.expect_job(completion.origin().site(), context.event_loop().pool().size());
     }
+    let allowance = context.allowance();
+    let work = move || {
+        let _memory = allowance.enforce();
+        work()
+    };
     context.event_loop().submit(name, kind, work, move |result, context| {
         let panicked = move |_| JsNativeError::error().with_message(format!("{name} panicked"));
         completion.finish(context, Box::new(move |context| finish(result.map_err(panicked)?, context)));

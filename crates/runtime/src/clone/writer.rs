@@ -79,6 +79,10 @@ impl Writer {
     }
 
     pub fn value(&self, value: &JsValue, host: &dyn WriteHost, context: &mut Context) -> JsResult<()> {
+        // A string is written each time that it occurs, so the output can be far larger than the value.
+        if !boa_engine::host::may_allocate(self.bytes.borrow().len()) {
+            return Err(context.terminate());
+        }
         match value.variant() {
             JsVariant::Undefined => self.tag(tag::UNDEFINED),
             JsVariant::Null => self.tag(tag::NULL),

@@ -17,6 +17,7 @@ use coil_diagnostics::{Queue, Site};
 
 use crate::context::{ContextExt, Core};
 use crate::diagnostics;
+use crate::halt::is_halted;
 use crate::memory::Charge;
 use engine_jobs::Microtask;
 pub(crate) use engine_jobs::{Executor, Hooks, load_module_graph};
@@ -151,11 +152,12 @@ pub(crate) fn enter<T>(
         return None;
     }
     let was_open = core.door.is_open.replace(true);
+    let _memory = context.enter_memory();
     // Looked up twice, since the script may be what starts it.
     let probe = || core.probe.get().filter(|_| !was_open);
     probe().inspect(|probe| probe.callback_started(origin.kind, &origin.site, context));
     let result = run_guarded(origin, context, body);
-    if result.is_some() && !was_open {
+    if result.is_some() && !was_open && !is_halted(context) {
         drain(&core, context);
         // What a `WeakRef` gave out stays alive only until the end of the job.
         context.clear_kept_objects();

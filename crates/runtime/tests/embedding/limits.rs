@@ -56,7 +56,20 @@ fn the_memory_limit_counts_objects_strings_and_buffers() {
 
 #[test]
 fn one_huge_allocation_is_refused() {
-    for script in ["new ArrayBuffer(2 ** 31)", "Buffer.alloc(2 ** 31)", "'x'.repeat(2 ** 28).toUpperCase()"] {
+    let scripts = [
+        "new ArrayBuffer(2 ** 31)",
+        "new SharedArrayBuffer(2 ** 30)",
+        "new ArrayBuffer(1, { maxByteLength: 2 ** 30 }).resize(2 ** 30)",
+        "try { Buffer.alloc(2 ** 31) } catch {}",
+        "'x'.repeat(2 ** 28).toUpperCase()",
+        "Array(500).fill('x'.repeat(1e6)).join('')",
+        "'x'.repeat(1e7).split('')",
+        "1n << 2n ** 29n",
+        "structuredClone(Array(500).fill('x'.repeat(1e6)))",
+        "require('crypto').randomBytes(2 ** 29)",
+        "require('fs/promises').readFile('/dev/zero').catch(() => {})",
+    ];
+    for script in scripts {
         let mut runtime = Runtime::builder().memory_limit(16 << 20).build().unwrap();
         assert!(matches!(runtime.eval::<()>(script), Err(Error::MemoryLimit)), "{script}");
     }

@@ -10,6 +10,7 @@ use std::{
 
 use boa_gc::{Owner, Usage};
 
+use super::{Allowance, Enforced};
 use crate::{Context, JsResult};
 
 /// Elements and entries are not counted as they are added, so each poll stands for about one.
@@ -55,12 +56,21 @@ pub(crate) struct Memory {
     baseline: usize,
     /// How much they may grow before the next.
     headroom: usize,
+    /// No one allocation may be larger than a limit.
+    allowance: Allowance,
     is_exhausted: bool,
 }
 
 impl Memory {
     pub(crate) fn new(owner: Owner) -> Self {
-        Self { owner, limits: [None, None], baseline: 0, headroom: 0, is_exhausted: false }
+        Self {
+            owner,
+            limits: [None, None],
+            baseline: 0,
+            headroom: 0,
+            allowance: Allowance::default(),
+            is_exhausted: false,
+        }
     }
 
     fn limits(&self) -> impl Iterator<Item = &Limit> {
@@ -95,8 +105,8 @@ impl Context {
 
     /// [Terminates](Self::terminate) the script when its live values, with their buffers, take more than `bytes`.
     ///
-    /// The limit is checked at calls and loops, so one allocation can go past it. Other contexts on
-    /// the thread are not counted.
+    /// The limit is checked at calls and loops, and while the context is [entered](Self::enter_memory), before a
+    /// large allocation. Other contexts on the thread are not counted.
     pub fn set_memory_limit(&mut self, bytes: Option<usize>) {
         self.set_limit(0, bytes.map(|bytes| Limit { bytes, used: Arc::default(), own: 0 }));
     }
@@ -111,16 +121,35 @@ impl Context {
     fn set_limit(&mut self, index: usize, limit: Option<Limit>) {
         self.vm.memory.limits[index] = limit;
         self.vm.memory.headroom = 0;
+        let least = self.vm.memory.limits().map(|limit| limit.bytes).min();
+        self.vm.memory.allowance = least.map(Allowance::new).unwrap_or_default();
         self.interrupt_handle().poll_again();
     }
 
     /// Whether a memory limit has ended a script.
     #[must_use]
     pub fn is_out_of_memory(&self) -> bool {
-        self.vm.memory.is_exhausted
+        self.vm.memory.is_exhausted || self.vm.memory.allowance.has_refused()
+    }
+
+    /// For a thread that allocates on the script's behalf.
+    #[must_use]
+    pub fn allowance(&self) -> Allowance {
+        self.vm.memory.allowance.clone()
+    }
+
+    /// Charges the thread's new values to this context, and enforces its allowance until the result is dropped.
+    #[inline]
+    #[must_use]
+    pub fn enter_memory(&self) -> Enforced {
+        self.vm.memory.owner.activate();
+        self.allowance().enforce()
     }
 
     pub(super) fn check_memory_limit(&mut self) -> JsResult<()> {
+        if self.vm.memory.allowance.has_refused() {
+            return Err(self.terminate());
+        }
         let memory = &mut self.vm.memory;
         memory.headroom = memory.headroom.saturating_sub(BYTES_PER_POLL);
         let has_grown = memory.headroom == 0 || boa_gc::allocated_bytes() > memory.baseline + memory.headroom;

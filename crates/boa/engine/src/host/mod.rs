@@ -27,4 +27,6 @@ pub use stack::{
     CallSite, ThrowSite, add_awaiters, current_stack, error_stack, frame_source_line, function_location,
 };
 
+pub use boa_string::{Allowance, Enforced, may_allocate};
+
 pub use crate::module::Status as ModuleStatus;

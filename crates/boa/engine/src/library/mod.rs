@@ -5,6 +5,7 @@
 //! or regular expressions, it calls Boa's general form for everything else.
 
 pub(crate) mod array;
+pub(crate) mod bigint;
 pub(crate) mod date;
 pub(crate) mod define;
 pub(crate) mod dispose;

@@ -1,10 +1,12 @@
 //! Key derivation.
 
+use boa_engine::host::may_allocate;
+
 use super::algorithms::Algorithm;
 use crate::binding::{Buffer, Bytes, CodedError};
 
 fn derive(length: u32, fill: impl FnOnce(&mut [u8]) -> Option<()>) -> Result<Buffer, CodedError> {
-    let mut key = vec![0; length as usize];
+    let mut key = crate::memory::zeroed(length)?;
     if length > 0 && fill(&mut key).is_none() {
         return Err(CodedError::new("ERR_CRYPTO_OPERATION_FAILED", "Deriving bits failed"));
     }
@@ -44,8 +46,9 @@ pub(super) fn scrypt(
         let params = scrypt::Params::new(log_n, r, p).ok()?;
         // The crate aborts if its tables cannot be allocated, and `maxmem` may allow any size.
         let tables = (params.n() + u64::from(p)).checked_mul(128 * u64::from(r))?;
+        let tables = usize::try_from(tables).ok().filter(|bytes| may_allocate(*bytes))?;
         let mut probe = Vec::<u8>::new();
-        std::hint::black_box(&mut probe).try_reserve_exact(tables.try_into().ok()?).ok()?;
+        std::hint::black_box(&mut probe).try_reserve_exact(tables).ok()?;
         drop(std::hint::black_box(probe));
         scrypt::scrypt(&password.0, &salt.0, &params, key).ok()
     })

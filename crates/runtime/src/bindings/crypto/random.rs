@@ -12,7 +12,7 @@ fn array<const N: usize>() -> Result<[u8; N], CodedError> {
 }
 
 pub(super) fn bytes(size: u32) -> Result<Buffer, CodedError> {
-    let mut bytes = vec![0; size as usize];
+    let mut bytes = crate::memory::zeroed(size)?;
     fill(&mut bytes).map(|()| Buffer(bytes))
 }
 

@@ -10,6 +10,8 @@ use std::os::fd::OwnedFd;
 
 use coil_loop::JobKind;
 
+use boa_engine::host::may_allocate;
+
 use super::arguments::{Format, Options};
 use super::file::{OpenRequest, close};
 use super::transfer::Channel;
@@ -164,6 +166,9 @@ fn read_file(args: &[JsValue], context: &mut Context) -> JsResult<WholeFile<Read
     })
 }
 
+/// How much is read of a file of unknown size before the room for it doubles.
+const FIRST_STEP: u64 = 64 << 10;
+
 impl Task for ReadAll {
     type Output = SysResult<Contents>;
     const TURNS: usize = 4;
@@ -185,9 +190,17 @@ impl Task for ReadAll {
             return Ok(Contents::TooLarge(size));
         }
         // Files of the kernel's, pipes and devices have a size of 0 whatever they hold.
-        let limit = if size > 0 { size } else { LARGEST_FILE + 1 };
-        let mut bytes = Vec::with_capacity(size as usize);
-        let count = reader.take(limit).read_to_end(&mut bytes).syscall("read")? as u64;
+        let (mut bytes, mut step) = (Vec::new(), if size > 0 { size } else { FIRST_STEP });
+        let count = loop {
+            if !may_allocate(bytes.len() + step as usize) || bytes.try_reserve_exact(step as usize).is_err() {
+                return Err(SysError::new(libc::ENOMEM, "read"));
+            }
+            let is_full = reader.take(step).read_to_end(&mut bytes).syscall("read")? as u64 == step;
+            step = bytes.len() as u64;
+            if size > 0 || !is_full || step > LARGEST_FILE {
+                break step;
+            }
+        };
         Ok(if count > LARGEST_FILE { Contents::TooLarge(count) } else { Contents::Whole(bytes, self.0) })
     }
 }

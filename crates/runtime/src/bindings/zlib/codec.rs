@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use boa_engine::host::may_allocate;
+
 use super::deflate::Deflater;
 use super::inflate::Inflater;
 
@@ -120,7 +122,8 @@ pub(super) fn pump(codec: &mut dyn Codec, input: &[u8], flush: i32, limit: usize
         let room = scratch.len().min(limit - pumped.output.len());
         let progress =
             codec.step(&input[pumped.consumed..], &mut scratch[..room], flush).and_then(|progress| {
-                let has_memory = pumped.output.try_reserve(progress.produced).is_ok();
+                let has_memory = may_allocate(pumped.output.len() + progress.produced)
+                    && pumped.output.try_reserve(progress.produced).is_ok();
                 if has_memory { Ok(progress) } else { Err(Failure::zlib(-4, "insufficient memory")) }
             });
         let Ok(Progress { consumed, produced }) = progress else {

@@ -30,7 +30,7 @@ pub(crate) fn join_with(
     convert: impl Fn(&JsValue, &mut Context) -> JsResult<JsString>,
 ) -> JsResult<JsValue> {
     context.check_native_stack()?;
-    if len.saturating_sub(1).saturating_mul(separator.len() as u64) > JsString::MAX_LENGTH as u64 {
+    if !JsString::may_have_length((len as usize).saturating_sub(1).saturating_mul(separator.len())) {
         return Err(too_long());
     }
     let (realm, address) = (context.realm().clone(), bits(&array.clone().into()));

@@ -6,8 +6,8 @@ use std::ops::Range;
 use thin_vec::ThinVec;
 
 use super::{
-    MOST_ELEMENTS, copy_elements, from_elements, has_default_species, inherits_no_elements, is_plain,
-    packed_length, with_dense,
+    MOST_ELEMENTS, check_count, copy_elements, from_elements, has_default_species, inherits_no_elements,
+    is_plain, packed_length, with_dense,
 };
 use crate::builtins::Array;
 use crate::library::define;
@@ -119,7 +119,7 @@ fn concat(array: &JsObject, _: usize, items: &[JsValue], context: &Context) -> O
         let is_spreadable = |object: &JsObject| object.locate(&JsSymbol::is_concat_spreadable().into());
         object.iter().all(|object| matches!(is_spreadable(object), Location::Missing)).then_some(())?;
         match object.filter(JsObject::is_array) {
-            Some(array) if elements.len() + packed_length(&array)? > MOST_ELEMENTS => return None,
+            Some(array) if check_count(elements.len() + packed_length(&array)?).is_err() => return None,
             Some(array) => copy_elements(&array, 0, &mut elements)?,
             None => elements.push(item.clone()),
         }

@@ -173,7 +173,8 @@ impl JsObject {
 /// Refuses to collect more values than an array can hold.
 #[inline]
 pub(crate) fn check_count(count: usize) -> JsResult<()> {
-    if count > MOST_ELEMENTS { Err(too_many_elements()) } else { Ok(()) }
+    let fits = count <= MOST_ELEMENTS && crate::host::may_allocate(count * size_of::<JsValue>());
+    if fits { Ok(()) } else { Err(too_many_elements()) }
 }
 
 /// The arguments that an array-like of `len` supplies, if they can be copied without running a script.

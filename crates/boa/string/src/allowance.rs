@@ -1,0 +1,67 @@
+//! The largest single allocation that may be made for the running script.
+//!
+//! A memory limit is measured between a script's steps. This refuses what would pass it within one.
+//! It belongs to a thread, since strings are joined and pool jobs run with no context at hand.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Anything smaller is allowed without a look at the thread's state.
+const ALWAYS_ALLOWED: usize = 1 << 20;
+
+thread_local! {
+    static ACTIVE: RefCell<Allowance> = const { RefCell::new(Allowance(None)) };
+}
+
+/// A largest size, and whether anything was refused for it. Clones share that. The default allows everything.
+#[derive(Debug, Clone, Default)]
+pub struct Allowance(Option<(usize, Arc<AtomicBool>)>);
+
+impl Allowance {
+    /// Allows up to `bytes` at once.
+    #[must_use]
+    pub fn new(bytes: usize) -> Self {
+        Self(Some((bytes, Arc::default())))
+    }
+
+    /// Whether [`may_allocate`] has said no, on any thread.
+    #[inline]
+    #[must_use]
+    pub fn has_refused(&self) -> bool {
+        self.0.as_ref().is_some_and(|(_, has_refused)| has_refused.load(Relaxed))
+    }
+
+    /// Holds this thread to the allowance until the result is dropped.
+    #[inline]
+    #[must_use]
+    pub fn enforce(self) -> Enforced {
+        Enforced(ACTIVE.replace(self))
+    }
+}
+
+/// Brings the thread's earlier allowance back when it is dropped.
+#[derive(Debug)]
+pub struct Enforced(Allowance);
+
+impl Drop for Enforced {
+    #[inline]
+    fn drop(&mut self) {
+        ACTIVE.set(std::mem::take(&mut self.0));
+    }
+}
+
+/// Whether `bytes` may be allocated at once. After a no, the caller fails with any error, and the script is ended.
+#[inline]
+#[must_use]
+pub fn may_allocate(bytes: usize) -> bool {
+    bytes <= ALWAYS_ALLOWED || may_allocate_large(bytes)
+}
+
+#[inline(never)]
+fn may_allocate_large(bytes: usize) -> bool {
+    ACTIVE.with_borrow(|active| {
+        let exceeded = active.0.as_ref().filter(|(most, _)| bytes > *most);
+        exceeded.inspect(|(_, has_refused)| has_refused.store(true, Relaxed)).is_none()
+    })
+}
