@@ -58,3 +58,10 @@ try {
 } catch (error) {
   console.log(error.name);
 }
+
+const shrinking = new ArrayBuffer(16, { maxByteLength: 16 });
+try {
+  Atomics.store(new Uint8Array(shrinking), 8, { valueOf: () => shrinking.resize(0) ?? 1 });
+} catch {
+  console.log('a buffer that shrinks during Atomics.store is an error');
+}

@@ -65,8 +65,7 @@ export function createOk(name) {
     const [actual, message] = args;
     let generated;
     if (args.length === 0) generated = 'No value argument passed to `assert.ok()`';
-    else if (message === undefined || message === null)
-      generated = load('assert/source.js').falsyMessage();
+    else if (message === undefined || message === null) generated = load('assert/source.js').falsyMessage();
     throw failure(this, {
       actual,
       expected: true,

@@ -74,6 +74,8 @@ class Channel {
     if (!MESSAGE_TYPES.includes(typeof message)) throw invalidArgType('message', MESSAGE_TYPES, message);
     if (attachment) handles().kindOf(attachment);
     if (this.#backlog === null) return this.#transmit(message, attachment, options, callback);
+    // What arrives on a socket meanwhile is for the process that will get it.
+    if (!options.keepOpen) attachment?._handle?.readStop?.();
     this.#backlog.push([message, attachment, options, callback]);
     this.#updateRef();
     return this.#backlog.length === 1;

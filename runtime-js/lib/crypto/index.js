@@ -8,7 +8,6 @@ import * as random from './random.js';
 
 /** These exist so that packages load, and throw when they are called. */
 const MISSING = `argon2 argon2Sync checkPrime checkPrimeSync generatePrime generatePrimeSync setEngine
-  Cipheriv Decipheriv createCipheriv createDecipheriv
   Certificate X509Certificate createPrivateKey createPublicKey generateKeyPair generateKeyPairSync
   Sign Verify createSign createVerify sign verify encapsulate decapsulate
   privateDecrypt privateEncrypt publicDecrypt publicEncrypt
@@ -73,6 +72,12 @@ defineLazyExports(crypto, 'crypto/keys.js', [
   'createSecretKey',
   'generateKey',
   'generateKeySync',
+]);
+defineLazyExports(crypto, 'crypto/ciphers.js', [
+  'Cipheriv',
+  'Decipheriv',
+  'createCipheriv',
+  'createDecipheriv',
 ]);
 defineLazy(crypto, 'constants', () => load('crypto/constants.js').default);
 defineLazy(crypto, 'webcrypto', () => load('crypto/web/index.js').crypto);

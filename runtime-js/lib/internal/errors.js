@@ -91,7 +91,11 @@ export function invalidArgType(name, expected, actual) {
 export function invalidArgValue(name, value, reason = 'is invalid', Base = TypeError) {
   const text = inspect(value);
   const shown = text.length > 128 ? `${text.slice(0, 128)}...` : text;
-  return codedError(Base, 'ERR_INVALID_ARG_VALUE', `The ${roleOf(name)} '${name}' ${reason}. Received ${shown}`);
+  return codedError(
+    Base,
+    'ERR_INVALID_ARG_VALUE',
+    `The ${roleOf(name)} '${name}' ${reason}. Received ${shown}`,
+  );
 }
 
 function describeNumber(value) {
@@ -111,7 +115,11 @@ export function outOfRange(name, range, value) {
 export function missingArgs(...names) {
   const quoted = names.map((name) => `"${[name].flat().join('" or "')}"`);
   const noun = names.length === 1 ? 'argument' : 'arguments';
-  return codedError(TypeError, 'ERR_MISSING_ARGS', `The ${listWords(quoted, 'and')} ${noun} must be specified`);
+  return codedError(
+    TypeError,
+    'ERR_MISSING_ARGS',
+    `The ${listWords(quoted, 'and')} ${noun} must be specified`,
+  );
 }
 
 export function invalidReturnValue(expected, name, value) {
@@ -125,7 +133,8 @@ export const invalidThis = (type) =>
 export const invalidState = (reason, Base = Error) =>
   codedError(Base, 'ERR_INVALID_STATE', `Invalid state: ${reason}`);
 
-export const illegalConstructor = () => codedError(TypeError, 'ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+export const illegalConstructor = () =>
+  codedError(TypeError, 'ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
 
 export const unknownEncoding = (encoding) =>
   codedError(

@@ -1,7 +1,6 @@
 // What follows a rejection that nothing handled, under each `--unhandled-rejections` mode.
 
 import { flagValue } from 'native:flags';
-import { load } from 'native:loader';
 import { process, raiseUncaught } from 'native:process';
 
 const mode = flagValue('--unhandled-rejections') ?? 'throw';
@@ -22,13 +21,18 @@ const CAUSES =
   'This error originated either by throwing inside of an async function without a catch block, ' +
   'or by rejecting a promise which was not handled with .catch().';
 
+class UnhandledPromiseRejection extends Error {
+  code = 'ERR_UNHANDLED_REJECTION';
+  name = 'UnhandledPromiseRejection';
+
+  constructor(reason) {
+    super(`${CAUSES} The promise rejected with the reason "${describe(reason)}".`);
+  }
+}
+
 function crash(reason) {
-  const message = `${CAUSES} The promise rejected with the reason "${describe(reason)}".`;
-  const wrap = () =>
-    load('internal/errors.js').codedError(Error, 'ERR_UNHANDLED_REJECTION', message, {
-      name: 'UnhandledPromiseRejection',
-    });
-  raiseUncaught(isErrorLike(reason) || Error.isError(reason) ? reason : wrap(), 'unhandledRejection');
+  const isError = isErrorLike(reason) || Error.isError(reason);
+  raiseUncaught(isError ? reason : new UnhandledPromiseRejection(reason), 'unhandledRejection');
 }
 
 function warn(reason, id) {

@@ -116,7 +116,12 @@ export class Worker extends EventEmitter {
     native.postOnPort(this.#port, value, moved);
   }
 
-  terminate() {
+  terminate(callback) {
+    if (typeof callback === 'function') {
+      const message = 'Passing a callback to worker.terminate() is deprecated. It returns a Promise instead.';
+      load('util/deprecate.js').warnDeprecated(message, 'DEP0132');
+      this.once('exit', (code) => callback(null, code));
+    }
     if (this.#thread === undefined) return Promise.resolve();
     this.ref();
     native.stopThread(this.#thread);

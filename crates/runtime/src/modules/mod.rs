@@ -12,6 +12,8 @@ mod failure;
 mod format;
 mod hooks;
 mod host;
+#[cfg(feature = "typescript")]
+mod nesting;
 mod resolve;
 mod source;
 pub(crate) mod source_maps;

@@ -52,6 +52,9 @@ pub(crate) fn strip(_: &str, _: &str, _: Mode, context: &mut Context) -> JsResul
 pub(crate) fn strip(source: &str, name: &str, mode: Mode, context: &mut Context) -> JsResult<Output> {
     use super::syntax_error::{Place, line_of, point_at};
 
+    if super::nesting::is_too_deep(source) {
+        return Err(boa_engine::js_error!(RangeError: "Maximum call stack size exceeded"));
+    }
     boa_engine::host::with_room_for_source(source.len(), || swc::strip(source, name, mode)).map_err(
         |problem| {
             let code = if problem.is_unsupported {

@@ -11,7 +11,7 @@ const EXPORTS_OF = 'coil.test.mockedExports';
 
 /** By the URL of the real module. */
 const mocks = new Map();
-let hooks;
+let isHooked = false;
 let lastVersion = 0;
 
 const mockAt = (mockUrl) => mocks.get(decodeURIComponent(mockUrl.slice(mockUrl.indexOf('/') + 1)));
@@ -71,7 +71,8 @@ export function mockModule(given, options, callerFile) {
     value: (at) => mockAt(at).exports,
     configurable: true,
   });
-  hooks ??= requireBuiltin('module').registerHooks({ resolve, load: loadSource });
+  if (!isHooked) requireBuiltin('module').registerHooks({ resolve, load: loadSource });
+  isHooked = true;
   return {
     restore() {
       if (mocks.get(url) === mock) mocks.delete(url);

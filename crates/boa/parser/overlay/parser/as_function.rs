@@ -1,7 +1,7 @@
 //! Parses a whole source as the body of a function.
 
 use boa_ast::{
-    Position, SourceText, Spanned,
+    SourceText, Spanned,
     function::{FormalParameterList, FunctionBody, FunctionExpression},
     operations::{
         ContainsSymbol, all_private_identifiers_valid, bound_names, contains, lexically_declared_names,
@@ -12,7 +12,7 @@ use boa_ast::{
 use boa_interner::{Interner, Sym};
 use rustc_hash::FxHashSet;
 
-use super::Parser;
+use super::{Parser, redeclared::redeclared};
 use crate::{Error, Source, error::ParseResult, lexer::InputElement, source::ReadChar};
 
 impl<R: ReadChar> Parser<'_, R> {
@@ -69,13 +69,5 @@ pub(super) fn check_declarations(
     }
     let mut declared: FxHashSet<_> = others.into_iter().chain(var_declared_names(body)).collect();
     let clash = lexical.into_iter().find(|name| !declared.insert(*name));
-    clash.map_or(Ok(()), |name| Err(redeclared(name, body.span().start(), interner)))
-}
-
-/// The error for a name that is declared twice in one scope.
-pub(super) fn redeclared(name: Sym, position: Position, interner: &Interner) -> Error {
-    Error::general(
-        format!("Identifier '{}' has already been declared", interner.resolve_expect(name)),
-        position,
-    )
+    clash.map_or(Ok(()), |name| Err(redeclared(name, body, interner)))
 }

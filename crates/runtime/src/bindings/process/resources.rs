@@ -77,5 +77,6 @@ fn active_resources(context: &mut Context) -> Vec<&'static str> {
         _ if name.starts_with("fs.") => Some("FSReqCallback"),
         _ => (!name.contains('.')).then_some(name),
     };
-    context.event_loop().active_resources().into_iter().filter_map(node_name).collect()
+    let firing = crate::bindings::timers::timeout::is_firing(context).then_some("Timeout");
+    context.event_loop().active_resources().into_iter().filter_map(node_name).chain(firing).collect()
 }

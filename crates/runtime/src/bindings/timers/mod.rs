@@ -1,7 +1,7 @@
 //! The global timer functions, which `node:timers` exports too.
 
 mod immediate;
-mod timeout;
+pub(super) mod timeout;
 
 use std::cell::OnceCell;
 

@@ -38,6 +38,8 @@ struct Timeouts {
     prototype: OnceCell<JsObject>,
     by_number: RefCell<FxHashMap<u32, JsObject>>,
     last_number: Cell<u32>,
+    /// The timer whose callback is running. The loop no longer has it.
+    firing: RefCell<Option<JsObject>>,
 }
 
 fn with<T>(timer: &JsObject, action: impl FnOnce(&mut Timeout) -> T) -> Option<T> {
@@ -149,7 +151,10 @@ fn fire(timer: &JsObject, context: &mut Context) {
         return retire(timer, context);
     };
     let completed = door::enter(&origin, context, |context| {
+        let timeouts = context.state::<Timeouts>();
+        timeouts.firing.replace(Some(timer.clone()));
         let result = callback.call(&timer.clone().into(), &args, context);
+        timeouts.firing.take();
         // An interval starts again even if it threw, and before the ticks that it left.
         match with(timer, |state| (state.repeats && state.delay >= 0.0, state.armed.is_some())) {
             Some((true, _)) => arm(timer, start.unwrap_or_else(|| context.event_loop().now_ms()), context),
@@ -162,6 +167,13 @@ fn fire(timer: &JsObject, context: &mut Context) {
         // If this was the last timer that was due, its ticks still run before any I/O.
         context.event_loop().defer(door::drain_leftovers);
     }
+}
+
+/// Whether a timer's callback is running, and that timer still counts as an active resource.
+pub(crate) fn is_firing(context: &mut Context) -> bool {
+    let timer = context.state::<Timeouts>().firing.borrow().clone();
+    timer
+        .is_some_and(|timer| with(&timer, |it| it.has_ref && !it.is_over && it.armed.is_none()) == Some(true))
 }
 
 fn retire(timer: &JsObject, context: &mut Context) {

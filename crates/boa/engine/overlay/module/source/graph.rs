@@ -1,5 +1,6 @@
 //! Lets a host load a module graph itself, with no jobs, and see how far each module has got.
 
+use boa_ast::Spanned;
 use boa_ast::declaration::{ImportName, ReExportImportName};
 use boa_gc::Gc;
 use boa_interner::Sym;
@@ -9,7 +10,7 @@ use crate::{
     Context, JsError, JsNativeError, JsResult, JsString, JsValue, SourceText,
     bytecompiler::ToJsString,
     host::Origin,
-    js_error,
+    js_error, js_string,
     module::{Module, ModuleKind, ModuleRepr, ModuleRequest, ResolveExportError},
 };
 
@@ -152,6 +153,25 @@ impl SourceTextModule {
             }
             other => other,
         });
+    }
+
+    /// Fails for the first name that cannot be imported, with the place of the import as the error's stack.
+    pub(super) fn check_imports(&self, context: &mut Context) -> JsResult<()> {
+        let interner = context.interner();
+        let failure = self.code.import_entries.iter().find_map(|entry| {
+            let ImportName::Name(name) = entry.import_name() else { return None };
+            let (name, from) = (name.to_js_string(interner), entry.module_request().to_js_string(interner));
+            let request = ModuleRequest::from_ast(from.clone(), entry.attributes(), interner);
+            let module = self.loaded_modules.borrow().get(&request)?.clone();
+            let error = module.resolve_export(&name, &mut Default::default(), interner).err()?;
+            Some((missing_export(error, &from, &name), entry.local_name().span().start()))
+        });
+        let Some(((error, start), path)) = failure.zip(self.code.path.as_ref()) else { return Ok(()) };
+        let place = format!("{}:{}:{}", path.display(), start.line_number(), start.column_number());
+        let stack = js_string!(format!("SyntaxError: {}\n    at {place}", error.message()));
+        let error = error.into_opaque(context);
+        error.set(js_string!("stack"), stack, false, context)?;
+        Err(JsError::from_opaque(error.into()))
     }
 
     /// Whether an evaluation further out on the native stack, and not the one with `stack`, is running `module`.
