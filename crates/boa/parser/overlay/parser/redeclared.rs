@@ -4,7 +4,7 @@ use std::{convert::Infallible, mem, ops::ControlFlow};
 
 use boa_ast::{
     Declaration, Expression, Span, Spanned, Statement,
-    declaration::{ImportDeclaration, VarDeclaration},
+    declaration::{ImportDeclaration, VarDeclaration, VariableList},
     expression::Identifier,
     property::PropertyName,
     visitor::{VisitWith, Visitor},
@@ -74,6 +74,10 @@ impl<'ast> Visitor<'ast> for Search {
         self.declaring(node)
     }
 
+    fn visit_variable_list(&mut self, node: &'ast VariableList) -> Flow {
+        if self.is_nested && !self.is_declaring { Flow::Continue(()) } else { self.declaring(node) }
+    }
+
     fn visit_import_declaration(&mut self, node: &'ast ImportDeclaration) -> Flow {
         self.declaring(node)
     }
@@ -86,7 +90,7 @@ impl<'ast> Visitor<'ast> for Search {
             Declaration::AsyncFunctionDeclaration(function) => self.declaring_name(function.name()),
             Declaration::AsyncGeneratorDeclaration(function) => self.declaring_name(function.name()),
             Declaration::ClassDeclaration(class) => self.declaring_name(class.name()),
-            Declaration::Lexical(names) => self.declaring(names),
+            Declaration::Lexical(names) => names.visit_with(self),
         }
     }
 }
