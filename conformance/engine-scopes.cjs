@@ -3,6 +3,16 @@ const show = (name, value) => console.log(name, JSON.stringify(value));
 show('nested arrows', { n: 1, m() { return [0].map(() => [0].map(() => this.n)); } }.m());
 show('var over a parameter', ((a, b = () => a) => { var a = a + 1; return [a, b()]; })(5));
 show('own name in eval', (function own() { return eval('typeof own'); })());
+show('own name', [
+  (function own(n, self = own) { own = 0; return n ? own(n - 1) : self === own; })(3),
+  (function own() { return [own.name, (() => own.name)(), new (class { field = own.name; })().field]; })(),
+  (function own() { var own; return own; })(),
+  (function own(first = own) { var own = 1; return [first.name, own]; })(),
+  (function own() { with ({ own: 2 }) return own; })(),
+  (function own() { 'use strict'; try { own++; } catch (error) { return error.name; } })(),
+  (function* own() { yield 1; yield own.name; })().toArray(),
+  new (function Own() { this.isOwn = new.target === Own; })().isOwn,
+]);
 const async = (...all) => all.length;
 show('a function named async', [async(), async(show) / 1, async(1, 2), async(show.name, ...'ab'), async(() => 0), async (a, b = 1) => a]);
 show('caller', (function f() { return f.caller !== undefined; })());

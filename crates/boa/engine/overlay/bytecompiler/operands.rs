@@ -6,6 +6,7 @@ use boa_ast::{
     Expression,
     expression::operator::{Assign, Update, assign::AssignTarget, update::UpdateTarget},
     function::FunctionBody,
+    scope::Scope,
     visitor::{VisitWith, Visitor},
 };
 use boa_interner::Sym;
@@ -71,6 +72,15 @@ impl ByteCompiler<'_> {
             .has_this_on_entry
             .then(|| *self.this_index.get_or_insert_with(|| allocator.alloc_fresh().index()));
         index.map(Register::persistent)
+    }
+
+    /// Gives a function expression's name a register, so that a call needs no environment for it.
+    pub(super) fn reserve_own_name(&mut self, name_scope: Option<&Scope>) {
+        if let Some(name) = name_scope.and_then(Scope::local_own_name) {
+            let index = self.register_allocator.alloc_fresh().index();
+            self.own_name_index = Some(index);
+            self.local_binding_registers.insert(name, index);
+        }
     }
 }
 

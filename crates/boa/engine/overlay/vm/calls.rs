@@ -89,9 +89,12 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn copy_this(&mut self, code: &CodeBlock) {
+    fn fill_entry_registers(&mut self, function: &JsObject, code: &CodeBlock) {
         if let Some(register) = code.this_index {
             self.set_register(register as usize, self.stack.get_this(self.frame()));
+        }
+        if let Some(register) = code.own_name_index {
+            self.set_register(register as usize, function.clone().into());
         }
     }
 
@@ -148,7 +151,7 @@ impl Context {
         if !is_arrow && !code.strict() && !self.vm.stack.at(self.vm.frame().this_index()).is_object() {
             self.box_this()?;
         }
-        self.vm.copy_this(code);
+        self.vm.fill_entry_registers(object, code);
         if code.has_binding_identifier() || code.has_function_scope() {
             self.vm.push_function_scopes(object, None);
         }
@@ -320,7 +323,7 @@ pub(crate) fn function_construct(
     context.vm.stack.calling_convention_set_this(argument_count, this);
     context.vm.stack.calling_convention_set_function(argument_count, object.clone().into());
     context.vm.push_function_frame(&*function()?, argument_count, flags);
-    context.vm.copy_this(&function()?.code);
+    context.vm.fill_entry_registers(object, &function()?.code);
     context.vm.push_function_scopes(object, new_target.into_object());
     context.poll_on_entry().map(|()| CallValue::Ready)
 }
