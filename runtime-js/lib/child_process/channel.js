@@ -29,7 +29,7 @@ class Channel {
   /** Messages that came while nobody listened. */
   #unheard = [];
   #isClosed = false;
-  #isWanted = true;
+  #holds = 1;
   #choice;
 
   constructor(target, fd, serialization, onClosed) {
@@ -52,9 +52,9 @@ class Channel {
     return this.#handle.fd;
   }
 
-  /** Whether the channel keeps the process alive, unless the program has chosen. */
-  setWanted(isWanted) {
-    this.#isWanted = isWanted;
+  /** The channel keeps the process alive while anything holds it, unless the program has chosen. */
+  changeHolds(change) {
+    this.#holds += change;
     this.#updateRef();
   }
 
@@ -65,7 +65,7 @@ class Channel {
 
   #updateRef() {
     const isBusy = this.#unwritten.length > 0 || this.#backlog?.length > 0;
-    if (isBusy || (this.#choice ?? this.#isWanted)) this.#handle.ref();
+    if (isBusy || (this.#choice ?? this.#holds > 0)) this.#handle.ref();
     else this.#handle.unref();
   }
 
@@ -220,6 +220,14 @@ class Control {
 
   unref() {
     this.#channel.choose(false);
+  }
+
+  refCounted() {
+    this.#channel.changeHolds(1);
+  }
+
+  unrefCounted() {
+    this.#channel.changeHolds(-1);
   }
 }
 

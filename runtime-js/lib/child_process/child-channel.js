@@ -7,12 +7,11 @@ const HOLDING_EVENTS = ['message', 'disconnect'];
 /** The channel keeps the child alive only while it listens to it. */
 export function attachParentChannel(fd, serialization) {
   const channel = attachChannel(process, fd, serialization);
-  channel.setWanted(false);
+  channel.changeHolds(-1);
   process.on('newListener', (event) => {
-    if (HOLDING_EVENTS.includes(event)) channel.setWanted(true);
+    if (HOLDING_EVENTS.includes(event)) channel.changeHolds(1);
   });
   process.on('removeListener', (event) => {
-    if (HOLDING_EVENTS.includes(event))
-      channel.setWanted(HOLDING_EVENTS.some((name) => process.listenerCount(name) > 0));
+    if (HOLDING_EVENTS.includes(event)) channel.changeHolds(-1);
   });
 }
