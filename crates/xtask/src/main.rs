@@ -3,6 +3,7 @@
 mod engine;
 mod oracle;
 mod release;
+mod startup;
 mod test262;
 
 use std::path::{Path, PathBuf};
@@ -34,6 +35,11 @@ enum Task {
     },
     /// Install from git, build the packages, and run the README's Rust program outside the checkout.
     ReleaseCheck,
+    /// List the functions that start-up runs, so that the linker keeps them together. It needs valgrind.
+    StartupOrder {
+        /// A release build.
+        coil: PathBuf,
+    },
     /// Read and change the edits that Coil makes to Boa.
     #[command(subcommand)]
     Engine(engine::Command),
@@ -47,6 +53,7 @@ fn main() -> anyhow::Result<()> {
         Task::Compare { script, args } => oracle::compare(&script, &args),
         Task::NodeSuite { git_dir, results } => oracle::run_suite(&git_dir, &results),
         Task::ReleaseCheck => release::check(),
+        Task::StartupOrder { coil } => startup::write_order(&coil),
         Task::Engine(command) => command.run(),
         Task::Test262(command) => command.run(),
     }
