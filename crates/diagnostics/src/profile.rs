@@ -205,7 +205,9 @@ fn draw_flames(folded_stacks: &[String], interactive: bool) -> Option<String> {
     let mut image = Vec::new();
     inferno::flamegraph::from_lines(&mut options, folded_stacks.iter().map(String::as_str), &mut image)
         .ok()?;
-    String::from_utf8(image).ok()
+    let image = String::from_utf8(image).ok()?;
+    // inferno calls its script even where it leaves the script out.
+    Some(if interactive { image } else { image.replacen(r#" onload="init(evt)""#, "", 1) })
 }
 
 #[cfg(not(feature = "flame-graph"))]
