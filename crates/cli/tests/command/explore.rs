@@ -22,6 +22,13 @@ fn a_search_finds_a_race_and_its_commands_replay() {
 }
 
 #[test]
+fn a_search_names_what_raced() {
+    let explain = |name| coil(&["--explore=12", &race(name)]).output;
+    assert_mentions(&explain("completion-order"), &["3 × microtask: ", "completion-order.cjs:7:"]);
+    assert_mentions(&explain("sleep-for-write"), &["went on with  setTimeout: ", "another ran      fs."]);
+}
+
+#[test]
 fn a_search_passes_a_mended_program() {
     let search = coil(&["--explore=12", &race("data-as-message.mended")]);
     assert_eq!((search.code, &*search.output), (Some(0), "All 12 seeds ended alike, with status 0.\n"));

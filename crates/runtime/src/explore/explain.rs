@@ -1,5 +1,7 @@
 //! Shows how two outcomes differ, and which callbacks ran in another order.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::io;
 
@@ -12,6 +14,7 @@ use super::shrink::shrink;
 use crate::simulation::format_ranges;
 
 const LINES_SHOWN: usize = 12;
+const RUNTIMES_OWN: &str = "the runtime's own work";
 
 fn indented(text: &str) -> String {
     let mut shown: String = text.lines().take(LINES_SHOWN).flat_map(|line| ["    ", line, "\n"]).collect();
@@ -64,26 +67,36 @@ pub(super) fn culprits(odd: &Group, usual: &Group, runner: &Runner) -> io::Resul
         _ = write!(text, "\nThe order of these callbacks matters:\n  this run went on with  {}\n", at(&own));
         _ = writeln!(text, "  where another ran      {}", at(&other));
     } else if !own.is_empty() {
-        text += "\nThe same callbacks ran in the same order. Look at what they were given: how bytes were split,\n\
-                 which job took effect first, the time, or Math.random.\n";
+        text += "\nThe same functions ran in the same order, but were given other things: the results of jobs in\n\
+                 another order, bytes split otherwise, the time, or Math.random. Look at these:\n";
+        text += &indented(&tally(&own));
     }
     Ok(text)
 }
 
-/// The program's own callbacks in one run, in order.
+/// Each of the program's callbacks once, with its count. The most frequent come first, since they can trade places.
+fn tally(callbacks: &[String]) -> String {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for callback in callbacks.iter().filter(|callback| !callback.ends_with(RUNTIMES_OWN)) {
+        *counts.entry(callback).or_default() += 1;
+    }
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|(_, count)| Reverse(*count));
+    counts.iter().map(|(callback, count)| format!("{count} × {callback}")).collect::<Vec<_>>().join("\n")
+}
+
+/// The callbacks of one run, in order, without the runtime's own ticks and microtasks.
 fn callbacks(seed: u64, mut flags: Vec<String>, runner: &Runner) -> io::Result<Vec<String>> {
     let file = tempfile::NamedTempFile::new()?;
     flags.push(format!("--loop-trace={}", file.path().display()));
     runner.run(seed, &flags)?;
     let describe = |line: &str| {
         let event: Value = serde_json::from_str(line.trim_end_matches(',')).ok()?;
-        let kind = event["name"].as_str()?.split(':').next()?;
-        let origin = event["args"]["scheduledAt"].as_str().map(|site| format!(", scheduled at {site}"));
-        Some(runner.shorten(&format!(
-            "{kind}: {}{}",
-            event["args"]["position"].as_str()?,
-            origin.unwrap_or_default()
-        )))
+        let (kind, details) = (event["name"].as_str()?.split(':').next()?, &event["args"]);
+        let is_from_loop = details["phase"].is_string() && !matches!(kind, "microtask" | "nextTick");
+        let function = details["position"].as_str().or(is_from_loop.then_some(RUNTIMES_OWN))?;
+        let origin = details["scheduledAt"].as_str().map(|site| format!(", scheduled at {site}"));
+        Some(runner.shorten(&format!("{kind}: {function}{}", origin.unwrap_or_default())))
     };
     // One event stands on each line, so the trace of a run that was killed can be read too.
     Ok(String::from_utf8_lossy(&std::fs::read(&file)?).lines().filter_map(describe).collect())
