@@ -1,6 +1,6 @@
 //! One engine context with its loop: what the public `Runtime` and each worker thread own.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -27,6 +27,36 @@ pub(crate) struct Instance {
     _errands: Receiver<Context>,
     /// `--max-run-time`.
     pub(crate) deadline: Option<Deadline>,
+    /// Last, so that it is dropped when nothing holds the script's values any more.
+    _heap: HeapShare,
+}
+
+thread_local! {
+    /// How many instances live on this thread's heap, and how many have left their garbage there.
+    static SHARES: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
+}
+
+/// Frees what a dropped instance leaves. A collection visits the other instances of the thread too,
+/// so among many it waits until that is worth it.
+struct HeapShare;
+
+impl HeapShare {
+    fn new() -> Self {
+        let (living, dropped) = SHARES.get();
+        SHARES.set((living + 1, dropped));
+        Self
+    }
+}
+
+impl Drop for HeapShare {
+    fn drop(&mut self) {
+        let (living, dropped) = SHARES.get();
+        let is_due = (dropped + 1) * 4 >= living;
+        SHARES.set((living - 1, if is_due { 0 } else { dropped + 1 }));
+        if is_due {
+            boa_gc::force_collect();
+        }
+    }
 }
 
 /// When the engine began to start, when it was ready, and when the globals were.
@@ -76,7 +106,8 @@ impl Instance {
             probe: OnceCell::new(),
             listened_signals: Arc::default(),
         }));
-        let mut instance = Self { context, simulation, _errands: errands, deadline: None };
+        let mut instance =
+            Self { context, simulation, _errands: errands, deadline: None, _heap: HeapShare::new() };
         globals::install(&mut instance.context).map_err(engine_failure)?;
         let context = &mut instance.context;
         context.insert_data(StartUpTimes([engine_starting, engine_ready, clock.now()]));

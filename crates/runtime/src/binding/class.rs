@@ -1,16 +1,17 @@
 //! JavaScript objects that own a Rust value.
 //!
 //! The collector cannot see into that value, so any JavaScript value that it holds is a root. Let
-//! go of such values when the resource closes, or an object that refers to itself is never freed.
+//! go of such values when the resource closes, or an object that refers to itself lasts as long as its runtime.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use boa_engine::object::{FunctionObjectBuilder, NativeObject};
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Finalize, JsData, NativeFunction, Trace};
 use rustc_hash::FxHashMap;
+use slab::Slab;
 
 use super::exports::build;
 use super::signature::{Arguments, Signature};
@@ -19,11 +20,39 @@ use super::{
     JsValue, RawFunction, define_method, js_string, raw_function,
 };
 
-#[derive(Finalize, JsData, Trace)]
-struct Native<T: 'static>(#[unsafe_ignore_trace] Rc<T>);
-
 #[derive(Default)]
-struct Prototypes(RefCell<FxHashMap<TypeId, JsObject>>);
+struct Classes {
+    prototypes: RefCell<FxHashMap<TypeId, JsObject>>,
+    /// The runtime holds each object's value for it, so that dropping the runtime parts every cycle through one.
+    values: RefCell<Slab<Rc<dyn Any>>>,
+}
+
+/// An object's place in [`Classes::values`].
+struct Claim(Weak<Classes>, usize);
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        // The value is dropped after the borrow has ended, since that may free more objects.
+        drop(self.0.upgrade().map(|classes| classes.values.borrow_mut().remove(self.1)));
+    }
+}
+
+#[derive(Finalize, JsData, Trace)]
+struct Native<T: 'static> {
+    #[unsafe_ignore_trace]
+    value: Weak<T>,
+    #[unsafe_ignore_trace]
+    _claim: Claim,
+}
+
+impl<T> Native<T> {
+    fn new(value: Rc<T>, classes: &Rc<Classes>) -> Self {
+        Self {
+            value: Rc::downgrade(&value),
+            _claim: Claim(Rc::downgrade(classes), classes.values.borrow_mut().insert(value)),
+        }
+    }
+}
 
 /// An object with the given prototype and internal data. Objects made alike share one shape.
 pub(crate) fn new_object(
@@ -36,13 +65,14 @@ pub(crate) fn new_object(
 
 /// A new object that owns `value`, of the class that was declared for `T`.
 pub(crate) fn instance<T: 'static>(value: Rc<T>, context: &mut Context) -> JsObject {
-    let prototype = context.state::<Prototypes>().0.borrow().get(&TypeId::of::<T>()).cloned();
-    new_object(prototype, Native(value), context)
+    let classes = context.state::<Classes>();
+    let prototype = classes.prototypes.borrow().get(&TypeId::of::<T>()).cloned();
+    new_object(prototype, Native::new(value, &classes), context)
 }
 
 /// The `T` that `value` owns, if it owns one.
 pub(crate) fn native<T: 'static>(value: &JsValue) -> Option<Rc<T>> {
-    Some(value.as_object()?.downcast_ref::<Native<T>>()?.0.clone())
+    value.as_object()?.downcast_ref::<Native<T>>()?.value.upgrade()
 }
 
 impl<T: 'static> FromArg for Rc<T> {
@@ -82,11 +112,11 @@ impl Exports<'_> {
             let value = create.call(Arguments::new(None, args, &parameters), context)??;
             let Some(new_target) = new_target.as_callable() else { return value.into_js(context) };
             let prototype = new_target.get(js_string!("prototype"), context)?.as_object();
-            Ok(new_object(prototype, Native(value), context).into())
+            Ok(new_object(prototype, Native::new(value, &context.state()), context).into())
         });
-        let prototypes = self.context.state::<Prototypes>();
+        let classes = self.context.state::<Classes>();
         let class = Class::new(name, N, construct, self.context);
-        prototypes.0.borrow_mut().insert(TypeId::of::<T>(), class.prototype.clone());
+        classes.prototypes.borrow_mut().insert(TypeId::of::<T>(), class.prototype.clone());
         self.values.push((name.into(), class.constructor.clone().into()));
         class
     }

@@ -1,7 +1,7 @@
 use std::fs;
 use std::net::{TcpListener, TcpStream};
 use std::os::fd::AsRawFd;
-use std::sync::{Mutex, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 
 use coiljs::{Error, Module, Runtime};
 
@@ -60,6 +60,45 @@ fn dropping_closes_sockets_and_waits_for_no_job() {
     drop(runtime);
     assert!(TcpListener::bind(address).is_ok());
     drop(release);
+}
+
+#[test]
+fn dropping_frees_the_heap_whatever_is_left_open() {
+    let serve = |client| {
+        format!(
+            "new Promise((done) => require('http').createServer((request) => request.once('data', () => done()))
+                .listen(0, '127.0.0.1', function () {{ const {{ port }} = this.address(); {client} }}))"
+        )
+    };
+    let scripts = [
+        "for (const name of require('module').builtinModules) try { require(name) } catch {}",
+        "new MessageChannel().port1.onmessage = () => {}; new BroadcastChannel('all').onmessage = () => {}",
+        "require('dgram').createSocket('udp4').bind(0, '127.0.0.1', () => {}).on('message', () => {})",
+        "require('fs').watch('.', () => {}); require('fs').watchFile('.', () => {}); require('fs').opendirSync('.')",
+        "require('zlib').createGzip().on('data', () => {}).write('text'); require('fs/promises').open('.')",
+        "setInterval(() => {}, 9); setImmediate(() => {}); AbortSignal.timeout(9e5); process.on('SIGUSR2', () => {})",
+        "new PerformanceObserver(() => {}).observe({ type: 'mark' }); require('perf_hooks').monitorEventLoopDelay().enable()",
+        "globalThis.kept = require('vm').runInNewContext('() => outer', { outer: globalThis })",
+        "new FinalizationRegistry(() => {}).register(globalThis, 1); new WeakRef(globalThis); import('node:os')",
+        "Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0).value.then(() => {})",
+        "new (require('worker_threads').Worker)('setInterval(() => {}, 9)', { eval: true })",
+        "require('child_process').spawn('cat').stdout.on('data', () => {})",
+        "new (require('inspector').Session)().connect(); require('coil:loop').metrics()",
+    ];
+    let scripts = scripts.map(|script| format!("{script}; new Promise((done) => setTimeout(done, 5))"));
+    let clients = [
+        "require('http').request({ host: '127.0.0.1', port, method: 'POST' }).write('half')",
+        "fetch(`http://127.0.0.1:${port}`, { method: 'POST', body: 'text' })",
+    ];
+    let is_leaked = |script: &String| {
+        let witness = Arc::new(());
+        let held = witness.clone();
+        let host = Module::new().function("count", move |()| Ok(Arc::strong_count(&held)));
+        let builder = Runtime::builder().globals(host).env([("PATH", "/usr/bin:/bin")]);
+        builder.flags(["--no-warnings"]).build().unwrap().eval::<()>(script).unwrap();
+        Arc::strong_count(&witness) > 1
+    };
+    assert_eq!(scripts.into_iter().chain(clients.map(serve)).filter(is_leaked).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]
