@@ -18,7 +18,8 @@ const post = (name, headers) => new Promise((resolve) => storage.run(name, () =>
   req.on('continue', () => console.log(`${name}: continue`)).on('close', resolve).end(`body of ${name}`);
   req.on('response', (res) => {
     console.log(`${name}: store ${storage.getStore()}, reused ${req.reusedSocket}`);
-    res.on('data', (chunk) => console.log(`  ${chunk}`));
+    let body = '';
+    res.on('data', (chunk) => { body += chunk; }).on('end', () => console.log(`  ${body}`));
     res.on('end', () => console.log(' ', res.headers['set-cookie'], res.headers.etag, res.headers.vary, res.trailers));
   });
 }));

@@ -10,6 +10,6 @@ process.on('uncaughtException', (error) => error.res.writeHead(500).end(error.me
 await once(server.listen(0, '127.0.0.1'), 'listening');
 for (const path of ['/throw', '/', '/throw']) {
   const [res] = await once(http.get({ host: '127.0.0.1', port: server.address().port, path, agent: false }), 'response');
-  console.log(path, res.statusCode, `${await res.toArray()}`);
+  console.log(path, res.statusCode, (await res.toArray()).join(''));
 }
 server.close();

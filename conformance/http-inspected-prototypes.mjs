@@ -10,5 +10,5 @@ const server = http.createServer((req, res) => res.end(JSON.stringify([req.heade
 await once(server.listen(0, '127.0.0.1'), 'listening');
 const request = http.get({ host: '127.0.0.1', port: server.address().port, headers: { A: 'b' }, agent: false });
 const [response] = await once(request, 'response');
-console.log(`${await response.toArray()}`);
+console.log((await response.toArray()).join(''));
 server.close();

@@ -14,7 +14,7 @@ const address = `http://ann:p%40ss@127.0.0.1:${proxy.address().port}`;
 for (const NO_PROXY of ['', '127.0.0.1', '127.0.0.0-127.0.0.9', `127.0.0.1:${port}`, '.example']) {
   const agent = new http.Agent({ proxyEnv: { HTTP_PROXY: address, NO_PROXY } });
   const [res] = await once(http.get(`http://127.0.0.1:${port}/a?b`, { agent }), 'response');
-  console.log(`${NO_PROXY}: ${await res.toArray()}`.replaceAll(port, 'PORT'));
+  console.log(`${NO_PROXY}: ${(await res.toArray()).join('')}`.replaceAll(port, 'PORT'));
 }
 proxy.on('connect', (_req, socket) => socket.end('HTTP/1.1 403 Forbidden\r\n\r\n'));
 const [error] = await once(https.get(`https://127.0.0.1:${port}/`, { agent: new https.Agent({ proxyEnv: { https_proxy: address } }) }), 'error');

@@ -9,7 +9,7 @@ for (const path of [`${folder}/a café.sock`, `\0${folder}`]) {
   await once(server, 'listening');
   const [taken] = await once(net.createServer().listen(path), 'error');
   const client = net.connect(path).end('écho');
-  console.log(server.address() === path, taken.code, fs.readdirSync(folder), (await client.toArray()).join(''));
+  console.log(server.address() === path, taken.code, fs.readdirSync(folder), (await client.setEncoding('utf8').toArray()).join(''));
   await once(server.close(), 'close');
 }
 console.log(fs.readdirSync(folder));

@@ -18,8 +18,9 @@ const server = http.createServer().on('upgrade', (req, socket) => {
   socket.write('HTTP/1.1 101 Go\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Protocol: b\r\n');
   socket.write(`Sec-WebSocket-Accept: ${accept}\r\n\r\n`);
   for (const bytes of scripts[req.url] ?? []) socket.write(bytes);
+  let rest = Buffer.alloc(0);
   socket.on('error', () => {}).on('end', () => socket.end()).on('data', (chunk) => {
-    for (let rest = chunk; rest.length > 0; rest = rest.subarray(6 + (rest[1] & 0x7f))) {
+    for (rest = Buffer.concat([rest, chunk]); rest.length >= 6 + (rest[1] & 0x7f); rest = rest.subarray(6 + (rest[1] & 0x7f))) {
       const payload = rest.subarray(6, 6 + (rest[1] & 0x7f)).map((byte, i) => byte ^ rest[2 + (i % 4)]);
       if (req.url === '/talk') received.push(`${rest[0] & 0x0f} ${payload.toString('hex')}`);
       if (rest[0] === 0x88) socket.end(frame(0x88, payload));
