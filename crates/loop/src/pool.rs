@@ -29,11 +29,17 @@ struct Owner {
 struct Shared {
     /// Threads take one job at a time. Stealing batches would break the order.
     queue: Injector<Job>,
-    parking: Mutex<()>,
-    parked: AtomicUsize,
+    parking: Mutex<Parking>,
     work_arrived: Condvar,
     lookups: Mutex<Lookups>,
     closed: AtomicBool,
+}
+
+#[derive(Default)]
+struct Parking {
+    parked: usize,
+    /// A thread is on its way to the queue. It will wake the next if it leaves a job there.
+    is_waking: bool,
 }
 
 #[derive(Default)]
@@ -109,9 +115,14 @@ impl Drop for Owner {
 impl Shared {
     fn enqueue(&self, job: Job) {
         self.queue.push(job);
-        // A thread counts itself as parked before its last look at the queue, so none misses the job.
-        if self.parked.load(Ordering::SeqCst) > 0 {
-            drop(lock(&self.parking));
+        self.wake_one();
+    }
+
+    /// Threads wake one another in a chain, so a burst of jobs costs the loop one system call.
+    fn wake_one(&self) {
+        let mut parking = lock(&self.parking);
+        if parking.parked > 0 && !std::mem::replace(&mut parking.is_waking, true) {
+            drop(parking);
             self.work_arrived.notify_one();
         }
     }
@@ -127,6 +138,9 @@ impl Shared {
     }
 
     fn run(&self, job: Job, thread: usize) {
+        if !self.queue.is_empty() {
+            self.wake_one();
+        }
         let kind = job.kind();
         job.run(thread);
         if kind == JobKind::Lookup {
@@ -139,11 +153,12 @@ impl Shared {
     }
 
     fn park(&self) {
-        let parking = lock(&self.parking);
-        self.parked.fetch_add(1, Ordering::SeqCst);
+        let mut parking = lock(&self.parking);
         if self.queue.is_empty() && !self.closed.load(Ordering::SeqCst) {
-            drop(self.work_arrived.wait(parking));
+            parking.parked += 1;
+            parking = self.work_arrived.wait(parking).unwrap_or_else(PoisonError::into_inner);
+            parking.parked -= 1;
+            parking.is_waking = false;
         }
-        self.parked.fetch_sub(1, Ordering::SeqCst);
     }
 }

@@ -159,6 +159,21 @@ fn a_pool_of_one_keeps_the_order_and_survives_a_panic() {
 }
 
 #[test]
+fn a_burst_of_jobs_wakes_every_thread() {
+    let event_loop = new_loop();
+    let threads = event_loop.pool().size();
+    for _ in 0..500 {
+        // A thread that slept on would leave the others at the barrier.
+        let all = Arc::new(Barrier::new(threads));
+        for all in vec![all; threads] {
+            let work = move || _ = all.wait();
+            event_loop.submit("job", JobKind::Ordinary, work, |_, log| log.push("done".into()));
+        }
+        assert_eq!(run(&event_loop).len(), threads);
+    }
+}
+
+#[test]
 fn hanging_lookups_leave_threads_for_other_jobs() {
     let event_loop = new_loop();
     let gate = Arc::new(Mutex::new(()));
