@@ -36,9 +36,9 @@ function startTimer(link, delay) {
   return () => clearTimeout(timer);
 }
 
-/** Apart from the methods, so that the closure holds no signal. */
-const unlinker = (link, lists) => () => {
-  for (const list of lists) list.delete(link);
+/** `unobserved` keeps the result until the signal is collected, so it must not lead to a link that pins the signal. */
+const unlinker = (weakLink, weakLists) => () => {
+  for (const list of weakLists) list.deref()?.delete(weakLink.deref());
 };
 
 export class AbortSignal extends EventTarget {
@@ -79,7 +79,8 @@ export class AbortSignal extends EventTarget {
     this.#aborted = true;
     this.#reason = reason;
     this.#detach?.();
-    this.#sources = undefined;
+    if (this.#link) this.#link.pinned = undefined;
+    this.#link = this.#sources = undefined;
   }
 
   #attach(connect) {
@@ -139,8 +140,8 @@ export class AbortSignal extends EventTarget {
     return result.#attach((link) => {
       for (const source of result.#sources) source.#follow(link);
       return unlinker(
-        link,
-        result.#sources.map((source) => source.#followers),
+        new WeakRef(link),
+        result.#sources.map((source) => new WeakRef(source.#followers)),
       );
     });
   }

@@ -4,6 +4,7 @@ mod bad_input;
 mod diagnostics;
 mod explore;
 mod invocation;
+mod memory;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
