@@ -8,6 +8,7 @@ mod repr;
 mod rope;
 mod search;
 mod text_buffer;
+mod utf8;
 
 pub use allowance::{Allowance, Enforced, may_allocate};
 pub use repr::{StaticString, live_bytes};
