@@ -27,7 +27,12 @@ impl Frame {
 
     /// Whether the program or one of its packages holds this code, and not the runtime.
     pub fn is_users(&self) -> bool {
-        !self.file.is_empty() && !self.file.starts_with("node:")
+        Self::is_users_file(self.file.as_bytes())
+    }
+
+    /// [`is_users`](Self::is_users), for a frame that has not been made yet.
+    pub fn is_users_file(file: &[u8]) -> bool {
+        !file.is_empty() && !file.starts_with(b"node:")
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -1,9 +1,10 @@
 //! Reads the running script's stack.
 
+use std::path::Path;
 use std::time::Duration;
 
 use boa_engine::Context;
-use boa_engine::host::{CallSite, current_stack};
+use boa_engine::host::{CallSite, current_stack, find_call};
 use coil_diagnostics::Frame;
 
 use crate::context::ContextExt;
@@ -29,7 +30,8 @@ pub(super) fn current(context: &Context) -> Vec<Frame> {
 }
 
 pub(super) fn innermost_user_frame(context: &Context) -> Option<Frame> {
-    current_stack(context, MAX_BUILTIN_FRAMES).iter().map(frame).find(Frame::is_users)
+    let is_users = |path: &Path| Frame::is_users_file(path.as_os_str().as_encoded_bytes());
+    find_call(context, MAX_BUILTIN_FRAMES, is_users).as_ref().map(frame)
 }
 
 pub(super) fn outermost_user_frame(context: &Context) -> Option<Frame> {

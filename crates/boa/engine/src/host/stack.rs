@@ -36,10 +36,15 @@ impl CallSite {
     }
 
     fn at(code: &CodeBlock, position: Position) -> Self {
-        let source = code.source_info().text_spanned().source_text();
-        let (line, column) = source.shifted(position);
-        let path = if let SourcePath::Path(path) = code.path() { Some(path.clone()) } else { source.path() };
-        Self { function_name: code.name().clone(), path, line, column, is_native: false }
+        let (line, column) = code.source_info().text_spanned().source_text().shifted(position);
+        Self { function_name: code.name().clone(), path: path_of(code), line, column, is_native: false }
+    }
+}
+
+fn path_of(code: &CodeBlock) -> Option<Rc<Path>> {
+    match code.path() {
+        SourcePath::Path(path) => Some(path.clone()),
+        _ => code.source_info().text_spanned().source_text().path(),
     }
 }
 
@@ -72,6 +77,13 @@ impl Context {
 #[must_use]
 pub fn current_stack(context: &Context, limit: usize) -> Vec<CallSite> {
     context.vm.trace().take(limit).map(|frame| frame.site()).collect()
+}
+
+/// The innermost of `limit` calls whose file is wanted. It describes no other, so it is cheap.
+pub fn find_call(context: &Context, limit: usize, is_wanted: impl Fn(&Path) -> bool) -> Option<CallSite> {
+    let mut calls = context.vm.trace().take(limit);
+    let found = calls.find(|call| call.code.as_deref().and_then(path_of).is_some_and(|path| is_wanted(&path)));
+    found.map(|call| call.site())
 }
 
 /// The calls that were captured for an error, or by `Error.captureStackTrace`, innermost first.
