@@ -24,7 +24,8 @@ pub(crate) use interrupt::{BLOCKING_SLICE, Interrupts};
 pub use native_stack::{with_room, with_room_for_source};
 pub use sandbox::create_sandbox_realm;
 pub use stack::{
-    CallSite, ThrowSite, add_awaiters, current_stack, error_stack, find_call, frame_source_line, function_location,
+    CallSite, ThrowSite, add_awaiters, current_stack, error_stack, find_call, frame_source_line,
+    function_location,
 };
 
 pub use boa_string::{Allowance, Enforced, may_allocate};

@@ -82,7 +82,8 @@ pub fn current_stack(context: &Context, limit: usize) -> Vec<CallSite> {
 /// The innermost of `limit` calls whose file is wanted. It describes no other, so it is cheap.
 pub fn find_call(context: &Context, limit: usize, is_wanted: impl Fn(&Path) -> bool) -> Option<CallSite> {
     let mut calls = context.vm.trace().take(limit);
-    let found = calls.find(|call| call.code.as_deref().and_then(path_of).is_some_and(|path| is_wanted(&path)));
+    let found =
+        calls.find(|call| call.code.as_deref().and_then(path_of).is_some_and(|path| is_wanted(&path)));
     found.map(|call| call.site())
 }
 
