@@ -14,13 +14,14 @@ fn a_derived_signal_is_kept_only_while_it_can_fire() {
            signal.onabort = () => console.log('fired');
            return new WeakRef(signal);
          }
+         const orphan = () => follow(new AbortController().signal);
          async function main() {
            const controller = new AbortController();
            const follower = follow(controller.signal);
            console.log('waiting:', await isKept(follower));
            controller.abort();
            console.log('aborted:', await isKept(follower));
-           console.log('orphaned:', await isKept(follow(new AbortController().signal)));
+           console.log('orphaned:', await isKept(orphan()));
          }
          main();",
     );
