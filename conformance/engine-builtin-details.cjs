@@ -65,3 +65,8 @@ try {
 } catch {
   console.log('a buffer that shrinks during Atomics.store is an error');
 }
+
+for (const { constructor } of [function* () {}, async () => {}, async function* () {}]) {
+  const { writable } = Object.getOwnPropertyDescriptor(constructor.prototype, 'constructor');
+  console.log(constructor.name, Object.getPrototypeOf(constructor) === Function, writable);
+}
