@@ -11,22 +11,15 @@ const errors = () => load('internal/errors.js');
 const domException = (message, name) => new (load('internal/dom-exception.js').DOMException)(message, name);
 const defaultReason = () => domException('This operation was aborted', 'AbortError');
 
-/** Undoes what was set up to abort a signal, once nothing can observe that signal. */
-const unobserved = new FinalizationRegistry((cleanUp) => cleanUp());
+/** Cancels the timer of a signal that nothing can observe any more. */
+const unobserved = new FinalizationRegistry((cancel) => cancel());
 
-/**
- * How a timer or another signal refers to the signal that it will abort: weakly, so that a long-lived source does not
- * keep every signal that was derived from it, except while the signal has a listener.
- */
-class Link {
-  constructor(signal) {
-    this.weak = new WeakRef(signal);
-    this.pinned = undefined;
-  }
-}
+/** Orders the making and the aborting of signals. */
+let clock = 0;
 
 let abortSignal;
 
+/** The timer holds `link.weak`, and `link.pinned` as well while the signal has listeners or followers. */
 function startTimer(link, delay) {
   const { setTimeout, clearTimeout } = requireBuiltin('timers');
   const timer = setTimeout(() => {
@@ -36,20 +29,17 @@ function startTimer(link, delay) {
   return () => clearTimeout(timer);
 }
 
-/** `unobserved` keeps the result until the signal is collected, so it must not lead to a link that pins the signal. */
-const unlinker = (weakLink, weakLists) => () => {
-  for (const list of weakLists) list.deref()?.delete(weakLink.deref());
-};
-
 export class AbortSignal extends EventTarget {
-  #aborted = false;
+  #madeAt = ++clock;
+  #abortedAt = Infinity;
   #reason;
-  #link;
+  #hasListeners = false;
+  /** For a result of `timeout`. */
+  #timerLink;
   /** For a result of `any`: the signals that it follows, none of which is itself such a result. */
   #sources;
-  /** Links to the results of `any` that follow this signal. */
+  /** The results of `any` that listen to this signal. The others ask when they are read, so they cost it nothing. */
   #followers;
-  #detach;
 
   constructor(key = undefined) {
     if (key !== CREATE) throw errors().illegalConstructor();
@@ -59,12 +49,9 @@ export class AbortSignal extends EventTarget {
 
   static {
     abortSignal = (signal, reason) => {
-      if (signal.#aborted) return;
-      const followers = Array.from(signal.#followers ?? [], (link) => link.weak.deref());
-      const affected = [
-        signal,
-        ...followers.filter((follower) => follower !== undefined && !follower.#aborted),
-      ];
+      if (signal.#isAborted()) return;
+      const followers = [...(signal.#followers ?? [])].sort((a, b) => a.#madeAt - b.#madeAt);
+      const affected = [signal, ...followers];
       // Every signal reads as aborted before any listener runs.
       for (const each of affected) each.#settle(reason);
       for (const each of affected) each.dispatchEvent(trusted(new Event('abort')));
@@ -72,41 +59,56 @@ export class AbortSignal extends EventTarget {
   }
 
   static #of(receiver) {
-    return #aborted in Object(receiver) ? receiver : unproxied(receiver);
+    return #madeAt in Object(receiver) ? receiver : unproxied(receiver);
+  }
+
+  #isAborted() {
+    const first = this.#sources?.reduce((a, b) => (b.#abortedAt < a.#abortedAt ? b : a), this);
+    if (first && first !== this) this.#settle(first.#reason);
+    return this.#abortedAt !== Infinity;
   }
 
   #settle(reason) {
-    this.#aborted = true;
+    this.#abortedAt = ++clock;
     this.#reason = reason;
-    this.#detach?.();
-    if (this.#link) this.#link.pinned = undefined;
-    this.#link = this.#sources = undefined;
+    this.#follow(false);
+    this.#timerLink = this.#sources = undefined;
   }
 
-  #attach(connect) {
-    this.#link = new Link(this);
-    this.#detach = connect(this.#link);
-    unobserved.register(this, this.#detach);
-    return this;
+  #follow(isFollowing) {
+    for (const source of this.#sources ?? []) {
+      source.#followers ??= new Set();
+      if (isFollowing) source.#followers.add(this);
+      else source.#followers.delete(this);
+      source.#pinIfObserved();
+    }
+  }
+
+  #pinIfObserved() {
+    if (this.#timerLink)
+      this.#timerLink.pinned = this.#hasListeners || this.#followers?.size ? this : undefined;
   }
 
   [kListenersChanged](type, count) {
     const signal = AbortSignal.#of(this);
-    if (type === 'abort' && signal.#link)
-      signal.#link.pinned = count > 0 || signal.#followers ? signal : undefined;
+    if (type !== 'abort' || signal.#isAborted()) return;
+    signal.#hasListeners = count > 0;
+    signal.#follow(count > 0);
+    signal.#pinIfObserved();
   }
 
   get aborted() {
-    return AbortSignal.#of(this).#aborted;
+    return AbortSignal.#of(this).#isAborted();
   }
 
   get reason() {
-    return AbortSignal.#of(this).#reason;
+    const signal = AbortSignal.#of(this);
+    return signal.#isAborted() ? signal.#reason : undefined;
   }
 
   throwIfAborted() {
     const signal = AbortSignal.#of(this);
-    if (signal.#aborted) throw signal.#reason;
+    if (signal.#isAborted()) throw signal.#reason;
   }
 
   static abort(reason = defaultReason()) {
@@ -117,7 +119,10 @@ export class AbortSignal extends EventTarget {
 
   static timeout(delay) {
     load('internal/validators.js').validateUint32(delay, 'delay');
-    return new AbortSignal(CREATE).#attach((link) => startTimer(link, delay));
+    const signal = new AbortSignal(CREATE);
+    signal.#timerLink = { weak: new WeakRef(signal), pinned: undefined };
+    unobserved.register(signal, startTimer(signal.#timerLink, delay));
+    return signal;
   }
 
   static any(signals) {
@@ -130,27 +135,14 @@ export class AbortSignal extends EventTarget {
     }
     const given = Array.from(signals, unproxied);
     for (const [index, signal] of given.entries()) {
-      if (!(#aborted in Object(signal)))
+      if (!(#madeAt in Object(signal)))
         throw errors().invalidArgType(`signals[${index}]`, 'AbortSignal', signal);
     }
-    const first = given.find((signal) => signal.#aborted);
+    const first = given.find((signal) => signal.#isAborted());
     if (first) return AbortSignal.abort(first.#reason);
     const result = new AbortSignal(CREATE);
     result.#sources = [...new Set(given.flatMap((signal) => signal.#sources ?? signal))];
-    return result.#attach((link) => {
-      for (const source of result.#sources) source.#follow(link);
-      return unlinker(
-        new WeakRef(link),
-        result.#sources.map((source) => new WeakRef(source.#followers)),
-      );
-    });
-  }
-
-  #follow(link) {
-    this.#followers ??= new Set();
-    this.#followers.add(link);
-    // A timeout has to fire for its followers even when nothing else holds it.
-    if (this.#link) this.#link.pinned = this;
+    return result;
   }
 
   [INSPECT](depth, options, inspect) {

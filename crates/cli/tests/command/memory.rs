@@ -28,3 +28,19 @@ fn a_derived_signal_is_kept_only_while_it_can_fire() {
     let run = project.run(&["--expose-gc", "main.js"]);
     assert_eq!(run.output, "waiting: true\nfired\naborted: false\norphaned: false\n", "{}", run.errors);
 }
+
+#[test]
+fn a_derived_signal_without_listeners_leaves_nothing_in_its_source() {
+    let project = Project::new(
+        "const { signal } = new AbortController();
+         const heapAfter = (count) => {
+           for (let i = 0; i < count; i++) AbortSignal.any([signal]);
+           gc();
+           return process.memoryUsage().heapUsed;
+         };
+         const before = heapAfter(1);
+         console.log(heapAfter(20_000) - before < 200_000);",
+    );
+    let run = project.run(&["--expose-gc", "main.js"]);
+    assert_eq!(run.output, "true\n", "{}", run.errors);
+}
