@@ -58,6 +58,13 @@ pub(super) fn start(job: NativeAsyncJob, context: &mut Context) -> JsResult<()> 
     poll(id, Task { future, context: cell, waker }, context)
 }
 
+/// Runs the tasks that were woken in the loop's last turn, since no turn will deliver their wake-ups.
+pub(crate) fn resume_all(context: &mut Context) {
+    let mut ids: Vec<u64> = context.state::<Futures>().waiting.borrow().keys().copied().collect();
+    ids.sort_unstable();
+    ids.into_iter().for_each(|id| resume(id, context));
+}
+
 fn resume(id: u64, context: &mut Context) {
     let task = context.state::<Futures>().waiting.borrow_mut().remove(&id);
     if let Some(task) = task {

@@ -21,8 +21,7 @@ use crate::halt::is_halted;
 use crate::memory::Charge;
 use engine_jobs::Microtask;
 pub(crate) use engine_jobs::{Executor, Hooks, load_module_graph};
-pub(crate) use futures::WakeUp;
-pub(crate) use futures::settled;
+pub(crate) use futures::{WakeUp, resume_all as resume_futures, settled};
 use rejections::Rejections;
 
 #[derive(Default)]

@@ -149,6 +149,10 @@ pub(crate) fn run_to_end(context: &mut Context) -> Halt {
             let error = uncaught::thrown_value(error.into_error(context), context);
             halt(Halt::Uncaught { error, code: UNCAUGHT_ERROR }, context);
         }
+        door::resume_futures(context);
+        if event_loop.is_alive() {
+            continue;
+        }
         door::enter(&Origin::root("beforeExit"), context, |context| {
             let code = exit_code(context).unwrap_or(0).into_js(context)?;
             emit("beforeExit", &[code], context)
