@@ -72,6 +72,7 @@ export class AbortSignal extends EventTarget {
     this.#abortedAt = ++clock;
     this.#reason = reason;
     this.#follow(false);
+    if (this.#timerLink) this.#timerLink.pinned = undefined;
     this.#timerLink = this.#sources = undefined;
   }
 

@@ -15,6 +15,7 @@ fn a_derived_signal_is_kept_only_while_it_can_fire() {
            return new WeakRef(signal);
          }
          const orphan = () => follow(new AbortController().signal);
+         const watchTimeout = () => new WeakRef(Object.assign(AbortSignal.timeout(1), { onabort() {} }));
          async function main() {
            const controller = new AbortController();
            const follower = follow(controller.signal);
@@ -22,11 +23,18 @@ fn a_derived_signal_is_kept_only_while_it_can_fire() {
            controller.abort();
            console.log('aborted:', await isKept(follower));
            console.log('orphaned:', await isKept(orphan()));
+           const timed = watchTimeout();
+           await require('node:timers/promises').setTimeout(5);
+           console.log('timed out:', await isKept(timed));
          }
          main();",
     );
     let run = project.run(&["--expose-gc", "main.js"]);
-    assert_eq!(run.output, "waiting: true\nfired\naborted: false\norphaned: false\n", "{}", run.errors);
+    assert_eq!(
+        run.output, "waiting: true\nfired\naborted: false\norphaned: false\ntimed out: false\n",
+        "{}",
+        run.errors
+    );
 }
 
 #[test]
