@@ -1,5 +1,6 @@
 //! One stretch in which the loop cannot turn: a callback, and the ticks and microtasks after it.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 use std::time::Duration;
 
@@ -29,10 +30,26 @@ impl Queue {
     }
 }
 
+/// One of the program's functions that was seen running.
+#[derive(Default)]
 struct Suspect {
-    /// Innermost first.
+    /// A stack from its busiest line, innermost first.
     stack: Vec<Frame>,
     samples: u32,
+    samples_by_line: HashMap<u32, u32>,
+    samples_of_busiest_line: u32,
+}
+
+impl Suspect {
+    fn note_sample(&mut self, line: u32, stack: &[Frame]) {
+        self.samples += 1;
+        let samples_of_line = self.samples_by_line.entry(line).or_default();
+        *samples_of_line += 1;
+        if *samples_of_line >= self.samples_of_busiest_line {
+            self.samples_of_busiest_line = *samples_of_line;
+            stack.clone_into(&mut self.stack);
+        }
+    }
 }
 
 fn culprit_of(stack: &[Frame]) -> Option<&Frame> {
@@ -103,9 +120,9 @@ impl Stretch {
                 .is_some_and(|it| it.function == culprit.function && it.file == culprit.file)
         };
         if let Some(suspect) = self.suspects.iter_mut().find(is_same) {
-            suspect.samples += 1;
+            suspect.note_sample(culprit.line, stack);
         } else if self.suspects.len() < MAX_SUSPECTS {
-            self.suspects.push(Suspect { stack: stack.to_vec(), samples: 1 });
+            self.suspects.push_mut(Suspect::default()).note_sample(culprit.line, stack);
         }
     }
 
@@ -154,5 +171,20 @@ impl Stretch {
             _ = write!(text, "\n    at {frame}");
         }
         text + &mention("\n  scheduled at ", &self.scheduled_at)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_culprit_is_the_busiest_line_of_the_busiest_function() {
+        let mut stretch = Stretch::new("timers", "setTimeout", None, Duration::ZERO);
+        for (function, line, samples) in [("hog", 1, 1), ("other", 9, 4), ("hog", 2, 3), ("hog", 3, 2)] {
+            let frame = Frame { function: function.into(), file: "main.js".into(), line, column: 1 };
+            (0..samples).for_each(|_| stretch.note_sample(&[Frame::label("now"), frame.clone()]));
+        }
+        assert_eq!(stretch.culprit().unwrap().to_string(), "hog (main.js:2:1)");
     }
 }
