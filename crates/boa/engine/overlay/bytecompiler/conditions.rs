@@ -1,7 +1,7 @@
 //! Compiles a condition into jumps, without making its value.
 
 use boa_ast::{
-    Expression, Spanned,
+    Expression,
     expression::operator::{
         Binary,
         binary::{BinaryOp, LogicalOp, RelationalOp},
@@ -46,13 +46,6 @@ impl ByteCompiler<'_> {
             _ => self.jump_when(condition, false, &mut jumps),
         }
         jumps
-    }
-
-    /// Polls for an interrupt at the top of a loop, which a stack trace then places at `head`.
-    pub(crate) fn poll_in_loop(&mut self, head: Option<&Expression>) {
-        self.push_source_position(head.map(|head| head.span().start()));
-        self.bytecode.emit_increment_loop_iteration();
-        self.pop_source_position();
     }
 
     /// Makes each of `jumps` land here.
@@ -100,7 +93,9 @@ impl ByteCompiler<'_> {
         let left = kept(false).unwrap_or_else(|| self.operand(binary.lhs(), [binary.rhs()]));
         let right = kept(true).unwrap_or_else(|| self.operand(binary.rhs(), []));
         let index = self.next_opcode_location();
-        emit(&mut self.bytecode, Self::DUMMY_ADDRESS, left.variable(), right.variable());
+        let mut placed = self.position_guard(binary.rhs());
+        emit(&mut placed.bytecode, Self::DUMMY_ADDRESS, left.variable(), right.variable());
+        drop(placed);
         self.release(left);
         self.release(right);
         Some(Label { index })

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use boa_ast::{
-    Expression, Position, Spanned,
+    Expression,
     expression::{
         OptionalOperationKind,
         access::{PropertyAccess, PropertyAccessField},
@@ -13,7 +13,7 @@ use boa_ast::{
 };
 use boa_interner::{Interner, Sym, ToInternedString};
 
-use super::{BindingOpcode, ByteCompiler, Callable, Register};
+use super::{BindingOpcode, ByteCompiler, Register};
 
 /// Bounds the text of each call in a long chain of calls.
 const MAX_DEPTH: u8 = 12;
@@ -41,7 +41,7 @@ impl ByteCompiler<'_> {
         source: Option<&Expression>,
     ) {
         if let (Pattern::Object(pattern), Some(source)) = (pattern, source) {
-            self.bytecode.emit_value_not_null_or_undefined(value.variable());
+            self.position_guard(pattern).bytecode.emit_value_not_null_or_undefined(value.variable());
             let pc = self.next_opcode_location().as_u32();
             self.culprits.push(pc, |text| {
                 let mut printer = Printer { text, interner: self.interner };
@@ -57,19 +57,6 @@ impl ByteCompiler<'_> {
             });
         }
         self.compile_declaration_pattern(pattern, how, value);
-    }
-}
-
-/// Where V8 says that a call is: at `new`, at the method's name, or else at the start of the callee.
-pub(super) fn call_position(callable: Callable<'_>) -> Position {
-    match callable {
-        Callable::New(new) => new.span().start(),
-        Callable::Call(call) => match call.function() {
-            Expression::PropertyAccess(PropertyAccess::Simple(access)) => access.field().span().start(),
-            Expression::PropertyAccess(PropertyAccess::Private(access)) => access.field().span().start(),
-            Expression::Identifier(name) => name.span().start(),
-            callee => callee.span().end(),
-        },
     }
 }
 

@@ -22,7 +22,7 @@ use boa_interner::Sym;
 
 use super::{
     BindingAccessOpcode as Access, BindingKind, ByteCompiler, CallResultDest, Callable, Register, ToJsString,
-    culprit::call_position, operands::may_assign,
+    operands::may_assign, positions::call_position,
 };
 use crate::vm::{
     CallFrame, CodeBlockFlags, InlineCache,

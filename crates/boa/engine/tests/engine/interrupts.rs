@@ -63,3 +63,32 @@ fn a_handler_sees_the_stack_and_lets_the_script_go_on() {
     assert_eq!(run(program, context), "50");
     assert_eq!(*deepest.borrow(), ["inner", "map", "outer"]);
 }
+
+#[test]
+fn an_interrupted_loop_is_placed_on_its_own_line() {
+    for endless in [
+        "for (;;) { i++ }",
+        "for (;; i++);",
+        "for (; i >= 0;);",
+        "while (true);",
+        "do; while (true)",
+        "for (const _ of new Uint8Array(99));",
+        "for (const _ in new Uint8Array(99));",
+    ] {
+        let context = &mut Context::default();
+        let (line, calls) = (Rc::new(Cell::new(0)), Cell::new(0));
+        let seen = line.clone();
+        context.set_interrupt_handler(move |context| {
+            if calls.replace(calls.get() + 1) < 10 {
+                context.interrupt_handle().request();
+                return Ok(());
+            }
+            seen.set(host::current_stack(context, 3).iter().find(|site| !site.is_native).unwrap().line);
+            Err(context.terminate())
+        });
+        context.interrupt_handle().request();
+
+        try_run(&format!("(function () {{\nlet i = 0;\n{endless}\n}})()"), context).unwrap_err();
+        assert_eq!(line.get(), 3, "{endless}");
+    }
+}
