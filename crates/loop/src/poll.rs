@@ -142,6 +142,11 @@ impl<C> Watcher<C> {
         let event = Event(Source::Descriptor { watcher: self.id, ready });
         self.event_loop.0.poller.borrow_mut().still_ready.push(event);
     }
+
+    /// How many of `wanted` bytes the schedule lets one write take. Treat 0 as `WouldBlock`.
+    pub fn write_size(&self, wanted: usize) -> usize {
+        self.event_loop.0.schedule.write_size(self.id, wanted)
+    }
 }
 
 impl<C> Drop for Watcher<C> {
@@ -152,6 +157,7 @@ impl<C> Drop for Watcher<C> {
         // This fails only if the descriptor is closed, which has removed it already.
         let _ = poller.poll.registry().deregister(&mut SourceFd(&self.descriptor));
         drop(poller);
+        inner.schedule.unwatching(self.id);
         let on_ready = inner.watchers.borrow_mut().remove(&self.id);
         drop(on_ready);
     }
@@ -166,13 +172,13 @@ impl<C: 'static> Loop<C> {
         interest: Interest,
         on_ready: impl Fn(Ready, &mut C) + 'static,
     ) -> io::Result<Watcher<C>> {
-        self.0.schedule.watching(descriptor);
-        let (id, descriptor) = (self.next_serial(), descriptor.as_raw_fd());
+        let (id, raw) = (self.next_serial(), descriptor.as_raw_fd());
         let mut poller = self.0.poller.borrow_mut();
-        poller.poll.registry().register(&mut SourceFd(&descriptor), Token(id as usize), interest)?;
+        poller.poll.registry().register(&mut SourceFd(&raw), Token(id as usize), interest)?;
+        self.0.schedule.watching(id, descriptor);
         poller.watchers += 1;
         self.0.watchers.borrow_mut().insert(id, Rc::new(on_ready));
-        Ok(Watcher { event_loop: self.clone(), id, descriptor })
+        Ok(Watcher { event_loop: self.clone(), id, descriptor: raw })
     }
 
     pub(crate) fn dispatch(&self, event: Event, context: &mut C) {

@@ -26,12 +26,23 @@ pub trait Schedule {
     /// Decides how much time passes before the loop starts, and after each callback.
     fn pause(&self) {}
 
-    /// Sees each descriptor that the loop starts to watch.
-    fn watching(&self, _descriptor: BorrowedFd<'_>) {}
+    /// Sees each TCP socket before it connects.
+    fn connecting(&self, _socket: BorrowedFd<'_>) {}
+
+    /// Sees each descriptor that the loop starts to watch, with the [origin](Event::origin) of its events.
+    fn watching(&self, _origin: u64, _descriptor: BorrowedFd<'_>) {}
+
+    /// Hears that a watcher has stopped. Its descriptor may be closed next.
+    fn unwatching(&self, _origin: u64) {}
 
     /// How many bytes one read of a socket or pipe may take, from 1 to `capacity`.
     fn read_size(&self, capacity: usize) -> usize {
         capacity
+    }
+
+    /// How many of `wanted` bytes a watched descriptor may write now. After 0, a writable event follows.
+    fn write_size(&self, _origin: u64, wanted: usize) -> usize {
+        wanted
     }
 }
 

@@ -51,6 +51,33 @@ fn a_seed_repeats_time_randomness_and_reads() {
 }
 
 #[test]
+fn a_seed_repeats_backpressure_while_other_runs_compete() {
+    let project = Project::new(
+        "const net = require('net');
+         let [reads, total] = [0, 0];
+         const server = net.createServer((socket) => {
+           server.close();
+           socket.on('end', () => console.log('received', total)).on('data', (chunk) => {
+             console.log((total += chunk.length), performance.now());
+             if (reads++ % 20 === 0) setTimeout(() => socket.resume(), 60), socket.pause();
+           });
+         }).listen(0, '127.0.0.1', async () => {
+           const client = net.connect(server.address().port, '127.0.0.1');
+           for (let i = 0; i < 100; i++) {
+             if (!client.write(Buffer.alloc(30_000))) await new Promise((go) => client.once('drain', go));
+           }
+           client.end();
+         });",
+    );
+    let outputs: BTreeSet<_> = std::thread::scope(|scope| {
+        let runs = [(); 6].map(|()| scope.spawn(|| project.run(&["--seed=6", "main.js"]).output));
+        runs.into_iter().map(|run| run.join().unwrap()).collect()
+    });
+    assert_eq!(outputs.len(), 1);
+    assert_mentions(outputs.first().unwrap(), &["received 3000000\n"]);
+}
+
+#[test]
 fn what_node_guarantees_holds_under_every_seed() {
     let search = coil(&["--explore=12", example("callback-order.cjs").to_str().unwrap()]);
     assert_eq!(search.code, Some(0), "{}", search.output);

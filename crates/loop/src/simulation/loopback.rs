@@ -1,48 +1,102 @@
-//! Makes loopback traffic arrive before the loop looks for it.
+//! Takes real time out of loopback traffic.
 //!
 //! The kernel usually delivers a loopback packet inside the call that sends it, but a busy one
 //! leaves it in a queue. A datagram to ourselves goes through that same queue, so once it is back,
-//! so is everything that was sent before it.
+//! so is everything that was sent before it. TCP also delays acknowledgements, so they are
+//! asked for at once.
 
-use std::cell::OnceCell;
 use std::io;
-use std::net::{Ipv4Addr, TcpStream, UdpSocket};
-use std::os::fd::BorrowedFd;
+use std::net::{Ipv4Addr, UdpSocket};
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::time::Duration;
+
+use mio::unix::SourceFd;
+use mio::{Interest, Token};
+use socket2::{SockRef, Socket, Type};
+
+use super::connections::Connections;
+use crate::poll::Source;
+use crate::{Event, Ready};
 
 /// A packet can cause another, and a TCP handshake is the longest such chain.
 const LONGEST_CHAIN: usize = 3;
 /// In case a firewall drops the datagram.
 const PATIENCE: Duration = Duration::from_millis(100);
+/// Bounds the wait for quiet, which a peer outside the process may never grant.
+const MOST_ROUNDS: usize = 64;
 
-#[derive(Default)]
 pub(super) struct Loopback {
-    /// Opened with the program's first socket.
-    echo: OnceCell<io::Result<UdpSocket>>,
+    echo: UdpSocket,
+    /// Tells which connections have received something, without taking the news from the loop.
+    arrivals: mio::Poll,
+    arrived: mio::Events,
+    connections: Connections,
 }
 
-fn open_echo() -> io::Result<UdpSocket> {
-    let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
-    socket.connect(socket.local_addr()?)?;
-    socket.set_read_timeout(Some(PATIENCE))?;
-    Ok(socket)
+/// Only an internet socket has such an address.
+pub(super) fn is_internet_socket(descriptor: BorrowedFd<'_>) -> bool {
+    SockRef::from(&descriptor).local_addr().is_ok_and(|address| address.as_socket().is_some())
 }
 
 impl Loopback {
-    pub(super) fn watch(&self, descriptor: BorrowedFd<'_>) {
-        let Ok(socket) = descriptor.try_clone_to_owned().map(TcpStream::from) else { return };
-        // Only an internet socket has such an address.
-        if socket.local_addr().is_ok() {
-            // Nagle's algorithm holds bytes back on the kernel's own timer. UDP has none, and refuses.
-            _ = socket.set_nodelay(true);
-            self.echo.get_or_init(open_echo);
+    pub(super) fn open() -> io::Result<Self> {
+        let echo = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
+        echo.connect(echo.local_addr()?)?;
+        echo.set_read_timeout(Some(PATIENCE))?;
+        let (arrivals, arrived) = (mio::Poll::new()?, mio::Events::with_capacity(256));
+        Ok(Self { echo, arrivals, arrived, connections: Connections::default() })
+    }
+
+    pub(super) fn watch(&mut self, origin: u64, descriptor: BorrowedFd<'_>) -> io::Result<()> {
+        let socket = Socket::from(descriptor.try_clone_to_owned()?);
+        if socket.r#type()? != Type::STREAM {
+            return Ok(());
+        }
+        let source = &mut SourceFd(&socket.as_raw_fd());
+        self.arrivals.registry().register(source, Token(origin as usize), Interest::READABLE)?;
+        self.connections.add(origin, socket)
+    }
+
+    pub(super) fn forget(&mut self, origin: u64) {
+        if let Some(socket) = self.connections.remove(origin) {
+            _ = self.arrivals.registry().deregister(&mut SourceFd(&socket.as_raw_fd()));
         }
     }
 
-    pub(super) fn settle(&self) {
-        if let Some(Ok(echo)) = self.echo.get() {
-            _ = (0..LONGEST_CHAIN)
-                .try_for_each(|_| echo.send(&[0]).and_then(|_| echo.recv(&mut [0])).map(drop));
+    pub(super) fn write_size(&mut self, origin: u64, wanted: usize) -> usize {
+        if self.connections.try_reserve(origin, wanted) {
+            return wanted;
         }
+        _ = self.settle();
+        self.connections.reserve(origin, wanted)
+    }
+
+    /// An event for each writer whose peer has made room.
+    pub(super) fn room_made(&mut self) -> impl Iterator<Item = Event> {
+        let writable = |watcher| Event(Source::Descriptor { watcher, ready: Ready::WRITABLE });
+        self.connections.release().into_iter().map(writable)
+    }
+
+    /// Returns once all that was sent has arrived and been acknowledged, which may send more.
+    pub(super) fn settle(&mut self) -> io::Result<()> {
+        for _ in 0..MOST_ROUNDS {
+            for _ in 0..LONGEST_CHAIN {
+                self.echo.send(&[0])?;
+                self.echo.recv(&mut [0])?;
+            }
+            self.arrivals.poll(&mut self.arrived, Some(Duration::ZERO))?;
+            if self.arrived.is_empty() {
+                break;
+            }
+            self.arrived.iter().for_each(|it| self.connections.acknowledge(it.token().0 as u64));
+        }
+        Ok(())
+    }
+
+    /// Whether `event` only says that a connection which has ended its writing could write. That
+    /// comes when the end is acknowledged, which a peer that is not yet accepted does on a timer.
+    pub(super) fn is_noise(&self, event: &Event) -> bool {
+        let Source::Descriptor { watcher, ready } = event.0 else { return false };
+        !ready.readable && self.connections.has_ended_writing(watcher)
     }
 }

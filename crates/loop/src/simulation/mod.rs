@@ -5,6 +5,7 @@
 //! once, while the loop waits for it, so nothing depends on how busy the machine is.
 
 mod choices;
+mod connections;
 mod loopback;
 
 use std::cell::{Cell, RefCell};
@@ -19,7 +20,7 @@ use rustc_hash::FxHashMap;
 use crate::{Clock, Event, Job, JobKind, Poller, Pool, Schedule, SystemClock};
 pub use choices::Seed;
 use choices::{Choices, Kind};
-use loopback::Loopback;
+use loopback::{Loopback, is_internet_socket};
 
 /// What one look at the clock takes, so that a loop that waits on the clock ends.
 const READING: Duration = Duration::from_micros(1);
@@ -71,7 +72,8 @@ pub struct Simulation {
     now: Cell<Duration>,
     epoch: Duration,
     choices: Choices,
-    loopback: Loopback,
+    /// Opened with the program's first socket.
+    loopback: RefCell<Option<Loopback>>,
     agenda: RefCell<Agenda>,
     skips_waits: bool,
     outside_kinds: &'static [&'static str],
@@ -88,7 +90,7 @@ impl Simulation {
             // Whole seconds, so that milliseconds roll over at the same moments in every run.
             epoch: Duration::from_secs(SystemClock::default().wall_time().as_secs()),
             choices: Choices::new(seed),
-            loopback: Loopback::default(),
+            loopback: RefCell::default(),
             agenda: RefCell::default(),
             skips_waits,
             outside_kinds,
@@ -104,6 +106,25 @@ impl Simulation {
 
     fn advance_to(&self, time: Duration) {
         self.now.set(self.now.get().max(time));
+    }
+
+    fn settle_loopback(&self) {
+        // A failure costs only the exactness of a replay.
+        self.loopback.borrow_mut().iter_mut().for_each(|loopback| _ = loopback.settle());
+    }
+
+    /// Waits in the kernel, and leaves out what only its timers caused.
+    fn wait(
+        &self,
+        poller: &mut Poller,
+        timeout: Option<Duration>,
+        events: &mut Vec<Event>,
+    ) -> io::Result<()> {
+        poller.wait(timeout, events)?;
+        if let Some(loopback) = &*self.loopback.borrow() {
+            events.retain(|event| !loopback.is_noise(event));
+        }
+        Ok(())
     }
 
     /// Gives free threads to the jobs at the head of the queue, as the real pool would at `time`.
@@ -148,9 +169,9 @@ impl Simulation {
         while position(&events).is_none()
             && let Some(patience) = deadline.checked_duration_since(Instant::now())
         {
-            poller.wait(Some(patience), &mut events)?;
+            self.wait(poller, Some(patience), &mut events)?;
         }
-        poller.wait(Some(Duration::ZERO), &mut events)?;
+        self.wait(poller, Some(Duration::ZERO), &mut events)?;
         let result = position(&events).map(|at| events.remove(at));
         self.admit(agenda, events);
         Ok(result)
@@ -204,7 +225,7 @@ impl Simulation {
         let (start, mut events) = (Instant::now(), Vec::new());
         let timeout = deadline.map(|deadline| deadline.saturating_sub(self.now.get()));
         while events.is_empty() && timeout.is_none_or(|timeout| start.elapsed() < timeout) {
-            poller.wait(timeout.map(|timeout| timeout.saturating_sub(start.elapsed())), &mut events)?;
+            self.wait(poller, timeout.map(|timeout| timeout.saturating_sub(start.elapsed())), &mut events)?;
         }
         self.advance_to(self.now.get() + start.elapsed().min(timeout.unwrap_or(Duration::MAX)));
         self.heard_from_outside.set(self.heard_from_outside.get() || !events.is_empty());
@@ -241,8 +262,9 @@ impl Schedule for Simulation {
         let agenda = &mut *self.agenda.borrow_mut();
         let deadline = timeout.map(|timeout| self.now.get() + timeout);
         let mut ready = Vec::new();
-        self.loopback.settle();
-        poller.wait(Some(Duration::ZERO), &mut ready)?;
+        self.settle_loopback();
+        self.wait(poller, Some(Duration::ZERO), &mut ready)?;
+        ready.extend(self.loopback.borrow_mut().iter_mut().flat_map(Loopback::room_made));
         self.admit(agenda, ready);
         loop {
             self.run_due_steps(agenda, poller, events)?;
@@ -258,7 +280,7 @@ impl Schedule for Simulation {
 
     fn pause(&self) {
         // The next callback may read what this one wrote.
-        self.loopback.settle();
+        self.settle_loopback();
         let bounds =
             if self.has_paused.replace(true) { PAUSE_MICROSECONDS } else { FIRST_PAUSE_MICROSECONDS };
         self.advance_to(self.now.get() + self.choices.time(Kind::Pause, bounds));
@@ -268,7 +290,23 @@ impl Schedule for Simulation {
         self.choices.pick(Kind::Read, READ_BYTES).map_or(capacity, |size| capacity.min(size as usize + 1))
     }
 
-    fn watching(&self, descriptor: BorrowedFd<'_>) {
-        self.loopback.watch(descriptor);
+    fn write_size(&self, origin: u64, wanted: usize) -> usize {
+        self.loopback.borrow_mut().as_mut().map_or(wanted, |loopback| loopback.write_size(origin, wanted))
+    }
+
+    fn connecting(&self, socket: BorrowedFd<'_>) {
+        _ = connections::make_repeatable(&socket2::SockRef::from(&socket));
+    }
+
+    fn watching(&self, origin: u64, descriptor: BorrowedFd<'_>) {
+        let loopback = &mut *self.loopback.borrow_mut();
+        if is_internet_socket(descriptor) {
+            *loopback = loopback.take().or_else(|| Loopback::open().ok());
+            loopback.iter_mut().for_each(|loopback| _ = loopback.watch(origin, descriptor));
+        }
+    }
+
+    fn unwatching(&self, origin: u64) {
+        self.loopback.borrow_mut().iter_mut().for_each(|loopback| loopback.forget(origin));
     }
 }

@@ -1,6 +1,7 @@
 //! Making a connection.
 
 use std::io;
+use std::os::fd::AsFd;
 use std::rc::Rc;
 
 use coil_loop::Ready;
@@ -47,6 +48,7 @@ impl Stream {
     ) -> io::Result<()> {
         let address = socket_address(ip, port)?;
         let device = self.unconnected_device(Domain::for_address(address), Kind::Tcp, context)?;
+        self.link.event_loop.schedule().connecting(device.as_fd());
         match begin(&device, &address.into()) {
             Ok(()) => self.await_connection(device, callback),
             Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => {

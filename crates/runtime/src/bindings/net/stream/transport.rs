@@ -80,6 +80,13 @@ impl Transport {
         may_wait: bool,
     ) -> io::Result<usize> {
         let device = self.device().ok_or(Errno::AGAIN)?;
+        let wanted = parts.iter().map(|part| part.len()).sum();
+        let watcher = device.watcher.as_ref().filter(|_| !may_wait);
+        let parts = match watcher.map_or(wanted, |watcher| watcher.write_size(wanted)) {
+            allowed if allowed == wanted => parts,
+            0 => return Err(Errno::AGAIN.into()),
+            allowed => &first_bytes(parts, allowed),
+        };
         loop {
             let result = if device.kind.is_stream_socket() {
                 network::send(device.as_fd(), parts, attached)
@@ -95,6 +102,15 @@ impl Transport {
             }
         }
     }
+}
+
+fn first_bytes<'a>(parts: &'a [IoSlice<'_>], mut count: usize) -> Vec<IoSlice<'a>> {
+    let shorten = |part: &'a IoSlice<'_>| {
+        let kept = &part[..count.min(part.len())];
+        count -= kept.len();
+        IoSlice::new(kept)
+    };
+    parts.iter().map(shorten).collect()
 }
 
 fn is_readable(device: &Device) -> io::Result<bool> {

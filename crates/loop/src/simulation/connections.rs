@@ -1,0 +1,139 @@
+//! The program's TCP connections, with a flow control that repeats.
+//!
+//! How much a full kernel buffer takes depends on how its pages happen to lie. So the buffers never
+//! fill here: a writer is held back once its peer has [`WINDOW`] bytes to read.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::os::fd::AsRawFd;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use socket2::{SockAddr, Socket};
+
+/// Within Linux's default ceiling, so that it is the same on every machine. The kernel doubles it.
+const BUFFER_BYTES: usize = 192 * 1024;
+const WINDOW: usize = 128 * 1024;
+
+struct Connection {
+    socket: Socket,
+    /// Its own port and its peer's, once it is connected.
+    ports: OnceCell<(u16, u16)>,
+    peer: OnceCell<u64>,
+    /// The peer has no more than this left to read.
+    most_unread: usize,
+}
+
+/// Turns off what TCP does by the clock. It must come before the handshake, so a listener passes it on.
+pub(super) fn make_repeatable(socket: &Socket) -> io::Result<()> {
+    socket.set_tcp_nodelay(true)?;
+    // A buffer of no stated size grows with the measured rate.
+    socket.set_send_buffer_size(BUFFER_BYTES)?;
+    socket.set_recv_buffer_size(BUFFER_BYTES)?;
+    // Reno is in every kernel, and does not pace its packets.
+    socket.set_tcp_congestion(b"reno")
+}
+
+fn port_of(address: io::Result<SockAddr>) -> Option<u16> {
+    Some(address.ok()?.as_socket()?.port())
+}
+
+impl Connection {
+    fn ports(&self) -> Option<(u16, u16)> {
+        self.ports.get().copied().or_else(|| {
+            let ports = (port_of(self.socket.local_addr())?, port_of(self.socket.peer_addr())?);
+            Some(*self.ports.get_or_init(|| ports))
+        })
+    }
+}
+
+/// Each is known by the origin of its events.
+#[derive(Default)]
+pub(super) struct Connections {
+    open: BTreeMap<u64, Connection>,
+    listeners: BTreeMap<u64, Socket>,
+    held_back: BTreeSet<u64>,
+}
+
+impl Connections {
+    pub(super) fn add(&mut self, origin: u64, socket: Socket) -> io::Result<()> {
+        make_repeatable(&socket)?;
+        if socket.is_listener()? {
+            self.listeners.insert(origin, socket);
+        } else {
+            let (ports, peer) = Default::default();
+            self.open.insert(origin, Connection { socket, ports, peer, most_unread: 0 });
+        }
+        Ok(())
+    }
+
+    pub(super) fn remove(&mut self, origin: u64) -> Option<Socket> {
+        self.held_back.remove(&origin);
+        self.open.remove(&origin).map(|connection| connection.socket).or(self.listeners.remove(&origin))
+    }
+
+    /// Sends now the acknowledgement that the kernel would send on a timer.
+    pub(super) fn acknowledge(&self, origin: u64) {
+        self.open.get(&origin).inspect(|connection| _ = connection.socket.set_tcp_quickack(true));
+    }
+
+    pub(super) fn has_ended_writing(&self, origin: u64) -> bool {
+        const FIN_WAIT_1_AND_2: [u8; 2] = [4, 5];
+        let Some(Connection { socket, .. }) = self.open.get(&origin) else { return false };
+        // The state is the first byte of `tcp_info`. A trial write would use up a pending error.
+        let (mut state, mut length) = (0u8, 1);
+        let info = (&raw mut state).cast();
+        // SAFETY: the kernel writes at most `length` bytes, which is the size of `state`.
+        unsafe { libc::getsockopt(socket.as_raw_fd(), libc::SOL_TCP, libc::TCP_INFO, info, &mut length) };
+        FIN_WAIT_1_AND_2.contains(&state)
+    }
+
+    /// Takes room for `wanted` bytes if that is sure to be there, which needs no look at the peer.
+    pub(super) fn try_reserve(&mut self, origin: u64, wanted: usize) -> bool {
+        let Some(connection) = self.open.get_mut(&origin) else { return true };
+        let has_room = connection.most_unread + wanted <= WINDOW;
+        connection.most_unread += if has_room { wanted } else { 0 };
+        has_room
+    }
+
+    /// Takes what room there is. All that was sent must have arrived.
+    pub(super) fn reserve(&mut self, origin: u64, wanted: usize) -> usize {
+        let unread = self.unread_by_peer(origin);
+        let granted = unread.map_or(wanted, |unread| wanted.min(WINDOW.saturating_sub(unread)));
+        if let Some(connection) = self.open.get_mut(&origin) {
+            connection.most_unread = unread.map_or(0, |unread| unread + granted);
+        }
+        if granted == 0 {
+            self.held_back.insert(origin);
+        }
+        granted
+    }
+
+    /// The writers that were held back and may now go on.
+    pub(super) fn release(&mut self) -> BTreeSet<u64> {
+        let has_room = |origin: &u64| self.unread_by_peer(*origin).is_none_or(|unread| unread <= WINDOW / 2);
+        let released;
+        (released, self.held_back) = self.held_back.iter().copied().partition(has_room);
+        released
+    }
+
+    /// `None` if the peer is outside the process or has closed, which leaves it to the kernel.
+    fn unread_by_peer(&self, origin: u64) -> Option<usize> {
+        let connection = self.open.get(&origin)?;
+        let (own_port, peer_port) = connection.ports()?;
+        let peer = connection.peer.get().or_else(|| {
+            let (peer, _) = self.open.iter().find(|(_, it)| it.ports() == Some((peer_port, own_port)))?;
+            Some(connection.peer.get_or_init(|| *peer))
+        });
+        match peer {
+            Some(peer) => Some(rustix::io::ioctl_fionread(&self.open.get(peer)?.socket).ok()? as usize),
+            None => self.has_yet_to_accept(peer_port).then_some(connection.most_unread),
+        }
+    }
+
+    fn has_yet_to_accept(&self, port: u16) -> bool {
+        self.listeners.values().filter(|it| port_of(it.local_addr()) == Some(port)).any(|listener| {
+            poll(&mut [PollFd::new(listener, PollFlags::IN)], Some(&Timespec::default())) == Ok(1)
+        })
+    }
+}
