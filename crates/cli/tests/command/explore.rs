@@ -84,6 +84,22 @@ fn what_node_guarantees_holds_under_every_seed() {
 }
 
 #[test]
+fn a_half_closed_connection_finishes_under_every_seed() {
+    let project = Project::new(
+        "const net = require('net');
+         const server = net.createServer((socket) => socket.pipe(socket)).listen(0, '127.0.0.1', () => {
+           const client = net.connect(server.address().port, '127.0.0.1');
+           let echoed = '';
+           client.write('there and back');
+           client.on('data', (chunk) => { echoed += chunk; client.end() });
+           client.on('end', () => { console.log(echoed); server.close() });
+         });",
+    );
+    let search = project.run(&["--explore=60", "main.js"]);
+    assert_eq!(search.output, "All 60 seeds ended alike, with status 0.\n");
+}
+
+#[test]
 fn a_hang_is_an_outcome() {
     let search = coil(&["--explore=2", "--explore-timeout=200", "-e", "for (;;);"]);
     assert_eq!(search.code, Some(1));

@@ -97,6 +97,6 @@ impl Loopback {
     /// comes when the end is acknowledged, which a peer that is not yet accepted does on a timer.
     pub(super) fn is_noise(&self, event: &Event) -> bool {
         let Source::Descriptor { watcher, ready } = event.0 else { return false };
-        !ready.readable && self.connections.has_ended_writing(watcher)
+        ready == Ready::WRITABLE && self.connections.has_ended_writing(watcher)
     }
 }
