@@ -45,6 +45,23 @@ impl Connection {
             Some(*self.ports.get_or_init(|| ports))
         })
     }
+
+    /// The kernel's account of the connection, or zeros. A trial write would use up a pending error.
+    fn info(&self) -> libc::tcp_info {
+        let mut length = size_of::<libc::tcp_info>() as libc::socklen_t;
+        // SAFETY: `tcp_info` holds only integers, and the kernel writes at most `length` bytes of it.
+        unsafe {
+            let mut info: libc::tcp_info = std::mem::zeroed();
+            let place = (&raw mut info).cast();
+            libc::getsockopt(self.socket.as_raw_fd(), libc::SOL_TCP, libc::TCP_INFO, place, &mut length);
+            info
+        }
+    }
+
+    fn has_filled_congestion_window(&self) -> bool {
+        let info = self.info();
+        info.tcpi_unacked >= info.tcpi_snd_cwnd.max(1)
+    }
 }
 
 /// Each is known by the origin of its events.
@@ -53,6 +70,7 @@ pub(super) struct Connections {
     open: BTreeMap<u64, Connection>,
     listeners: BTreeMap<u64, Socket>,
     held_back: BTreeSet<u64>,
+    recent_writers: BTreeSet<u64>,
 }
 
 impl Connections {
@@ -79,13 +97,22 @@ impl Connections {
 
     pub(super) fn has_ended_writing(&self, origin: u64) -> bool {
         const FIN_WAIT_1_AND_2: [u8; 2] = [4, 5];
-        let Some(Connection { socket, .. }) = self.open.get(&origin) else { return false };
-        // The state is the first byte of `tcp_info`. A trial write would use up a pending error.
-        let (mut state, mut length) = (0u8, 1);
-        let info = (&raw mut state).cast();
-        // SAFETY: the kernel writes at most `length` bytes, which is the size of `state`.
-        unsafe { libc::getsockopt(socket.as_raw_fd(), libc::SOL_TCP, libc::TCP_INFO, info, &mut length) };
-        FIN_WAIT_1_AND_2.contains(&state)
+        self.open.get(&origin).is_some_and(|it| FIN_WAIT_1_AND_2.contains(&it.info().tcpi_state))
+    }
+
+    pub(super) fn has_just_written(&self, origin: u64) -> bool {
+        self.recent_writers.contains(&origin)
+    }
+
+    /// Whether a recent writer must hear from its peer before it sends more. Ten small writes are
+    /// enough for that, and no call makes a peer with so little to read acknowledge it early.
+    pub(super) fn awaits_acknowledgement(&mut self) -> bool {
+        let is_stalled = |origin: &u64| {
+            self.open.get(origin).is_some_and(Connection::has_filled_congestion_window)
+                && self.unread_by_peer(*origin).is_some()
+        };
+        self.recent_writers = self.recent_writers.iter().copied().filter(is_stalled).collect();
+        !self.recent_writers.is_empty()
     }
 
     /// Takes room for `wanted` bytes if that is sure to be there, which needs no look at the peer.
@@ -93,6 +120,7 @@ impl Connections {
         let Some(connection) = self.open.get_mut(&origin) else { return true };
         let has_room = connection.most_unread + wanted <= WINDOW;
         connection.most_unread += if has_room { wanted } else { 0 };
+        self.recent_writers.insert(origin);
         has_room
     }
 
@@ -102,6 +130,7 @@ impl Connections {
         let granted = unread.map_or(wanted, |unread| wanted.min(WINDOW.saturating_sub(unread)));
         if let Some(connection) = self.open.get_mut(&origin) {
             connection.most_unread = unread.map_or(0, |unread| unread + granted);
+            self.recent_writers.insert(origin);
         }
         if granted == 0 {
             self.held_back.insert(origin);

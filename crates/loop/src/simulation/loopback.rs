@@ -3,7 +3,7 @@
 //! The kernel usually delivers a loopback packet inside the call that sends it, but a busy one
 //! leaves it in a queue. A datagram to ourselves goes through that same queue, so once it is back,
 //! so is everything that was sent before it. TCP also delays acknowledgements, so they are
-//! asked for at once.
+//! asked for at once, and waited for where that does not help.
 
 use std::io;
 use std::net::{Ipv4Addr, UdpSocket};
@@ -24,6 +24,9 @@ const LONGEST_CHAIN: usize = 3;
 const PATIENCE: Duration = Duration::from_millis(100);
 /// Bounds the wait for quiet, which a peer outside the process may never grant.
 const MOST_ROUNDS: usize = 64;
+/// Linux delays an acknowledgement by 200 ms at most.
+const MOST_NAPS: usize = 250;
+const NAP: Duration = Duration::from_millis(1);
 
 pub(super) struct Loopback {
     echo: UdpSocket,
@@ -58,6 +61,9 @@ impl Loopback {
     }
 
     pub(super) fn forget(&mut self, origin: u64) {
+        if self.connections.has_just_written(origin) {
+            _ = self.settle();
+        }
         if let Some(socket) = self.connections.remove(origin) {
             _ = self.arrivals.registry().deregister(&mut SourceFd(&socket.as_raw_fd()));
         }
@@ -77,8 +83,20 @@ impl Loopback {
         self.connections.release().into_iter().map(writable)
     }
 
-    /// Returns once all that was sent has arrived and been acknowledged, which may send more.
+    /// Returns once all that was written has arrived.
     pub(super) fn settle(&mut self) -> io::Result<()> {
+        for _ in 0..MOST_NAPS {
+            self.deliver()?;
+            if !self.connections.awaits_acknowledgement() {
+                break;
+            }
+            std::thread::sleep(NAP);
+        }
+        Ok(())
+    }
+
+    /// Lets what was sent arrive and be acknowledged, which may send more.
+    fn deliver(&mut self) -> io::Result<()> {
         for _ in 0..MOST_ROUNDS {
             for _ in 0..LONGEST_CHAIN {
                 self.echo.send(&[0])?;
