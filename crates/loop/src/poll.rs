@@ -93,6 +93,16 @@ impl Poller {
 
     /// Appends what is ready, after sleeping for up to `timeout` if nothing is. It may return early.
     pub fn wait(&mut self, timeout: Option<Duration>, events: &mut Vec<Event>) -> io::Result<()> {
+        self.wait_for_news(timeout, events, |_, _| true)
+    }
+
+    /// Like [`wait`](Self::wait), without the kernel's events that `is_news` turns down.
+    pub(crate) fn wait_for_news(
+        &mut self,
+        timeout: Option<Duration>,
+        events: &mut Vec<Event>,
+        mut is_news: impl FnMut(u64, Ready) -> bool,
+    ) -> io::Result<()> {
         let timeout = if self.still_ready.is_empty() { timeout } else { Some(Duration::ZERO) };
         let letters =
             |mailbox: &Mailbox| mailbox.take().into_iter().map(|letter| Event(Source::Letter(letter)));
@@ -108,7 +118,10 @@ impl Poller {
                 match event.token() {
                     MAILBOX => events.extend(letters(&self.mailbox)),
                     Token(id) => {
-                        events.push(Event(Source::Descriptor { watcher: id as u64, ready: readiness(event) }))
+                        let (watcher, ready) = (id as u64, readiness(event));
+                        if is_news(watcher, ready) {
+                            events.push(Event(Source::Descriptor { watcher, ready }));
+                        }
                     }
                 }
             }
@@ -146,6 +159,11 @@ impl<C> Watcher<C> {
     /// How many of `wanted` bytes the schedule lets one write take. Treat 0 as `WouldBlock`.
     pub fn write_size(&self, wanted: usize) -> usize {
         self.event_loop.0.schedule.write_size(self.id, wanted)
+    }
+
+    /// Call it when a write would block. A schedule may drop a writable event that nobody awaits.
+    pub fn write_refused(&self) {
+        self.event_loop.0.schedule.write_refused(self.id);
     }
 }
 

@@ -44,6 +44,9 @@ pub trait Schedule {
     fn write_size(&self, _origin: u64, wanted: usize) -> usize {
         wanted
     }
+
+    /// Hears that the kernel had no room for a write, so that a writable event is awaited.
+    fn write_refused(&self, _origin: u64) {}
 }
 
 /// The schedule of an ordinary run.

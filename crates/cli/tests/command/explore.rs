@@ -69,12 +69,46 @@ fn a_seed_repeats_backpressure_while_other_runs_compete() {
            client.end();
          });",
     );
-    let outputs: BTreeSet<_> = std::thread::scope(|scope| {
-        let runs = [(); 6].map(|()| scope.spawn(|| project.run(&["--seed=6", "main.js"]).output));
+    assert_mentions(&only_output_of_competing_runs(&project, "--seed=6"), &["received 3000000\n"]);
+}
+
+#[test]
+fn a_seed_repeats_irregular_traffic_in_both_directions() {
+    let project = Project::new(
+        "const net = require('net');
+         const below = (limit) => Math.floor(Math.random() * limit);
+         let [open, balance] = [6, 0];
+         async function talk() {
+           this.on('close', () => --open || server.close(() => console.log('lost', balance)));
+           this.on('data', (chunk) => {
+             console.log((balance -= chunk.length), performance.now());
+             if (below(5) === 0) setTimeout(() => this.resume(), below(10)), this.pause();
+           });
+           for (let i = 0; i < 60; i++) {
+             const chunk = Buffer.alloc(1 + below([10, 2000, 90_000][below(3)]));
+             balance += chunk.length;
+             if (!this.write(chunk)) await new Promise((go) => this.once('drain', go));
+             if (below(2)) await new Promise((go) => setTimeout(go, below(5)));
+           }
+           this.end();
+         }
+         const options = { host: '127.0.0.1', port: 0, allowHalfOpen: true };
+         const server = net.createServer(options, (socket) => talk.call(socket)).listen(options, () => {
+           for (let i = 0; i < 3; i++) net.connect({ ...options, port: server.address().port }, talk);
+         });",
+    );
+    for seed in ["--seed=1", "--seed=2", "--seed=3"] {
+        assert_mentions(&only_output_of_competing_runs(&project, seed), &["lost 0\n"]);
+    }
+}
+
+fn only_output_of_competing_runs(project: &Project, seed: &str) -> String {
+    let mut outputs: BTreeSet<_> = std::thread::scope(|scope| {
+        let runs = [(); 6].map(|()| scope.spawn(|| project.run(&[seed, "main.js"]).output));
         runs.into_iter().map(|run| run.join().unwrap()).collect()
     });
-    assert_eq!(outputs.len(), 1);
-    assert_mentions(outputs.first().unwrap(), &["received 3000000\n"]);
+    assert_eq!(outputs.len(), 1, "{seed}");
+    outputs.pop_first().unwrap()
 }
 
 #[test]

@@ -5,11 +5,13 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 use std::os::fd::AsRawFd;
+use std::{io, mem};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use socket2::{SockAddr, Socket};
+
+use crate::Ready;
 
 /// Within Linux's default ceiling, so that it is the same on every machine. The kernel doubles it.
 const BUFFER_BYTES: usize = 192 * 1024;
@@ -22,6 +24,10 @@ struct Connection {
     peer: OnceCell<u64>,
     /// The peer has no more than this left to read.
     most_unread: usize,
+    /// The bytes received and whether they had ended, at its last readable event.
+    reported_input: Option<(u64, bool)>,
+    /// It is new, or the kernel has refused a write, as it may when the peer is outside the process.
+    awaits_room: bool,
 }
 
 /// Turns off what TCP does by the clock. It must come before the handshake, so a listener passes it on.
@@ -39,6 +45,11 @@ fn port_of(address: io::Result<SockAddr>) -> Option<u16> {
 }
 
 impl Connection {
+    fn new(socket: Socket) -> Self {
+        let (ports, peer) = Default::default();
+        Self { socket, ports, peer, most_unread: 0, reported_input: None, awaits_room: true }
+    }
+
     fn ports(&self) -> Option<(u16, u16)> {
         self.ports.get().copied().or_else(|| {
             let ports = (port_of(self.socket.local_addr())?, port_of(self.socket.peer_addr())?);
@@ -46,12 +57,12 @@ impl Connection {
         })
     }
 
-    /// The kernel's account of the connection, or zeros. A trial write would use up a pending error.
+    /// The kernel's account of the connection, or zeros.
     fn info(&self) -> libc::tcp_info {
         let mut length = size_of::<libc::tcp_info>() as libc::socklen_t;
         // SAFETY: `tcp_info` holds only integers, and the kernel writes at most `length` bytes of it.
         unsafe {
-            let mut info: libc::tcp_info = std::mem::zeroed();
+            let mut info: libc::tcp_info = mem::zeroed();
             let place = (&raw mut info).cast();
             libc::getsockopt(self.socket.as_raw_fd(), libc::SOL_TCP, libc::TCP_INFO, place, &mut length);
             info
@@ -79,8 +90,7 @@ impl Connections {
         if socket.is_listener()? {
             self.listeners.insert(origin, socket);
         } else {
-            let (ports, peer) = Default::default();
-            self.open.insert(origin, Connection { socket, ports, peer, most_unread: 0 });
+            self.open.insert(origin, Connection::new(socket));
         }
         Ok(())
     }
@@ -95,9 +105,20 @@ impl Connections {
         self.open.get(&origin).inspect(|connection| _ = connection.socket.set_tcp_quickack(true));
     }
 
-    pub(super) fn has_ended_writing(&self, origin: u64) -> bool {
-        const FIN_WAIT_1_AND_2: [u8; 2] = [4, 5];
-        self.open.get(&origin).is_some_and(|it| FIN_WAIT_1_AND_2.contains(&it.info().tcpi_state))
+    /// Whether a kernel event says anything that the last one did not. A late acknowledgement
+    /// causes one that does not.
+    pub(super) fn is_news(&mut self, origin: u64, ready: Ready) -> bool {
+        let Some(connection) = self.open.get_mut(&origin).filter(|it| it.ports().is_some()) else {
+            return true;
+        };
+        let input = Some((connection.info().tcpi_bytes_received, ready.read_closed));
+        let has_new_input = ready.readable && mem::replace(&mut connection.reported_input, input) != input;
+        let has_new_room = ready.writable && mem::take(&mut connection.awaits_room);
+        has_new_input || has_new_room
+    }
+
+    pub(super) fn await_room(&mut self, origin: u64) {
+        self.open.entry(origin).and_modify(|connection| connection.awaits_room = true);
     }
 
     pub(super) fn has_just_written(&self, origin: u64) -> bool {

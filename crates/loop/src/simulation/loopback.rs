@@ -77,6 +77,10 @@ impl Loopback {
         self.connections.reserve(origin, wanted)
     }
 
+    pub(super) fn write_refused(&mut self, origin: u64) {
+        self.connections.await_room(origin);
+    }
+
     /// An event for each writer whose peer has made room.
     pub(super) fn room_made(&mut self) -> impl Iterator<Item = Event> {
         let writable = |watcher| Event(Source::Descriptor { watcher, ready: Ready::WRITABLE });
@@ -111,10 +115,7 @@ impl Loopback {
         Ok(())
     }
 
-    /// Whether `event` only says that a connection which has ended its writing could write. That
-    /// comes when the end is acknowledged, which a peer that is not yet accepted does on a timer.
-    pub(super) fn is_noise(&self, event: &Event) -> bool {
-        let Source::Descriptor { watcher, ready } = event.0 else { return false };
-        ready == Ready::WRITABLE && self.connections.has_ended_writing(watcher)
+    pub(super) fn is_news(&mut self, origin: u64, ready: Ready) -> bool {
+        self.connections.is_news(origin, ready)
     }
 }

@@ -120,11 +120,9 @@ impl Simulation {
         timeout: Option<Duration>,
         events: &mut Vec<Event>,
     ) -> io::Result<()> {
-        poller.wait(timeout, events)?;
-        if let Some(loopback) = &*self.loopback.borrow() {
-            events.retain(|event| !loopback.is_noise(event));
-        }
-        Ok(())
+        poller.wait_for_news(timeout, events, |origin, ready| {
+            self.loopback.borrow_mut().as_mut().is_none_or(|loopback| loopback.is_news(origin, ready))
+        })
     }
 
     /// Gives free threads to the jobs at the head of the queue, as the real pool would at `time`.
@@ -292,6 +290,10 @@ impl Schedule for Simulation {
 
     fn write_size(&self, origin: u64, wanted: usize) -> usize {
         self.loopback.borrow_mut().as_mut().map_or(wanted, |loopback| loopback.write_size(origin, wanted))
+    }
+
+    fn write_refused(&self, origin: u64) {
+        self.loopback.borrow_mut().iter_mut().for_each(|loopback| loopback.write_refused(origin));
     }
 
     fn connecting(&self, socket: BorrowedFd<'_>) {

@@ -98,6 +98,10 @@ impl Transport {
                 Err(io::ErrorKind::WouldBlock) if may_wait => {
                     _ = poll(&mut [PollFd::new(device, PollFlags::OUT)], None)
                 }
+                Err(io::ErrorKind::WouldBlock) => {
+                    watcher.inspect(|watcher| watcher.write_refused());
+                    return result;
+                }
                 _ => return result,
             }
         }
