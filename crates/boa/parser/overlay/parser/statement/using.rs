@@ -9,8 +9,8 @@ use boa_ast::{
 };
 use boa_interner::{Interner, Sym};
 
-use crate::lexer::TokenKind;
 use crate::lexer::token::ContainsEscapeSequence;
+use crate::lexer::{InputElement, TokenKind};
 use crate::parser::{Cursor, ParseResult};
 use crate::source::ReadChar;
 
@@ -22,6 +22,10 @@ pub(super) fn begins_declaration<R: ReadChar>(
     interner: &mut Interner,
     in_loop_head: bool,
 ) -> ParseResult<bool> {
+    // Nothing has looked past the first token yet, so this settles how a `/` after a name is read.
+    if cursor.peek(0, interner)?.is_some_and(|token| token.kind().is_name()) {
+        cursor.set_goal(InputElement::Div);
+    }
     let mut peek = |skip| {
         cursor
             .peek(skip, interner)
@@ -37,10 +41,7 @@ pub(super) fn begins_declaration<R: ReadChar>(
         Some((TokenKind::Keyword((Keyword::Of, _)), _)) if in_loop_head && !awaits => {
             peek(2)?.is_some_and(|(next, _)| next == TokenKind::Punctuator(Punctuator::Assign))
         }
-        Some((TokenKind::Keyword((keyword, _)), _)) => {
-            matches!(keyword, Keyword::Of | Keyword::Async | Keyword::Await | Keyword::Yield | Keyword::Let)
-        }
-        next => matches!(next, Some((TokenKind::IdentifierName(_), _))),
+        next => next.is_some_and(|(kind, _)| kind.is_name()),
     })
 }
 
