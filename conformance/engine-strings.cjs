@@ -34,3 +34,4 @@ const half = 'x'.repeat(2 ** 28);
 for (const work of [() => half + half, () => `${half}.${half}`, () => half.concat(half), () => 'x'.repeat(2 ** 29), () => ''.padEnd(2 ** 29), () => 'x'.repeat(-1), () => new Array(2 ** 30).join()]) {
   show(failure(work));
 }
+console.log(['NFC', 'NFD', 'NFKC', 'NFKD'].map((form) => escape('\udc00é\ud800ﬁ😀\ud83d'.normalize(form))));

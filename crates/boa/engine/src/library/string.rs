@@ -176,3 +176,21 @@ impl Matched<'_> {
 pub(crate) fn add(left: &JsValue, right: &JsValue) -> Option<JsValue> {
     Some(left.string_ref()?.append(&*right.string_ref()?)?.into())
 }
+
+/// Normalizes the text between lone surrogates, which a normalizer would replace.
+pub(crate) fn normalize(units: &[u16], normalizer: impl Fn(&[u16]) -> Vec<u16>) -> Vec<u16> {
+    let (mut result, mut start, mut end) = (Vec::new(), 0, 0);
+    for character in char::decode_utf16(units.iter().copied()) {
+        match character {
+            Ok(character) => end += character.len_utf16(),
+            Err(lone) => {
+                result.extend(normalizer(&units[start..end]));
+                result.push(lone.unpaired_surrogate());
+                end += 1;
+                start = end;
+            }
+        }
+    }
+    result.extend(normalizer(&units[start..]));
+    result
+}

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use crate::builtins::array_buffer::utils::memmove;
 use crate::builtins::typed_array::TypedArray;
-use crate::{Context, JsObject, JsResult, JsString, JsValue};
+use crate::{Context, JsObject, JsResult, JsString, JsValue, js_error};
 
 /// Whether `key` might be the canonical form of a number. Few property names can be.
 #[inline]
@@ -43,4 +43,14 @@ pub(crate) fn fill(
         filled += count;
     }
     Ok(())
+}
+
+/// The length of `array`'s buffer now, if that still holds the element at `byte_offset`.
+/// Converting an argument of `Atomics` may have shrunk or detached it.
+pub(crate) fn buffer_length_for(array: &TypedArray, byte_offset: usize) -> JsResult<usize> {
+    let length = array.viewed_array_buffer().as_buffer().bytes(Ordering::SeqCst).map(|bytes| bytes.len());
+    let end = byte_offset + array.kind().element_size() as usize;
+    length
+        .filter(|length| !array.is_out_of_bounds(*length) && end <= *length)
+        .ok_or_else(|| js_error!(TypeError: "Cannot perform Atomics on a detached ArrayBuffer"))
 }

@@ -232,3 +232,13 @@ fn check_room(object: &JsObject, index: u32) -> JsResult<()> {
     let is_full = index as usize == MOST_ELEMENTS && object.is_array() && object.element(index - 1).is_some();
     if is_full { Err(too_many_elements()) } else { Ok(()) }
 }
+
+/// Whether setting the length of `array` to `len` is known to delete nothing. A script that ran
+/// during a method may have added elements beyond the length that the method counted on.
+pub(crate) fn has_nothing_from(array: &JsObject, len: u64) -> bool {
+    const MOST_TO_CHECK: u64 = 1024;
+    let properties = &array.borrow().properties;
+    let old_len = properties.storage[0].as_number().unwrap_or_default() as u64;
+    old_len.saturating_sub(len) <= MOST_TO_CHECK
+        && !(len..old_len).any(|index| properties.contains_key(&index.into()))
+}
