@@ -20,6 +20,8 @@ pub(crate) enum Halt {
     /// The only one that a runtime recovers from.
     CallTimeLimit,
     MemoryLimit,
+    /// A panic, or a broken rule of the engine's.
+    Internal(String),
 }
 
 /// Stops the loop and closes the door. Returns the error that unwinds any script on the stack.

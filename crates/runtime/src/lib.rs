@@ -58,6 +58,7 @@ mod instance;
 mod limits;
 mod memory;
 mod modules;
+mod panics;
 mod permission;
 mod process;
 mod remote;

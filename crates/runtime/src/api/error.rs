@@ -37,6 +37,10 @@ pub enum Error {
     /// A flag or a setting is wrong.
     #[error("{0}")]
     InvalidOption(String),
+    /// A flaw in Coil, or a panic in a `serde` implementation that it called. This runtime has ended,
+    /// and others are unharmed.
+    #[error("internal error: {0}")]
+    Internal(String),
     /// The system refused something that the runtime itself needs.
     #[error(transparent)]
     Io(#[from] std::io::Error),
@@ -60,6 +64,7 @@ impl Error {
             Halt::Stopped => Self::Stopped,
             Halt::TimeLimit | Halt::CallTimeLimit => Self::TimeLimit,
             Halt::MemoryLimit => Self::MemoryLimit,
+            Halt::Internal(why) => Self::Internal(why),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Functions and values that the host gives to scripts.
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 use std::cell::{OnceCell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
@@ -21,6 +21,7 @@ use crate::binding::{
     Completion, Context, ContextExt, JsError, JsObject, JsResult, JsString, JsValue, submit,
 };
 use crate::door::WakeUp;
+use crate::panics;
 
 /// The error of a host function. The script sees an `Error` with its text as the message.
 /// `?` and `.into()` make one from any error or string.
@@ -159,12 +160,8 @@ type BodyFn = dyn Fn(&[JsValue], &mut Context) -> JsResult<JsValue> + Send + Syn
 struct Body(#[unsafe_ignore_trace] Arc<BodyFn>);
 
 fn guarded<T>(body: impl FnOnce() -> Result<T, HostError>) -> Result<T, HostError> {
-    let describe = |panic: Box<dyn Any + Send>| {
-        let text =
-            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(format!("a host function panicked: {}", text.unwrap_or("no message")).into())
-    };
-    catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(describe)
+    catch_unwind(AssertUnwindSafe(body))
+        .unwrap_or_else(|panic| Err(format!("a host function panicked: {}", panics::message(&*panic)).into()))
 }
 
 fn host_error(error: HostError) -> JsError {

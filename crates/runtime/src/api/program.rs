@@ -7,7 +7,7 @@ use crate::builtins::call_export;
 use crate::halt::{Halt, after_halt};
 use crate::instance::Instance;
 use crate::modules::{self, Entry};
-use crate::{diagnostics, explore, limits};
+use crate::{diagnostics, explore, limits, panics};
 
 const STOPPED: i32 = 1;
 /// Node's exit code for a bad flag.
@@ -15,29 +15,40 @@ const INVALID_ARGUMENT: i32 = 9;
 
 /// Returns the exit code, after reporting an uncaught error or a limit.
 pub(super) fn run(instance: &mut Instance) -> i32 {
+    panics::contain(instance, |instance| &mut instance.context, run_and_report)
+        .unwrap_or_else(|ending| report(ending, &mut instance.context))
+}
+
+fn run_and_report(instance: &mut Instance) -> i32 {
     let core = instance.context.core().clone();
-    let fail = |message: &str, code| {
-        core.settings.stdio.report(message);
-        code
-    };
     if core.settings.flags.has("--explore") {
         return explore::run(&core.settings)
-            .unwrap_or_else(|error| fail(&format!("coil: {error}\n"), INVALID_ARGUMENT));
+            .unwrap_or_else(|error| fail(&format!("coil: {error}\n"), INVALID_ARGUMENT, &instance.context));
     }
     let ending = instance.run_program(start);
     instance.deadline = None;
     diagnostics::finish(&instance.context);
+    report(ending, &mut instance.context)
+}
+
+fn fail(message: &str, code: i32, context: &Context) -> i32 {
+    context.settings().stdio.report(message);
+    code
+}
+
+fn report(ending: Halt, context: &mut Context) -> i32 {
     match ending {
         Halt::Exit(code) => code,
         Halt::Uncaught { error, code } => {
-            after_halt(&mut instance.context, |context| report_crash(&error, context));
+            after_halt(context, |context| report_crash(&error, context));
             code
         }
         Halt::Stopped => STOPPED,
         Halt::TimeLimit | Halt::CallTimeLimit => {
-            fail(limits::TIME_LIMIT_MESSAGE, limits::TIME_LIMIT_EXIT_CODE)
+            fail(limits::TIME_LIMIT_MESSAGE, limits::TIME_LIMIT_EXIT_CODE, context)
         }
-        Halt::MemoryLimit => fail(limits::MEMORY_LIMIT_MESSAGE, limits::MEMORY_LIMIT_EXIT_CODE),
+        Halt::MemoryLimit => fail(limits::MEMORY_LIMIT_MESSAGE, limits::MEMORY_LIMIT_EXIT_CODE, context),
+        Halt::Internal(why) => fail(&format!("coil: internal error: {why}\n"), panics::EXIT_CODE, context),
     }
 }
 

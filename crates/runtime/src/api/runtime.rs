@@ -22,6 +22,7 @@ use crate::halt::{self, Halt, is_halted};
 use crate::instance::Instance;
 use crate::limits::Deadline;
 use crate::modules::{self, Entry};
+use crate::panics;
 
 /// A JavaScript engine with Node's modules and an event loop.
 ///
@@ -33,7 +34,7 @@ use crate::modules::{self, Entry};
 /// runs until that settles. Ask for a [`Value`] to get the promise itself, or for `()` to ignore
 /// the result.
 pub struct Runtime {
-    pub(super) instance: Instance,
+    pub(crate) instance: Instance,
     pub(super) posted: Arc<Posted>,
     pub(super) call_time_limit: Option<Duration>,
 }
@@ -180,7 +181,7 @@ impl Runtime {
     /// The life of a spawned runtime.
     pub(super) fn serve(mut self) {
         let _alive = self.instance.context.event_loop().handle("Handle");
-        while self.step(Wait::ForWork).is_ok() {}
+        while self.contained(|runtime| runtime.step(Wait::ForWork)).is_ok() {}
     }
 
     fn result_of<T: DeserializeOwned + 'static>(
@@ -244,13 +245,18 @@ impl Runtime {
         halt.map_or(Ok(()), |halt| Err(Error::from_halt(halt, context)))
     }
 
+    fn contained<T>(&mut self, call: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        panics::contain(self, |runtime| &mut runtime.instance.context, call)
+            .unwrap_or_else(|ending| Err(Error::from_halt(ending, &mut self.instance.context)))
+    }
+
     /// Runs `call` under the limit for one call.
     fn limited<T>(&mut self, call: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
         let deadline = self
             .call_time_limit
             .map(|limit| Deadline::for_call(limit, &self.instance.context))
             .transpose()?;
-        let result = call(self);
+        let result = self.contained(call);
         if deadline.is_some() {
             drop(deadline);
             halt::recover_from_call_limit(&mut self.instance.context);

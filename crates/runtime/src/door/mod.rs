@@ -52,6 +52,11 @@ impl Door {
         self.is_open.get()
     }
 
+    /// For a panic, which unwinds past the end of [`enter`].
+    pub(crate) fn shut(&self) {
+        self.is_open.set(false);
+    }
+
     /// Queued work refers to the engine's heap, so it must go before the context does.
     pub(crate) fn clear(&self) {
         drop((self.ticks.take(), self.microtasks.take()));

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue};
+use boa_engine::{Context, EngineError, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue};
 
 use crate::bindings::process::{emit, lifecycle};
 use crate::context::ContextExt;
@@ -19,7 +19,9 @@ pub(crate) struct CaptureCallback(pub(crate) RefCell<Option<JsObject>>);
 pub(crate) fn handle(error: JsError, context: &mut Context) {
     if !is_halted(context) && !context.is_terminating() {
         let error = thrown_value(error, context);
-        raise(error, "uncaughtException", context);
+        if !is_halted(context) {
+            raise(error, "uncaughtException", context);
+        }
     }
 }
 
@@ -51,8 +53,12 @@ fn offer(error: &JsValue, origin: &str, context: &mut Context) -> JsResult<bool>
 }
 
 /// A failure of the engine itself has no value, so it gets an `Error` that describes it.
+/// One that shows a flaw in the engine also ends the runtime, as a panic does.
 pub(crate) fn thrown_value(error: JsError, context: &mut Context) -> JsValue {
     error.into_opaque(context).unwrap_or_else(|failure| {
+        if let Some(EngineError::Panic(flaw)) = failure.as_engine() {
+            halt(Halt::Internal(flaw.message().into()), context);
+        }
         JsNativeError::error().with_message(failure.to_string()).into_opaque(context).into()
     })
 }

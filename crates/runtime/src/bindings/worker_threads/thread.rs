@@ -18,12 +18,14 @@ use crate::clone::{Message, Parcel};
 use crate::halt::{Halt, after_halt};
 use crate::instance::Instance;
 use crate::modules::{self, Entry};
+use crate::panics;
 use crate::process::{Input, Output, Stdio, lock};
 use crate::remote::{Errand, Remote};
 use crate::settings::Settings;
 
 /// The exit code of a worker that did not end by its own choice.
 const CUT_SHORT: i32 = 1;
+const INTERNAL_ERROR: &str = "ERR_INTERNAL_ASSERTION";
 
 const MAIN_THREAD_METHODS: [&str; 8] =
     ["abort()", "chdir()", "initgroups()", "setegid()", "seteuid()", "setgid()", "setgroups()", "setuid()"];
@@ -123,8 +125,8 @@ impl Launch {
             output: relay(1),
             error: relay(2),
         };
-        let code = catch_unwind(AssertUnwindSafe(|| self.run_runtime())).unwrap_or_else(|_| {
-            reports.send(Report::Failure("ERR_INTERNAL_ASSERTION", "The worker's thread panicked".into()));
+        let code = catch_unwind(AssertUnwindSafe(|| self.run_runtime())).unwrap_or_else(|panic| {
+            reports.send(Report::Failure(INTERNAL_ERROR, panics::message(&*panic).into()));
             CUT_SHORT
         });
         descriptors.close_for(id);
@@ -177,6 +179,7 @@ impl Launch {
                 "ERR_WORKER_OUT_OF_MEMORY",
                 "Worker terminated due to reaching memory limit: JS heap out of memory".into(),
             ),
+            Halt::Internal(why) => fail(INTERNAL_ERROR, why),
             Halt::Stopped | Halt::TimeLimit | Halt::CallTimeLimit => CUT_SHORT,
         }
     }
