@@ -39,6 +39,7 @@ fn count_script_words(words: &[String]) -> usize {
             crate::refuse(&match error.kind() {
                 ErrorKind::UnknownArgument => format!("bad option: {culprit}"),
                 ErrorKind::InvalidValue => format!("{culprit} requires an argument"),
+                ErrorKind::TooManyValues => format!("{culprit} does not take a value"),
                 _ => error.to_string(),
             })
         }

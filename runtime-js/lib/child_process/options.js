@@ -2,6 +2,7 @@
 
 import { isSignal, signalNumber } from 'native:child_process';
 import { pathText } from 'native:fs';
+import { load } from 'native:loader';
 import { codedError, invalidArgType, invalidArgValue, outOfRange } from '../internal/errors.js';
 import { validateBoolean, validateObject, validateString } from '../internal/validators.js';
 import { warnDeprecated } from '../util/deprecate.js';
@@ -101,7 +102,11 @@ export function launchOptions(command, second, third, defaults) {
     args = ['-c', [command, ...args].join(' ')];
   }
   options.args = [options.argv0 ?? options.file, ...args];
-  options.envPairs = environmentPairs(options.env || process.env);
+  let env = options.env || process.env;
+  // Another program, Node among them, might refuse Coil's flags.
+  if (process.permission && command === process.execPath)
+    env = load('process/permission.js').environmentForChild(env, args);
+  options.envPairs = environmentPairs(env);
   return options;
 }
 

@@ -52,11 +52,20 @@ const isSameFile = (one, other) => one.ino === other?.ino && one.dev === other.d
 const isWithin = (inner, outer) =>
   path.join(path.resolve(inner), '/').startsWith(path.join(path.resolve(outer), '/'));
 
+/** The right to copy to a folder brings none to the folders above it, and the copy needs none. */
+function* ifPermitted(...call) {
+  try {
+    return yield call;
+  } catch (error) {
+    if (error.code !== 'ERR_ACCESS_DENIED') throw error;
+  }
+}
+
 /** Links can put `dest` inside the source though their paths have nothing in common. */
 function* checkNotInside(src, source, dest) {
   for (let folder = path.resolve(dest); folder !== '/'; ) {
     folder = path.dirname(folder);
-    if (isSameFile(source, yield ['stat', folder, IF_PRESENT])) {
+    if (isSameFile(source, yield* ifPermitted('stat', folder, IF_PRESENT))) {
       refuse('CP_EINVAL', `cannot copy ${src} to a subdirectory of self ${dest}`, dest);
     }
   }
@@ -83,7 +92,7 @@ function* copy(src, dest, options, isRoot = false) {
     if (source.isDirectory()) yield* checkNotInside(src, source, dest);
     if (source.isDirectory() && !options.recursive)
       refuse('EISDIR', `${src} is a directory (not copied)`, src);
-    yield ['mkdir', path.dirname(dest), { recursive: true }];
+    yield* ifPermitted('mkdir', path.dirname(dest), { recursive: true });
   }
   if (source.isSocket()) refuse('CP_SOCKET', `cannot copy a socket file: ${dest}`, dest);
   if (source.isFIFO()) refuse('CP_FIFO_PIPE', `cannot copy a FIFO pipe: ${dest}`, dest);

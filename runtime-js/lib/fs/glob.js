@@ -1,8 +1,8 @@
 // `glob`: finding the files that match patterns.
 
 import { invalidArgType } from '../internal/errors.js';
-import { validateFunction, validateObject, validateString } from '../internal/validators.js';
-import { compileGlob, GLOBSTAR, matchesCompiled } from '../path/glob.js';
+import { validateBoolean, validateFunction, validateObject, validateString } from '../internal/validators.js';
+import { compileGlob, GLOBSTAR, matchesCompiled, matchesName } from '../path/glob.js';
 import path from '../path/index.js';
 import { pathText } from './arguments.js';
 import { direntOfStats } from './dirent.js';
@@ -27,13 +27,18 @@ function* attempt(...call) {
 class Search {
   #root;
   #withFileTypes;
+  #followsLinks;
   #exclude;
   #listings = new Map();
   #found = new Map();
+  /** The visits that the current one has led to, by place. */
+  #onward = new Map();
 
   constructor(options = {}) {
     validateObject(options, 'options');
-    const { cwd, exclude, withFileTypes } = options;
+    const { cwd, exclude, followSymlinks, withFileTypes } = options;
+    validateBoolean(followSymlinks ?? false, 'options.followSymlinks');
+    this.#followsLinks = followSymlinks === true;
     this.#root = cwd === undefined || cwd === null ? '.' : pathText(cwd, 'options.cwd');
     this.#withFileTypes = Boolean(withFileTypes);
     if (Array.isArray(exclude)) {
@@ -63,7 +68,8 @@ class Search {
     return path.isAbsolute(place) ? place : path.join(this.#root, place);
   }
 
-  *#list(place) {
+  *#list(place, entry) {
+    if (this.#followsLinks && (yield* this.#closesCycle(place, entry))) return [];
     if (!this.#listings.has(place)) {
       this.#listings.set(
         place,
@@ -79,53 +85,115 @@ class Search {
     return stats && direntOfStats(path.basename(full), stats, path.dirname(full));
   }
 
+  #isExcluded(place, entry) {
+    return entry && place !== '.' && this.#exclude?.(place, entry);
+  }
+
+  #accept(place, entry) {
+    if (entry && !this.#isExcluded(place, entry)) this.#found.set(place, this.#withFileTypes ? entry : place);
+  }
+
+  /** `segments[index]` is what has to match next inside `place`. */
+  #queue(place, entry, segments, index) {
+    if (!this.#onward.has(place)) this.#onward.set(place, { place, entry, tasks: [] });
+    this.#onward.get(place).tasks.push([segments, index]);
+  }
+
+  *#identity(place) {
+    const stats = yield* attempt('stat', this.#locate(place), { bigint: true });
+    return stats?.isDirectory() ? `${stats.dev}:${stats.ino}` : undefined;
+  }
+
   *#isFolder(place, entry) {
-    return entry.isSymbolicLink()
-      ? (yield* attempt('stat', this.#locate(place)))?.isDirectory()
-      : entry.isDirectory();
+    if (!this.#followsLinks || !entry.isSymbolicLink()) return entry.isDirectory();
+    return (yield* this.#identity(place)) !== undefined;
   }
 
-  /** The `[place, entry, index]` that `segments[index]` leads to from `place`. */
-  *#advance(place, entry, segments, index) {
-    const segment = segments[index];
-    if (segment === '' && index > 0) return [[place, entry, index + 1]];
-    if (typeof segment === 'string') {
-      const next = segment === '' ? '/' : path.join(place, segment);
-      return [[next, yield* this.#entryAt(next), index + 1]];
+  /** Whether `place` is a link to one of the folders on the way to it. */
+  *#closesCycle(place, entry) {
+    if (!entry?.isSymbolicLink()) return false;
+    const target = yield* this.#identity(place);
+    for (let folder = place; folder !== path.dirname(folder); ) {
+      folder = path.dirname(folder);
+      if ((yield* this.#identity(folder)) === target) return true;
     }
-    const reached = segment === GLOBSTAR ? [[place, entry, index + 1]] : [];
-    const isLast = index === segments.length - 1;
-    for (const child of yield* this.#list(place)) {
-      if (segment === GLOBSTAR ? child.name[0] === '.' : !segment.test(child.name)) continue;
+    return false;
+  }
+
+  /**
+   * A name that the pattern spells out is followed even if it is a link, or has no entry:
+   * `--permission` may hide the folders above one that it grants.
+   */
+  *#stepToName(place, segments, index) {
+    const next = segments[index] === '' ? '/' : path.join(place, segments[index]);
+    const entry = yield* this.#entryAt(next);
+    if (index === segments.length - 1) this.#accept(next, entry);
+    else this.#queue(next, entry, segments, index + 1);
+  }
+
+  /** A name that was picked from a listing is entered only if it counts as a folder. */
+  *#stepToChild(place, child, segments, index) {
+    if (index === segments.length - 1) this.#accept(place, child);
+    else if (yield* this.#isFolder(place, child)) this.#queue(place, child, segments, index + 1);
+  }
+
+  /**
+   * By default `**` does not go on through a link. As on Node, the segment after it is still tried inside
+   * a link whose own name matches that segment, and inside any link if the pattern starts with `./`.
+   */
+  *#stepGlobstar(place, entry, segments, index) {
+    const after = segments[index + 1];
+    if (after === undefined) this.#accept(place, entry);
+    else if (['', '.', '..'].includes(after)) yield* this.#step(place, entry, segments, index + 1);
+    for (const child of yield* this.#list(place, entry)) {
       const next = path.join(place, child.name);
-      // As in a shell, `**` goes only one step through a link, and none at the start of a pattern.
-      if (segment === GLOBSTAR && child.isDirectory()) reached.push([next, child, index]);
-      else if (segment !== GLOBSTAR || isLast || (index > 0 && child.isSymbolicLink()))
-        reached.push([next, child, index + 1]);
+      const isMatch = after !== undefined && matchesName(after, child.name);
+      if (child.name[0] !== '.') {
+        if (yield* this.#isFolder(next, child)) this.#queue(next, child, segments, index);
+        else if (after === undefined) this.#accept(next, child);
+        const triesInside = segments[0] === '.' ? !child.isFile() : isMatch && child.isSymbolicLink();
+        if (after !== undefined && triesInside) this.#queue(next, child, segments, index + 1);
+      }
+      if (isMatch) yield* this.#stepToChild(next, child, segments, index + 1);
     }
-    return reached;
   }
 
-  *#follow(segments) {
-    const waiting = [['.', yield* this.#entryAt('.'), 0]];
-    const seen = new Set();
-    for (const [place, entry, index] of waiting) {
-      const key = `${index}/${place}`;
-      if (!entry || seen.has(key) || (place !== '.' && this.#exclude?.(place, entry))) continue;
-      seen.add(key);
-      if (
-        index === segments.length ||
-        (segments[index] === GLOBSTAR && index === segments.length - 1 && entry.isFile())
-      ) {
-        this.#found.set(place, this.#withFileTypes ? entry : place);
-      } else if (yield* this.#isFolder(place, entry)) {
-        for (const next of yield* this.#advance(place, entry, segments, index)) waiting.push(next);
+  *#step(place, entry, segments, index) {
+    const segment = segments[index];
+    if (segment === GLOBSTAR) {
+      yield* this.#stepGlobstar(place, entry, segments, index);
+    } else if (segment === '' && index > 0) {
+      if (!entry) return;
+      const isUncheckedLink = entry.isSymbolicLink() && !this.#followsLinks;
+      if (isUncheckedLink || (yield* this.#isFolder(place, entry))) this.#accept(place, entry);
+    } else if (typeof segment === 'string') {
+      yield* this.#stepToName(place, segments, index);
+    } else {
+      for (const child of yield* this.#list(place, entry)) {
+        if (segment.test(child.name))
+          yield* this.#stepToChild(path.join(place, child.name), child, segments, index);
       }
     }
   }
 
+  /** The place that was reached last is visited first, which gives Node's order. */
   *run(patterns) {
-    for (const segments of patterns.filter(Boolean).flatMap(compileGlob)) yield* this.#follow(segments);
+    const alternatives = patterns.filter(Boolean).flatMap(compileGlob);
+    const seen = new Map(alternatives.map((segments) => [segments, new Set()]));
+    const tasks = alternatives.map((segments) => [segments, 0]);
+    const waiting = [{ place: '.', entry: yield* this.#entryAt('.'), tasks }];
+    while (waiting.length > 0) {
+      const { place, entry, tasks } = waiting.pop();
+      if (this.#isExcluded(place, entry)) continue;
+      for (const [segments, index] of tasks) {
+        const key = `${index}/${place}`;
+        if (seen.get(segments).has(key)) continue;
+        seen.get(segments).add(key);
+        yield* this.#step(place, entry, segments, index);
+      }
+      for (const visit of this.#onward.values()) waiting.push(visit);
+      this.#onward.clear();
+    }
     return [...this.#found.values()];
   }
 }

@@ -23,11 +23,14 @@ export function runSync(steps) {
 export async function runAsync(steps) {
   let step = steps.next();
   while (!step.done) {
-    const { value } = step;
-    const result = Array.isArray(value)
-      ? native[`${value[0]}Promise`](...value.slice(1))
-      : Promise.resolve(value);
-    step = await result.then(steps.next.bind(steps), steps.throw.bind(steps));
+    let result = step.value;
+    try {
+      result = await (Array.isArray(result) ? native[`${result[0]}Promise`](...result.slice(1)) : result);
+    } catch (error) {
+      step = steps.throw(error);
+      continue;
+    }
+    step = steps.next(result);
   }
   return step.value;
 }

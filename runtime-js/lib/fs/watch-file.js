@@ -1,6 +1,6 @@
 // `fs.watchFile`, which polls with `stat`.
 
-import { stat } from 'native:fs';
+import { checkReadable, stat } from 'native:fs';
 import EventEmitter from '../events/index.js';
 import { validateFunction, validateUint32 } from '../internal/validators.js';
 import path from '../path/index.js';
@@ -76,6 +76,7 @@ export function watchFile(filename, options, listener) {
   const hasOptions = typeof options === 'object' && options !== null;
   const onChange = hasOptions ? listener : options;
   validateFunction(onChange, 'listener');
+  checkReadable(file);
   if (!watchers.has(file)) watchers.set(file, new StatWatcher(file, hasOptions ? options : {}));
   return watchers.get(file).on('change', onChange);
 }

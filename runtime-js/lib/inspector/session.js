@@ -1,6 +1,6 @@
 // `inspector.Session`: the protocol, from inside the process.
 
-import { process } from 'native:process';
+import { process, requireInspector } from 'native:process';
 import EventEmitter from '../events/index.js';
 import { notImplemented } from '../internal/errors.js';
 import { validateFunction, validateObject, validateString } from '../internal/validators.js';
@@ -13,6 +13,7 @@ export class Session extends EventEmitter {
   #lastId = 0;
 
   connect() {
+    requireInspector();
     if (this.#connection)
       throw inspectorError('ALREADY_CONNECTED', 'The inspector session is already connected');
     this.#connection = new Connection((text) => this.#receive(JSON.parse(text)));

@@ -106,6 +106,8 @@ function splitNames(path) {
     if (name === '..' && names.length > 0 && !['', '.', '..', '**'].includes(names.at(-1))) names.pop();
     else if (name !== '**' || names.at(-1) !== '**') names.push(name);
   }
+  // What is left of `a/../` must not pass for the root.
+  if (all.length > 1 && all[0] !== '' && names[0] === '') names.unshift('.');
   return names.length > 0 ? names : ['.'];
 }
 

@@ -232,14 +232,17 @@ impl Builder {
             process.env.get("NODE_OPTIONS").filter(|_| self.owns_process).as_deref(),
         )?;
 
-        let (mut args, mut permissions) = (self.args.clone(), Permissions::from_flags(&flags, &cwd));
+        let (mut args, mut entry) = (self.args.clone(), None);
         let has_script =
             self.owns_process && !["--eval", "--print", "--test", "--run"].iter().any(|flag| flags.has(flag));
         if let Some(script) = args.first_mut().filter(|script| has_script && *script != "-") {
             let path = oxc_resolver::PathUtil::normalize(&*cwd.join(&script));
-            permissions.allow_reading(&path);
             *script = path.to_string_lossy().into_owned();
+            entry = Some(path);
         }
+        flags.check_outputs(entry.as_deref(), process.env.get("NODE_REDIRECT_WARNINGS").as_deref(), &cwd)?;
+        let mut permissions = Permissions::default();
+        permissions.restrict(&flags, entry.as_deref(), &cwd)?;
         let pool = Pool::default();
         self.pool_size.inspect(|threads| pool.set_size(*threads));
         let megabytes = flags.number::<usize>("--max-memory")?.map(|count| count.saturating_mul(1 << 20));

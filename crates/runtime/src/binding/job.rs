@@ -11,8 +11,8 @@ use super::signature::{Arguments, Work};
 use super::{
     Callback, Context, ContextExt, Exports, FromArg, Function, IntoJs, JsArgs, JsResult, JsValue, Origin,
 };
-use crate::door;
 use crate::memory::Charge;
+use crate::{door, permission};
 
 /// Where the result of asynchronous work goes.
 pub(crate) enum Completion {
@@ -179,13 +179,20 @@ impl Exports<'_> {
         let with_callback = NativeFunction::from_copy_closure(move |_, args, context| {
             // Optional arguments before the callback may be left out, and wrappers add `undefined` after it.
             let at = args.iter().rposition(JsValue::is_callable);
-            let operation = prepare(&args[..at.unwrap_or(args.len())], context)?;
+            let operation = match prepare(&args[..at.unwrap_or(args.len())], context) {
+                Err(error) if !permission::is_denial_for_callback(&error, name, context) => {
+                    return Err(error);
+                }
+                operation => operation,
+            };
             let callback = Function::from_arg(args.get_or_undefined(at.unwrap_or(length)), "cb", context)?;
-            operation.start(
-                name,
-                Completion::callback(callback, name, context).charged_for(args, context)?,
-                context,
-            );
+            let completion = Completion::callback(callback, name, context).charged_for(args, context)?;
+            match operation {
+                Ok(operation) => operation.start(name, completion, context),
+                Err(denial) => {
+                    submit(name, JobKind::Ordinary, || (), |(), _| Err(denial), completion, context)
+                }
+            }
             Ok(JsValue::undefined())
         });
         let blocking = NativeFunction::from_copy_closure(move |_, args, context| {

@@ -11,7 +11,7 @@
 //!     Ok(())
 //! }
 //!
-//! fn rename(from: WritePath, to: WritePath) -> SysResult<()> {
+//! fn rename(from: WriteLinkPath, to: WriteLinkPath) -> SysResult<()> {
 //!     std::fs::rename(&from, &to).syscall("rename").paths(&from, &to)
 //! }
 //! ```
@@ -43,5 +43,5 @@ pub(crate) use errors::{CodedError, IntoError, invalid_arg_type, invalid_arg_val
 pub(crate) use exports::{Exports, RawFunction, define_method, function, raw_function};
 pub(crate) use job::{Completion, Operation, pooled, size_pool, submit};
 pub(crate) use lazy::{define_lazy, forwarder};
-pub(crate) use paths::{PathArg, ReadPath, WritePath};
+pub(crate) use paths::{PathArg, ReadLinkPath, ReadPath, WriteLinkPath, WritePath};
 pub(crate) use results::{IntoJs, Nullable, object};

@@ -25,13 +25,24 @@ pub(crate) struct PathArg {
 impl PathArg {
     pub(crate) fn new(given: PathBuf, context: &Context) -> Self {
         let process = context.process();
-        let is_usable = process.is_real || given.is_absolute() || given.as_os_str().is_empty();
+        // The real working directory can be moved or changed between a permission check and the use.
+        let shares_cwd = process.is_real && !context.settings().permissions.is_enforced();
+        let is_usable = shares_cwd || given.is_absolute() || given.as_os_str().is_empty();
         Self { resolved: (!is_usable).then(|| process.cwd().join(&given)), given }
     }
 
     /// The path as the script wrote it, for errors and results.
     pub(crate) fn given(&self) -> &Path {
         &self.given
+    }
+
+    /// Throws unless the script has this access to the path.
+    pub(crate) fn require<'a>(
+        &'a self,
+        access: fn(&'a Path) -> Access<'a>,
+        context: &mut Context,
+    ) -> JsResult<()> {
+        permission::require_for(access(self), &self.given, context)
     }
 }
 
@@ -77,7 +88,7 @@ macro_rules! permitted_path {
 
         impl $name {
             pub(crate) fn check(path: PathArg, context: &mut Context) -> JsResult<Self> {
-                permission::require(Access::$access(&path), context)?;
+                path.require(Access::$access, context)?;
                 Ok(Self(path))
             }
         }
@@ -113,4 +124,14 @@ permitted_path!(
     /// A path that the script may change.
     WritePath,
     Write
+);
+permitted_path!(
+    /// As [`ReadPath`], for a call that does not follow a link at the end of the path.
+    ReadLinkPath,
+    ReadLink
+);
+permitted_path!(
+    /// As [`WritePath`], for a call that does not follow a link at the end of the path.
+    WriteLinkPath,
+    WriteLink
 );

@@ -1,6 +1,7 @@
 //! The files that diagnostic flags name. Any thread can write them, at any time and more than once.
 
 use std::fs::{self, File};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -22,10 +23,29 @@ enum Form {
     Report,
 }
 
+struct Output {
+    form: Form,
+    path: PathBuf,
+    /// Under `--permission`, the file as it was opened before the script could put a link at `path`.
+    /// Otherwise it is opened anew, since a script may clean out and remake its folder.
+    held: Option<File>,
+}
+
+impl Output {
+    fn replace_with(&self, text: &str) -> io::Result<()> {
+        let Some(mut file) = self.held.as_ref() else { return fs::write(&self.path, text) };
+        if file.metadata()?.is_file() {
+            file.set_len(0)?;
+            file.rewind()?;
+        }
+        file.write_all(text.as_bytes())
+    }
+}
+
 pub(crate) struct Outputs {
     recorder: Arc<Recorder>,
     /// Locked while they are written, so that no exit cuts another thread's writing short.
-    files: Mutex<Vec<(Form, PathBuf)>>,
+    files: Mutex<Vec<Output>>,
     has_files: bool,
     is_wanted: bool,
     title: String,
@@ -34,7 +54,7 @@ pub(crate) struct Outputs {
     pub(super) handles: AtomicUsize,
 }
 
-fn unwritable(flag: &str, path: &Path, error: &std::io::Error) -> Error {
+fn unwritable(flag: &str, path: &Path, error: &io::Error) -> Error {
     Error::InvalidOption(format!("{flag}: cannot write {}: {error}", path.display()))
 }
 
@@ -70,10 +90,10 @@ impl Outputs {
             ("--loop-report", Form::Report, cwd.join(flags.value("--loop-report").unwrap_or_default())),
         ] {
             if flags.has(flag) {
-                fs::create_dir_all(&folder)
+                let file = fs::create_dir_all(&folder)
                     .and_then(|()| File::create(&path))
                     .map_err(|error| unwritable(flag, &path, &error))?;
-                files.push((form, path));
+                files.push(Output { form, path, held: settings.permissions.is_enforced().then_some(file) });
             }
         }
         let script = settings.args.first().map(Path::new).map(|path| path.strip_prefix(&cwd).unwrap_or(path));
@@ -109,7 +129,7 @@ impl Outputs {
         if let Err(error) = self.recorder.flush() {
             (self.warnings)(&format!("coil: cannot write the trace: {error}\n"));
         }
-        for (form, path) in &*files {
+        for output @ Output { form, path, .. } in &*files {
             let text = match form {
                 Form::CpuProfile => self.recorder.read_profile(false, Profile::to_cpuprofile),
                 Form::Summary => self.recorder.read_profile(false, Profile::to_summary),
@@ -118,7 +138,7 @@ impl Outputs {
                 }
                 Form::Report => Some(self.recorder.report(&self.title, self.gauges())),
             };
-            match (fs::write(path, text.unwrap_or_default()), form) {
+            match (output.replace_with(&text.unwrap_or_default()), form) {
                 (Err(error), _) => {
                     (self.warnings)(&format!("coil: cannot write {}: {error}\n", path.display()))
                 }

@@ -1,5 +1,6 @@
 //! Node's command-line flags and Coil's own, as `process.execArgv` and `NODE_OPTIONS` hold them.
 
+mod output_guard;
 mod table;
 
 use std::str::FromStr;
@@ -77,18 +78,33 @@ fn parse_words(words: &[String]) -> Result<Vec<(&'static Flag, Option<String>)>,
             word.split_once('=').map_or((&**word, None), |(name, value)| (name, Some(value)));
         let flag = Flag::find(name).ok_or_else(|| Error::InvalidOption(format!("bad option: {word}")))?;
         let value = match attached {
-            Some(value) => Some(value.to_owned()),
-            None if flag.needs_value() => {
-                let missing = || Error::InvalidOption(format!("{name} requires an argument"));
-                Some(words.next().ok_or_else(missing)?.clone())
+            Some(_) if flag.value_name().is_none() => {
+                return Err(Error::InvalidOption(format!("{name} does not take a value")));
             }
-            None if flag.name() == "--print" => words.next_if(|next| Flag::find(next).is_none()).cloned(),
+            Some(value) => Some(value.to_owned()),
+            // A flag that became another's value would be lost, and it may be `--permission`.
+            None if flag.needs_value() || flag.name() == "--print" => {
+                words.next_if(|next| !is_flag(next)).cloned()
+            }
             None => None,
         };
+        // An empty path, as an unset shell variable leaves, would stand for the working directory.
+        let is_empty_path =
+            value.as_deref() == Some("") && matches!(flag.value_name(), Some("PATH" | "FILE"));
+        if value.is_none() && flag.needs_value() || is_empty_path {
+            return Err(Error::InvalidOption(format!("{name} requires an argument")));
+        }
         flag.check(value.as_deref())?;
         given.push((flag, value));
     }
-    Ok(given)
+    match words.find(|word| is_flag(word)) {
+        Some(word) => Err(Error::InvalidOption(format!("{word} would have no effect after --"))),
+        None => Ok(given),
+    }
+}
+
+fn is_flag(word: &str) -> bool {
+    word.split('=').next().and_then(Flag::find).is_some()
 }
 
 /// Splits at spaces. Double quotes keep spaces, and inside them a backslash keeps the next character.
@@ -140,6 +156,19 @@ mod tests {
         assert_eq!(message(&["--nope"], ""), "bad option: --nope");
         assert_eq!(message(&["-r"], ""), "-r requires an argument");
         assert_eq!(message(&[], "-e 1"), "--eval is not allowed in NODE_OPTIONS");
+        assert_eq!(message(&["--allow-fs-write="], ""), "--allow-fs-write requires an argument");
+        assert_eq!(message(&["--title", "--permission"], ""), "--title requires an argument");
+        assert_eq!(message(&["--", "--permission"], ""), "--permission would have no effect after --");
+    }
+
+    #[test]
+    fn no_switch_takes_a_value() {
+        for name in Flag::all().iter().filter(|flag| flag.value_name().is_none()).map(Flag::name) {
+            let word = format!("{name}=false");
+            for outcome in [parse(&[&word], ""), parse(&[], &word)] {
+                assert_eq!(outcome.unwrap_err().to_string(), format!("{name} does not take a value"));
+            }
+        }
     }
 
     proptest! {

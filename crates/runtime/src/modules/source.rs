@@ -25,7 +25,6 @@ pub(super) fn read(path: &Path, context: &mut Context) -> JsResult<String> {
 
 /// Tells the parent under `--watch` about a module, by adding its path and a NUL to a list.
 fn report_to_watcher(path: &Path, context: &Context) {
-    // A worker's flags come from a script, which must not be able to name a file to write to.
     if let Some(list) = context.flags().value("--watch-report").filter(|_| context.process().is_real) {
         let entry = [path.as_os_str().as_encoded_bytes(), b"\0"].concat();
         // The program runs just as well once its watcher has gone.

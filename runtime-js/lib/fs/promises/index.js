@@ -5,7 +5,7 @@ import { load } from 'native:loader';
 import constants from '../constants.js';
 
 const NATIVE =
-  'access chmod chown copyFile lchown link lstat lutimes mkdir mkdtemp readdir readlink rename rm rmdir stat statfs ' +
+  'access chmod chown copyFile lchown link lstat lutimes mkdir mkdtemp readlink rename rm rmdir stat statfs ' +
   'symlink truncate unlink utimes';
 
 const handles = () => load('fs/promises/file-handle.js');
@@ -27,6 +27,7 @@ const promises = {
   writeFile: async (path, data, options) => await write(native.writeFilePromise, 'w', path, data, options),
   readFile: async (path, options) =>
     await (isHandle(path) ? path.readFile(options) : native.readFilePromise(notDescriptor(path), options)),
+  readdir: async (path, options) => await native.scandirPromise(path, options),
   realpath: async (path, options) => await native.nativeRealpathPromise(path, options),
   open: (path, flags, mode) => handles().open(path, flags, mode),
   opendir: (path, options) => load('fs/dir.js').opendirPromise(path, options),

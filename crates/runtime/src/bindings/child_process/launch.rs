@@ -58,9 +58,10 @@ pub(super) struct Launch {
 
 impl FromArg for Launch {
     fn from_arg(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
-        permission::require(Access::ChildProcess, context)?;
         let options = JsObject::from_arg(value, name, context)?;
-        let mut command = Command::new(property::<String>(&options, "file", context)?);
+        let file = property::<String>(&options, "file", context)?;
+        permission::require_for(Access::ChildProcess, file.as_ref(), context)?;
+        let mut command = Command::new(file);
         if let Some((name, args)) = property::<Vec<String>>(&options, "args", context)?.split_first() {
             command.arg0(name).args(args);
         }

@@ -13,6 +13,7 @@ use crate::codec::{self, Encoding};
 /// The same checks, for the functions that are written in JavaScript.
 pub(super) fn define(exports: &mut Exports<'_>) {
     exports.function("checkEncoding", ["options"], |_: Format| ());
+    exports.function("checkReadable", ["path"], |_: ReadPath| ());
     exports.function("checkCopyMode", ["mode"], |_: ThreeBits| ());
     exports.function(
         "pathText",

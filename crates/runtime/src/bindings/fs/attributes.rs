@@ -9,6 +9,8 @@ use super::arguments::{Mode, OwnerId, ThreeBits, Time};
 use super::with_file;
 use crate::binding::*;
 use crate::builtins::call_export;
+use crate::permission;
+use crate::sys::open_files;
 
 pub(super) fn define(exports: &mut Exports<'_>) {
     exports.job("fs.access", ["path", "mode"], access);
@@ -22,6 +24,20 @@ pub(super) fn define(exports: &mut Exports<'_>) {
     exports.job("fs.lutimes", ["path", "time", "time"], lutimes);
     exports.job("fs.futimes", ["fd", "atime", "mtime"], futimes);
     exports.function("toUnixTimestamp", ["time"], |time: Time| time.0);
+}
+
+/// An open file that the script may change. The system lets even a descriptor that is open only for
+/// reading change the file's mode, owner and times.
+struct Changeable(Descriptor);
+
+impl FromArg for Changeable {
+    fn from_arg(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
+        let descriptor = Descriptor::from_arg(value, name, context)?;
+        if let Ok(link) = descriptor.fd().map(open_files::link_to) {
+            permission::require_for(permission::Access::Write(&link), "".as_ref(), context)?;
+        }
+        Ok(Self(descriptor))
+    }
 }
 
 fn access(path: ReadPath, mode: ThreeBits) -> SysResult<()> {
@@ -42,7 +58,7 @@ fn chmod(path: WritePath, mode: Mode) -> SysResult<()> {
     std::fs::set_permissions(&path, Permissions::from_mode(mode.0)).syscall("chmod").path(&path)
 }
 
-fn fchmod(descriptor: Descriptor, mode: Mode) -> SysResult<()> {
+fn fchmod(Changeable(descriptor): Changeable, mode: Mode) -> SysResult<()> {
     with_file(&descriptor, |file| file.set_permissions(Permissions::from_mode(mode.0))).syscall("fchmod")
 }
 
@@ -50,11 +66,11 @@ fn chown(path: WritePath, user: OwnerId, group: OwnerId) -> SysResult<()> {
     unix::chown(&path, user.0, group.0).syscall("chown").path(&path)
 }
 
-fn lchown(path: WritePath, user: OwnerId, group: OwnerId) -> SysResult<()> {
+fn lchown(path: WriteLinkPath, user: OwnerId, group: OwnerId) -> SysResult<()> {
     unix::lchown(&path, user.0, group.0).syscall("lchown").path(&path)
 }
 
-fn fchown(descriptor: Descriptor, user: OwnerId, group: OwnerId) -> SysResult<()> {
+fn fchown(Changeable(descriptor): Changeable, user: OwnerId, group: OwnerId) -> SysResult<()> {
     with_file(&descriptor, |file| unix::fchown(file, user.0, group.0)).syscall("fchown")
 }
 
@@ -67,12 +83,12 @@ fn utimes(path: WritePath, accessed: Time, modified: Time) -> SysResult<()> {
     rustix::fs::utimensat(CWD, path.as_ref(), &times, AtFlags::empty()).syscall("utime").path(&path)
 }
 
-fn lutimes(path: WritePath, accessed: Time, modified: Time) -> SysResult<()> {
+fn lutimes(path: WriteLinkPath, accessed: Time, modified: Time) -> SysResult<()> {
     let times = timestamps(&accessed, &modified);
     rustix::fs::utimensat(CWD, path.as_ref(), &times, AtFlags::SYMLINK_NOFOLLOW).syscall("lutime").path(&path)
 }
 
-fn futimes(descriptor: Descriptor, accessed: Time, modified: Time) -> SysResult<()> {
+fn futimes(Changeable(descriptor): Changeable, accessed: Time, modified: Time) -> SysResult<()> {
     with_file(&descriptor, |file| Ok(rustix::fs::futimens(file, &timestamps(&accessed, &modified))?))
         .syscall("futime")
 }

@@ -4,30 +4,56 @@ use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::fs::{DirEntry, ReadDir};
 use std::io;
-use std::os::unix::fs::FileTypeExt;
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
+use rustc_hash::FxHashMap;
+
 use super::arguments::{Format, Name, Options};
 use crate::binding::*;
 use crate::builtins;
+use crate::permission::{Access, Permissions, file_identity};
 use crate::process::lock;
 
+/// The system follows at most this many links in one path, which is what ends Node's walk round a cycle.
+const MAX_LAPS: usize = 40;
+
 pub(super) fn define(exports: &mut Exports<'_>) {
-    exports.job("fs.readdir", ["path", "options"], readdir);
+    exports.job("fs.readdir", ["path", "options"], |root: ReadPath, options: ListOptions| {
+        readdir(root, options, Style::Callbacks)
+    });
+    exports.job("fs.scandir", ["path", "options"], |root: ReadPath, options: ListOptions| {
+        readdir(root, options, Style::Promises)
+    });
     exports.job("fs.opendir", ["path", "options"], opendir);
     exports.job("fs.readEntries", ["dir", "bufferSize"], read_entries);
     exports.job("fs.closedir", ["dir"], |directory: OpenDirectory| drop(lock(&directory.0).take()));
 }
 
-#[derive(Clone, Copy)]
+/// Node's `fs.promises.readdir` does not walk a tree as its other two forms do.
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    /// Breadth first, and through links.
+    Callbacks,
+    /// The folder that was found last comes first. It goes through links only without file types.
+    Promises,
+}
+
+#[derive(Clone)]
 struct ListOptions {
     format: Format,
     is_recursive: bool,
     has_types: bool,
-    /// Only the folder that is named gets its permissions checked, and a link may lead out of it.
-    follows_links: bool,
+    permissions: Permissions,
+}
+
+impl ListOptions {
+    /// A link may lead out of what the script may read. Under permissions every path is absolute.
+    fn may_enter(&self, folder: &Path) -> bool {
+        self.permissions.allows(Access::Read(folder), Path::new("/"))
+    }
 }
 
 impl FromArg for ListOptions {
@@ -35,7 +61,7 @@ impl FromArg for ListOptions {
         let options = Options::lenient(value);
         Ok(Self {
             format: Format::from_arg(value, name, context)?,
-            follows_links: !context.settings().permissions.is_enforced(),
+            permissions: context.settings().permissions.clone(),
             is_recursive: options.checked("options.recursive", context)?.flatten().unwrap_or(false),
             has_types: options.get(js_string!("withFileTypes"), context)?.to_boolean(),
         })
@@ -117,10 +143,13 @@ impl IntoJs for Listing {
     }
 }
 
-fn readdir(root: ReadPath, options: ListOptions) -> SysResult<Listing> {
+fn readdir(root: ReadPath, options: ListOptions, style: Style) -> SysResult<Listing> {
+    let follows_links = style == Style::Callbacks || !options.has_types;
+    let take_next = if style == Style::Callbacks { VecDeque::pop_front } else { VecDeque::pop_back };
+    let mut laps = Laps::default();
     let mut entries: Vec<Entry> = Vec::new();
     let mut waiting = VecDeque::from([Arc::<Path>::from(Path::new(""))]);
-    while let Some(within) = waiting.pop_front() {
+    while let Some(within) = take_next(&mut waiting) {
         let folder = below(&root, &within);
         let found =
             folder.read_dir().and_then(|found| found.map(|entry| Ok(Entry::new(&entry?, &within))).collect());
@@ -128,9 +157,12 @@ fn readdir(root: ReadPath, options: ListOptions) -> SysResult<Listing> {
             found.syscall("scandir").amend(|error| error.path = Some(below(root.given(), &within)))?;
         found.sort_unstable_by(|one, other| one.name.cmp(&other.name));
         if options.is_recursive {
-            let descends = |entry: &&Entry| {
-                entry.kind == DIRECTORY
-                    || entry.kind == LINK && options.follows_links && leads_onward(&folder, &entry.name)
+            let descends = |entry: &&Entry| match entry.kind {
+                LINK if follows_links => {
+                    let link = folder.join(&entry.name);
+                    link.is_dir() && options.may_enter(&link) && laps.allow(&link)
+                }
+                kind => kind == DIRECTORY,
             };
             waiting.extend(found.iter().filter(descends).map(|entry| entry.path().into()));
         }
@@ -139,13 +171,22 @@ fn readdir(root: ReadPath, options: ListOptions) -> SysResult<Listing> {
     Ok(Listing { root, entries, options })
 }
 
-/// Whether a link leads to a folder other than those on the way to it, which would be a circle.
-fn leads_onward(folder: &Path, link: &OsString) -> bool {
-    folder.join(link).canonicalize().is_ok_and(|target| {
-        let is_passed =
-            |step: &Path| Path::new(".").join(step).canonicalize().is_ok_and(|step| step == target);
-        target.is_dir() && !folder.ancestors().any(is_passed)
-    })
+/// How often each link, by its device and inode, has led back to a folder on the way to it. With two
+/// such links the system's limit alone would allow 2^40 paths.
+#[derive(Default)]
+struct Laps(FxHashMap<(u64, u64), usize>);
+
+impl Laps {
+    fn allow(&mut self, link: &Path) -> bool {
+        let target = file_identity(link);
+        if !link.ancestors().skip(1).any(|step| file_identity(&Path::new(".").join(step)) == target) {
+            return true;
+        }
+        let Ok(link) = link.symlink_metadata() else { return false };
+        let count = self.0.entry((link.dev(), link.ino())).or_default();
+        *count += 1;
+        *count <= MAX_LAPS
+    }
 }
 
 /// The state of an `fs.Dir`.
@@ -167,7 +208,11 @@ impl Cursor {
                 return Ok(Some(entry));
             }
             let Some(within) = self.waiting.pop_front() else { return Ok(None) };
-            self.reading = (self.root.join(&within).read_dir()?, within);
+            // The script has run since this folder was found, and may have put a link in its place.
+            let folder = self.root.join(&within);
+            if self.options.may_enter(&folder) {
+                self.reading = (folder.read_dir()?, within);
+            }
         }
     }
 }
@@ -203,5 +248,9 @@ fn read_entries(directory: OpenDirectory, count: usize) -> SysResult<Listing> {
     let mut cursor = lock(&directory.0);
     let cursor = cursor.as_mut().ok_or(SysError::new(libc::EBADF, "readdir"))?;
     let entries = std::iter::from_fn(|| cursor.next().transpose()).take(count).collect::<io::Result<_>>();
-    Ok(Listing { entries: entries.syscall("readdir")?, root: cursor.root.clone(), options: cursor.options })
+    Ok(Listing {
+        entries: entries.syscall("readdir")?,
+        root: cursor.root.clone(),
+        options: cursor.options.clone(),
+    })
 }

@@ -11,7 +11,7 @@ use rustix::fs::OFlags;
 use super::arguments::{Mode, ThreeBits, open_flags};
 use super::with_file;
 use crate::binding::*;
-use crate::permission::{self, Access};
+use crate::permission::Access;
 
 const COPY_EXCLUSIVE: u32 = 1;
 const COPY_TRY_CLONE: u32 = 2;
@@ -53,11 +53,13 @@ impl OpenRequest {
         context: &mut Context,
     ) -> JsResult<Self> {
         let (path, flags) = (PathArg::from_arg(path, "path", context)?, open_flags(flags, context)?);
+        let follows_link =
+            !flags.contains(OFlags::NOFOLLOW) && !flags.contains(OFlags::CREATE | OFlags::EXCL);
         if flags & OFlags::RWMODE != OFlags::WRONLY {
-            permission::require(Access::Read(&path), context)?;
+            path.require(if follows_link { Access::Read } else { Access::ReadLink }, context)?;
         }
         if flags.intersects(OFlags::RWMODE | OFlags::CREATE | OFlags::TRUNC | OFlags::APPEND) {
-            permission::require(Access::Write(&path), context)?;
+            path.require(if follows_link { Access::Write } else { Access::WriteLink }, context)?;
         }
         Ok(Self { path, flags, mode: Mode::for_creation(mode, 0o666, context)? })
     }
@@ -127,6 +129,6 @@ fn copy(from: &Path, to: &Path, mode: u32) -> io::Result<()> {
             _ => io::copy(&mut source, &mut target).map(drop),
         }
     };
-    // Half a copy must not pass for a whole one.
-    fill().inspect_err(|_| _ = std::fs::remove_file(to))
+    // Half a copy must not pass for a whole one. A link to it is not ours to remove.
+    fill().inspect_err(|_| _ = to.canonicalize().and_then(std::fs::remove_file))
 }

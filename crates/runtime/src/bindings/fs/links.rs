@@ -6,11 +6,12 @@ use std::path::{Component, Path, PathBuf};
 
 use super::arguments::{Format, Name};
 use crate::binding::*;
+use crate::permission::{self, Access};
 
 pub(super) fn define(exports: &mut Exports<'_>) {
     exports.job("fs.rename", ["oldPath", "newPath"], rename);
     exports.job("fs.link", ["existingPath", "newPath"], link);
-    exports.job("fs.symlink", ["target", "path", "type"], symlink);
+    exports.operation("fs.symlink", 3, symlink);
     exports.job("fs.unlink", ["path"], unlink);
     exports.job("fs.readlink", ["path", "options"], readlink);
     exports.job("fs.realpath", ["path", "options"], realpath);
@@ -18,12 +19,12 @@ pub(super) fn define(exports: &mut Exports<'_>) {
 }
 
 /// A file that gets a new name, under which other permissions may hold.
-struct ExistingPath(WritePath);
+struct ExistingPath(WriteLinkPath);
 
 impl FromArg for ExistingPath {
     fn from_arg(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
-        let readable = ReadPath::from_arg(value, name, context)?;
-        WritePath::check(PathArg::clone(&readable), context).map(Self)
+        let readable = ReadLinkPath::from_arg(value, name, context)?;
+        WriteLinkPath::check(PathArg::clone(&readable), context).map(Self)
     }
 }
 
@@ -48,24 +49,33 @@ impl FromArg for LinkType {
     }
 }
 
-fn rename(ExistingPath(from): ExistingPath, to: WritePath) -> SysResult<()> {
+fn rename(ExistingPath(from): ExistingPath, to: WriteLinkPath) -> SysResult<()> {
     std::fs::rename(&from, &to).syscall("rename").paths(&from, &to)
 }
 
-fn link(ExistingPath(from): ExistingPath, to: WritePath) -> SysResult<()> {
+fn link(ExistingPath(from): ExistingPath, to: WriteLinkPath) -> SysResult<()> {
     std::fs::hard_link(&from, &to).syscall("link").paths(&from, &to)
 }
 
-/// The target needs no permission here: it is checked whenever the link is followed.
-fn symlink(target: PathArg, path: WritePath, _: LinkType) -> SysResult<()> {
-    std::os::unix::fs::symlink(target.given(), &path).syscall("symlink").paths(&target, &path)
+fn symlink(args: &[JsValue], context: &mut Context) -> JsResult<impl Operation + use<>> {
+    let target = PathArg::from_arg(args.get_or_undefined(0), "target", context)?;
+    let path = WriteLinkPath::from_arg(args.get_or_undefined(1), "path", context)?;
+    LinkType::from_arg(args.get_or_undefined(2), "type", context)?;
+    // The host, or any other program, may later follow the link with no check.
+    let reached = path.parent().unwrap_or(&path).join(target.given());
+    for access in [Access::Read(&reached), Access::Write(&reached)] {
+        permission::require_for(access, target.given(), context)?;
+    }
+    Ok(pooled(move || {
+        std::os::unix::fs::symlink(target.given(), &path).syscall("symlink").paths(&target, &path)
+    }))
 }
 
-fn unlink(path: WritePath) -> SysResult<()> {
+fn unlink(path: WriteLinkPath) -> SysResult<()> {
     std::fs::remove_file(&path).syscall("unlink").path(&path)
 }
 
-fn readlink(path: ReadPath, format: Format) -> SysResult<Name> {
+fn readlink(path: ReadLinkPath, format: Format) -> SysResult<Name> {
     Ok(Name(std::fs::read_link(&path).syscall("readlink").path(&path)?.into(), format))
 }
 
@@ -73,8 +83,19 @@ fn native_realpath(path: ReadPath, format: Format) -> SysResult<Name> {
     Ok(Name(std::fs::canonicalize(&path).syscall("realpath").path(&path)?.into(), format))
 }
 
+/// A path that the script may read once each `..` has been folded into the name before it.
+struct FoldablePath(PathArg);
+
+impl FromArg for FoldablePath {
+    fn from_arg(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
+        let path = PathArg::from_arg(value, name, context)?;
+        permission::require_for(Access::Read(&fold_dots(&path)), path.given(), context)?;
+        Ok(Self(path))
+    }
+}
+
 /// Unlike the system's, Node's `realpath` folds `..` before it follows links, and names the step that failed.
-fn realpath(path: ReadPath, format: Format) -> SysResult<Name> {
+fn realpath(FoldablePath(path): FoldablePath, format: Format) -> SysResult<Name> {
     let absolute = std::path::absolute(Path::new(".").join(&path)).syscall("realpath").path(&path)?;
     let folded = fold_dots(&absolute);
     Ok(Name(folded.canonicalize().or_else(|_| follow_each_link(&folded))?.into(), format))

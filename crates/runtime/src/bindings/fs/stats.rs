@@ -54,7 +54,7 @@ fn stat(path: ReadPath, options: StatOptions) -> SysResult<Option<Stats>> {
     options.apply(std::fs::metadata(&path)).syscall("stat").path(&path)
 }
 
-fn lstat(path: ReadPath, options: StatOptions) -> SysResult<Option<Stats>> {
+fn lstat(path: ReadLinkPath, options: StatOptions) -> SysResult<Option<Stats>> {
     options.apply(std::fs::symlink_metadata(&path)).syscall("lstat").path(&path)
 }
 

@@ -11,12 +11,18 @@ use std::time::Duration;
 use super::arguments::{Format, Mode, Name, Options};
 use crate::binding::*;
 use crate::builtins::call_export;
+use crate::permission::{self, Access};
 
 const RANDOM_PART: &str = "XXXXXX";
 const DEFAULT_RETRY_DELAY_MS: i32 = 100;
 
 pub(super) fn define(exports: &mut Exports<'_>) {
-    exports.job("fs.mkdir", ["path", "options"], mkdir);
+    exports.operation("fs.mkdir", 2, |args, context| {
+        let path = PathArg::from_arg(args.get_or_undefined(0), "path", context)?;
+        let options = MkdirOptions::from_arg(args.get_or_undefined(1), "options", context)?;
+        check_mkdir(&path, options.is_recursive, context)?;
+        Ok(pooled(move || mkdir(path, options)))
+    });
     exports.job("fs.mkdtemp", ["prefix", "options"], mkdtemp);
     exports.job("fs.rm", ["path", "options"], rm);
     exports.job("fs.rmdir", ["path", "options"], rmdir);
@@ -40,8 +46,20 @@ impl FromArg for MkdirOptions {
     }
 }
 
+fn check_mkdir(path: &PathArg, is_recursive: bool, context: &mut Context) -> JsResult<()> {
+    if !is_recursive || !context.settings().permissions.is_enforced() {
+        return path.require(Access::WriteLink, context);
+    }
+    path.require(Access::Write, context)?;
+    // `new/../wanted` also makes `new`, which is not on the way to the folder that was just checked.
+    let detours = path.ancestors().filter(|step| step.ends_with("..")).filter_map(Path::parent);
+    detours
+        .filter(|folder| !folder.is_dir())
+        .try_for_each(|folder| permission::require_for(Access::Write(folder), path.given(), context))
+}
+
 /// A recursive call returns the first folder that it made.
-fn mkdir(path: WritePath, options: MkdirOptions) -> SysResult<Option<String>> {
+fn mkdir(path: PathArg, options: MkdirOptions) -> SysResult<Option<String>> {
     let is_missing =
         |folder: &&Path| !folder.as_os_str().is_empty() && folder.try_exists().is_ok_and(|exists| !exists);
     let missing = if options.is_recursive { path.ancestors().take_while(is_missing).count() } else { 0 };
@@ -57,7 +75,7 @@ fn mkdir(path: WritePath, options: MkdirOptions) -> SysResult<Option<String>> {
 }
 
 /// A prefix with the placeholder for the random part after it.
-struct Template(WritePath);
+struct Template(WriteLinkPath);
 
 impl FromArg for Template {
     fn from_arg(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
@@ -66,7 +84,7 @@ impl FromArg for Template {
             call_export("fs/errors.js", "warnOfUnportableTemplate", &[], context)?;
         }
         template.push(RANDOM_PART);
-        WritePath::check(PathArg::new(template.into(), context), context).map(Self)
+        WriteLinkPath::check(PathArg::new(template.into(), context), context).map(Self)
     }
 }
 
@@ -133,7 +151,7 @@ impl IntoError for RemoveError {
     }
 }
 
-fn rm(path: WritePath, options: RemoveOptions) -> Result<(), RemoveError> {
+fn rm(path: WriteLinkPath, options: RemoveOptions) -> Result<(), RemoveError> {
     let removed = match path.symlink_metadata() {
         Err(error) if options.is_forced && error.kind() == ErrorKind::NotFound => Ok(()),
         Err(error) => Err(error).syscall("lstat"),
@@ -144,7 +162,7 @@ fn rm(path: WritePath, options: RemoveOptions) -> Result<(), RemoveError> {
     removed.path(&path).map_err(RemoveError::System)
 }
 
-fn rmdir(path: WritePath, RmdirOptions(options): RmdirOptions) -> SysResult<()> {
+fn rmdir(path: WriteLinkPath, RmdirOptions(options): RmdirOptions) -> SysResult<()> {
     let is_tree = options.is_recursive && path.symlink_metadata().syscall("lstat").path(&path)?.is_dir();
     if is_tree { remove_tree(&path, &options) } else { std::fs::remove_dir(&path) }
         .syscall("rmdir")

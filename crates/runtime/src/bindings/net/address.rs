@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use rustix::io::Errno;
 use socket2::SockAddr;
 
-use crate::binding::{Context, JsObject, JsResult, JsString, PathArg, SysError, js_string};
+use crate::binding::{Context, ContextExt, JsObject, JsResult, JsString, PathArg, SysError, js_string};
+use crate::permission::{self, Access};
 use crate::sys::network::{interface_index, interface_name};
 
 /// The address in `text`, and for IPv6 the zone after a `%`.
@@ -51,7 +52,22 @@ pub(crate) fn socket_address(text: &str, port: u16) -> io::Result<SocketAddr> {
 
 /// The file of a Unix socket. A name that starts with a zero is abstract, and has none.
 pub(super) fn socket_file(path: &str, context: &Context) -> Option<PathBuf> {
-    (!path.starts_with('\0')).then(|| PathArg::new(path.into(), context).to_path_buf())
+    // An address has room for only about 100 bytes, so a path stays relative where it can.
+    let file = if context.process().is_real {
+        path.into()
+    } else {
+        PathArg::new(path.into(), context).to_path_buf()
+    };
+    (!path.starts_with('\0')).then_some(file)
+}
+
+/// Throws unless the script may write to the file of the Unix socket `path`, as the system also asks.
+/// `creates` is for listening, which does not follow a link at the end of the path.
+pub(super) fn require_socket_file(path: &str, creates: bool, context: &mut Context) -> JsResult<()> {
+    let Some(file) = socket_file(path, context) else { return Ok(()) };
+    let file = std::path::absolute(file).unwrap_or_else(|_| "/".into());
+    let access = if creates { Access::WriteLink(&file) } else { Access::Write(&file) };
+    permission::require_for(access, path.as_ref(), context)
 }
 
 pub(super) fn unix_address(path: &str, context: &Context) -> io::Result<SockAddr> {

@@ -12,12 +12,12 @@ use coil_loop::{Interest, Ready};
 use rustix::io::Errno;
 use socket2::Domain;
 
-use super::address::{socket_address, socket_file, unix_address};
+use super::address::{require_socket_file, socket_address, socket_file, unix_address};
 use super::device::{Device, Kind};
 use super::link::{self, Link, Live, Resource};
 use super::{Stream, status};
 use crate::binding::{Context, ContextExt, Exports, JsResult, Origin, SysError, js_string};
-use crate::permission::{self, Access};
+use crate::permission::{self, Access, file_identity};
 
 /// As many as one turn turns away when there are no descriptors left.
 const MAX_SHED_PER_EVENT: usize = 128;
@@ -37,7 +37,14 @@ struct Listener {
     link: Link,
     device: RefCell<Option<Device>>,
     /// The file that binding made, which goes when the listener does.
-    file: RefCell<Option<PathBuf>>,
+    file: RefCell<Option<SocketFile>>,
+}
+
+#[derive(Clone)]
+struct SocketFile {
+    path: PathBuf,
+    /// The path may come to lead to another file, which is not ours to remove.
+    identity: Option<(u64, u64)>,
 }
 
 impl Resource for Listener {
@@ -51,8 +58,8 @@ impl Resource for Listener {
 
     fn release(&self) {
         // The file goes first, or we might remove one that another process has just bound.
-        if let Some(file) = self.file.take() {
-            _ = fs::remove_file(file);
+        if let Some(file) = self.file.take().filter(|file| file_identity(&file.path) == file.identity) {
+            _ = fs::remove_file(file.path);
         }
         self.device.take();
     }
@@ -103,13 +110,14 @@ impl Listener {
                 if error.kind() == io::ErrorKind::NotFound { Errno::ACCESS.into() } else { error }
             };
             device.socket().bind(&unix_address(&path, context)?).map_err(reword)?;
-            self.file.replace(socket_file(&path, context).map(|file| context.process().cwd().join(file)));
+            let file = socket_file(&path, context).and_then(|file| std::path::absolute(file).ok());
+            self.file.replace(file.map(|path| SocketFile { identity: file_identity(&path), path }));
             Ok(device)
         })
     }
 
     fn open_to_all(&self, is_readable: bool, is_writable: bool) -> io::Result<()> {
-        let file = self.file.borrow().clone().ok_or(Errno::BADF)?;
+        let file = self.file.borrow().clone().ok_or(Errno::BADF)?.path;
         let added = if is_readable { 0o444 } else { 0 } | if is_writable { 0o222 } else { 0 };
         fs::set_permissions(
             &file,
@@ -174,7 +182,7 @@ pub(super) fn define(exports: &mut Exports<'_>) {
         .method("open", ["fd"], Listener::open)
         .method("bind", ["address", "port", "ipv6Only", "reusePort"], Listener::bind)
         .method("bindPath", ["path"], |this: Live<Listener>, path: String, context: &mut Context| {
-            this.bind_path(path, context)
+            require_socket_file(&path, true, context).map(|()| this.bind_path(path, context))
         })
         .method(
             "openToAll",

@@ -83,7 +83,7 @@ fn replace_program(
     env: Vec<Vec<String>>,
     context: &mut Context,
 ) -> JsResult<i32> {
-    permission::require(Access::ChildProcess, context)?;
+    permission::require_for(Access::ChildProcess, path.as_ref(), context)?;
     if !context.process().is_real {
         return Ok(-libc::EPERM);
     }

@@ -17,7 +17,7 @@ use crate::binding::{
     Class, Context, ContextExt, Exports, FromArg, Function, IntoJs, JsArgs, JsObject, JsResult, JsString,
     JsValue, PathArg, ReadPath, SysContext, SysResult, define_lazy, forwarder, js_string, new_object,
 };
-use crate::permission::Access;
+use crate::permission::{self, Access};
 use crate::{NODE_VERSION, builtins, door};
 
 /// Files of `runtime-js/lib`, each with the methods that it provides.
@@ -87,6 +87,9 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports
         .function("setUmask", ["mask"], |mask: u32, context: &mut Context| context.process().set_umask(mask));
     exports.function("isPermitted", ["scope", "path"], is_permitted);
+    exports.function("requireInspector", [], |context: &mut Context| {
+        permission::require(Access::Inspector, context)
+    });
     exports.function("readSource", ["path"], |path: JsValue, context: &mut Context| {
         std::fs::read_to_string(ReadPath::from_arg(&path, "path", context).ok()?).ok()
     });

@@ -210,12 +210,13 @@ impl Worker {
     }
 }
 
-/// A worker has its parent's permissions and limits whatever its options say.
+/// A worker's options can narrow its parent's permissions and limits, and never widen them.
 fn settings_and_entry(options: &JsObject, context: &mut Context) -> JsResult<(Settings, Entry)> {
     let mut settings = context.settings().clone();
     let env = property::<Option<Vec<Vec<String>>>>(options, "env", context)?;
     let words = property::<Option<Vec<String>>>(options, "execArgv", context)?;
     let has_own_flags = words.is_some() || env.is_some();
+    let may_restrict = words.is_some() || has_own_flags && !settings.permissions.is_enforced();
     if let Some(pairs) = env {
         settings.process.env =
             pairs.into_iter().filter_map(|pair| <[String; 2]>::try_from(pair).ok()).map(Into::into).collect();
@@ -244,22 +245,34 @@ fn settings_and_entry(options: &JsObject, context: &mut Context) -> JsResult<(Se
             (Entry::File(path.clone()), path.to_string_lossy().into_owned())
         }
     };
+    if may_restrict {
+        let script = if let Entry::File(path) = &entry { Some(path.as_path()) } else { None };
+        let restricted = settings.permissions.restrict(&settings.flags, script, &settings.process.cwd());
+        restricted.map_err(|error| invalid_flags(&error).into_error(context))?;
+    }
     settings.args = [shown].into_iter().chain(property::<Vec<String>>(options, "argv", context)?).collect();
     Ok((settings, entry))
 }
 
+fn invalid_flags(problem: &dyn std::fmt::Display) -> CodedError {
+    CodedError::new(
+        "ERR_WORKER_INVALID_EXEC_ARGV",
+        format!("Initiated Worker with invalid execArgv flags: {problem}"),
+    )
+}
+
 fn flags_for(words: Option<Vec<String>>, settings: &Settings) -> Result<Flags, CodedError> {
-    let invalid = |problem: &dyn std::fmt::Display| {
-        CodedError::new(
-            "ERR_WORKER_INVALID_EXEC_ARGV",
-            format!("Initiated Worker with invalid execArgv flags: {problem}"),
-        )
-    };
     let mut names = words.iter().flatten().filter_map(|word| word.split('=').next());
     if let Some(name) = names.find(|name| PROCESS_FLAGS.contains(name)) {
-        return Err(invalid(&name));
+        return Err(invalid_flags(&name));
     }
     let mut words = words.unwrap_or_else(|| settings.flags.words().to_vec());
     words.pop_if(|word| word == "--");
-    Flags::parse(words, settings.process.env.get("NODE_OPTIONS").as_deref()).map_err(|error| invalid(&error))
+    let flags = Flags::parse(words, settings.process.env.get("NODE_OPTIONS").as_deref())
+        .map_err(|error| invalid_flags(&error))?;
+    // That file is written with no permission check, so a script may not choose it.
+    if flags.values("--watch-report").any(|file| Some(file) != settings.flags.value("--watch-report")) {
+        return Err(invalid_flags(&"--watch-report"));
+    }
+    Ok(flags)
 }

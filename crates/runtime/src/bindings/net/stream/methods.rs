@@ -14,6 +14,7 @@ use crate::binding::{
     Bytes, Callback, Class, Context, ContextExt, Exports, Function, JsResult, JsString, JsValue, Origin,
     with_bytes,
 };
+use crate::bindings::net::address::require_socket_file;
 use crate::bindings::net::device::{Device, Kind, with_descriptor};
 use crate::bindings::net::link::{self, Live, READ_SIZE, Resource};
 use crate::bindings::net::{number_or_errno, status};
@@ -75,6 +76,7 @@ fn connect(this: This, ip: String, port: u16, callback: Function, context: &mut 
 
 fn connect_path(this: This, path: String, callback: Function, context: &mut Context) -> JsResult<i32> {
     permission::require(Access::Net, context)?;
+    require_socket_file(&path, false, context)?;
     Ok(status(this.connect_path(&path, Callback::new(callback.0, "connect", context), context)))
 }
 

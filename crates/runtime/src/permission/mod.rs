@@ -1,0 +1,116 @@
+//! The permission model. Every check is made here.
+
+mod grants;
+mod resolve;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use grants::Grants;
+pub(crate) use resolve::file_identity;
+
+use crate::api::Error;
+use crate::binding::{CodedError, Context, ContextExt, IntoJs, JsError, JsResult, js_string, object};
+use crate::flags::{Flag, Flags};
+use crate::simulation::note_outside;
+
+const DENIED: &str = "ERR_ACCESS_DENIED";
+
+/// Node throws a denial from these, and gives it to the callback of any other `fs` function.
+const THROWN_AT_ONCE: [&str; 6] = ["chmod", "lutimes", "mkdir", "readlink", "rmdir", "utimes"];
+
+/// Something that a script wants to do.
+#[derive(Clone, Copy)]
+pub(crate) enum Access<'a> {
+    Read(&'a Path),
+    Write(&'a Path),
+    /// As `Read`, by a call that does not follow a link at the end of the path.
+    ReadLink(&'a Path),
+    /// As `Write`, by a call that does not follow a link at the end of the path.
+    WriteLink(&'a Path),
+    /// Listening, connecting, sending or looking up a name.
+    Net,
+    ChildProcess,
+    Worker,
+    Inspector,
+}
+
+/// The grants of each `--permission` that is in force: the main thread's, and then any that workers
+/// added. All of them must allow an access, so with none everything is allowed.
+#[derive(Clone, Default)]
+pub(crate) struct Permissions(Arc<Vec<Grants>>);
+
+impl Permissions {
+    /// Adds the restrictions that `flags` ask for. The entry `script` may be read without a flag, as on Node.
+    pub(crate) fn restrict(&mut self, flags: &Flags, script: Option<&Path>, cwd: &Path) -> Result<(), Error> {
+        if flags.has("--permission") {
+            let mut grants = Grants::from_flags(flags, cwd);
+            if let Some(script) = script {
+                grants.allow_reading(script);
+            }
+            Arc::make_mut(&mut self.0).push(grants);
+        }
+        // Whoever gives a grant believes that all else is denied.
+        let mut names = Flag::all().iter().map(Flag::name);
+        match names.find(|name| name.starts_with("--allow-") && flags.has(name)) {
+            Some(name) if !self.is_enforced() => {
+                Err(Error::InvalidOption(format!("--permission is required for {name}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn is_enforced(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    /// A relative path counts from `cwd`.
+    pub(crate) fn allows(&self, access: Access<'_>, cwd: &Path) -> bool {
+        self.0.iter().all(|grants| grants.allow(access, cwd))
+    }
+}
+
+/// Throws `ERR_ACCESS_DENIED` unless the script may do this.
+pub(crate) fn require(access: Access<'_>, context: &mut Context) -> JsResult<()> {
+    let resource = match access {
+        Access::Read(path) | Access::ReadLink(path) | Access::Write(path) | Access::WriteLink(path) => path,
+        _ => Path::new(""),
+    };
+    require_for(access, resource, context)
+}
+
+/// As [`require`], with the `resource` that the error names.
+pub(crate) fn require_for(access: Access<'_>, resource: &Path, context: &mut Context) -> JsResult<()> {
+    match access {
+        Access::ChildProcess => note_outside("a child process", context),
+        Access::Worker => note_outside("a worker", context),
+        _ => {}
+    }
+    let permissions = &context.settings().permissions;
+    if !permissions.is_enforced() || permissions.allows(access, &context.process().cwd()) {
+        return Ok(());
+    }
+    let (permission, flag) = match access {
+        Access::Read(_) | Access::ReadLink(_) => ("FileSystemRead", "--allow-fs-read"),
+        Access::Write(_) | Access::WriteLink(_) => ("FileSystemWrite", "--allow-fs-write"),
+        Access::Net => ("Net", "--allow-net"),
+        Access::ChildProcess => ("ChildProcess", "--allow-child-process"),
+        Access::Worker => ("WorkerThreads", "--allow-worker"),
+        Access::Inspector => ("Inspector", "--allow-inspector"),
+    };
+    let resource = resource.to_string_lossy();
+    let details = [("permission", permission.into_js(context)?), ("resource", resource.into_js(context)?)];
+    let details = object(details, context)?;
+    let message = format!("Access to this API has been restricted. Use {flag} to manage permissions.");
+    Err(CodedError::new(DENIED, message).into_error_with(details.into(), context))
+}
+
+/// Whether `error`, from the arguments of the job `name`, is a denial that the job's callback should get.
+pub(crate) fn is_denial_for_callback(error: &JsError, name: &str, context: &mut Context) -> bool {
+    context.settings().permissions.is_enforced()
+        && name.strip_prefix("fs.").is_some_and(|name| !THROWN_AT_ONCE.contains(&name))
+        && error
+            .as_opaque()
+            .and_then(|error| error.as_object()?.get(js_string!("code"), context).ok()?.as_string())
+            .is_some_and(|code| code == DENIED)
+}
