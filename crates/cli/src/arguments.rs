@@ -35,7 +35,7 @@ fn count_script_words(words: &[String]) -> usize {
         Err(error) if !error.use_stderr() => error.exit(),
         Err(error) => {
             let culprit = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
-            let culprit = culprit.split([' ', '=']).next().unwrap_or_default();
+            let culprit = culprit.split([' ', '=']).next().unwrap_or_default().trim_end_matches("...");
             crate::refuse(&match error.kind() {
                 ErrorKind::UnknownArgument => format!("bad option: {culprit}"),
                 ErrorKind::InvalidValue => format!("{culprit} requires an argument"),

@@ -11,7 +11,13 @@ export const permission = Object.freeze({
   },
 });
 
-const SWITCHES = ['--permission', '--allow-net', '--allow-child-process', '--allow-worker', '--allow-inspector'];
+const SWITCHES = [
+  '--permission',
+  '--allow-net',
+  '--allow-child-process',
+  '--allow-worker',
+  '--allow-inspector',
+];
 const PATH_GRANTS = ['--allow-fs-read', '--allow-fs-write'];
 
 const quoted = (word) => `"${word.replace(/["\\]/g, '\\$&')}"`;
@@ -21,5 +27,8 @@ export function environmentForChild(env, args) {
   const options = `${env.NODE_OPTIONS ?? ''}`;
   if ([...args, ...options.split(' ')].includes('--permission')) return env;
   const paths = PATH_GRANTS.flatMap((name) => flagValues(name).map((path) => quoted(`${name}=${path}`)));
-  return { __proto__: env, NODE_OPTIONS: [options, ...SWITCHES.filter((name) => flag(name)), ...paths].join(' ').trim() };
+  return {
+    __proto__: env,
+    NODE_OPTIONS: [options, ...SWITCHES.filter((name) => flag(name)), ...paths].join(' ').trim(),
+  };
 }

@@ -5,6 +5,8 @@ mod diagnostics;
 mod explore;
 mod invocation;
 mod memory;
+mod outputs;
+mod permission;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

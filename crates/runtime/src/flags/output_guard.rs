@@ -56,7 +56,7 @@ impl Flags {
                 continue;
             };
             return Err(Error::InvalidOption(format!(
-                "{flag}: will not write to {name}, which is {kind}. Name the output with {flag}=FILE"
+                "{flag}: will not write to {name}, which is {kind}. The output needs a file of its own, as in {flag}=FILE"
             )));
         }
         Ok(())

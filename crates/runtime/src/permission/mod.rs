@@ -6,11 +6,12 @@ mod resolve;
 use std::path::Path;
 use std::sync::Arc;
 
+use boa_engine::JsNativeError;
 use grants::Grants;
 pub(crate) use resolve::file_identity;
 
 use crate::api::Error;
-use crate::binding::{CodedError, Context, ContextExt, IntoJs, JsError, JsResult, js_string, object};
+use crate::binding::{Context, ContextExt, JsError, JsResult, JsString, js_string};
 use crate::flags::{Flag, Flags};
 use crate::simulation::note_outside;
 
@@ -41,12 +42,15 @@ pub(crate) enum Access<'a> {
 pub(crate) struct Permissions(Arc<Vec<Grants>>);
 
 impl Permissions {
-    /// Adds the restrictions that `flags` ask for. The entry `script` may be read without a flag, as on Node.
+    /// Adds the restrictions that `flags` ask for. As on Node, the entry `script` and the files that
+    /// `--require` loads before it may be read without a grant.
     pub(crate) fn restrict(&mut self, flags: &Flags, script: Option<&Path>, cwd: &Path) -> Result<(), Error> {
         if flags.has("--permission") {
             let mut grants = Grants::from_flags(flags, cwd);
             if let Some(script) = script {
                 grants.allow_reading(script);
+                let preloads = flags.values("--require").map(|name| cwd.join(name));
+                preloads.filter(|file| file.is_file()).for_each(|file| grants.allow_reading(&file));
             }
             Arc::make_mut(&mut self.0).push(grants);
         }
@@ -98,11 +102,15 @@ pub(crate) fn require_for(access: Access<'_>, resource: &Path, context: &mut Con
         Access::Worker => ("WorkerThreads", "--allow-worker"),
         Access::Inspector => ("Inspector", "--allow-inspector"),
     };
-    let resource = resource.to_string_lossy();
-    let details = [("permission", permission.into_js(context)?), ("resource", resource.into_js(context)?)];
-    let details = object(details, context)?;
     let message = format!("Access to this API has been restricted. Use {flag} to manage permissions.");
-    Err(CodedError::new(DENIED, message).into_error_with(details.into(), context))
+    // Unlike most of Node's errors, this one does not show its code in its first line.
+    let error = JsNativeError::error().with_message(message).into_opaque(context);
+    for (name, value) in
+        [("code", DENIED), ("permission", permission), ("resource", &resource.to_string_lossy())]
+    {
+        error.create_data_property(JsString::from(name), JsString::from(value), context)?;
+    }
+    Err(JsError::from_opaque(error.into()))
 }
 
 /// Whether `error`, from the arguments of the job `name`, is a denial that the job's callback should get.

@@ -4,6 +4,7 @@ mod driving;
 mod host_modules;
 mod isolation;
 mod limits;
+mod permissions;
 mod values;
 
 use std::io::Write;

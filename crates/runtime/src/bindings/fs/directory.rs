@@ -254,3 +254,18 @@ fn read_entries(directory: OpenDirectory, count: usize) -> SysResult<Listing> {
         options: cursor.options.clone(),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_walk_ends_though_cycles_of_links_multiply() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["one", "two", "three"] {
+            std::os::unix::fs::symlink(".", folder.path().join(name)).unwrap();
+        }
+        let mut runtime = crate::Runtime::builder().cwd(folder.path()).build().unwrap();
+        let count: usize =
+            runtime.eval("require('fs').readdirSync('.', { recursive: true }).length").unwrap();
+        assert_eq!(count, 3 * (1 + 3 * super::MAX_LAPS));
+    }
+}
