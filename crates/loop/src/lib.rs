@@ -34,7 +34,7 @@ mod turn;
 mod utilization;
 
 pub use clock::{Clock, SystemClock};
-pub use handle::Handle;
+pub use handle::{Handle, HandleState};
 pub use immediates::ImmediateId;
 pub use jobs::{Job, JobId, JobKind, JobPanicked};
 pub use mailbox::{Receiver, Sender};

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use crate::handle::Handles;
+use crate::handle::{HandleState, Handles};
 use crate::immediates::Immediates;
 use crate::jobs::AwaitedJob;
 use crate::mailbox::{Mailbox, Recipient};
@@ -62,6 +62,8 @@ pub struct Metrics {
     pub turns: u64,
     /// Events that poll phases delivered.
     pub events: u64,
+    /// Those of the events that came in poll phases that did not sleep.
+    pub events_waiting: u64,
 }
 
 /// An event loop whose callbacks get a `&mut C`. A clone is the same loop.
@@ -229,7 +231,12 @@ impl<C: 'static> Loop<C> {
             self.0.utilization.wake_up();
             self.observe(|observer| observer.sleep_ended());
         }
-        self.count(|metrics| metrics.events += events.len() as u64);
+        self.count(|metrics| {
+            metrics.events += events.len() as u64;
+            if asleep_since.is_none() {
+                metrics.events_waiting += events.len() as u64;
+            }
+        });
         self.0.polled.replace(events.into());
         let next = || self.0.polled.borrow_mut().pop_front();
         self.run_phase(Phase::Poll, context, next, |event, context| self.dispatch(event, context));
@@ -269,6 +276,15 @@ impl<C: 'static> Loop<C> {
         names.extend(std::iter::repeat_n("Timeout", self.0.timers.borrow().referenced));
         names.extend(std::iter::repeat_n("Immediate", self.0.immediates.borrow().referenced));
         names
+    }
+
+    /// Every handle, whether or not it keeps the loop alive. All timers share the first, named `Timeout`.
+    pub fn handle_states(&self) -> Vec<HandleState> {
+        let timers = self.0.timers.borrow();
+        let (is_active, is_referenced) = (timers.next_expiry().is_some(), timers.referenced > 0);
+        let mut states = vec![HandleState { kind: "Timeout", is_active, is_referenced }];
+        states.extend(self.0.handles.states());
+        states
     }
 
     /// How many names [`active_resources`](Self::active_resources) would give for handles and timers.

@@ -1,6 +1,7 @@
+import { load } from 'native:loader';
 import { codedError, notImplemented } from '../internal/errors.js';
 import { AsyncLocalStorage } from './local-storage.js';
-import { AsyncResource, scope } from './resource.js';
+import { AsyncResource, scope, TOP_SCOPE } from './resource.js';
 
 /** Packages make a hook as they load and enable it only when asked to, so only enabling throws. */
 function createHook(callbacks) {
@@ -19,11 +20,22 @@ function createHook(callbacks) {
   };
 }
 
+/** Only an `AsyncResource` has a scope of its own, so what is keyed by any other would mix callbacks up. */
+function scopeFor(caller) {
+  if (scope === TOP_SCOPE && load('perf_hooks/utilization.js').hasLoopStarted()) {
+    load('internal/no-effect.js').warnNoEffect(
+      `async_hooks.${caller}() in a callback`,
+      'it answers as at the top level, outside an AsyncResource. Use AsyncLocalStorage',
+    );
+  }
+  return scope;
+}
+
 export default {
   AsyncLocalStorage,
   AsyncResource,
   createHook,
-  executionAsyncId: () => scope.asyncId,
-  triggerAsyncId: () => scope.triggerAsyncId,
-  executionAsyncResource: () => scope.resource,
+  executionAsyncId: () => scopeFor('executionAsyncId').asyncId,
+  triggerAsyncId: () => scopeFor('triggerAsyncId').triggerAsyncId,
+  executionAsyncResource: () => scopeFor('executionAsyncResource').resource,
 };

@@ -2,8 +2,10 @@ import { currentFrame, setFrame } from 'native:async_context';
 import { codedError } from '../internal/errors.js';
 import { validateFunction, validateString } from '../internal/validators.js';
 
+export const TOP_SCOPE = { asyncId: 1, triggerAsyncId: 0, resource: {} };
+
 /** The ids and the resource of the innermost `runInAsyncScope`. */
-export let scope = { asyncId: 1, triggerAsyncId: 0, resource: {} };
+export let scope = TOP_SCOPE;
 let lastId = scope.asyncId;
 
 export class AsyncResource {

@@ -108,12 +108,26 @@ function enrol(worker) {
   });
 }
 
+const FIRST_FREE_PORT = 1024;
+const LAST_PORT = 65535;
+
+/** A worker that listens for a debugger needs a port of its own: by default, the next one after the primary's. */
+function inspectorFlags(id, env) {
+  const { execArgv, inspectPort } = cluster.settings;
+  if (!/--inspect\b/.test(`${execArgv ?? process.execArgv} ${env.NODE_OPTIONS}`)) return [];
+  const next = process.debugPort + id;
+  const given = typeof inspectPort === 'function' ? inspectPort() : inspectPort;
+  const port = given ?? (next > LAST_PORT ? next - LAST_PORT - 1 + FIRST_FREE_PORT : next);
+  return [`--inspect-port=${load('net/arguments.js').toPort(port)}`];
+}
+
 function fork(env) {
   cluster.setupPrimary();
   const id = ++lastId;
   const { exec, args, cwd, serialization, silent, windowsHide, execArgv, stdio, uid, gid } = cluster.settings;
   const options = { cwd, serialization, silent, windowsHide, execArgv, stdio, uid, gid };
   options.env = { ...process.env, ...env, NODE_UNIQUE_ID: `${id}` };
+  options.execArgv = [...(execArgv ?? process.execArgv), ...inspectorFlags(id, options.env)];
   const worker = new Worker({ id, process: requireBuiltin('child_process').fork(exec, args, options) });
   enrol(worker);
   cluster.workers[id] = worker;

@@ -1,31 +1,7 @@
 // OpenSSL's numbers, which programs pass as options.
 
-const CIPHER_LIST = [
-  'TLS_AES_256_GCM_SHA384',
-  'TLS_CHACHA20_POLY1305_SHA256',
-  'TLS_AES_128_GCM_SHA256',
-  'ECDHE-RSA-AES128-GCM-SHA256',
-  'ECDHE-ECDSA-AES128-GCM-SHA256',
-  'ECDHE-RSA-AES256-GCM-SHA384',
-  'ECDHE-ECDSA-AES256-GCM-SHA384',
-  'DHE-RSA-AES128-GCM-SHA256',
-  'ECDHE-RSA-AES128-SHA256',
-  'DHE-RSA-AES128-SHA256',
-  'ECDHE-RSA-AES256-SHA384',
-  'DHE-RSA-AES256-SHA384',
-  'ECDHE-RSA-AES256-SHA256',
-  'DHE-RSA-AES256-SHA256',
-  'HIGH',
-  '!aNULL',
-  '!eNULL',
-  '!EXPORT',
-  '!DES',
-  '!RC4',
-  '!MD5',
-  '!PSK',
-  '!SRP',
-  '!CAMELLIA',
-].join(':');
+import { flagValue } from 'native:flags';
+import { DEFAULT_CIPHERS } from '../tls/ciphers.js';
 
 export default {
   __proto__: null,
@@ -83,6 +59,6 @@ export default {
   POINT_CONVERSION_COMPRESSED: 2,
   POINT_CONVERSION_UNCOMPRESSED: 4,
   POINT_CONVERSION_HYBRID: 6,
-  defaultCoreCipherList: CIPHER_LIST,
-  defaultCipherList: CIPHER_LIST,
+  defaultCoreCipherList: DEFAULT_CIPHERS,
+  defaultCipherList: flagValue('--tls-cipher-list') ?? DEFAULT_CIPHERS,
 };

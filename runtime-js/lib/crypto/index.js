@@ -1,4 +1,5 @@
 import { constantTimeEqual, hashNames } from 'native:crypto';
+import { flag } from 'native:flags';
 import { load } from 'native:loader';
 import { codedError, invalidArgType, notImplemented } from '../internal/errors.js';
 import { defineLazy, defineLazyExports } from '../internal/lazy.js';
@@ -82,9 +83,21 @@ defineLazyExports(crypto, 'crypto/ciphers.js', [
 defineLazy(crypto, 'constants', () => load('crypto/constants.js').default);
 defineLazy(crypto, 'webcrypto', () => load('crypto/web/index.js').crypto);
 defineLazy(crypto, 'subtle', () => load('crypto/web/index.js').crypto.subtle);
-Object.defineProperty(crypto, 'fips', { get: crypto.getFips, set: crypto.setFips });
+const deprecations = () => load('util/deprecate.js');
+Object.defineProperty(crypto, 'fips', {
+  get() {
+    deprecations().warnDeprecated('The crypto.fips is deprecated. Please use crypto.getFips()', 'DEP0093');
+    return crypto.getFips();
+  },
+  set: crypto.setFips,
+});
 for (const name of ['prng', 'pseudoRandomBytes', 'rng']) {
-  Object.defineProperty(crypto, name, { configurable: true, writable: true, value: random.randomBytes });
+  function warnAndGenerate(size, callback) {
+    deprecations().warnDeprecated(`crypto.${name} is deprecated.`, 'DEP0115');
+    return random.randomBytes(size, callback);
+  }
+  const value = flag('--pending-deprecation') ? warnAndGenerate : random.randomBytes;
+  Object.defineProperty(crypto, name, { configurable: true, writable: true, value });
 }
 
 export default crypto;

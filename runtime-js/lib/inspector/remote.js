@@ -1,14 +1,12 @@
 // The clients that attach over a socket.
 
 import { writeDirect } from 'native:console';
-import { flag, flagValue } from 'native:flags';
+import { flag } from 'native:flags';
 import * as sockets from 'native:inspector';
 import { load, requireBuiltin } from 'native:loader';
 import { validateInteger } from '../internal/validators.js';
+import { debugHost } from './address.js';
 import { inspectorError } from './errors.js';
-
-const DEFAULT_HOST = '127.0.0.1';
-const DEFAULT_PORT = 9229;
 
 const connections = new Map();
 let address;
@@ -60,16 +58,8 @@ export function waitForDebugger() {
   while (isWaiting && address !== undefined) readMessages(true);
 }
 
-/** Reads `port`, `host` or `host:port`. */
-function addressFromFlags() {
-  const given =
-    ['--inspect-wait', '--inspect', '--inspect-port'].map((name) => flagValue(name)).find(Boolean) ?? '';
-  const [, host, port] = /^(?:(?!\d+$)\[?(.*?)\]?)?(?:(?:^|:)(\d+))?$/s.exec(given);
-  return { host: host || DEFAULT_HOST, port: port === undefined ? DEFAULT_PORT : Number(port) };
-}
-
 /** As on Node, a port that is taken is reported and is no error: the script runs without an inspector. */
-export function open(port = addressFromFlags().port, host = addressFromFlags().host, wait = false) {
+export function open(port = process.debugPort, host = debugHost, wait = false) {
   if (address !== undefined) {
     throw inspectorError(
       'ALREADY_ACTIVATED',
@@ -81,7 +71,9 @@ export function open(port = addressFromFlags().port, host = addressFromFlags().h
   const script = process.argv[1];
   const scriptUrl = script === undefined ? 'file://' : load('url/convert.js').pathToFileURL(script).href;
   try {
-    address = `ws://${sockets.listen(host, port, id, script ?? process.title, scriptUrl)}/${id}`;
+    const bound = sockets.listen(host, port, id, script ?? process.title, scriptUrl);
+    process.debugPort = Number(bound.split(':').at(-1));
+    address = `ws://${bound}/${id}`;
     announce(`Debugger listening on ${address}`);
   } catch (error) {
     if (error.syscall !== 'listen') throw error;

@@ -1,6 +1,7 @@
 // The protocol's `Runtime` domain: evaluation, objects and the console.
 
 import { requireBuiltin } from 'native:loader';
+import { lastThrowPosition } from 'native:util';
 import { channel } from '../diagnostics_channel/channel.js';
 import { ProtocolError, requireParameter } from './errors.js';
 import { RemoteObjects } from './remote-objects.js';
@@ -22,15 +23,24 @@ export const inspectorConsole = channel(Symbol('inspector.console'));
 
 const compile = (source) => new (requireBuiltin('vm').Script)(source, { filename: '<inspector>' });
 
-function runSource(source, { replMode }) {
+/** Counted from 0. A syntax error has its place at the head of its stack, as a line's number and a caret. */
+function positionOf(error, thrownAt) {
+  if (thrownAt) return { lineNumber: thrownAt[0] - 1, columnNumber: thrownAt[1] - 1 };
+  const stack = error instanceof Error ? `${error.stack}` : '';
+  const [, line = 1, indent = ''] = /^<inspector>:(\d+)\n.*\n(\s*)\^/.exec(stack) ?? [];
+  return { lineNumber: line - 1, columnNumber: indent.length };
+}
+
+function runSource(source, { replMode, timeout }) {
+  const options = { timeout: timeout > 0 ? Math.ceil(timeout) : undefined };
   let script;
   try {
     script = compile(source);
   } catch (error) {
     if (!replMode || !/\bawait\b/.test(source)) throw error;
-    return new Awaited(compile(`(async () => (${source}\n))()`).runInThisContext());
+    return new Awaited(compile(`(async () => (${source}\n))()`).runInThisContext(options));
   }
-  return script.runInThisContext();
+  return script.runInThisContext(options);
 }
 
 /** The promise of a console's line that uses `await`. */
@@ -45,15 +55,14 @@ export function createRuntime(connection) {
   let lastExceptionId = 0;
   let subscriptions = [];
 
-  function failed(error, params) {
+  function failed(error, params, thrownAt) {
     const exception = objects.wrap(error, { objectGroup: params.objectGroup });
     return {
       result: exception,
       exceptionDetails: {
         exceptionId: ++lastExceptionId,
         text: 'Uncaught',
-        lineNumber: 0,
-        columnNumber: 0,
+        ...positionOf(error, thrownAt),
         exception,
       },
     };
@@ -67,7 +76,10 @@ export function createRuntime(connection) {
         throw new EvalError('Possible side-effect in debug-evaluate');
       value = compute();
     } catch (error) {
-      return failed(error, params);
+      const thrownAt = lastThrowPosition();
+      if (params.timeout > 0 && error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT')
+        throw new ProtocolError('Execution was terminated');
+      return failed(error, params, thrownAt);
     }
     const awaited = value instanceof Awaited ? value.promise : params.awaitPromise && value;
     return awaited instanceof Promise

@@ -1,4 +1,4 @@
-import { loopTotals, now, startUpTimes } from 'native:perf_hooks';
+import { eventsWaiting, loopExit, loopTotals, now, startUpTimes } from 'native:perf_hooks';
 import { PERMIT, PerformanceEntry } from './entry.js';
 
 export const MILESTONES = [
@@ -17,14 +17,14 @@ const READERS = {
   environment: () => startUpTimes[1],
   bootstrapComplete: () => startUpTimes[2],
   loopStart: () => loopTotals()[0],
-  loopExit: () => (process._exiting ? now() : -1),
+  loopExit,
   idleTime: () => loopTotals()[1],
 };
 
 class PerformanceNodeTiming extends PerformanceEntry {
   get uvMetricsInfo() {
     const [, , loopCount, events] = loopTotals();
-    return { loopCount, events, eventsWaiting: 0 };
+    return { loopCount, events, eventsWaiting: eventsWaiting() };
   }
 
   toJSON() {

@@ -2,6 +2,8 @@ import { loopTotals, now } from 'native:perf_hooks';
 
 const share = (idle, active) => ({ idle, active, utilization: active / (idle + active) });
 
+export const hasLoopStarted = () => loopTotals()[0] >= 0;
+
 /** The loop's idle and active time: in all, since `later`, or between `earlier` and `later`. */
 export function eventLoopUtilization(later, earlier) {
   const [start, idle] = loopTotals();

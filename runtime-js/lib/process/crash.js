@@ -1,7 +1,7 @@
 // What the command prints for an uncaught error.
 
 import { load } from 'native:loader';
-import { coilVersion, process, readSource } from 'native:process';
+import { readSource } from 'native:process';
 
 const LONGEST_LINE_SHOWN = 500;
 const OWN_FRAME = /^ +at (?:async )?(?:.*? \()?((?:file:\/\/)?\/.*):(\d+):(\d+)\)?$/m;
@@ -21,5 +21,5 @@ function pointAtSource(error) {
 export function describeCrash(error) {
   const shown =
     typeof error === 'string' ? error : load('util/inspect/index.js').inspect(error, { depth: 5 });
-  return `${pointAtSource(error)}${shown}\n\nCoil v${coilVersion} (Node.js ${process.version})\n`;
+  return `${pointAtSource(error)}${shown}\n`;
 }

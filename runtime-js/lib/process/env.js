@@ -8,7 +8,13 @@ const read = (name) => (typeof name === 'string' ? getEnv(name) : undefined);
 // `inspect` looks through a proxy at its target, so the target mirrors the variables.
 const mirror = Object.fromEntries(envEntries());
 
+const CONVERSION_WARNING =
+  'Assigning any value other than a string, number, or boolean to a process.env property is deprecated. ' +
+  'Please make sure to convert the value to a string before setting process.env with it.';
+
 function write(name, value) {
+  if (!['string', 'number', 'boolean'].includes(typeof value))
+    load('util/deprecate.js').warnPending(CONVERSION_WARNING, 'DEP0104');
   // As in C, a name or a value ends at its first null character.
   const [key, text] = [`${name}`.split('\0', 1)[0], `${value}`.split('\0', 1)[0]];
   if (key !== '' && !key.includes('=')) {

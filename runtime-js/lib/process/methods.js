@@ -1,6 +1,7 @@
 // The methods of `process` that few programs call.
 
 import { systemError } from 'native:errors';
+import { flag } from 'native:flags';
 import { load, requireBuiltin } from 'native:loader';
 import * as binding from 'native:process';
 import { codedError, invalidArgType, invalidArgValue, notImplemented } from '../internal/errors.js';
@@ -94,15 +95,6 @@ export function setUncaughtExceptionCaptureCallback(fn) {
 
 export const hasUncaughtExceptionCaptureCallback = () => isCapturing;
 
-export function setSourceMapsEnabled(enabled) {
-  load('module/source-maps.js').setSourceMapsSupport(enabled, {
-    nodeModules: enabled,
-    generatedCode: enabled,
-  });
-}
-
-export const sourceMapsEnabled = () => load('module/source-maps.js').getSourceMapsSupport().enabled;
-
 export const openStdin = () => process.stdin.resume();
 
 export function execve(path, args = [], env = process.env) {
@@ -122,6 +114,10 @@ export function execve(path, args = [], env = process.env) {
 }
 
 function legacyBinding(name) {
+  load('util/deprecate.js').warnPending(
+    'process.binding() is deprecated. Please use public APIs instead.',
+    'DEP0111',
+  );
   if (name === 'constants') {
     return { os: requireBuiltin('os').constants, fs: requireBuiltin('fs').constants };
   }
@@ -131,5 +127,12 @@ function legacyBinding(name) {
 export { legacyBinding as binding };
 
 export function dlopen(_module, filename) {
+  if (flag('--no-addons')) {
+    throw codedError(
+      Error,
+      'ERR_DLOPEN_DISABLED',
+      'Cannot load native addon because loading addons is disabled.',
+    );
+  }
   throw notImplemented(`Loading the native addon ${filename}`);
 }

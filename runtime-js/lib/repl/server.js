@@ -136,6 +136,8 @@ export class REPLServer extends readline.Interface {
   /** Keeps the history in a file, newest line first. */
   setupHistory(config, callback) {
     const path = typeof config === 'string' ? config : config.filePath;
+    this.historySize = config.size ?? this.historySize;
+    this.removeHistoryDuplicates = config.removeHistoryDuplicates ?? this.removeHistoryDuplicates;
     const fs = requireBuiltin('fs');
     fs.readFile(path, { encoding: 'utf8', flag: 'a+' }, (error, text) => {
       if (!error) {

@@ -1,5 +1,7 @@
 // Which task a test that is being declared belongs to.
 
+import { flag } from 'native:flags';
+import { load } from 'native:loader';
 import { processOutput } from './output.js';
 import { Root } from './root.js';
 import { settingsFromFlags } from './settings.js';
@@ -13,6 +15,11 @@ export function currentParent() {
   if (task) return task;
   if (root === undefined) {
     const settings = settingsFromFlags();
+    if (flag('--test-global-setup') && !settings.isChild)
+      load('internal/no-effect.js').warnNoEffect(
+        '--test-global-setup without --test',
+        'the module is not loaded',
+      );
     root = new Root(settings, processOutput(settings));
     root.begin();
   }

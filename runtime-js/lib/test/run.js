@@ -1,6 +1,7 @@
 // `run`, which starts test files and gives their events as a stream.
 
 import { invalidArgType, invalidArgValue, notImplemented } from '../internal/errors.js';
+import { warnNoEffect } from '../internal/no-effect.js';
 import {
   validateArray,
   validateBoolean,
@@ -74,6 +75,9 @@ export function run(options = {}) {
   for (const name of ['watch', 'coverage', 'rerunFailuresFilePath', 'randomize']) {
     if (options[name]) throw notImplemented(`The ${name} option of run()`);
   }
+  if (options.randomSeed !== undefined) warnNoEffect('The randomSeed option of run()', 'tests run in order');
+  if (options.inspectPort !== undefined)
+    warnNoEffect('The inspectPort option of run()', 'pass --inspect in execArgv');
   const settings = readSettings(options);
   const files = chooseFiles(options, settings.cwd);
   const stream = new TestsStream();

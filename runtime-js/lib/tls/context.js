@@ -6,6 +6,7 @@ import { validateInt32, validateString } from '../internal/validators.js';
 import { pemText, trustFor } from './authorities.js';
 import { selectCiphers } from './ciphers.js';
 import { libraryError } from './errors.js';
+import { warnOfContextOptions } from './ignored.js';
 import { settings } from './settings.js';
 
 const VERSIONS = ['TLSv1', 'TLSv1.1', 'TLSv1.2', 'TLSv1.3'];
@@ -84,6 +85,7 @@ class Context {
       if (isGiven(options[name])) validateString(options[name], `options.${name}`);
     }
     if (isGiven(options.sessionTimeout)) validateInt32(options.sessionTimeout, 'options.sessionTimeout', 0);
+    warnOfContextOptions(options);
     const versions = allowedVersions(options);
     this.#sources = {
       ca: options.ca ? pemList(options.ca, 'options.ca') : undefined,

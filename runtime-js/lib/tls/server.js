@@ -6,6 +6,7 @@ import { connectionReset } from '../net/errors.js';
 import { Server as NetServer } from '../net/server.js';
 import { createSecureContext, SecureContext } from './context.js';
 import { kTls, peerFault } from './handshake.js';
+import { warnOfSocketOptions } from './ignored.js';
 import { convertALPNProtocols } from './protocols.js';
 import { TLSSocket } from './socket.js';
 
@@ -83,6 +84,7 @@ export function Server(first, second) {
   }
   if (SNICallback) validateFunction(SNICallback, 'options.SNICallback');
   if (options.pskCallback) throw notImplemented('The TLS option "pskCallback"');
+  warnOfSocketOptions(options);
   this[kHandshakeTimeout] = handshakeTimeout || DEFAULT_HANDSHAKE_TIMEOUT_MS;
   validateNumber(this[kHandshakeTimeout], 'options.handshakeTimeout');
 

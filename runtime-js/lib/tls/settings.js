@@ -8,7 +8,7 @@ export const settings = {
   CLIENT_RENEG_WINDOW: 600,
   DEFAULT_CIPHERS: flagValue('--tls-cipher-list') ?? DEFAULT_CIPHERS,
   DEFAULT_ECDH_CURVE: 'auto',
-  DEFAULT_MIN_VERSION: flag('--tls-min-v1.3') ? 'TLSv1.3' : 'TLSv1.2',
-  DEFAULT_MAX_VERSION: flag('--tls-max-v1.2') ? 'TLSv1.2' : 'TLSv1.3',
+  DEFAULT_MIN_VERSION: flag('--tls-min-v1.3') && !flag('--tls-min-v1.2') ? 'TLSv1.3' : 'TLSv1.2',
+  DEFAULT_MAX_VERSION: flag('--tls-max-v1.2') && !flag('--tls-max-v1.3') ? 'TLSv1.2' : 'TLSv1.3',
   checkServerIdentity,
 };

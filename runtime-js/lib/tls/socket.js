@@ -17,6 +17,7 @@ import { toCertificateObject, toLinkedChain } from './certificate.js';
 import { describeCipher } from './ciphers.js';
 import { contextOf, createSecureContext } from './context.js';
 import { beginHandshake, kTls, peerFault } from './handshake.js';
+import { warnOfSocketOptions } from './ignored.js';
 import { protocolNames } from './protocols.js';
 import { handleOver } from './transport.js';
 
@@ -25,6 +26,7 @@ function readSettings(options) {
   if (SNICallback) validateFunction(SNICallback, 'options.SNICallback');
   if (ALPNCallback) validateFunction(ALPNCallback, 'options.ALPNCallback');
   if (options.pskCallback) throw notImplemented('The TLS option "pskCallback"');
+  warnOfSocketOptions(options);
   const context = contextOf(options.secureContext ?? createSecureContext(options));
   return {
     isServer: Boolean(isServer),
@@ -53,7 +55,8 @@ export function TLSSocket(stream, given) {
   this.authorizationError = null;
   this.encrypted = true;
 
-  const { highWaterMark, signal, blockList, noDelay, keepAlive, keepAliveInitialDelay } = options;
+  const { highWaterMark, signal, blockList, noDelay, keepAlive, keepAliveInitialDelay, typeOfService } =
+    options;
   const allowHalfOpen = stream ? stream.allowHalfOpen : options.allowHalfOpen;
   const onread = stream ? undefined : options.onread;
   Socket.call(this, {
@@ -65,6 +68,7 @@ export function TLSSocket(stream, given) {
     noDelay,
     keepAlive,
     keepAliveInitialDelay,
+    typeOfService,
   });
   if (stream) this._parent = stream;
   if (this.destroyed) return;

@@ -1,5 +1,6 @@
 // `util.getCallSites`, and the call sites that other modules report.
 
+import { load } from 'native:loader';
 import { validateBoolean, validateNumber, validateObject } from '../internal/validators.js';
 
 const MAX_FRAMES = 200;
@@ -29,7 +30,7 @@ function collect(frameCount, options) {
   validateObject(options, 'options');
   if (options.sourceMap !== undefined) validateBoolean(options.sourceMap, 'options.sourceMap');
   validateNumber(frameCount, 'frameCount', 1, MAX_FRAMES);
-  return captureCallSites(frameCount, getCallSites).map((site) => ({
+  const sites = captureCallSites(frameCount, getCallSites).map((site) => ({
     __proto__: null,
     functionName: site.getFunctionName() ?? '',
     scriptId: scriptIdOf(site.getFileName()),
@@ -38,6 +39,20 @@ function collect(frameCount, options) {
     columnNumber: site.getColumnNumber(),
     column: site.getColumnNumber(),
   }));
+  return (options.sourceMap ?? process.sourceMapsEnabled) ? sites.map(toOriginal) : sites;
+}
+
+function toOriginal(site) {
+  const map = load('module/source-maps.js').findSourceMap(site.scriptName);
+  const entry = map?.findEntry(site.lineNumber - 1, site.columnNumber - 1);
+  if (entry?.originalSource === undefined) return site;
+  const column = entry.originalColumn + 1;
+  return Object.assign(site, {
+    scriptName: entry.originalSource,
+    lineNumber: entry.originalLine + 1,
+    columnNumber: column,
+    column,
+  });
 }
 
 const scriptIds = new Map();

@@ -1,5 +1,6 @@
 // `util.deprecate`
 
+import { flag } from 'native:flags';
 import { validateString } from '../internal/validators.js';
 
 const reportedCodes = new Set();
@@ -9,6 +10,11 @@ export function warnDeprecated(message, code) {
   if (reportedCodes.has(code)) return;
   reportedCodes.add(code);
   process.emitWarning(message, 'DeprecationWarning', code);
+}
+
+/** As `warnDeprecated`, but only with `--pending-deprecation`. */
+export function warnPending(message, code) {
+  if (flag('--pending-deprecation')) warnDeprecated(message, code);
 }
 
 /** Wraps a function or a class so that its first use emits a `DeprecationWarning`. */

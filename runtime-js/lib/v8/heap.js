@@ -1,24 +1,24 @@
-// Figures about the heap, in V8's shapes. The engine has one space, and nothing that V8's other fields count.
-
+// Figures about the heap, in V8's shapes. The engine has one space, no machine code and no table of global handles.
 import { heapFigures } from 'native:v8';
+import { warnNoEffect } from '../internal/no-effect.js';
 
-/** @param {[number, number, number]} figures Bytes in use, bytes reserved, and the limit. */
-export function describeHeap([used, total, limit]) {
+/** @param {number[]} figures What `heapFigures` gives, on this thread or a worker's. */
+export function describeHeap([used, total, external, peak, contextCount, limit]) {
   return {
     total_heap_size: total,
     total_heap_size_executable: 0,
     total_physical_size: total,
-    total_available_size: Math.max(limit - used, 0),
+    total_available_size: Math.max(limit - used - external, 0),
     used_heap_size: used,
     heap_size_limit: limit,
-    malloced_memory: 0,
-    peak_malloced_memory: 0,
+    malloced_memory: used + external,
+    peak_malloced_memory: peak,
     does_zap_garbage: 0,
-    number_of_native_contexts: 1,
+    number_of_native_contexts: contextCount,
     number_of_detached_contexts: 0,
     total_global_handles_size: 0,
     used_global_handles_size: 0,
-    external_memory: 0,
+    external_memory: external,
   };
 }
 
@@ -37,9 +37,12 @@ export function getHeapSpaceStatistics() {
   ];
 }
 
-export const getHeapCodeStatistics = () => ({
-  code_and_metadata_size: 0,
-  bytecode_and_metadata_size: 0,
-  external_script_source_size: 0,
-  cpu_profiler_metadata_size: 0,
-});
+export function getHeapCodeStatistics() {
+  warnNoEffect('v8.getHeapCodeStatistics()', 'the sizes of bytecode and sources are not measured');
+  return {
+    code_and_metadata_size: 0,
+    bytecode_and_metadata_size: Number.NaN,
+    external_script_source_size: Number.NaN,
+    cpu_profiler_metadata_size: Number.NaN,
+  };
+}

@@ -1,6 +1,7 @@
 // node:v8: serialization, figures about the heap, and what packages touch as they load.
 
-import { cachedDataVersionTag, exposeGc, isLatin1 } from 'native:v8';
+import { load } from 'native:loader';
+import { cachedDataVersionTag, isLatin1 } from 'native:v8';
 import { codedError, notImplemented } from '../internal/errors.js';
 import { defineLazyExports } from '../internal/lazy.js';
 import { validateString } from '../internal/validators.js';
@@ -24,18 +25,13 @@ function refuseOutsideSnapshot() {
 const v8 = {
   cachedDataVersionTag,
 
-  /** Only `--expose-gc` means anything to this engine. As on Node, it shows in contexts that are made later. */
-  setFlagsFromString(flags) {
-    validateString(flags, 'flags');
-    if (/(^|\s)--expose[-_]gc(\s|$)/.test(flags)) exposeGc();
-  },
-
+  setFlagsFromString: (flags) => load('v8/flags.js').setFlagsFromString(flags),
   isStringOneByteRepresentation(content) {
     validateString(content, 'content');
     return isLatin1(content);
   },
 
-  // Coverage is never being collected, and then these do nothing on Node either.
+  // Without `NODE_V8_COVERAGE` these do nothing on Node either, and with it start-up has warned.
   takeCoverage() {},
   stopCoverage() {},
 

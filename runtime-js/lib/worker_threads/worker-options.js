@@ -1,17 +1,21 @@
 // Checks the arguments of `new Worker`, and puts them in the form that the native side takes.
 
+import { flag } from 'native:flags';
 import { load } from 'native:loader';
+import { heapLimit } from 'native:worker_threads';
 import { SHARE_ENV } from './this-thread.js';
 
 const errors = () => load('internal/errors.js');
 
-/** What `resourceLimits` reports for a limit that was not set. */
-const DEFAULT_LIMITS = {
-  maxYoungGenerationSizeMb: 48,
-  maxOldGenerationSizeMb: 4096,
-  codeRangeSizeMb: 0,
-  stackSizeMb: 4,
-};
+const warnNoEffect = (subject, reason) => load('internal/no-effect.js').warnNoEffect(subject, reason);
+
+const MEGABYTE = 2 ** 20;
+
+/** The engine has no young generation and no machine code. The stack is the one that a worker's thread starts with. */
+const FIXED_SIZES = { maxYoungGenerationSizeMb: 0, codeRangeSizeMb: 0, stackSizeMb: 4 };
+
+/** A worker takes these from its parent, whatever its `execArgv` says. */
+const INHERITED_FLAGS = ['--permission', '--max-memory', '--max-run-time'];
 
 function invalidPath(filename) {
   const scheme = ['file://', 'data:'].find((prefix) => filename.startsWith(prefix));
@@ -63,13 +67,29 @@ function readEnv(env) {
   );
 }
 
+function readLimits(given) {
+  const limits = { ...FIXED_SIZES, maxOldGenerationSizeMb: heapLimit() / MEGABYTE };
+  for (const key in limits) if (typeof given?.[key] === 'number') limits[key] = given[key];
+  if (limits.stackSizeMb !== FIXED_SIZES.stackSizeMb)
+    warnNoEffect('resourceLimits.stackSizeMb', 'the depth of calls is fixed');
+  return limits;
+}
+
+function readFlags(given) {
+  const words = readList(given, 'options.execArgv');
+  for (const name of words?.map((word) => word.split('=', 1)[0]) ?? []) {
+    if (INHERITED_FLAGS.includes(name) && !flag(name))
+      warnNoEffect(`${name} in a worker's execArgv`, "a worker has its parent's permissions and limits");
+  }
+  return words;
+}
+
 export function readWorkerOptions(filename, options) {
   const { name = '', env, resourceLimits: limits } = options;
   if (typeof name !== 'string') throw errors().invalidArgType('options.name', 'string', name);
-  const resourceLimits = { ...DEFAULT_LIMITS };
-  for (const key in resourceLimits) if (typeof limits?.[key] === 'number') resourceLimits[key] = limits[key];
+  const resourceLimits = readLimits(limits);
   return {
-    execArgv: readList(options.execArgv, 'options.execArgv'),
+    execArgv: readFlags(options.execArgv),
     argv: readList(options.argv, 'options.argv') ?? [],
     ...readEntry(filename, options),
     env: readEnv(env),

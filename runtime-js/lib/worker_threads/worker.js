@@ -187,7 +187,8 @@ export class Worker extends EventEmitter {
   }
 
   async getHeapStatistics() {
-    return load('v8/heap.js').describeHeap(await this.#ask('heap'));
+    // Node has a boolean here, and a number in `v8.getHeapStatistics`.
+    return { ...load('v8/heap.js').describeHeap(await this.#ask('heap')), does_zap_garbage: false };
   }
 
   getHeapSnapshot() {

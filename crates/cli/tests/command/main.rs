@@ -5,6 +5,7 @@ mod diagnostics;
 mod explore;
 mod invocation;
 mod memory;
+mod no_effect;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

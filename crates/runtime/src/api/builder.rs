@@ -11,7 +11,7 @@ use coil_loop::Pool;
 use super::handle::StopOnDrop;
 use super::{Error, Handle, Module, Runtime};
 use crate::bindings::util::dotenv;
-use crate::flags::Flags;
+use crate::flags::{Flags, environment_options};
 use crate::instance::Instance;
 use crate::memory::Budget;
 use crate::modules::{self, HostModule};
@@ -229,7 +229,7 @@ impl Builder {
         self.load_env_files(&process.env, &cwd)?;
         let flags = Flags::parse(
             self.flags.clone(),
-            process.env.get("NODE_OPTIONS").filter(|_| self.owns_process).as_deref(),
+            self.owns_process.then(|| environment_options(&process.env)).as_deref(),
         )?;
 
         let (mut args, mut permissions) = (self.args.clone(), Permissions::from_flags(&flags, &cwd));

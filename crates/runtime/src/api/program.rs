@@ -4,10 +4,11 @@ use std::io::IsTerminal;
 
 use crate::binding::{Context, ContextExt, IntoJs, JsResult, JsValue};
 use crate::builtins::call_export;
+use crate::door::uncaught::FatalThrow;
 use crate::halt::{Halt, after_halt};
 use crate::instance::Instance;
 use crate::modules::{self, Entry};
-use crate::{diagnostics, explore, limits};
+use crate::{NODE_VERSION, diagnostics, explore, limits};
 
 const STOPPED: i32 = 1;
 /// Node's exit code for a bad flag.
@@ -72,6 +73,15 @@ fn report_crash(error: &JsValue, context: &mut Context) {
     let text = described.ok().and_then(|text| text.as_string());
     let text = text.map_or_else(|| format!("{}\n", error.display()), |text| text.to_std_string_lossy());
     context.settings().stdio.report(&text);
+    if let Some(FatalThrow(site)) = context.get_data() {
+        let file = site.path.as_deref().map_or("<anonymous>".into(), |path| path.to_string_lossy());
+        context
+            .settings()
+            .stdio
+            .report(&format!("Thrown at:\n    at {file}:{}:{}\n", site.line, site.column));
+    }
+    let version = env!("CARGO_PKG_VERSION");
+    context.settings().stdio.report(&format!("\nCoil v{version} (Node.js v{NODE_VERSION})\n"));
     if context.process().is_real && context.flags().has("--abort-on-uncaught-exception") {
         std::process::abort();
     }

@@ -11,6 +11,10 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("flagValues", ["name"], |name: String, context: &mut Context| {
         context.flags().values(&name).map(String::from).collect::<Vec<_>>()
     });
+    exports.function("flagValuesInOrder", ["names"], |names: Vec<String>, context: &mut Context| {
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        context.flags().in_order(&names).map(|(_, value)| value.to_owned()).collect::<Vec<_>>()
+    });
     exports.function("environmentFlags", [], environment_flags);
     Ok(())
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use coil_loop::TimerId;
 
 use crate::binding::{CodedError, Context, ContextExt, Exports, IntoError, IntoJs, JsResult};
+use crate::bindings::process::lifecycle::LoopExit;
 use crate::instance::StartUpTimes;
 
 pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
@@ -16,6 +17,11 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     let times = times.into_js(exports.context)?;
     exports.value("startUpTimes", times);
     exports.function("now", [], |context: &mut Context| milliseconds(context.event_loop().clock().now()));
+    exports.function("loopExit", [], |context: &mut Context| {
+        context.get_data::<LoopExit>().map_or(-1.0, |exit| milliseconds(exit.0))
+    });
+    exports
+        .function("eventsWaiting", [], |context: &mut Context| context.event_loop().metrics().events_waiting);
     exports.function("loopTotals", [], |context: &mut Context| {
         let metrics = context.event_loop().metrics();
         (

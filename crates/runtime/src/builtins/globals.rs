@@ -113,6 +113,7 @@ pub(crate) fn prepare_for_script(context: &mut Context) -> JsResult<()> {
     {
         call_export("inspector/remote.js", "openFromFlags", &[], context)?;
     }
+    crate::flags::warn_of_ignored(context)?;
     let process = context.process().clone();
     if !process.is_real || context.settings().is_worker() {
         return Ok(());

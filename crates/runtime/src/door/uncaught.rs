@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use boa_engine::host::{CallSite, ThrowSite};
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue};
 
 use crate::bindings::process::{emit, lifecycle};
@@ -15,12 +16,35 @@ const HANDLER_FAILED: i32 = 7;
 #[derive(Default)]
 pub(crate) struct CaptureCallback(pub(crate) RefCell<Option<JsObject>>);
 
+/// Where the error that ended the runtime was thrown, for `--trace-uncaught`.
+pub(crate) struct FatalThrow(pub(crate) CallSite);
+
 /// Offers `error` to the script's listeners, and halts the runtime if there are none.
 pub(crate) fn handle(error: JsError, context: &mut Context) {
     if !is_halted(context) && !context.is_terminating() {
         let error = thrown_value(error, context);
-        raise(error, "uncaughtException", context);
+        raise_thrown(error, "uncaughtException", context);
     }
+}
+
+/// As [`raise`], for the error that was thrown last.
+pub(crate) fn raise_thrown(error: JsValue, origin: &str, context: &mut Context) {
+    // Listeners may throw and catch errors of their own.
+    let thrown = context.flags().has("--trace-uncaught").then(|| last_throw(context)).flatten();
+    raise(error, origin, context);
+    if let Some(site) = thrown.filter(|_| is_halted(context)) {
+        context.insert_data(FatalThrow(site));
+    }
+}
+
+/// Where the most recent error was thrown. The engine points at the operand of a `throw`, and V8 at the word.
+pub(crate) fn last_throw(context: &Context) -> Option<CallSite> {
+    let ThrowSite { mut site, source_line } = context.last_throw_site()?;
+    let before: String = source_line.chars().take(site.column.saturating_sub(1) as usize).collect();
+    if let Some(indent) = before.trim_end().strip_suffix("throw") {
+        site.column = indent.chars().count() as u32 + 1;
+    }
+    Some(site)
 }
 
 /// `origin` is the second argument of the listeners.

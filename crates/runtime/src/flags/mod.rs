@@ -1,9 +1,13 @@
 //! Node's command-line flags and Coil's own, as `process.execArgv` and `NODE_OPTIONS` hold them.
 
+mod environment;
+mod ignored;
 mod table;
 
 use std::str::FromStr;
 
+pub(crate) use environment::environment_options;
+pub(crate) use ignored::warn_of_ignored;
 pub use table::Flag;
 
 use crate::api::Error;
@@ -23,7 +27,14 @@ impl Flags {
             return Err(Error::InvalidOption(format!("{} is not allowed in NODE_OPTIONS", flag.name())));
         }
         given.extend(parse_words(&words)?);
-        Ok(Self { words, given })
+        let mut flags = Self { words, given: Vec::new() };
+        for (flag, value) in given {
+            if let Some(cancelled) = flag.cancels() {
+                flags.given.retain(|(earlier, _)| earlier.name() != cancelled);
+            }
+            flags.given.push((flag, value));
+        }
+        Ok(flags)
     }
 
     pub(crate) fn words(&self) -> &[String] {

@@ -16,10 +16,16 @@ const fn flag(usage: &'static str, help: &'static str) -> Flag {
     Flag { usage, help }
 }
 
-/// Accepted because Node 24 behaves so by default, or because it tunes a part of V8.
-const fn inert(usage: &'static str) -> Flag {
+/// Accepted, and left out of the help.
+const fn unlisted(usage: &'static str) -> Flag {
     flag(usage, "")
 }
+
+/// Flags that ask for a default, each with the flag that it cancels by coming later.
+const CANCELLATIONS: [(&str, &str); 2] = [
+    ("--experimental-strip-types", "--no-strip-types"),
+    ("--experimental-require-module", "--no-experimental-require-module"),
+];
 
 /// These choose what to run, which the environment may not do.
 const COMMAND_LINE_ONLY: &[&str] = &[
@@ -53,6 +59,7 @@ static FLAGS: &[Flag] = &[
     flag("--experimental-transform-types", "Also compile TypeScript's enums, namespaces and parameter properties"),
     flag("--no-experimental-require-module", "Make require() refuse ES modules"),
     flag("--experimental-vm-modules", "Add the module classes to node:vm"),
+    flag("--experimental-import-meta-resolve", "Let import.meta.resolve take a parent URL"),
     flag("--enable-source-maps", "Show original positions in stack traces"),
     flag("--env-file=FILE", "Set environment variables from FILE"),
     flag("--env-file-if-exists=FILE", "As --env-file, but FILE may be missing"),
@@ -61,7 +68,7 @@ static FLAGS: &[Flag] = &[
     flag("--watch-path=PATH", "Restart when anything under PATH changes"),
     flag("--watch-preserve-output", "Do not clear the terminal on a restart"),
     // Given by `--watch` to its child, and so left out of the help.
-    flag("--watch-report=FILE", ""),
+    unlisted("--watch-report=FILE"),
     flag("--title=TITLE", "Set process.title"),
     flag("--expose-gc", "Define the global gc()"),
     flag("--stack-trace-limit=N", "Set Error.stackTraceLimit"),
@@ -72,6 +79,7 @@ static FLAGS: &[Flag] = &[
     flag("--disable-warning=CODE", "Print no warning with this code or type"),
     flag("--redirect-warnings=FILE", "Append warnings to FILE"),
     flag("--trace-exit", "Print the stack of a call to process.exit"),
+    flag("--trace-uncaught", "Print where an uncaught error was thrown"),
     flag("--trace-warnings", "Print the stack of each warning"),
     flag("--no-deprecation", "Print no deprecation warnings"),
     flag("--pending-deprecation", "Also warn of deprecations that are only documented"),
@@ -84,10 +92,8 @@ static FLAGS: &[Flag] = &[
     flag("--tls-cipher-list=LIST", "The default cipher suites of TLS"),
     flag("--tls-min-v1.3", "Refuse TLS 1.2 by default"),
     flag("--tls-max-v1.2", "Refuse TLS 1.3 by default"),
-    inert("--tls-min-v1.2"),
-    inert("--tls-max-v1.3"),
-    inert("--use-system-ca"),
-    inert("--use-openssl-ca"),
+    flag("--tls-min-v1.2", "Allow TLS 1.2 by default, even with --tls-min-v1.3"),
+    flag("--tls-max-v1.3", "Allow TLS 1.3 by default, even with --tls-max-v1.2"),
     flag("--max-http-header-size=BYTES", "The most that HTTP headers may take (default: 16384)"),
     flag("--insecure-http-parser", "Accept malformed HTTP"),
     flag("--use-env-proxy", "Send requests through HTTP_PROXY and HTTPS_PROXY"),
@@ -138,19 +144,22 @@ static FLAGS: &[Flag] = &[
     flag("--explore-timeout=MS", "Count a run as hung after this long (default: 10000)"),
     flag("--virtual-time", "Jump to the next timer whenever nothing else can happen"),
 
-    inert("--experimental-strip-types"),
-    inert("--experimental-require-module"),
-    inert("--experimental-detect-module"),
-    inert("--experimental-import-meta-resolve"),
-    inert("--experimental-json-modules"),
-    inert("--experimental-modules"),
-    inert("--experimental-worker"),
-    inert("--harmony"),
-    inert("--no-addons"),
-    inert("--trace-uncaught"),
-    inert("--max-old-space-size=MB"),
-    inert("--max-semi-space-size=MB"),
-    inert("--stack-size=KB"),
+    // Coil behaves so by default.
+    unlisted("--experimental-strip-types"),
+    unlisted("--experimental-require-module"),
+    unlisted("--experimental-detect-module"),
+    unlisted("--experimental-json-modules"),
+    unlisted("--experimental-modules"),
+    unlisted("--experimental-worker"),
+    unlisted("--no-addons"),
+    unlisted("--use-system-ca"),
+    unlisted("--use-openssl-ca"),
+
+    // These tune V8, and have no effect. `ignored.rs` warns of those that a user may count on.
+    unlisted("--harmony"),
+    unlisted("--max-old-space-size=MB"),
+    unlisted("--max-semi-space-size=MB"),
+    unlisted("--stack-size=KB"),
 ];
 
 impl Flag {
@@ -187,13 +196,18 @@ impl Flag {
         self.value_name().is_some() && !self.usage.ends_with(']')
     }
 
-    /// One line of help. It is empty for a flag that is accepted and changes nothing.
+    /// One line of help. It is empty for a flag that a help text should leave out.
     pub fn help(&self) -> &'static str {
         self.help
     }
 
     pub(crate) fn is_allowed_in_node_options(&self) -> bool {
         !COMMAND_LINE_ONLY.contains(&self.name())
+    }
+
+    /// The flag whose earlier uses this one cancels.
+    pub(super) fn cancels(&self) -> Option<&'static str> {
+        CANCELLATIONS.iter().find(|(later, _)| *later == self.name()).map(|(_, earlier)| *earlier)
     }
 
     fn takes_number(&self) -> bool {

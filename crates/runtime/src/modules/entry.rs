@@ -158,7 +158,7 @@ pub(super) fn await_entry(finished: &JsPromise, context: &mut Context) -> JsResu
         state(context).unfinished_entries.update(|count| count - 1);
         let error = arguments.get_or_undefined(0);
         explain_missing_commonjs_name(error, context)?;
-        uncaught::raise(error.clone(), "unhandledRejection", context);
+        uncaught::raise_thrown(error.clone(), "unhandledRejection", context);
         Ok(JsValue::undefined())
     });
     let [on_fulfilled, on_rejected] =

@@ -7,6 +7,7 @@ pub(crate) mod error;
 pub(crate) mod interfaces;
 pub(crate) mod machine;
 pub(crate) mod network;
+pub(crate) mod program;
 pub(crate) mod signal;
 pub(crate) mod spawn;
 pub(crate) mod usage;

@@ -111,6 +111,7 @@ impl Link {
 
     fn detach_object(&self) {
         self.origin.replace(Origin::root("closed handle"));
+        self.name("closed handle");
         if let (Some((_, place)), Some(open)) = (self.object.take(), self.open_handles.upgrade()) {
             let resource = open.0.borrow_mut().try_remove(place);
             drop(resource);

@@ -22,6 +22,9 @@ const UNSETTLED_TOP_LEVEL_AWAIT: i32 = 13;
 /// What a shell reports for SIGABRT.
 const ABORTED: i32 = 134;
 
+/// When the loop ended for good.
+pub(crate) struct LoopExit(pub(crate) std::time::Duration);
+
 #[derive(Default)]
 struct ExitCode(Cell<Option<i32>>);
 
@@ -161,6 +164,7 @@ pub(crate) fn run_to_end(context: &mut Context) -> Halt {
             break;
         }
     }
+    context.insert_data(LoopExit(event_loop.clock().now()));
     let mut default_code = 0;
     door::enter(&Origin::root("exit"), context, |context| {
         if modules::is_entry_unsettled(context) {

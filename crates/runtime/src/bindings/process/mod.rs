@@ -2,6 +2,7 @@
 
 mod identity;
 pub(crate) mod lifecycle;
+mod names;
 mod resources;
 pub(crate) mod signals;
 pub(crate) mod streams;
@@ -27,13 +28,14 @@ const FORWARDED: &[(&str, &[&str])] = &[
     ("process/methods.js", &[
         "umask", "kill", "cpuUsage", "threadCpuUsage", "resourceUsage", "ref", "unref", "loadEnvFile", "_rawDebug",
         "setUncaughtExceptionCaptureCallback", "hasUncaughtExceptionCaptureCallback", "openStdin",
-        "binding", "dlopen", "execve", "setSourceMapsEnabled",
+        "binding", "dlopen", "execve",
     ]),
     ("module/source-maps.js", &["setSourceMapsEnabled"]),
     ("process/warnings.js", &["emitWarning"]),
 ];
 
 const LAZY: &[(&str, &[&str])] = &[
+    ("inspector/address.js", &["debugPort"]),
     ("process/build.js", &["versions", "release", "features", "config"]),
     ("process/env.js", &["env"]),
     ("process/environment-flags.js", &["allowedNodeEnvironmentFlags"]),
@@ -110,7 +112,7 @@ pub(crate) fn create(context: &mut Context) -> JsResult<JsObject> {
     process.insert_property(JsSymbol::to_string_tag(), tag.enumerable(false).configurable(true));
 
     let mut members = Exports::new(context);
-    describe_invocation(&mut members)?;
+    describe_invocation(&process, &mut members)?;
     let table = new_object(None, OrdinaryObject, members.context);
     members.value("_events", table);
     members.value("_eventsCount", 0);
@@ -139,9 +141,6 @@ pub(crate) fn create(context: &mut Context) -> JsResult<JsObject> {
         let load = |context: &mut Context| builtins::export("process/permission.js", "permission", context);
         define_lazy(&process, "permission", true, load, context);
     }
-    let source_maps_enabled = forwarder("process/methods.js", "sourceMapsEnabled", 0, context);
-    let accessor = PropertyDescriptor::builder().get(source_maps_enabled).set(JsValue::undefined());
-    process.insert_property(js_string!("sourceMapsEnabled"), accessor.enumerable(true).configurable(true));
     streams::add_accessors(&process, context);
     let get = crate::binding::function("get", [], crate::modules::source_maps::is_enabled, context);
     let accessor = PropertyDescriptor::builder().get(get).set(JsValue::undefined());
@@ -154,12 +153,11 @@ pub(crate) fn create(context: &mut Context) -> JsResult<JsObject> {
     Ok(process)
 }
 
-fn describe_invocation(members: &mut Exports<'_>) -> JsResult<()> {
+fn describe_invocation(process: &JsObject, members: &mut Exports<'_>) -> JsResult<()> {
     let core = members.context.core().clone();
     let settings = &core.settings;
     let executable = settings.executable.as_ref().map_or("coil".into(), |path| path.to_string_lossy());
-    let argv0 = std::env::args_os().next().filter(|_| settings.process.is_real);
-    let argv0 = argv0.map_or(executable.clone(), |name| name.to_string_lossy().into_owned().into());
+    let argv0 = names::argv0(&executable, members.context);
     let argv =
         std::iter::once(&*executable).chain(settings.args.iter().map(String::as_str)).collect::<Vec<_>>();
     let (argv, exec_argv) =
@@ -169,7 +167,7 @@ fn describe_invocation(members: &mut Exports<'_>) -> JsResult<()> {
         "aarch64" => "arm64",
         other => other,
     };
-    members.value("title", js_string!(settings.flags.value("--title").unwrap_or(&argv0)));
+    names::add_accessors(process, &argv0, members.context);
     members.value("version", js_string!(format!("v{NODE_VERSION}")));
     members.value("arch", js_string!(arch));
     members.value("platform", js_string!(std::env::consts::OS.replace("macos", "darwin")));
@@ -178,8 +176,6 @@ fn describe_invocation(members: &mut Exports<'_>) -> JsResult<()> {
     members.value("execArgv", exec_argv);
     members.value("execPath", js_string!(&*executable));
     members.value("pid", std::process::id());
-    members.value("ppid", std::os::unix::process::parent_id());
-    members.value("debugPort", 9229);
     for (_, property) in FLAG_PROPERTIES.iter().filter(|(flag, _)| settings.flags.has(flag)) {
         members.value(property, true);
     }

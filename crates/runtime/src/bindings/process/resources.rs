@@ -7,11 +7,18 @@ use boa_engine::JsBigInt;
 use crate::binding::{
     Context, ContextExt, Exports, JsObject, JsResult, JsValue, function, js_string, object, out_of_range,
 };
-use crate::sys::usage;
+use crate::bindings::v8::Heap;
+use crate::sys::{program, usage};
 
 pub(super) fn define(exports: &mut Exports<'_>) {
     exports
         .function("usageCounters", ["ofThread"], |of_thread: bool| usage::resource_usage(of_thread).to_vec());
+    exports.function("sharedObjects", [], program::shared_objects);
+    exports.function("handleStates", [], |context: &mut Context| {
+        let states = context.event_loop().handle_states().into_iter();
+        states.map(|state| (state.kind, state.is_active, state.is_referenced)).collect::<Vec<_>>()
+    });
+    exports.function("isLoopAlive", [], |context: &mut Context| context.event_loop().is_alive());
 }
 
 pub(super) fn add_members(members: &mut Exports<'_>) -> JsResult<()> {
@@ -57,13 +64,13 @@ fn hrtime(earlier: Option<Vec<JsValue>>, context: &mut Context) -> JsResult<(f64
 
 fn memory_usage(context: &mut Context) -> JsResult<JsObject> {
     let resident = usage::resident_memory();
-    let used = context.memory_usage();
+    let heap = Heap::measure(context);
     let figures = [
         ("rss", resident as usize),
-        ("heapTotal", used.heap_bytes.next_power_of_two()),
-        ("heapUsed", used.heap_bytes),
-        ("external", used.external_bytes),
-        ("arrayBuffers", used.external_bytes),
+        ("heapTotal", heap.total),
+        ("heapUsed", heap.used),
+        ("external", heap.external),
+        ("arrayBuffers", heap.external),
     ];
     object(figures.map(|(name, bytes)| (name, bytes.into())), context)
 }

@@ -28,6 +28,7 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("parseEnv", ["content"], |content: String| dotenv::parse(&content));
 
     exports.function("callerLine", [], caller::line);
+    exports.function("lastThrowPosition", [], caller::last_throw_position);
     exports.function("isCalledFromPackage", [], caller::is_in_package);
     Ok(())
 }

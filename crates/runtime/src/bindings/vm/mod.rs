@@ -12,7 +12,7 @@ use crate::binding::{Buffer, Context, Exports, FromArg, JsError, JsObject, JsRes
 use crate::modules::source_maps::source_mapping_url;
 use crate::modules::syntax_error;
 pub(crate) use module::{fill_import_meta, import_through};
-pub(crate) use sandbox::{GcIsExposed, Sandbox, forbids_eval, in_realm};
+pub(crate) use sandbox::{GcIsExposed, Sandbox, forbids_eval, in_realm, realm_count};
 
 pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("createRealm", ["sandbox", "allowsEval", "hasOwnMicrotasks"], Sandbox::create);

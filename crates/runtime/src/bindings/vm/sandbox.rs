@@ -1,6 +1,7 @@
 //! The realms behind `vm` contexts.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use boa_engine::realm::Realm;
 use boa_engine::{Finalize, JsData, Trace, host};
@@ -41,9 +42,18 @@ pub(crate) struct Sandbox {
     pub has_own_microtasks: bool,
 }
 
-/// Set by `v8.setFlagsFromString('--expose-gc')`.
+/// What `v8.setFlagsFromString` last said about `--expose-gc`.
 #[derive(Default)]
-pub(crate) struct GcIsExposed(pub Cell<bool>);
+pub(crate) struct GcIsExposed(pub Cell<Option<bool>>);
+
+/// Each realm of a context holds a share of the runtime's one token, so the shares count the living realms.
+#[derive(Clone, Default, Finalize, JsData, Trace)]
+struct RealmToken(#[unsafe_ignore_trace] Rc<()>);
+
+/// The main realm, and those of the contexts that have not been collected.
+pub(crate) fn realm_count(context: &mut Context) -> usize {
+    Rc::strong_count(&context.state::<RealmToken>().0)
+}
 
 /// Marks a realm in which `eval` and `new Function` throw.
 #[derive(Finalize, JsData, Trace)]
@@ -77,10 +87,11 @@ impl Sandbox {
             Some(sandbox) => host::create_sandbox_realm(sandbox, context)?,
             None => context.create_realm()?,
         };
+        realm.host_defined_mut().insert(RealmToken::clone(&context.state::<RealmToken>()));
         if !allows_eval {
             realm.host_defined_mut().insert(ForbidsEval);
         }
-        let has_gc = context.flags().has("--expose-gc") || context.state::<GcIsExposed>().0.get();
+        let has_gc = context.state::<GcIsExposed>().0.get().unwrap_or(context.flags().has("--expose-gc"));
         let global = in_realm(Some(realm.clone()), context, |context| {
             let (global, console) =
                 (context.global_object(), JsObject::with_object_proto(context.intrinsics()));

@@ -63,6 +63,7 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("disownDescriptor", ["fd"], |fd: i32, context: &mut Context| {
         context.process().descriptors.disown(fd)
     });
+    exports.function("heapLimit", [], |context: &mut Context| super::v8::heap_limit(context));
     exports.function("takeParentEndpoint", [], thread::take_parent_endpoint);
     exports.function("takeStartupData", [], thread::take_startup_data);
     exports.function("threadIdentity", [], thread::identity);

@@ -17,7 +17,7 @@ use crate::binding::{
 use crate::bindings::process::streams;
 use crate::clone::{Message, Parcel};
 use crate::door;
-use crate::flags::Flags;
+use crate::flags::{Flags, environment_options};
 use crate::halt::{Halt, halt};
 use crate::modules::Entry;
 use crate::permission::{self, Access};
@@ -261,5 +261,5 @@ fn flags_for(words: Option<Vec<String>>, settings: &Settings) -> Result<Flags, C
     }
     let mut words = words.unwrap_or_else(|| settings.flags.words().to_vec());
     words.pop_if(|word| word == "--");
-    Flags::parse(words, settings.process.env.get("NODE_OPTIONS").as_deref()).map_err(|error| invalid(&error))
+    Flags::parse(words, Some(&environment_options(&settings.process.env))).map_err(|error| invalid(&error))
 }

@@ -3,9 +3,10 @@
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, Module, NativeFunction};
 use url::Url;
 
-use super::super::values::{as_text, define, function, path_text, text};
+use super::super::values::{define, function, path_text, text};
 use super::super::{hooks, state};
 use super::{Request, resolve};
+use crate::binding::ContextExt;
 
 pub(super) fn fill(meta: &JsObject, module: &Module, context: &mut Context) {
     let Some(url) = module.path().and_then(|name| Url::parse(name.to_str()?).ok()) else { return };
@@ -27,7 +28,9 @@ fn resolve_method(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let specifier = arguments.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
-    let request = Request::new(specifier, as_text(own_url).and_then(|url| Url::parse(&url).ok()));
+    let takes_parent = context.flags().has("--experimental-import-meta-resolve");
+    let parent = arguments.get(1).filter(|parent| takes_parent && !parent.is_undefined()).unwrap_or(own_url);
+    let request = Request::new(specifier, Url::parse(&parent.to_string(context)?.to_std_string_lossy()).ok());
     let modules = state(context);
     let url = if modules.hooks.apply_to_import(false) {
         hooks::resolved(&hooks::resolve_import(&request, false, context)?, &request, context)?.url
