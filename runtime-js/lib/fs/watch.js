@@ -32,7 +32,7 @@ class FSWatcher extends EventEmitter {
   #isIgnored;
   #isReferenced;
 
-  constructor(path, { persistent = true, recursive, encoding, ignore }) {
+  constructor(path, { persistent = true, recursive, encoding, ignore, throwIfNoEntry }) {
     super();
     if (recursive !== undefined && recursive !== null) validateBoolean(recursive, 'options.recursive');
     this.#root = pathText(path, 'filename');
@@ -48,6 +48,7 @@ class FSWatcher extends EventEmitter {
       }
     } catch (error) {
       this.#closeWithin('');
+      if (throwIfNoEntry === false && error.code === 'ENOENT') return;
       if (error.syscall === 'watch') error.filename = error.path;
       throw error;
     }

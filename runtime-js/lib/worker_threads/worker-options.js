@@ -15,7 +15,7 @@ const MEGABYTE = 2 ** 20;
 const FIXED_SIZES = { maxYoungGenerationSizeMb: 0, codeRangeSizeMb: 0, stackSizeMb: 4 };
 
 /** A worker takes these from its parent, whatever its `execArgv` says. */
-const INHERITED_FLAGS = ['--permission', '--max-memory', '--max-run-time'];
+const INHERITED_FLAGS = ['--max-memory', '--max-run-time'];
 
 function invalidPath(filename) {
   const scheme = ['file://', 'data:'].find((prefix) => filename.startsWith(prefix));
@@ -79,7 +79,7 @@ function readFlags(given) {
   const words = readList(given, 'options.execArgv');
   for (const name of words?.map((word) => word.split('=', 1)[0]) ?? []) {
     if (INHERITED_FLAGS.includes(name) && !flag(name))
-      warnNoEffect(`${name} in a worker's execArgv`, "a worker has its parent's permissions and limits");
+      warnNoEffect(`${name} in a worker's execArgv`, "a worker shares its parent's limits");
   }
   return words;
 }
