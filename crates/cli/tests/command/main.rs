@@ -5,6 +5,7 @@ mod diagnostics;
 mod explore;
 mod invocation;
 mod memory;
+mod no_effect;
 mod outputs;
 mod permission;
 
