@@ -29,8 +29,17 @@ impl Invocation {
     }
 }
 
+/// The runtime judges a value on a flag that takes none, so clap does not see it.
+fn as_clap_reads(word: &str) -> &str {
+    match word.split_once('=') {
+        Some((name, _)) if Flag::find(name).is_some_and(|flag| flag.value_name().is_none()) => name,
+        _ if word == "-pe" => "-e",
+        _ => word,
+    }
+}
+
 fn count_script_words(words: &[String]) -> usize {
-    match command().try_get_matches_from(words.iter().map(|word| if word == "-pe" { "-e" } else { word })) {
+    match command().try_get_matches_from(words.iter().map(|word| as_clap_reads(word))) {
         Ok(matches) => matches.get_many::<String>(SCRIPT).map_or(0, |words| words.len()),
         Err(error) if !error.use_stderr() => error.exit(),
         Err(error) => {
@@ -39,7 +48,6 @@ fn count_script_words(words: &[String]) -> usize {
             crate::refuse(&match error.kind() {
                 ErrorKind::UnknownArgument => format!("bad option: {culprit}"),
                 ErrorKind::InvalidValue => format!("{culprit} requires an argument"),
-                ErrorKind::TooManyValues => format!("{culprit} does not take a value"),
                 _ => error.to_string(),
             })
         }

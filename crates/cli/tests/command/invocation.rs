@@ -57,3 +57,9 @@ fn each_limit_has_its_message_and_exit_code() {
         assert_mentions(&run.errors, &[message]);
     }
 }
+
+#[test]
+fn a_value_on_a_switch_is_dropped_as_on_node() {
+    let run = coil(&["--no-warnings=ExperimentalWarning", "-p", "process.emitWarning('hidden'), 1"]);
+    assert_eq!((&*run.output, &*run.errors), ("1\n", ""));
+}

@@ -89,9 +89,12 @@ fn parse_words(words: &[String]) -> Result<Vec<(&'static Flag, Option<String>)>,
             word.split_once('=').map_or((&**word, None), |(name, value)| (name, Some(value)));
         let flag = Flag::find(name).ok_or_else(|| Error::InvalidOption(format!("bad option: {word}")))?;
         let value = match attached {
-            Some(_) if flag.value_name().is_none() => {
+            // The value would read as a limit on what the flag allows.
+            Some(_) if flag.value_name().is_none() && flag.is_permission() => {
                 return Err(Error::InvalidOption(format!("{name} does not take a value")));
             }
+            // Node drops it, and `--no-warnings=ExperimentalWarning` is common.
+            Some(_) if flag.value_name().is_none() => None,
             Some(value) => Some(value.to_owned()),
             // A flag that became another's value would be lost, and it may be `--permission`.
             None if flag.needs_value() || flag.name() == "--print" => {
@@ -173,13 +176,15 @@ mod tests {
     }
 
     #[test]
-    fn no_switch_takes_a_value() {
-        for name in Flag::all().iter().filter(|flag| flag.value_name().is_none()).map(Flag::name) {
-            let word = format!("{name}=false");
-            for outcome in [parse(&[&word], ""), parse(&[], &word)] {
-                assert_eq!(outcome.unwrap_err().to_string(), format!("{name} does not take a value"));
+    fn only_a_permission_refuses_a_stray_value() {
+        for flag in Flag::all().iter().filter(|flag| flag.value_name().is_none()) {
+            let (name, word) = (flag.name(), format!("{}=false", flag.name()));
+            match parse(&[&word], "") {
+                Ok(flags) => assert!(flags.has(name) && !flag.is_permission()),
+                Err(error) => assert!(flag.is_permission(), "{error}"),
             }
         }
+        assert_eq!(parse(&[], "--allow-net=a").unwrap_err().to_string(), "--allow-net does not take a value");
     }
 
     proptest! {

@@ -205,6 +205,10 @@ impl Flag {
         !COMMAND_LINE_ONLY.contains(&self.name())
     }
 
+    pub(super) fn is_permission(&self) -> bool {
+        self.name() == "--permission" || self.name().starts_with("--allow-")
+    }
+
     /// The flag whose earlier uses this one cancels.
     pub(super) fn cancels(&self) -> Option<&'static str> {
         CANCELLATIONS.iter().find(|(later, _)| *later == self.name()).map(|(_, earlier)| *earlier)

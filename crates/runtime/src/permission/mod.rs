@@ -12,7 +12,7 @@ pub(crate) use resolve::file_identity;
 
 use crate::api::Error;
 use crate::binding::{Context, ContextExt, JsError, JsResult, JsString, js_string};
-use crate::flags::{Flag, Flags};
+use crate::flags::Flags;
 use crate::simulation::note_outside;
 
 const DENIED: &str = "ERR_ACCESS_DENIED";
@@ -55,8 +55,7 @@ impl Permissions {
             Arc::make_mut(&mut self.0).push(grants);
         }
         // Whoever gives a grant believes that all else is denied.
-        let mut names = Flag::all().iter().map(Flag::name);
-        match names.find(|name| name.starts_with("--allow-") && flags.has(name)) {
+        match ["--allow-fs-read", "--allow-fs-write"].into_iter().find(|name| flags.has(name)) {
             Some(name) if !self.is_enforced() => {
                 Err(Error::InvalidOption(format!("--permission is required for {name}")))
             }
