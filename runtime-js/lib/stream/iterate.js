@@ -2,45 +2,33 @@
 
 import { validateObject } from '../internal/validators.js';
 import { mergeErrors } from './errors.js';
-import { finished } from './finished.js';
 import { destroyAny } from './teardown.js';
+import { Waiter } from './waiter.js';
 import { readableFromLegacy } from './wrap.js';
 
-async function* chunksOf(stream, keepOnReturn) {
-  let isOver = false;
-  let failure;
-  let resume;
-  const park = (resolve) => {
-    resume = resolve;
-  };
-  const wake = () => resume?.();
-  stream.on('readable', wake);
-  const unwatch = finished(stream, { writable: false }, (error) => {
-    isOver = true;
-    failure = mergeErrors(failure, error);
-    wake();
-  });
+/** What leaving the loop does to the stream. A stream that failed is not kept, whatever was asked. */
+function leave(stream, waiter, failure, keepOnReturn) {
+  const wasCutShort = !waiter.isOver && !failure;
+  const isKept = (keepOnReturn && !failure) || (!wasCutShort && !stream._readableState.autoDestroy);
+  if (isKept) waiter.stop();
+  else destroyAny(stream, null);
+}
 
+async function* chunksOf(stream, keepOnReturn) {
+  const waiter = new Waiter(stream, 'readable', { writable: false });
+  const take = () => (stream.destroyed ? null : stream.read());
+  let failure;
   try {
-    for (;;) {
-      const chunk = stream.destroyed ? null : stream.read();
-      if (chunk !== null) yield chunk;
-      else if (isOver) break;
-      else await new Promise(park);
+    for (let chunk = take(); chunk !== null || !waiter.isOver; chunk = take()) {
+      if (chunk === null) await waiter.next();
+      else yield chunk;
     }
-    if (failure) throw failure;
+    if (waiter.failure) throw waiter.failure;
   } catch (error) {
-    isOver = true;
-    failure = mergeErrors(failure, error);
+    failure = mergeErrors(waiter.failure, error);
     throw failure;
   } finally {
-    const mayDestroy = !isOver || stream._readableState.autoDestroy;
-    if (mayDestroy && (failure || !keepOnReturn)) {
-      destroyAny(stream, null);
-    } else {
-      stream.off('readable', wake);
-      unwatch();
-    }
+    leave(stream, waiter, failure ?? waiter.failure, keepOnReturn);
   }
 }
 

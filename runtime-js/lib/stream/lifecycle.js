@@ -83,17 +83,33 @@ export function fail(stream, error, defer) {
   }
 }
 
-function runConstruct(stream, onReady) {
+/** With `autoDestroy`, a stream is destroyed once each side that it has is complete. */
+export function destroyIfSpent(stream) {
+  const input = stream._writableState;
+  const output = stream._readableState;
+  if (input && !(input.autoDestroy && (input.finished || input.writable === false))) return;
+  if (output && !(output.autoDestroy && (output.endEmitted || output.readable === false))) return;
+  stream.destroy();
+}
+
+/** Makes the callback for a hook that must answer once. A second answer fails the stream. */
+export function answerOnce(stream, onAnswer) {
   let answered = false;
-  const onAnswer = (error) => {
+  return (error) => {
     if (answered) return fail(stream, error ?? multipleCallback());
     answered = true;
+    onAnswer(error);
+  };
+}
+
+function runConstruct(stream, onReady) {
+  const onAnswer = answerOnce(stream, (error) => {
     setOnBothSides(stream, 'constructed', true);
     const state = stream._writableState ?? stream._readableState;
     if (state.destroyed) state.deferredDestroy?.(error);
     else if (error) fail(stream, error, true);
     else onReady(stream);
-  };
+  });
   try {
     stream._construct((error) => process.nextTick(onAnswer, error));
   } catch (error) {
@@ -133,7 +149,7 @@ export const lifecycleMethods = {
     }
     if (input) {
       const ended = input.writable === false;
-      const progress = { finalCalled: false, prefinished: false, ending: ended, ended, finished: ended };
+      const progress = { finalCalled: false, ending: ended, ended, finished: ended };
       Object.assign(input, alive, healthy, progress);
     }
   },

@@ -1,108 +1,115 @@
 // `readable.pipe` and `readable.unpipe`.
 
-import { listenFirst } from './legacy-pipe.js';
 import { fail } from './lifecycle.js';
+import { Subscriptions } from './subscriptions.js';
 
 const isStandardOutput = (stream) =>
   stream._isStdio === true && (stream === process.stdout || stream === process.stderr);
 
-function addDestination(state, destination) {
-  if (state.pipes.length === 1 && !state.multiAwaitDrain) {
+/** The destinations that hold the source back. Packages know these fields: one stream, or a Set once it fans out. */
+const fullDestinations = {
+  allowSeveral(state) {
+    const only = state.awaitDrainWriters;
+    state.awaitDrainWriters = new Set(only ? [only] : []);
     state.multiAwaitDrain = true;
-    state.awaitDrainWriters = new Set(state.awaitDrainWriters ? [state.awaitDrainWriters] : []);
+  },
+
+  add(state, destination) {
+    state.multiAwaitDrain = state.pipes.length > 1;
+    state.awaitDrainWriters = state.multiAwaitDrain ? state.awaitDrainWriters.add(destination) : destination;
+  },
+
+  /** Returns whether none is left. */
+  remove(state, destination) {
+    const full = state.awaitDrainWriters;
+    if (state.multiAwaitDrain) full.delete(destination);
+    else if (full === destination) state.awaitDrainWriters = null;
+    return state.multiAwaitDrain ? full.size === 0 : state.awaitDrainWriters === null;
+  },
+};
+
+/** What one call of `pipe` sets up, and one `unpipe` undoes. The same pair of streams may have several. */
+class Link {
+  subscriptions = new Subscriptions();
+  isCut = false;
+  /** Most links never meet backpressure, and never listen for 'drain'. */
+  hasStalled = false;
+
+  constructor(source, destination) {
+    this.source = source;
+    this.destination = destination;
+    this.state = source._readableState;
   }
-  state.pipes = [...state.pipes, destination];
-}
 
-/** Notes that `destination` has room again, and resumes the source if no other is full. */
-function noteDrained(source, destination) {
-  const state = source._readableState;
-  if (state.multiAwaitDrain) state.awaitDrainWriters.delete(destination);
-  else if (state.awaitDrainWriters === destination) state.awaitDrainWriters = null;
-  const anyFull = state.multiAwaitDrain ? state.awaitDrainWriters.size > 0 : state.awaitDrainWriters !== null;
-  if (!anyFull && state.dataListening) source.resume();
-}
-
-export function pipe(source, destination, options) {
-  const state = source._readableState;
-  let attached = true;
-  let onDrain;
-
-  const disconnect = () => source.unpipe(destination);
-  const onSourceEnd =
-    options?.end === false || isStandardOutput(destination) ? disconnect : () => destination.end();
-
-  function waitForRoom() {
-    if (attached) {
-      if (state.pipes.includes(destination)) {
-        if (state.pipes.length > 1) {
-          state.awaitDrainWriters.add(destination);
-        } else {
-          state.awaitDrainWriters = destination;
-          state.multiAwaitDrain = false;
-        }
+  connect(endsDestination) {
+    const { source, destination, subscriptions } = this;
+    const leave = () => source.unpipe(destination);
+    const onEnd = endsDestination ? () => destination.end() : leave;
+    const onError = (error) => {
+      leave();
+      destination.removeListener('error', onError);
+      this.passOnIfUnheard(error);
+    };
+    if (this.state.endEmitted) process.nextTick(onEnd);
+    else subscriptions.once(source, 'end', onEnd);
+    subscriptions.on(destination, 'unpipe', (from, claim) => {
+      if (from !== source || claim?.hasUnpiped !== false) return;
+      claim.hasUnpiped = true;
+      this.cut();
+    });
+    subscriptions.on(source, 'data', (chunk) => {
+      try {
+        if (destination.write(chunk) === false) this.stall();
+      } catch (error) {
+        destination.destroy(error);
       }
+    });
+    subscriptions.first(destination, 'error', onError);
+    subscriptions.once(destination, 'close', leave);
+    subscriptions.once(destination, 'finish', leave);
+  }
+
+  stall() {
+    const { source, destination, state } = this;
+    if (!this.isCut) {
+      if (state.pipes.includes(destination)) fullDestinations.add(state, destination);
       source.pause();
     }
-    if (onDrain) return;
-    onDrain = () => noteDrained(source, destination);
-    destination.on('drain', onDrain);
+    if (this.hasStalled) return;
+    this.hasStalled = true;
+    this.subscriptions.on(destination, 'drain', () => this.release());
   }
 
-  function forward(chunk) {
-    try {
-      if (destination.write(chunk) === false) waitForRoom();
-    } catch (error) {
-      destination.destroy(error);
-    }
+  release() {
+    if (fullDestinations.remove(this.state, this.destination) && this.state.dataListening) this.source.resume();
   }
 
-  function onDestinationError(error) {
-    disconnect();
-    destination.removeListener('error', onDestinationError);
+  cut() {
+    this.subscriptions.cancel();
+    this.isCut = true;
+    // The 'drain' that the source waits for can no longer reach it.
+    const awaitsDrain = this.hasStalled && this.state.awaitDrainWriters;
+    if (awaitsDrain && (this.destination._writableState?.needDrain ?? true)) this.release();
+  }
+
+  /** The link's own listener must not count as having handled an error. */
+  passOnIfUnheard(error) {
+    const { destination } = this;
     if (destination.listenerCount?.('error') !== 0) return;
-    // This listener must not count as having handled the error.
     const side = destination._writableState ?? destination._readableState;
     if (side && !side.errorEmitted) fail(destination, error);
     else destination.emit('error', error);
   }
+}
 
-  function onDestinationClose() {
-    destination.removeListener('finish', onDestinationFinish);
-    disconnect();
-  }
-
-  function onDestinationFinish() {
-    destination.removeListener('close', onDestinationClose);
-    disconnect();
-  }
-
-  // One `unpipe` undoes one `pipe`, even where the same pair is joined twice.
-  function onUnpipe(from, claim) {
-    if (from !== source || claim?.hasUnpiped !== false) return;
-    claim.hasUnpiped = true;
-    destination.removeListener('close', onDestinationClose);
-    destination.removeListener('finish', onDestinationFinish);
-    if (onDrain) destination.removeListener('drain', onDrain);
-    destination.removeListener('error', onDestinationError);
-    destination.removeListener('unpipe', onUnpipe);
-    source.removeListener('end', onSourceEnd);
-    source.removeListener('data', forward);
-    attached = false;
-    // The 'drain' that the source waits for can no longer reach it.
-    if (onDrain && state.awaitDrainWriters && (destination._writableState?.needDrain ?? true)) onDrain();
-  }
-
-  addDestination(state, destination);
-  if (state.endEmitted) process.nextTick(onSourceEnd);
-  else source.once('end', onSourceEnd);
-  destination.on('unpipe', onUnpipe);
-  source.on('data', forward);
-  listenFirst(destination, 'error', onDestinationError);
-  destination.once('close', onDestinationClose);
-  destination.once('finish', onDestinationFinish);
+export function pipe(source, destination, options) {
+  const state = source._readableState;
+  if (state.pipes.length === 1 && !state.multiAwaitDrain) fullDestinations.allowSeveral(state);
+  state.pipes = [...state.pipes, destination];
+  const link = new Link(source, destination);
+  link.connect(options?.end !== false && !isStandardOutput(destination));
   destination.emit('pipe', source);
-  if (destination.writableNeedDrain === true) waitForRoom();
+  if (destination.writableNeedDrain === true) link.stall();
   else if (!state.flowing) source.resume();
   return destination;
 }

@@ -3,6 +3,7 @@
 import { mergeErrors, prematureClose } from './errors.js';
 import { finished } from './finished.js';
 import { hasEnded } from './status.js';
+import { Waiter } from './waiter.js';
 
 /** Pipes one Node stream into another. Returns a function that stops watching the destination. */
 export function joinStreams(source, destination, ends, closeSource, closeDestination, onError) {
@@ -36,35 +37,21 @@ export function joinStreams(source, destination, ends, closeSource, closeDestina
 }
 
 export async function pumpIntoStream(iterable, destination, ends, close) {
-  let failure;
-  let resume;
-  const wake = (error) => {
-    failure = error || failure;
-    resume?.();
-    resume = undefined;
-  };
-  const nextSignal = () =>
-    new Promise((resolve, reject) => {
-      resume = () => (failure ? reject(failure) : resolve());
-      if (failure) wake();
-    });
-  destination.on('drain', wake);
-  const unwatch = finished(destination, { readable: false }, wake);
+  const waiter = new Waiter(destination, 'drain', { readable: false });
   try {
-    if (destination.writableNeedDrain) await nextSignal();
+    if (destination.writableNeedDrain) await waiter.nextOrFail();
     for await (const chunk of iterable) {
-      if (!destination.write(chunk)) await nextSignal();
+      if (!destination.write(chunk)) await waiter.nextOrFail();
     }
     if (ends) {
       destination.end();
-      await nextSignal();
+      await waiter.nextOrFail();
     }
     close();
   } catch (error) {
-    close(mergeErrors(failure, error));
+    close(mergeErrors(waiter.failure, error));
   } finally {
-    unwatch();
-    destination.off('drain', wake);
+    waiter.stop();
   }
 }
 

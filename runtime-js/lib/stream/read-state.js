@@ -2,6 +2,7 @@
 
 import { requireBuiltin } from 'native:loader';
 import { Buffer } from '../buffer/buffer.js';
+import { ANSWERED_EARLY, defineExchangeFlags } from './exchange.js';
 import { configure, defaultMarks, SHARED_DEFAULTS } from './options.js';
 
 /** Taken slots at the front of the queue are dropped once there are this many, and they are half of it. */
@@ -17,10 +18,8 @@ export function ReadableState(options, _stream, isDuplex) {
   this.flowing = null;
   /** `null` until `pause` or `resume` is called. */
   this.paused = null;
-  /** A call of `_read` has not been answered by `push`. */
-  this.reading = false;
-  /** A push now would reach listeners inside `read`, or before they had a chance to attach. */
-  this.sync = true;
+  /** How far the latest call of `_read` has come. `push` is its answer. */
+  this.exchange = ANSWERED_EARLY;
   this.needReadable = false;
   this.emittedReadable = false;
   this.resumeScheduled = false;
@@ -48,6 +47,7 @@ Object.assign(ReadableState.prototype, SHARED_DEFAULTS, {
   multiAwaitDrain: false,
 });
 
+defineExchangeFlags(ReadableState.prototype, 'reading');
 Object.defineProperty(ReadableState.prototype, 'pipesCount', {
   get() {
     return this.pipes.length;
@@ -69,8 +69,8 @@ export function putBack(state, chunk) {
   else state.buffer.unshift(chunk);
 }
 
-/** Removes the first chunk. Like `take`, it leaves `state.length` to the caller. */
-function takeChunk(state) {
+/** Removes the first chunk. Like `takeUnits`, it leaves `state.length` to the caller. */
+export function takeChunk(state) {
   const queue = state.buffer;
   const index = state.bufferIndex;
   if (queue.length === 1) return queue.pop();
@@ -94,9 +94,11 @@ function takePiece(state, size) {
   return chunk.slice(0, size);
 }
 
-/** Removes one object, or `size` bytes or characters, which the queue must hold. */
-export function take(state, size) {
-  if (state.objectMode || state.buffer[state.bufferIndex].length === size) return takeChunk(state);
+/** Removes `size` bytes or characters, which the queue must hold. */
+export function takeUnits(state, size) {
+  // Bytes that were put back stay bytes, unless a decoding stream is read to the bottom.
+  const mustJoin = state.decoder !== null && size === state.length;
+  if (state.buffer[state.bufferIndex].length === size) return mustJoin ? `${takeChunk(state)}` : takeChunk(state);
   const first = takePiece(state, size);
   if (first.length === size) return first;
   const pieces = [first];

@@ -4,14 +4,16 @@ import { defineHidden } from '../internal/hidden.js';
 import { methodNotImplemented } from './errors.js';
 import { Stream } from './legacy.js';
 import { adoptLifecycleOptions, construct, destroy, dispose, lifecycleMethods } from './lifecycle.js';
-import { drain, push, read, scheduleReadable, scheduleReadAhead, unshift } from './read-flow.js';
+import { read } from './read-demand.js';
+import { flow, signalReadable } from './read-signals.js';
 import { ReadableState, useDecoder } from './read-state.js';
+import { push, topUpSoon, unshift } from './read-supply.js';
 
 const emitter = EventEmitter.prototype;
 
 /** Starts the reading that was asked for while `_construct` ran. */
 export function startReading(stream) {
-  if (stream._readableState.needReadable) scheduleReadAhead(stream, stream._readableState);
+  if (stream._readableState.needReadable) topUpSoon(stream, stream._readableState);
 }
 
 export function Readable(options) {
@@ -28,11 +30,11 @@ Object.setPrototypeOf(Readable, Stream);
 Object.setPrototypeOf(Readable.prototype, Stream.prototype);
 
 function startFlow(stream, state) {
-  if (!state.reading) stream.read(0);
+  if (!state.exchange.isOwed) stream.read(0);
   state.resumeScheduled = false;
   stream.emit('resume');
-  drain(stream, state);
-  if (state.flowing && !state.reading) stream.read(0);
+  flow(stream, state);
+  if (state.flowing && !state.exchange.isOwed) stream.read(0);
 }
 
 const prompt = (stream) => stream.read(0);
@@ -43,8 +45,8 @@ function enterPullMode(stream, state) {
   state.needReadable = true;
   state.flowing = false;
   state.emittedReadable = false;
-  if (state.length > 0) scheduleReadable(stream, state);
-  else if (!state.reading) process.nextTick(prompt, stream);
+  if (state.length > 0) signalReadable(stream, state, false);
+  else if (!state.exchange.isOwed) process.nextTick(prompt, stream);
 }
 
 /** Runs a tick after a 'readable' listener goes, so that `once` in a loop does not restart the flow. */

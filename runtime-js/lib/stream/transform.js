@@ -1,8 +1,8 @@
 import { Duplex } from './duplex.js';
 import { methodNotImplemented } from './errors.js';
 
-/** The callback of a write whose output filled the readable side. Holding it is the backpressure. */
-const HELD_CALLBACK = Symbol('heldCallback');
+/** The callback of the write that has been transformed, while it waits for a reader. That is the backpressure. */
+const PARKED_WRITE = Symbol('parkedWrite');
 
 /** With a readable mark of 0 a transform must hold nothing, so its writable side may not queue either. */
 function withoutQueues(options) {
@@ -15,8 +15,9 @@ export function Transform(options) {
   if (!(this instanceof Transform)) return new Transform(options);
   Duplex.call(this, withoutQueues(options));
   // Output comes from writes, never from inside `_read`.
-  this._readableState.sync = false;
-  this[HELD_CALLBACK] = null;
+  const output = this._readableState;
+  output.exchange = output.exchange.returned;
+  this[PARKED_WRITE] = null;
   if (options) {
     if (typeof options.transform === 'function') this._transform = options.transform;
     if (typeof options.flush === 'function') this._flush = options.flush;
@@ -42,6 +43,25 @@ function flushAfterOwnFinal() {
   if (this._final !== flushAndEnd) flushAndEnd.call(this);
 }
 
+/**
+ * Only a write that adds to a full output waits for a reader. One that adds nothing would never be
+ * followed by a `_read`, and after `end` there is no writer left to slow down.
+ */
+function mustWaitForReader(stream, levelBefore) {
+  const { length, highWaterMark } = stream._readableState;
+  return length >= highWaterMark && length !== levelBefore && !stream._writableState.ended;
+}
+
+/** Takes what `_transform` made of one write, and chooses when the writable side may go on to the next. */
+function onTransformed(proceed, levelBefore, error, result) {
+  if (error) return proceed(error);
+  if (result !== undefined && result !== null) this.push(result);
+  // A transform that has ended its own output lets that be seen before it takes more input.
+  if (this._readableState.ended) process.nextTick(proceed);
+  else if (mustWaitForReader(this, levelBefore)) this[PARKED_WRITE] = proceed;
+  else proceed();
+}
+
 Object.assign(Transform.prototype, {
   _final: flushAndEnd,
 
@@ -49,32 +69,14 @@ Object.assign(Transform.prototype, {
     throw methodNotImplemented('_transform()');
   },
 
-  _write(chunk, encoding, callback) {
-    const output = this._readableState;
-    const queuedBefore = output.length;
-    this._transform(chunk, encoding, (error, result) => {
-      if (error) return callback(error);
-      if (result !== undefined && result !== null) this.push(result);
-      if (output.ended) {
-        // The transform ended its own output. Let that be seen before more input is taken.
-        process.nextTick(callback);
-      } else if (
-        output.length < output.highWaterMark ||
-        output.length === queuedBefore ||
-        this._writableState.ended
-      ) {
-        callback();
-      } else {
-        this[HELD_CALLBACK] = callback;
-      }
-    });
+  _write(chunk, encoding, proceed) {
+    this._transform(chunk, encoding, onTransformed.bind(this, proceed, this._readableState.length));
   },
 
   _read() {
-    const callback = this[HELD_CALLBACK];
-    if (!callback) return;
-    this[HELD_CALLBACK] = null;
-    callback();
+    const proceed = this[PARKED_WRITE];
+    this[PARKED_WRITE] = null;
+    proceed?.();
   },
 });
 

@@ -14,14 +14,15 @@ import {
 import { Stream } from './legacy.js';
 import { adoptLifecycleOptions, construct, destroy, dispose, fail, lifecycleMethods } from './lifecycle.js';
 import { invalidChunk, viewAsBuffer } from './options.js';
-import { abandonWaiting, dispatch, finishIfDone, flush } from './write-flow.js';
+import { advanceEnding } from './write-ending.js';
+import { abandonBacklog, send, sendBacklog } from './write-flow.js';
 import { noCallback, WritableState } from './write-state.js';
 
 /** Starts the writes, and the end, that were asked for while `_construct` ran. */
 export function startWriting(stream) {
   const state = stream._writableState;
-  if (!state.writing) flush(stream, state);
-  finishIfDone(stream, state, false);
+  sendBacklog(stream, state);
+  advanceEnding(stream, state, false);
 }
 
 export function adoptWritableOptions(stream, options) {
@@ -77,10 +78,10 @@ function submit(stream, chunk, encoding, callback) {
   }
   state.pendingcb++;
   state.length += size;
-  if (state.writing || state.corked || state.errored || !state.constructed) {
+  if (state.exchange.isOwed || state.corked || state.errored || !state.constructed) {
     state.buffered.push({ chunk, encoding, callback });
   } else {
-    dispatch(stream, state, chunk, encoding, size, callback);
+    send(stream, state, chunk, encoding, size, callback);
   }
   if (state.length < state.highWaterMark || state.length === 0) return !state.destroyed && !state.errored;
   state.needDrain = true;
@@ -102,7 +103,7 @@ export const writableMethods = {
     const state = this._writableState;
     if (state.corked === 0) return;
     state.corked--;
-    if (!state.writing) flush(this, state);
+    sendBacklog(this, state);
   },
 
   setDefaultEncoding(encoding) {
@@ -140,7 +141,7 @@ export const writableMethods = {
     const isFirstEnd = !error && !state.ending && !state.errored;
     if (isFirstEnd) {
       state.ending = true;
-      finishIfDone(this, state, true);
+      advanceEnding(this, state, true);
       state.ended = true;
     }
     if (typeof callback !== 'function') return this;
@@ -155,7 +156,7 @@ export const writableMethods = {
   destroy(error, callback) {
     const state = this._writableState;
     if (!state.destroyed && (state.buffered.length > 0 || state.endCallbacks)) {
-      process.nextTick(abandonWaiting, state);
+      process.nextTick(abandonBacklog, state);
     }
     return destroy.call(this, error, callback);
   },
