@@ -42,5 +42,8 @@ export function defineExchangeFlags(prototype, owedName) {
       );
     },
   });
-  Object.defineProperties(prototype, { [owedName]: flag('isOwed', 'isEarly'), sync: flag('isEarly', 'isOwed') });
+  Object.defineProperties(prototype, {
+    [owedName]: flag('isOwed', 'isEarly'),
+    sync: flag('isEarly', 'isOwed'),
+  });
 }

@@ -92,24 +92,17 @@ export function destroyIfSpent(stream) {
   stream.destroy();
 }
 
-/** Makes the callback for a hook that must answer once. A second answer fails the stream. */
-export function answerOnce(stream, onAnswer) {
+function runConstruct(stream, onReady) {
   let answered = false;
-  return (error) => {
+  const onAnswer = (error) => {
     if (answered) return fail(stream, error ?? multipleCallback());
     answered = true;
-    onAnswer(error);
-  };
-}
-
-function runConstruct(stream, onReady) {
-  const onAnswer = answerOnce(stream, (error) => {
     setOnBothSides(stream, 'constructed', true);
     const state = stream._writableState ?? stream._readableState;
     if (state.destroyed) state.deferredDestroy?.(error);
     else if (error) fail(stream, error, true);
     else onReady(stream);
-  });
+  };
   try {
     stream._construct((error) => process.nextTick(onAnswer, error));
   } catch (error) {

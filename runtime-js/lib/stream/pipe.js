@@ -30,15 +30,14 @@ const fullDestinations = {
 
 /** What one call of `pipe` sets up, and one `unpipe` undoes. The same pair of streams may have several. */
 class Link {
-  subscriptions = new Subscriptions();
-  isCut = false;
-  /** Most links never meet backpressure, and never listen for 'drain'. */
-  hasStalled = false;
-
   constructor(source, destination) {
     this.source = source;
     this.destination = destination;
     this.state = source._readableState;
+    this.subscriptions = new Subscriptions();
+    this.isCut = false;
+    /** Most links never meet backpressure, and never listen for 'drain'. */
+    this.hasStalled = false;
   }
 
   connect(endsDestination) {
@@ -81,7 +80,8 @@ class Link {
   }
 
   release() {
-    if (fullDestinations.remove(this.state, this.destination) && this.state.dataListening) this.source.resume();
+    if (fullDestinations.remove(this.state, this.destination) && this.state.dataListening)
+      this.source.resume();
   }
 
   cut() {

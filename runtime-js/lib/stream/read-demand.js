@@ -25,8 +25,9 @@ function portion(state, size) {
     // A flowing stream keeps the source's chunks apart, and so copies nothing.
     return state.flowing && state.length > 0 ? state.buffer[state.bufferIndex].length : state.length;
   }
-  const wanted = Math.max(0, state.objectMode ? Math.sign(size) : size);
-  if (wanted <= state.length || state.objectMode) return wanted;
+  if (size < 0) return 0;
+  if (state.objectMode) return 1;
+  if (size <= state.length) return size;
   return state.ended ? state.length : 0;
 }
 
@@ -71,7 +72,9 @@ function readRemainder(stream, state, size) {
 
 export function read(given) {
   const state = this._readableState;
-  const size = given === undefined || given === 0 ? given : acceptSize(state, given);
+  const isPlain =
+    given === undefined || given === 0 || (Number.isInteger(given) && given <= state.highWaterMark);
+  const size = isPlain ? given : acceptSize(state, given);
   if (size === 0) {
     nudge(this, state);
     return null;
@@ -81,7 +84,7 @@ export function read(given) {
 
   // The source is asked first, so that what it gives at once can be a part of this read.
   let count = portion(state, size);
-  const runsLow = state.length === 0 || state.needReadable || state.length - count < state.highWaterMark;
+  const runsLow = state.length - count < state.highWaterMark || state.needReadable || state.length === 0;
   if (runsLow && request(this, state)) count = portion(state, size);
   // `_read` may have caused other reads.
   if (count > state.length) count = state.length;

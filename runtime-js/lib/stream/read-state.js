@@ -86,24 +86,22 @@ export function takeChunk(state) {
   return chunk;
 }
 
-/** Removes at most `size` units from the first chunk. */
-function takePiece(state, size) {
-  const chunk = state.buffer[state.bufferIndex];
-  if (chunk.length <= size) return takeChunk(state);
-  state.buffer[state.bufferIndex] = chunk.slice(size);
-  return chunk.slice(0, size);
+function splitHead(state, head, size) {
+  state.buffer[state.bufferIndex] = head.slice(size);
+  return head.slice(0, size);
 }
 
 /** Removes `size` bytes or characters, which the queue must hold. */
 export function takeUnits(state, size) {
+  const head = state.buffer[state.bufferIndex];
+  if (head.length > size) return splitHead(state, head, size);
+  const first = takeChunk(state);
   // Bytes that were put back stay bytes, unless a decoding stream is read to the bottom.
-  const mustJoin = state.decoder !== null && size === state.length;
-  if (state.buffer[state.bufferIndex].length === size) return mustJoin ? `${takeChunk(state)}` : takeChunk(state);
-  const first = takePiece(state, size);
-  if (first.length === size) return first;
+  if (head.length === size) return state.decoder && size === state.length ? `${first}` : first;
   const pieces = [first];
   for (let missing = size - first.length; missing > 0 && state.buffer.length > 0; ) {
-    const piece = takePiece(state, missing);
+    const next = state.buffer[state.bufferIndex];
+    const piece = next.length > missing ? splitHead(state, next, missing) : takeChunk(state);
     pieces.push(piece);
     missing -= piece.length;
   }

@@ -56,7 +56,8 @@ function admit(stream, state, chunk, isReturned) {
     stream.emit('data', chunk);
   }
   if (!state.readingMore) topUpSoon(stream, state);
-  return hasRoom(state);
+  // `hasRoom`, without the cost of a call for each chunk.
+  return !state.ended && state.length < (state.highWaterMark || 1);
 }
 
 /** An answer that holds no data still frees the source to be asked again. */
@@ -101,7 +102,10 @@ export function push(value, encoding) {
   const state = this._readableState;
   if (value === null) return admitEnd(this, state);
   const { objectMode } = state;
-  let chunk = objectMode || value instanceof Buffer ? value : toByteChunk(state, value, encoding);
+  let chunk =
+    objectMode || (typeof value === 'object' && value instanceof Buffer)
+      ? value
+      : toByteChunk(state, value, encoding);
   if (!objectMode && !chunk?.length) {
     return chunk === null ? refuse(this, invalidChunk(value)) : admitNothing(this, state);
   }

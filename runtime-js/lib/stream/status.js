@@ -23,13 +23,13 @@ export function isNodeStream(value) {
 }
 
 export function hasReadableSide(value) {
-  if (!has(value, 'pipe') || !has(value, 'on')) return false;
+  if (typeof value?.pipe !== 'function' || typeof value.on !== 'function') return false;
   // A plain Writable inherits a `pipe` that only fails.
   return !value._writableState || (Boolean(value._readableState) && value._readableState.readable !== false);
 }
 
 export function hasWritableSide(value) {
-  if (!has(value, 'write') || !has(value, 'on')) return false;
+  if (typeof value?.write !== 'function' || typeof value.on !== 'function') return false;
   return !value._readableState || value._writableState?.writable !== false;
 }
 
@@ -50,11 +50,12 @@ export const isIterable = (value) => isAsyncIterable(value) || has(value, Symbol
 
 export const isClientRequest = (value) => Boolean(value?.setHeader) && has(value, 'abort');
 
-export const isOutgoingMessage = (value) => has(value, 'setHeader') && flag(value._removedContLen) !== null;
+export const isOutgoingMessage = (value) =>
+  has(value, 'setHeader') && typeof value._removedContLen === 'boolean';
 
 export const isServerRequest = (value) =>
-  flag(value._consuming) !== null &&
-  flag(value._dumped) !== null &&
+  typeof value._consuming === 'boolean' &&
+  typeof value._dumped === 'boolean' &&
   value.req?.upgradeOrConnect === undefined;
 
 export function isDestroyed(stream) {
@@ -64,7 +65,7 @@ export function isDestroyed(stream) {
 }
 
 export function isClosed(stream) {
-  if (flag(stream.closed) !== null) return stream.closed;
+  if (typeof stream.closed === 'boolean') return stream.closed;
   const sides = [flag(stream._writableState?.closed), flag(stream._readableState?.closed)];
   if (sides[0] !== null || sides[1] !== null) return sides.includes(true);
   return isOutgoingMessage(stream) ? flag(stream._closed) : null;
@@ -75,7 +76,7 @@ export function hasEnded(stream, orDrained) {
   if (!hasReadableSide(stream)) return null;
   const state = stream._readableState;
   if (state?.errored) return false;
-  if (flag(state?.endEmitted) === null) return null;
+  if (typeof state?.endEmitted !== 'boolean') return null;
   return state.endEmitted || Boolean(orDrained && state.ended && state.length === 0);
 }
 
@@ -85,7 +86,7 @@ export function hasFinished(stream, orDrained) {
   if (stream.writableFinished === true) return true;
   const state = stream._writableState;
   if (state?.errored) return false;
-  if (flag(state?.finished) === null) return null;
+  if (typeof state?.finished !== 'boolean') return null;
   return state.finished || Boolean(orDrained && state.ended && state.length === 0);
 }
 
@@ -97,14 +98,14 @@ export function wasEndCalled(stream) {
 export function isReadable(stream) {
   const own = stream?.[STATUS.readable];
   if (own !== undefined && own !== null) return own;
-  if (flag(stream?.readable) === null) return null;
+  if (typeof stream?.readable !== 'boolean') return null;
   return !isDestroyed(stream) && hasReadableSide(stream) && stream.readable && !hasEnded(stream);
 }
 
 export function isWritable(stream) {
   const own = stream?.[STATUS.writable];
   if (own !== undefined && own !== null) return own;
-  if (flag(stream?.writable) === null) return null;
+  if (typeof stream?.writable !== 'boolean') return null;
   return !isDestroyed(stream) && hasWritableSide(stream) && stream.writable && !wasEndCalled(stream);
 }
 
@@ -126,6 +127,6 @@ export function isErrored(stream) {
 /** Whether a 'close' event is sure to follow the end of the stream. */
 export function willEmitClose(stream) {
   const state = stream._writableState ?? stream._readableState;
-  if (!state) return flag(stream._sent100) !== null && isOutgoingMessage(stream);
+  if (!state) return typeof stream._sent100 === 'boolean' && isOutgoingMessage(stream);
   return Boolean(state.autoDestroy && state.emitClose && state.closed === false);
 }

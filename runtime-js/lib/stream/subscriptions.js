@@ -1,8 +1,10 @@
 // Listeners on several emitters that are added one by one, and removed together.
 
 export class Subscriptions {
-  /** Emitter, event and listener, over and over. */
-  entries = [];
+  constructor() {
+    /** Emitter, event and listener, over and over. */
+    this.entries = [];
+  }
 
   on(emitter, event, listener) {
     this.entries.push(emitter, event, listener);

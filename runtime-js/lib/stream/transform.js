@@ -27,15 +27,16 @@ export function Transform(options) {
 Object.setPrototypeOf(Transform, Duplex);
 Object.setPrototypeOf(Transform.prototype, Duplex.prototype);
 
+function endOutput(stream, callback, error, last) {
+  if (error) return callback ? callback(error) : stream.destroy(error);
+  if (last !== undefined && last !== null) stream.push(last);
+  stream.push(null);
+  callback?.();
+}
+
 function flushAndEnd(callback) {
-  const onFlushed = (error, last) => {
-    if (error) return callback ? callback(error) : this.destroy(error);
-    if (last !== undefined && last !== null) this.push(last);
-    this.push(null);
-    callback?.();
-  };
-  if (typeof this._flush === 'function' && !this.destroyed) this._flush(onFlushed);
-  else onFlushed();
+  if (typeof this._flush !== 'function' || this.destroyed) endOutput(this, callback);
+  else this._flush((error, last) => endOutput(this, callback, error, last));
 }
 
 /** A subclass that replaces `_final` still gets its `_flush` and its end. */
@@ -47,19 +48,24 @@ function flushAfterOwnFinal() {
  * Only a write that adds to a full output waits for a reader. One that adds nothing would never be
  * followed by a `_read`, and after `end` there is no writer left to slow down.
  */
-function mustWaitForReader(stream, levelBefore) {
-  const { length, highWaterMark } = stream._readableState;
-  return length >= highWaterMark && length !== levelBefore && !stream._writableState.ended;
+function mustWaitForReader(stream, output, levelBefore) {
+  return (
+    output.length >= output.highWaterMark && output.length !== levelBefore && !stream._writableState.ended
+  );
 }
 
-/** Takes what `_transform` made of one write, and chooses when the writable side may go on to the next. */
-function onTransformed(proceed, levelBefore, error, result) {
-  if (error) return proceed(error);
-  if (result !== undefined && result !== null) this.push(result);
-  // A transform that has ended its own output lets that be seen before it takes more input.
-  if (this._readableState.ended) process.nextTick(proceed);
-  else if (mustWaitForReader(this, levelBefore)) this[PARKED_WRITE] = proceed;
-  else proceed();
+/** The callback for one call of `_transform`. It chooses when the writable side may go on to the next write. */
+function completion(stream, proceed) {
+  const output = stream._readableState;
+  const levelBefore = output.length;
+  return (error, result) => {
+    if (error) return proceed(error);
+    if (result !== undefined && result !== null) stream.push(result);
+    // A transform that has ended its own output lets that be seen before it takes more input.
+    if (output.ended) process.nextTick(proceed);
+    else if (mustWaitForReader(stream, output, levelBefore)) stream[PARKED_WRITE] = proceed;
+    else proceed();
+  };
 }
 
 Object.assign(Transform.prototype, {
@@ -70,7 +76,7 @@ Object.assign(Transform.prototype, {
   },
 
   _write(chunk, encoding, proceed) {
-    this._transform(chunk, encoding, onTransformed.bind(this, proceed, this._readableState.length));
+    this._transform(chunk, encoding, completion(this, proceed));
   },
 
   _read() {

@@ -25,7 +25,12 @@ import { Subscriptions } from './subscriptions.js';
  */
 
 /** @returns {Side} */
-const sideOf = (name, exists, options, isDone) => ({ name, exists, isWanted: options[name] ?? exists, isDone });
+const sideOf = (name, exists, options, isDone) => ({
+  name,
+  exists,
+  isWanted: options[name] ?? exists,
+  isDone,
+});
 
 class Watch {
   constructor(stream, options, settle) {
@@ -36,7 +41,8 @@ class Watch {
     this.output = output;
     this.input = input;
     // With every side watched, waiting for 'close' means that the stream's resources are free as well.
-    this.awaitsClose = output.exists === output.isWanted && input.exists === input.isWanted && willEmitClose(stream);
+    this.awaitsClose =
+      output.exists === output.isWanted && input.exists === input.isWanted && willEmitClose(stream);
   }
 
   /** @param {Side} side @param {Side} other */
@@ -45,7 +51,9 @@ class Watch {
     // A stream that is destroyed by now is managed by hand, and may never emit 'close'.
     this.awaitsClose &&= !this.stream.destroyed;
     // An open side that nobody waits for would put 'close' off for ever.
-    const isOver = other.isWanted ? other.isDone && !this.awaitsClose : !this.awaitsClose || this.stream[other.name];
+    const isOver = other.isWanted
+      ? other.isDone && !this.awaitsClose
+      : !this.awaitsClose || this.stream[other.name];
     if (isOver) this.settle();
   }
 
@@ -53,7 +61,8 @@ class Watch {
   isCutShort() {
     const { stream, input, output } = this;
     if (input.isWanted && !input.isDone && !hasFinished(stream, true)) return true;
-    const canBeRead = output.exists && typeof stream.pause === 'function' && typeof stream.resume === 'function';
+    const canBeRead =
+      output.exists && typeof stream.pause === 'function' && typeof stream.resume === 'function';
     return output.isWanted && !output.isDone && canBeRead && !hasEnded(stream, true);
   }
 
@@ -70,14 +79,12 @@ class Watch {
     const { stream, input, output, awaitsClose } = this;
     if (stream._writableState?.errorEmitted || stream._readableState?.errorEmitted) return !awaitsClose;
     if (stream._readableState && stream.req && stream.aborted) return true;
-    if (input.isWanted && output.isWanted) return false;
-    const [canRead, canWrite] = [isReadable(stream), isWritable(stream)];
-    const isWritten = (input.isDone || canWrite === false) && !stream._writableState?.pendingcb;
-    const isRead = output.isDone || canRead === false;
-    return (
-      (!output.isWanted && isWritten && (canRead || !awaitsClose)) ||
-      (!input.isWanted && isRead && (canWrite || !awaitsClose))
-    );
+    // A side that is open, and that nobody waits for, would put 'close' off for ever.
+    if (!output.isWanted && (!awaitsClose || isReadable(stream)) && !stream._writableState?.pendingcb) {
+      if (input.isDone || isWritable(stream) === false) return true;
+    }
+    if (input.isWanted || (awaitsClose && !isWritable(stream))) return false;
+    return Boolean(output.isDone) || isReadable(stream) === false;
   }
 }
 
@@ -91,7 +98,8 @@ function listenInDialect(watch, subscriptions, onFinish, onClose) {
     if (stream.req) onRequest();
     else subscriptions.on(stream, 'request', onRequest);
   } else if (watch.input.isWanted && !stream._writableState) {
-    for (const event of ['end', 'close']) subscriptions.on(stream, event, () => stream.writable || onFinish());
+    for (const event of ['end', 'close'])
+      subscriptions.on(stream, event, () => stream.writable || onFinish());
   }
   if (!watch.awaitsClose && typeof stream.aborted === 'boolean') subscriptions.on(stream, 'aborted', onClose);
 }

@@ -1,7 +1,8 @@
 // What follows `end`: the last writes, then `_final`, then 'prefinish', and 'finish' once every callback has run.
 
+import { multipleCallback } from './errors.js';
 import { ANSWERED_EARLY } from './exchange.js';
-import { answerOnce, destroyIfSpent, fail } from './lifecycle.js';
+import { destroyIfSpent, fail } from './lifecycle.js';
 import { BEFORE_FINAL, IN_FINAL, PAST_FINAL } from './write-state.js';
 
 export function settleEndCallbacks(state, error) {
@@ -12,7 +13,8 @@ export function settleEndCallbacks(state, error) {
 
 /** The ending moves on only while the stream is sound, and has nothing left to write. */
 function mayAdvance(state) {
-  const isBusy = state.length > 0 || state.exchange.isOwed || state.buffered.length > 0 || state.bufferProcessing;
+  const isBusy =
+    state.length > 0 || state.exchange.isOwed || state.buffered.length > 0 || state.bufferProcessing;
   if (isBusy || !state.ending || state.finished || !state.constructed) return false;
   return !(state.destroyed || state.errored || state.errorEmitted || state.closeEmitted);
 }
@@ -39,19 +41,23 @@ function passFinal(stream, state) {
   stream.emit('prefinish');
 }
 
+function leaveFinal(stream, state, error) {
+  state.pendingcb--;
+  if (error) {
+    if (state.endCallbacks) settleEndCallbacks(state, error);
+    fail(stream, error, state.exchange.isEarly);
+  } else if (mayAdvance(state)) {
+    passFinal(stream, state);
+    claimFinish(stream, state, true, true);
+  }
+}
+
 function enterFinal(stream, state) {
   state.stage = IN_FINAL;
   state.pendingcb++;
-  const onAnswer = answerOnce(stream, (error) => {
-    state.pendingcb--;
-    if (error) {
-      if (state.endCallbacks) settleEndCallbacks(state, error);
-      fail(stream, error, state.exchange.isEarly);
-    } else if (mayAdvance(state)) {
-      passFinal(stream, state);
-      claimFinish(stream, state, true, true);
-    }
-  });
+  let answers = 0;
+  const onAnswer = (error) =>
+    answers++ === 0 ? leaveFinal(stream, state, error) : fail(stream, error ?? multipleCallback());
   // No write is owed an answer by now, so only the earliness of this step matters.
   state.exchange = ANSWERED_EARLY;
   try {
@@ -65,6 +71,7 @@ function enterFinal(stream, state) {
 /** @param {boolean} defer Whether 'finish' has to wait for the next tick. */
 export function advanceEnding(stream, state, defer) {
   if (!mayAdvance(state)) return;
-  if (state.stage === BEFORE_FINAL) (typeof stream._final === 'function' ? enterFinal : passFinal)(stream, state);
+  if (state.stage === BEFORE_FINAL)
+    (typeof stream._final === 'function' ? enterFinal : passFinal)(stream, state);
   if (state.pendingcb === 0) claimFinish(stream, state, defer, false);
 }

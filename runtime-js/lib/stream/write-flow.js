@@ -6,9 +6,12 @@ import { fail, recordError } from './lifecycle.js';
 import { advanceEnding, settleEndCallbacks } from './write-ending.js';
 import { BATCH, noCallback, takeBatch, takeNext, takeWaiting } from './write-state.js';
 
+/** Apart from `send`, where a closure would have every write allocate a scope. */
+const answerFor = (stream, state) => (error) => onAnswer(stream, state, error);
+
 /** Opens the exchange for one write. Only one is open at a time, so the state can hold its details. */
 export function send(stream, state, chunk, encoding, size, callback) {
-  state.onwrite ??= (error) => onAnswer(stream, state, error);
+  state.onwrite ??= answerFor(stream, state);
   state.writelen = size;
   state.writecb = callback;
   state.exchange = CALLING;
@@ -20,8 +23,8 @@ export function send(stream, state, chunk, encoding, size, callback) {
 
 /** Sends the writes that had to wait, until one of them is not answered at once. */
 export function sendBacklog(stream, state) {
-  if (state.buffered.length === 0 || state.exchange.isOwed || state.bufferProcessing) return;
-  if (state.corked || state.destroyed || !state.constructed) return;
+  if (state.bufferProcessing || state.exchange.isOwed) return;
+  if (state.buffered.length === 0 || state.corked || state.destroyed || !state.constructed) return;
   // A loop, and not a call from each answer, so that a long backlog does not deepen the stack.
   state.bufferProcessing = true;
   if (stream._writev && state.buffered.length - state.bufferedIndex > 1) {
@@ -79,7 +82,10 @@ function onAnswer(stream, state, error) {
   // `write` is still on the stack, so the writer hears of this in a later tick.
   if (error) return process.nextTick(acknowledge, stream, state, callback, 1, error);
   const { receipt } = state;
-  if (callback === noCallback && (receipt || !(state.objectMode || (state.needDrain && state.length === 0)))) {
+  if (
+    callback === noCallback &&
+    (receipt || !(state.objectMode || (state.needDrain && state.length === 0)))
+  ) {
     // No tick is spent on a write that has no callback, and no 'drain' to bring.
     state.pendingcb--;
     if (state.ending) advanceEnding(stream, state, true);
