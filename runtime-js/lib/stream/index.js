@@ -8,24 +8,25 @@ import { PassThrough, Transform } from './transform.js';
 import { Writable } from './writable.js';
 
 /** A function that compiles its file when it is first called, so that importing it costs nothing. */
-const deferred = (file, name) => ({ [name]: (...args) => load(`stream/${file}.js`)[name](...args) })[name];
-
-for (const name of ['isDestroyed', 'isDisturbed', 'isErrored', 'isReadable', 'isWritable']) {
-  Stream[name] = deferred('status', name);
-}
+const deferred = (file, name) => ({ [name]: (...args) => load(file)[name](...args) })[name];
 
 Object.assign(Stream, {
+  isDestroyed: deferred('stream/status.js', 'isDestroyed'),
+  isDisturbed: deferred('stream/status.js', 'isDisturbed'),
+  isErrored: deferred('stream/status.js', 'isErrored'),
+  isReadable: deferred('stream/status.js', 'isReadable'),
+  isWritable: deferred('stream/status.js', 'isWritable'),
   Readable,
   Writable,
   Duplex,
   Transform,
   PassThrough,
-  duplexPair: deferred('duplex-pair', 'duplexPair'),
-  pipeline: deferred('pipeline', 'pipeline'),
-  addAbortSignal: deferred('abort', 'addAbortSignal'),
-  finished: deferred('finished', 'finished'),
-  destroy: deferred('teardown', 'destroyAny'),
-  compose: deferred('compose', 'compose'),
+  duplexPair: deferred('stream/duplex-pair.js', 'duplexPair'),
+  pipeline: deferred('stream/pipeline.js', 'pipeline'),
+  addAbortSignal: deferred('stream/abort.js', 'addAbortSignal'),
+  finished: deferred('stream/finished.js', 'finished'),
+  destroy: deferred('stream/teardown.js', 'destroyAny'),
+  compose: deferred('stream/compose.js', 'compose'),
   setDefaultHighWaterMark(objectMode, value) {
     validateInteger(value, 'value', 0);
     defaultMarks[objectMode ? 'objects' : 'bytes'] = value;

@@ -6,8 +6,8 @@ import { load, requireBuiltin } from 'native:loader';
 import { importModule } from 'native:module';
 import { invalidArgValue } from '../internal/errors.js';
 import { hasColors } from '../util/colors.js';
+import { FORMATTERS } from './reporters/formatters.js';
 
-const BUILT_IN = ['spec', 'tap', 'dot', 'junit'];
 const STANDARD_STREAMS = { __proto__: null, stdout: 1, stderr: 2 };
 
 /** Goes around a `write` that a test has mocked. */
@@ -32,7 +32,7 @@ function openDestination(name) {
 
 /** A built-in reporter needs no streams. */
 function builtInReporter(name, { write, colors }) {
-  const formatter = new (load(`test/reporters/${name}.js`).Formatter)({ colors });
+  const formatter = new (FORMATTERS[name]())({ colors });
   const put = (text) => text && write(text);
   return { emit: (type, data) => put(formatter.format(type, data)), close: () => put(formatter.finish()) };
 }
@@ -75,7 +75,7 @@ function reportersFromFlags() {
     );
   }
   return names.map((name, index) =>
-    (BUILT_IN.includes(name) ? builtInReporter : customReporter)(name, openDestination(destinations[index])),
+    (name in FORMATTERS ? builtInReporter : customReporter)(name, openDestination(destinations[index])),
   );
 }
 

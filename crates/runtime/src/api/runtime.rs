@@ -33,7 +33,7 @@ use crate::modules::{self, Entry};
 /// runs until that settles. Ask for a [`Value`] to get the promise itself, or for `()` to ignore
 /// the result.
 pub struct Runtime {
-    pub(super) instance: Instance,
+    pub(crate) instance: Instance,
     pub(super) posted: Arc<Posted>,
     pub(super) call_time_limit: Option<Duration>,
 }

@@ -2,6 +2,8 @@
 
 pub(crate) mod globals;
 mod names;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 use std::path::Path;

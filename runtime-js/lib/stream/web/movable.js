@@ -5,15 +5,15 @@ import { kCheckTransfer, kDeserialize, kTransfer } from '../../internal/transfer
 
 const bridge = () => load('stream/web/bridge.js');
 
-/** @param {string} file The file in this folder that exports `Class`. */
-export function makeMovable(Class, file) {
+/** @param {string} deserializeInfo Where the receiving thread finds `Class`, as `file:export`. */
+export function makeMovable(Class, deserializeInfo) {
   const { name } = Class;
   const define = (target, key, value) => Object.defineProperty(target, key, { value, configurable: true });
   define(Class.prototype, kCheckTransfer, function check() {
     bridge().requireUnlocked(name, this);
   });
   define(Class.prototype, kTransfer, function transfer() {
-    return { data: bridge().MOVES[name].send(this), deserializeInfo: `stream/web/${file}:${name}` };
+    return { data: bridge().MOVES[name].send(this), deserializeInfo };
   });
   define(Class, kDeserialize, (data) => bridge().MOVES[name].receive(data));
 }

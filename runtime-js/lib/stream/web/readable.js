@@ -141,7 +141,7 @@ export class ReadableStream {
   }
 }
 
-makeMovable(ReadableStream, 'readable.js');
+makeMovable(ReadableStream, 'stream/web/readable.js:ReadableStream');
 defineInterface(ReadableStream, (stream) => {
   const { lock, state, feed } = readableSlot.of(stream);
   return { locked: lock !== null, state, supportsBYOB: Boolean(feed.serveInto) };

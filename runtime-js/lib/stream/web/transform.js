@@ -152,7 +152,7 @@ export class TransformStream {
     return streamSlot.of(this).input.facade;
   }
 }
-makeMovable(TransformStream, 'transform.js');
+makeMovable(TransformStream, 'stream/web/transform.js:TransformStream');
 defineInterface(TransformStream, (stream) => ({
   readable: stream.readable,
   writable: stream.writable,

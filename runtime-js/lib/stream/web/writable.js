@@ -58,7 +58,7 @@ export class WritableStream {
     return new WritableStreamDefaultWriter(this);
   }
 }
-makeMovable(WritableStream, 'writable.js');
+makeMovable(WritableStream, 'stream/web/writable.js:WritableStream');
 defineInterface(WritableStream, (stream) => {
   const { lock, state } = streamSlot.of(stream);
   return { locked: lock !== null, state };

@@ -3,9 +3,9 @@
 import { load } from 'native:loader';
 import { notImplemented } from '../../internal/errors.js';
 import { hasColors } from '../../util/colors.js';
+import { FORMATTERS } from './formatters.js';
 
-const formatterFor = (name) =>
-  new (load(`test/reporters/${name}.js`).Formatter)({ colors: hasColors(process.stdout) });
+const formatterFor = (name) => new (FORMATTERS[name]())({ colors: hasColors(process.stdout) });
 
 function asGenerator(name) {
   return async function* reporter(events) {
