@@ -2,11 +2,15 @@
 //!
 //! `NAME.out` holds the standard output of `NAME.cjs` or `NAME.mjs` and then a line `[exit N]`.
 //! Where Node leaves the order open, `NAME.2.out`, `NAME.3.out` and so on hold the other outputs.
+//!
+//! One more test, `lib-coverage`, fails if no program loads some module of `runtime-js/lib`.
 
+use std::collections::HashSet;
 use std::fs;
-use std::io::{Read, Seek};
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use libtest_mimic::{Arguments, Failed, Trial};
@@ -15,47 +19,98 @@ use similar::TextDiff;
 /// Far more than any program needs. It only keeps a hang from holding up the whole run.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-fn main() -> std::io::Result<()> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../conformance").canonicalize()?;
-    let expected_failures = fs::read_to_string(folder.join("expected-failures.txt"))?;
-    let mut programs: Vec<PathBuf> =
-        fs::read_dir(&folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?;
-    programs.retain(|path| {
-        path.extension().is_some_and(|it| ["cjs", "mjs", "cts", "mts"].iter().any(|known| it == *known))
-    });
-    programs.sort();
-    let trials = programs.into_iter().map(|program| {
-        let name = program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let should_fail = expected_failures.lines().any(|line| line == name);
-        Trial::test(name, move || match (check(&program), should_fail) {
-            (Ok(()), true) => Err("it passes now: take it out of expected-failures.txt".into()),
-            (Err(_), true) => Ok(()),
-            (outcome, false) => outcome,
-        })
-    });
-    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit()
+/// Node has no `coil:` modules to record from, so the tests of the command cover this folder of `lib`.
+const OWN_MODULES: &str = "coil/";
+
+/// A program runs once, for whichever test needs it first.
+struct Program {
+    path: PathBuf,
+    run: OnceLock<Result<Run, Failed>>,
 }
 
-fn check(program: &Path) -> Result<(), Failed> {
-    let first = fs::read_to_string(program.with_extension("out"))?;
-    let mut others =
-        (2..).map_while(|number| fs::read_to_string(program.with_extension(format!("{number}.out"))).ok());
-    let (output, errors) = run(program)?;
-    if output == first || others.any(|other| other == output) {
+struct Run {
+    /// Standard output and the exit status, in the recorded form.
+    output: String,
+    errors: String,
+    /// The files of `runtime-js/lib` that the program and its children loaded, one on each line.
+    loaded: String,
+}
+
+impl Program {
+    fn run(&self) -> Result<&Run, Failed> {
+        self.run.get_or_init(|| run(&self.path)).as_ref().map_err(Failed::clone)
+    }
+}
+
+fn main() -> io::Result<()> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize()?;
+    let mut paths = entries(&root.join("conformance"))?;
+    paths.retain(|path| {
+        path.extension().is_some_and(|it| ["cjs", "mjs", "cts", "mts"].iter().any(|known| it == *known))
+    });
+    let programs: Vec<_> =
+        paths.into_iter().map(|path| Arc::new(Program { path, run: OnceLock::new() })).collect();
+    let mut trials = Vec::new();
+    for program in programs.iter().cloned() {
+        let name = program.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        trials.push(Trial::test(name, move || check_output(&program)));
+    }
+    trials.push(Trial::test("lib-coverage", move || check_coverage(&root.join("runtime-js/lib"), &programs)));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit()
+}
+
+fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
+}
+
+fn check_output(program: &Program) -> Result<(), Failed> {
+    let recording = |extension: &str| fs::read_to_string(program.path.with_extension(extension));
+    let first = recording("out")?;
+    let mut others = (2..).map_while(|number| recording(&format!("{number}.out")).ok());
+    let Run { output, errors, .. } = program.run()?;
+    if *output == first || others.any(|other| other == *output) {
         return Ok(());
     }
-    Err(format!("{}\n{errors}", TextDiff::from_lines(&first, &output).unified_diff().header("node", "coil"))
+    Err(format!("{}\n{errors}", TextDiff::from_lines(&first, output).unified_diff().header("node", "coil"))
         .into())
 }
 
-/// The output in the recorded form, and standard error.
-fn run(program: &Path) -> Result<(String, String), Failed> {
+/// Every module of `lib` must be loaded by some program.
+fn check_coverage(lib: &Path, programs: &[Arc<Program>]) -> Result<(), Failed> {
+    let mut loaded = HashSet::new();
+    for program in programs {
+        loaded.extend(program.run()?.loaded.lines());
+    }
+    let mut unreached = Vec::new();
+    let mut pending = entries(lib)?;
+    while let Some(path) = pending.pop() {
+        let file = path.strip_prefix(lib)?.to_string_lossy();
+        if path.is_dir() {
+            pending.extend(entries(&path)?);
+        } else if file.ends_with(".js") && !loaded.contains(&*file) && !file.starts_with(OWN_MODULES) {
+            unreached.push(file.into_owned());
+        }
+    }
+    if unreached.is_empty() {
+        return Ok(());
+    }
+    unreached.sort();
+    let list = unreached.join("\n");
+    Err(format!("No program loads these files of runtime-js/lib. Add one that tests what they do.\n{list}")
+        .into())
+}
+
+fn run(program: &Path) -> Result<Run, Failed> {
+    let load_log = tempfile::NamedTempFile::new()?;
     let mut logs = [tempfile::tempfile()?, tempfile::tempfile()?];
     let mut child = Command::new(env!("CARGO_BIN_EXE_coil"))
         .arg(program)
         .current_dir(program.parent().ok_or("a program has no folder")?)
         .env_remove("NODE_OPTIONS")
         .env_remove("FORCE_COLOR")
+        .env(coil_runtime_js::LOAD_LOG_VARIABLE, load_log.path())
         .stdin(Stdio::null())
         .stdout(logs[0].try_clone()?)
         .stderr(logs[1].try_clone()?)
@@ -73,5 +128,5 @@ fn run(program: &Path) -> Result<(String, String), Failed> {
     }
     let [output, errors] = texts.map(|text| String::from_utf8_lossy(&text).into_owned());
     let ending = status.code().map_or_else(|| status.to_string(), |code| format!("exit {code}"));
-    Ok((format!("{output}[{ending}]\n"), errors))
+    Ok(Run { output: format!("{output}[{ending}]\n"), errors, loaded: fs::read_to_string(load_log)? })
 }

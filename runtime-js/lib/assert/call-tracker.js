@@ -60,7 +60,7 @@ export class CallTracker {
 
   verify() {
     const reports = this.report();
-    if (reports.length === 1) throw new AssertionError(reports[0]);
+    if (reports.length === 1) throw new AssertionError({ message: reports[0].message });
     if (reports.length > 1)
       throw new AssertionError({ message: 'Functions were not called the expected number of times' });
   }

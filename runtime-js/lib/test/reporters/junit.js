@@ -29,8 +29,8 @@ function caseLines({ name, file, skip, todo, details: { error } }, time) {
 }
 
 function suiteLines({ name }, time, { lines, results }) {
-  const failures = results.filter((result) => result.details.error).length;
-  const skipped = results.filter((result) => result.skip || result.todo).length;
+  const failures = results.filter((result) => result.hasFailed).length;
+  const skipped = results.filter((result) => result.hasSkipped).length;
   const hostname = requireBuiltin('os').hostname();
   return element(
     'testsuite',
@@ -59,7 +59,8 @@ export class Formatter {
       const level = this.#level(data.nesting);
       for (const line of inner ? suiteLines(data, time, inner) : caseLines(data, time))
         level.lines.push(line);
-      level.results.push(data);
+      const hasSkipped = inner ? inner.results.some((result) => result.hasSkipped) : data.skip || data.todo;
+      level.results.push({ hasFailed: data.details.error, hasSkipped });
     }
     return '';
   }
