@@ -67,4 +67,6 @@ async function play(label, { answers = [], listen = [], ...options }, ...steps) 
     state[flag] = value;
     console.log(flag, value, state.reading, state.sync, stream.read());
   }
+  // Loggers serialise whole streams.
+  console.log(JSON.parse(JSON.stringify(stream))._readableState.highWaterMark);
 })();

@@ -146,25 +146,43 @@ function fromPromise(promise) {
   return duplex;
 }
 
+/** A stream of either family, as the Node streams that read it and write it. Either may be missing. */
+function sidesOf(stream) {
+  if (isNodeStream(stream))
+    return [hasReadableSide, hasWritableSide].map((has) => (has(stream) ? stream : undefined));
+  return isWebReadable(stream)
+    ? [Readable.fromWeb(stream), undefined]
+    : [undefined, Writable.fromWeb(stream)];
+}
+
+function fromStream(stream) {
+  const [source, sink] = sidesOf(stream);
+  return (source && sink) || isFullDuplex(stream) ? stream : fromPair(source, sink);
+}
+
+/** `{ readable, writable }`, where each is anything that `Duplex.from` takes. */
+function fromHalves({ readable, writable }, name) {
+  if (isWebReadable(readable) && isWebWritable(writable)) return Duplex.fromWeb({ readable, writable });
+  const half = (value, isReady) => (!value || isReady(value) ? value : duplexFrom(value, name));
+  return fromPair(half(readable, hasReadableSide), half(writable, hasWritableSide));
+}
+
+const isBlob = (value) =>
+  typeof value?.arrayBuffer === 'function' && value instanceof load('buffer/blob.js').Blob;
+
+/** What `Duplex.from` takes, and how. A value may fit several rows, as a stream is also iterable: the first wins. */
+const KINDS = [
+  [(body) => isNodeStream(body) || isWebReadable(body) || isWebWritable(body), fromStream],
+  [(body) => typeof body === 'function', fromFunction],
+  [isBlob, (blob) => fromPromise(blob.arrayBuffer())],
+  [isIterable, (iterable) => fromIterable(Duplex, iterable, { objectMode: true, writable: false })],
+  [(body) => typeof body?.readable === 'object' || typeof body?.writable === 'object', fromHalves],
+  [(body) => typeof body?.then === 'function', fromPromise],
+];
+
 /** @param {string} name What errors call `body`. */
 export function duplexFrom(body, name) {
-  if (isFullDuplex(body)) return body;
-  if (hasReadableSide(body) && hasWritableSide(body)) return body;
-  if (hasReadableSide(body)) return fromPair(body, undefined);
-  if (hasWritableSide(body)) return fromPair(undefined, body);
-  if (isNodeStream(body)) return fromPair(undefined, undefined);
-  if (isWebReadable(body)) return fromPair(Readable.fromWeb(body), undefined);
-  if (isWebWritable(body)) return fromPair(undefined, Writable.fromWeb(body));
-  if (typeof body === 'function') return fromFunction(body, name);
-  if (typeof body?.arrayBuffer === 'function' && body instanceof load('buffer/blob.js').Blob) {
-    return fromPromise(body.arrayBuffer());
-  }
-  if (isIterable(body)) return fromIterable(Duplex, body, { objectMode: true, writable: false });
-  if (isWebReadable(body?.readable) && isWebWritable(body.writable)) return Duplex.fromWeb(body);
-  if (typeof body?.readable === 'object' || typeof body?.writable === 'object') {
-    const sideOf = (side, isReady) => (!side || isReady(side) ? side : duplexFrom(side, name));
-    return fromPair(sideOf(body.readable, hasReadableSide), sideOf(body.writable, hasWritableSide));
-  }
-  if (typeof body?.then === 'function') return fromPromise(body);
-  throw invalidArgType(name, BODY_TYPES, body);
+  const [, convert] = KINDS.find(([fits]) => fits(body)) ?? [];
+  if (!convert) throw invalidArgType(name, BODY_TYPES, body);
+  return convert(body, name);
 }

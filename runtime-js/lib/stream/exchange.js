@@ -14,10 +14,12 @@
 
 /** @returns {Step} */
 function step(isOwed, isEarly, answered, returned) {
-  const made = { isOwed, isEarly, answered, returned };
-  made.answered ??= made;
-  made.returned ??= made;
-  return made;
+  const made = { isOwed, isEarly };
+  // The links form cycles, and are hidden so that a stream can be given to `JSON.stringify`.
+  return Object.defineProperties(made, {
+    answered: { value: answered ?? made },
+    returned: { value: returned ?? made },
+  });
 }
 
 const IDLE = step(false, false);
