@@ -1,6 +1,6 @@
 // Seeded sequences of calls on a few streams, whose hooks and listeners call back into them. Every event, result,
 // tick and state is traced, and each trace is printed as a digest.
-// About one seed in 1,000 differs, nearly always since Node's length goes negative after a `read` inside `_read`.
+// About one seed in 500 differs, nearly always since Node's length goes negative after a `read` inside `_read`.
 // `FIRST COUNT` as arguments runs other seeds. One `SEED` prints its whole trace, for `cargo xtask compare`.
 const { createHash } = require('node:crypto');
 const stream = require('node:stream');
