@@ -178,7 +178,8 @@ impl Builder {
     /// Lets the runtime speak for the whole process, as it does in the command. Scripts then change
     /// the real working directory and umask, catch and send real signals, use inherited descriptors,
     /// can abort, and `fork` this executable. `NODE_OPTIONS` and `UV_THREADPOOL_SIZE` apply, and a time limit exits the
-    /// process if it has to. Use it for one runtime at most.
+    /// process if it has to. As Node does, it raises the limit on descriptors, resets ignored and blocked
+    /// signals, and restores the terminal's mode when the process ends. Use it for one runtime at most.
     pub fn own_process(self) -> Self {
         Self { owns_process: true, ..self }
     }

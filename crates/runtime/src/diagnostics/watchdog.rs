@@ -54,7 +54,7 @@ impl Watchdog {
                 if let signal @ 1.. = received.swap(0, Ordering::SeqCst) as i32 {
                     outputs.write();
                     if !listened.contains(signal) {
-                        _ = signal_hook::low_level::emulate_default_handler(signal);
+                        crate::sys::disposition::act_by_default(signal);
                     }
                 }
                 thread::park_timeout(Duration::from_micros(

@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::lock;
 
+const STANDARD: std::ops::RangeInclusive<RawFd> = 0..=2;
+
 /// Scripts see the system's own numbers.
 #[derive(Clone)]
 pub(crate) struct Descriptors {
@@ -21,6 +23,14 @@ pub(crate) struct Descriptors {
 struct Entry {
     descriptor: Arc<OwnedFd>,
     closer: u32,
+    /// How many sockets and servers are built on it.
+    handles: u32,
+}
+
+impl Entry {
+    fn new(descriptor: OwnedFd, closer: u32) -> Self {
+        Self { descriptor: Arc::new(descriptor), closer, handles: 0 }
+    }
 }
 
 /// A descriptor that stays open while this lives, so a pool job never meets a reused number.
@@ -30,7 +40,8 @@ pub(crate) struct Descriptor(Kind);
 #[derive(Clone, Debug)]
 enum Kind {
     Owned(Arc<OwnedFd>),
-    Inherited(RawFd),
+    /// Stream 0, 1 or 2 as the process got it. It outlives the runtime.
+    Standard(RawFd),
     Unknown,
 }
 
@@ -41,17 +52,43 @@ impl Descriptors {
 
     pub(crate) fn insert(&self, descriptor: OwnedFd) -> RawFd {
         let number = descriptor.as_raw_fd();
-        lock(&self.owned).insert(number, Entry { descriptor: Arc::new(descriptor), closer: self.closer });
+        lock(&self.owned).insert(number, Entry::new(descriptor, self.closer));
         number
     }
 
     pub(crate) fn get(&self, number: RawFd) -> Descriptor {
-        self.or_inherited(lock(&self.owned).get(&number).map(|entry| entry.descriptor.clone()), number)
+        let mut owned = lock(&self.owned);
+        if !STANDARD.contains(&number) {
+            self.adopt(number, &mut owned);
+        }
+        Descriptor(match owned.get(&number) {
+            Some(entry) => Kind::Owned(entry.descriptor.clone()),
+            None if self.reaches_inherited && is_inherited(number) => Kind::Standard(number),
+            None => Kind::Unknown,
+        })
     }
 
-    /// Takes a descriptor out of the table, to close it or to give it to a handle.
+    /// Takes a descriptor out of the table, to close it.
     pub(crate) fn remove(&self, number: RawFd) -> Descriptor {
-        self.or_inherited(lock(&self.owned).remove(&number).map(|entry| entry.descriptor), number)
+        let mut owned = lock(&self.owned);
+        self.adopt(number, &mut owned);
+        Descriptor(owned.remove(&number).map_or(Kind::Unknown, |entry| Kind::Owned(entry.descriptor)))
+    }
+
+    /// As [`get`](Self::get), for a handle, which calls [`release`](Self::release) when it ends.
+    pub(crate) fn hold(&self, number: RawFd) -> Descriptor {
+        let descriptor = self.get(number);
+        lock(&self.owned).entry(number).and_modify(|entry| entry.handles += 1);
+        descriptor
+    }
+
+    /// The last handle takes the descriptor out of the table. It closes once nothing uses it.
+    pub(crate) fn release(&self, number: RawFd) {
+        let mut owned = lock(&self.owned);
+        match owned.get_mut(&number) {
+            Some(entry) if entry.handles > 1 => entry.handles -= 1,
+            _ => drop(owned.remove(&number)),
+        }
     }
 
     /// Lets a descriptor outlive the worker that opened it.
@@ -64,12 +101,17 @@ impl Descriptors {
         lock(&self.owned).retain(|_, entry| entry.closer != thread_id);
     }
 
-    fn or_inherited(&self, owned: Option<Arc<OwnedFd>>, number: RawFd) -> Descriptor {
-        Descriptor(match owned {
-            Some(owned) => Kind::Owned(owned),
-            None if self.reaches_inherited && is_inherited(number) => Kind::Inherited(number),
-            None => Kind::Unknown,
-        })
+    /// Puts an inherited descriptor in the table, which is locked.
+    fn adopt(&self, number: RawFd, owned: &mut FxHashMap<RawFd, Entry>) {
+        if self.reaches_inherited && !owned.contains_key(&number) && is_inherited(number) {
+            // SAFETY: it is open and has no owner. With the flag set, it never passes for inherited
+            // again, not even while it waits on the pool to be closed.
+            let descriptor = unsafe {
+                libc::fcntl(number, libc::F_SETFD, libc::FD_CLOEXEC);
+                OwnedFd::from_raw_fd(number)
+            };
+            owned.insert(number, Entry::new(descriptor, 0));
+        }
     }
 }
 
@@ -86,7 +128,7 @@ impl Descriptor {
         match &self.0 {
             Kind::Owned(owned) => Ok(owned.as_fd()),
             // SAFETY: it was open when it was looked up, and only the script itself can close it.
-            Kind::Inherited(number) => Ok(unsafe { BorrowedFd::borrow_raw(*number) }),
+            Kind::Standard(number) => Ok(unsafe { BorrowedFd::borrow_raw(*number) }),
             Kind::Unknown => Err(io::Error::from_raw_os_error(libc::EBADF)),
         }
     }
@@ -96,9 +138,7 @@ impl Descriptor {
     pub(crate) fn into_owned(self) -> io::Result<OwnedFd> {
         match self.0 {
             Kind::Owned(owned) => Arc::try_unwrap(owned).or_else(|shared| shared.try_clone()),
-            // SAFETY: it is open, and nothing in Coil owns an inherited descriptor.
-            Kind::Inherited(number) => Ok(unsafe { OwnedFd::from_raw_fd(number) }),
-            Kind::Unknown => Err(io::Error::from_raw_os_error(libc::EBADF)),
+            Kind::Standard(_) | Kind::Unknown => Err(io::Error::from_raw_os_error(libc::EBADF)),
         }
     }
 }

@@ -45,9 +45,7 @@ impl Process {
             let inherited = rustix::process::umask(Mode::from_raw_mode(DEFAULT_UMASK));
             rustix::process::umask(inherited);
             umask = inherited.bits();
-            // A write past the limit on file size then fails with EFBIG, and the process goes on.
-            // SAFETY: ignoring a signal installs no code.
-            unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+            crate::sys::startup::prepare_process();
         }
         let (cwd, umask) = (Arc::new(Mutex::new(cwd)), Arc::new(Mutex::new(umask)));
         Self { is_real, cwd, umask, env, descriptors: Descriptors::new(is_real) }

@@ -1,7 +1,9 @@
 //! What is particular to the operating system.
 
+pub(crate) mod cgroup;
 pub(crate) mod changes;
 pub(crate) mod constants;
+pub(crate) mod disposition;
 pub(crate) mod errno;
 pub(crate) mod error;
 pub(crate) mod interfaces;
@@ -9,4 +11,6 @@ pub(crate) mod machine;
 pub(crate) mod network;
 pub(crate) mod signal;
 pub(crate) mod spawn;
+pub(crate) mod startup;
+pub(crate) mod terminal;
 pub(crate) mod usage;

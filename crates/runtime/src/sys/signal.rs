@@ -21,6 +21,10 @@ pub(crate) fn names(number: i32) -> impl Iterator<Item = &'static str> {
 
 /// Whether the signal ends a Node process that does not listen for it.
 pub(crate) fn is_fatal(number: i32) -> bool {
-    use libc::{SIGCHLD, SIGCONT, SIGPIPE, SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH};
-    ![SIGCHLD, SIGCONT, SIGPIPE, SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH].contains(&number)
+    use libc::{SIGCHLD, SIGCONT, SIGPIPE, SIGURG, SIGUSR1, SIGWINCH, SIGXFSZ};
+    !is_stopping(number) && ![SIGCHLD, SIGCONT, SIGPIPE, SIGURG, SIGUSR1, SIGWINCH, SIGXFSZ].contains(&number)
+}
+
+pub(super) fn is_stopping(number: i32) -> bool {
+    [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU].contains(&number)
 }

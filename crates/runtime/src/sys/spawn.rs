@@ -6,10 +6,12 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
 
+use rustix::event::EventfdFlags;
 use rustix::fs::Mode;
-use rustix::process::{Pid, PidfdFlags};
+use rustix::process::{Pid, PidfdFlags, WaitId, WaitIdOptions};
 
 const FIRST_EXTRA: RawFd = 3;
+const WAITER_STACK_BYTES: usize = 64 * 1024;
 
 unsafe extern "C" {
     static mut environ: *const *const c_char;
@@ -63,10 +65,7 @@ pub(crate) fn spawn(
                     return Err(io::Error::last_os_error());
                 }
             }
-            // A signal that we ignore would stay ignored after the exec.
-            for signal in 1..libc::SIGRTMIN() {
-                libc::signal(signal, libc::SIG_DFL);
-            }
+            super::disposition::reset_all();
             environ = addresses.as_ptr().cast();
             rustix::process::umask(Mode::from_raw_mode(umask));
             if is_detached {
@@ -76,13 +75,28 @@ pub(crate) fn spawn(
         });
     }
     let mut child = command.spawn()?;
-    match rustix::process::pidfd_open(Pid::from_child(&child), PidfdFlags::empty()) {
+    let id = Pid::from_child(&child);
+    match rustix::process::pidfd_open(id, PidfdFlags::empty()).or_else(|_| await_on_thread(id)) {
         Ok(ended) => Ok(Spawned { child: Some(child), ended }),
-        Err(errno) => {
+        Err(error) => {
             _ = child.kill().and_then(|()| child.wait());
-            Err(errno.into())
+            Err(error)
         }
     }
+}
+
+/// Stands in for `pidfd_open`, which Linux before 5.3 lacks and a seccomp filter may refuse.
+fn await_on_thread(child: Pid) -> io::Result<OwnedFd> {
+    let ended = rustix::event::eventfd(0, EventfdFlags::CLOEXEC)?;
+    let announcer = ended.try_clone()?;
+    let thread = std::thread::Builder::new().name("coil-child".into()).stack_size(WAITER_STACK_BYTES);
+    thread.spawn(move || {
+        // The child stays unreaped, so that its id is not reused while a script can still signal it.
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+        _ = rustix::io::retry_on_intr(|| rustix::process::waitid(WaitId::Pid(child), options));
+        _ = rustix::io::write(announcer, &1_u64.to_ne_bytes());
+    })?;
+    Ok(ended)
 }
 
 /// Takes every free number below `limit`. The standard library reports a failed exec through a pipe

@@ -22,11 +22,6 @@ pub(crate) fn available_memory() -> u64 {
     kilobytes.unwrap_or(0) * 1024
 }
 
-/// The memory limit of the process's control group in bytes, or 0 if there is none.
-pub(crate) fn constrained_memory() -> u64 {
-    read_to_string("/sys/fs/cgroup/memory.max").ok().and_then(|text| text.trim().parse().ok()).unwrap_or(0)
-}
-
 /// The counters of `getrusage`, in its order. The first two are user and system microseconds.
 pub(crate) fn resource_usage(of_thread: bool) -> [i64; 16] {
     // SAFETY: `rusage` is plain numbers, so zeros are valid, and `getrusage` writes only into it.

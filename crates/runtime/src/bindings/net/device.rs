@@ -86,7 +86,7 @@ pub(crate) struct Device {
 impl Device {
     fn in_table(number: RawFd, kind: Kind, context: &Context) -> Self {
         let table = context.process().descriptors.clone();
-        Self { watcher: None, kind, is_shared: false, number, descriptor: table.get(number), table }
+        Self { watcher: None, kind, is_shared: false, number, descriptor: table.hold(number), table }
     }
 
     pub(crate) fn new(fd: OwnedFd, kind: Kind, context: &Context) -> Self {
@@ -130,9 +130,6 @@ impl AsFd for Device {
 impl Drop for Device {
     fn drop(&mut self) {
         self.watcher = None;
-        let removed = self.table.remove(self.number);
-        // Letting go of our own share first spares a duplicate.
-        self.descriptor = self.table.get(-1);
-        drop(removed.into_owned());
+        self.table.release(self.number);
     }
 }

@@ -92,6 +92,7 @@ fn replace_program(
         command.arg0(name).args(rest);
     }
     let variables = env.iter().filter_map(|pair| Some((pair.first()?, pair.get(1)?)));
+    crate::sys::terminal::restore_modes();
     Ok(SysError::errno_of(&command.env_clear().envs(variables).exec()))
 }
 

@@ -33,8 +33,8 @@ pub(super) fn add_members(members: &mut Exports<'_>) -> JsResult<()> {
     members.value("hrtime", hrtime);
     members.value("memoryUsage", memory_usage);
     members.function("uptime", [], |context: &mut Context| now(context).as_secs_f64());
-    members.function("availableMemory", [], usage::available_memory);
-    members.function("constrainedMemory", [], usage::constrained_memory);
+    members.function("availableMemory", [], crate::sys::cgroup::available_memory);
+    members.function("constrainedMemory", [], crate::sys::cgroup::constrained_memory);
     members.function("getActiveResourcesInfo", [], active_resources);
     Ok(())
 }

@@ -4,7 +4,7 @@
 //! script that signals "itself" reaches its own listeners, never its host.
 
 use std::cell::RefCell;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
@@ -12,7 +12,6 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use coil_loop::{Interest, Watcher};
 use rustc_hash::FxHashMap;
-use signal_hook::consts::FORBIDDEN;
 
 use super::{emit, object};
 use crate::binding::{
@@ -24,7 +23,7 @@ use crate::bindings::events::{self, invoke};
 use crate::door;
 use crate::halt::{Halt, halt};
 use crate::permission::{self, Access};
-use crate::sys::signal;
+use crate::sys::{disposition, signal};
 
 #[derive(Default)]
 struct Signals(RefCell<FxHashMap<i32, Caught>>);
@@ -105,15 +104,20 @@ fn listener_removed(event: JsValue, context: &mut Context) -> JsResult<()> {
 }
 
 fn catch(number: i32, context: &Context) -> io::Result<Caught> {
-    if FORBIDDEN.contains(&number) {
-        return Err(io::ErrorKind::InvalidInput.into());
-    }
     let (deliveries, sender) = UnixStream::pair()?;
     deliveries.set_nonblocking(true)?;
     let is_unwanted = Arc::new(AtomicBool::new(false));
-    signal_hook::low_level::pipe::register(number, sender)?;
-    // It does not know the default action of a few rare signals, which then stay caught.
-    _ = signal_hook::flag::register_conditional_default(number, is_unwanted.clone());
+    sender.set_nonblocking(true)?;
+    let acts_by_default = is_unwanted.clone();
+    let action = move || {
+        if acts_by_default.load(Ordering::SeqCst) {
+            disposition::act_by_default(number);
+        } else {
+            _ = (&sender).write(&[0]);
+        }
+    };
+    // SAFETY: the action reads an atomic and makes system calls, and neither locks nor allocates.
+    unsafe { disposition::on_signal(number, action) }?;
     let deliveries = Arc::new(deliveries);
     let watcher =
         context.event_loop().watch(deliveries.clone().as_fd(), Interest::READABLE, move |_, context| {

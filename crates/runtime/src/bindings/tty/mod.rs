@@ -2,13 +2,14 @@
 
 use std::cell::RefCell;
 use std::io;
-use std::os::fd::{BorrowedFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd, RawFd};
 
 use rustix::termios::{self, OptionalActions, OutputModes, Termios};
 
 use super::net::device::with_descriptor;
 use super::net::status;
 use crate::binding::{Context, ContextExt, Exports, JsResult};
+use crate::sys::terminal;
 
 /// A terminal that is in raw mode. Dropping this gives it back the mode that it had.
 struct RawTerminal {
@@ -21,18 +22,23 @@ struct RawTerminal {
 impl Drop for RawTerminal {
     fn drop(&mut self) {
         _ = termios::tcsetattr(&self.terminal, OptionalActions::Drain, &self.original);
+        terminal::forget(self.terminal.as_fd());
     }
 }
 
 impl RawTerminal {
-    fn enter(number: RawFd, fd: BorrowedFd<'_>) -> io::Result<Self> {
+    fn enter(number: RawFd, fd: BorrowedFd<'_>, owns_process: bool) -> io::Result<Self> {
         let (terminal, original) = (fd.try_clone_to_owned()?, termios::tcgetattr(fd)?);
         let mut raw = original.clone();
         raw.make_raw();
         // Only input is raw: a line feed in the output still starts a new line.
         raw.output_modes = original.output_modes | OutputModes::ONLCR;
+        if owns_process {
+            terminal::remember(terminal.as_fd(), original.clone());
+        }
+        let entered = Self { number, terminal, original };
         termios::tcsetattr(fd, OptionalActions::Drain, &raw)?;
-        Ok(Self { number, terminal, original })
+        Ok(entered)
     }
 }
 
@@ -53,7 +59,7 @@ fn set_raw_mode(number: RawFd, is_raw: bool, context: &mut Context) -> i32 {
         terminals.retain(|terminal| terminal.number != number);
     } else if terminals.iter().all(|terminal| terminal.number != number) {
         return status(
-            with_descriptor(number, context, |fd| RawTerminal::enter(number, fd))
+            with_descriptor(number, context, |fd| RawTerminal::enter(number, fd, context.process().is_real))
                 .map(|it| terminals.push(it)),
         );
     }
