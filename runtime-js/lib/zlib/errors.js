@@ -1,3 +1,4 @@
+import { codedError } from '../internal/errors.js';
 import constants from './constants.js';
 
 const nameOf = (prefix, errno) =>
@@ -35,3 +36,10 @@ const CODE_BY_LIBRARY = {
 /** The binding calls this when a library refuses its data. */
 export const dataError = ([library, errno, message]) =>
   Object.assign(new Error(message), { errno, code: CODE_BY_LIBRARY[library](errno) });
+
+export const trailingJunk = () =>
+  codedError(
+    TypeError,
+    'ERR_TRAILING_JUNK_AFTER_STREAM_END',
+    'Trailing junk found after the end of the compressed stream',
+  );

@@ -5,7 +5,7 @@ import { invalidArgType } from '../internal/errors.js';
 import { defineLazy } from '../internal/lazy.js';
 import { validateFunction, validateUint32 } from '../internal/validators.js';
 import constants from './constants.js';
-import { codes } from './errors.js';
+import { codes, trailingJunk } from './errors.js';
 import { isBytes, KINDS, readSettings } from './options.js';
 
 const jobs = { ...binding };
@@ -39,6 +39,8 @@ function functionsOf(name, kind) {
       validateFunction(callback, 'callback');
       jobs[kind.call](...argumentsOf(input, options), (error, result) => {
         if (error) callback(error);
+        else if (options?.rejectGarbageAfterEnd === true && result[1] < Buffer.byteLength(input))
+          callback(trailingJunk());
         else callback(null, present(result, options));
       });
     },

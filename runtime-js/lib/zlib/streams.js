@@ -3,8 +3,9 @@
 import { load } from 'native:loader';
 import { Session, write, writeSync } from 'native:zlib';
 import { Buffer } from '../buffer/buffer.js';
-import { codedError, invalidState } from '../internal/errors.js';
+import { invalidState } from '../internal/errors.js';
 import { Transform } from '../stream/transform.js';
+import { trailingJunk } from './errors.js';
 import { KINDS, numberInRange, readSettings } from './options.js';
 
 const SETTINGS = Symbol('settings');
@@ -61,13 +62,6 @@ function pushInChunks(stream, output) {
   }
   return hasRoom;
 }
-
-const trailingJunk = () =>
-  codedError(
-    TypeError,
-    'ERR_TRAILING_JUNK_AFTER_STREAM_END',
-    'Trailing junk found after the end of the compressed stream',
-  );
 
 /** @param {Buffer | undefined} chunk Undefined to go on with the last one. */
 function convert(stream, chunk, flush, callback) {
@@ -191,7 +185,7 @@ function params(newLevel, newStrategy, callback) {
   }
   this.flush(Z_SYNC_FLUSH, () => {
     if (this.destroyed) return;
-    this._handle.setLevel(level);
+    this._handle.setParams(level, strategy);
     this._level = level;
     this._strategy = strategy;
     callback?.();

@@ -3,11 +3,13 @@
 use brotli::enc::StandardAlloc;
 use brotli::enc::encode::{BrotliEncoderOperation, BrotliEncoderParameter, BrotliEncoderStateStruct};
 use brotli::{BrotliDecompressStream, BrotliResult, BrotliState};
+use brotli_decompressor::BrotliDecoderParameter;
 
 use super::codec::{Codec, Failure, Progress, Settings};
 
 const OPERATION_FINISH: i32 = 2;
-const DECODER_PARAM_LARGE_WINDOW: u32 = 1;
+const PARAM_NPOSTFIX: u32 = 7;
+const PARAM_NDIRECT: u32 = 8;
 
 pub(super) struct Encoder(Box<BrotliEncoderStateStruct<StandardAlloc>>);
 
@@ -23,8 +25,17 @@ impl Encoder {
                 4 => BrotliEncoderParameter::BROTLI_PARAM_DISABLE_LITERAL_CONTEXT_MODELING,
                 5 => BrotliEncoderParameter::BROTLI_PARAM_SIZE_HINT,
                 6 => BrotliEncoderParameter::BROTLI_PARAM_LARGE_WINDOW,
-                // NPOSTFIX and NDIRECT only tune distance codes, which this encoder chooses itself.
-                _ => continue,
+                // The encoder reads these two, but has no names for setting them.
+                PARAM_NPOSTFIX => {
+                    // It shifts by the value before it checks it, and takes 0 for any that is too large.
+                    state.params.dist.distance_postfix_bits = value.min(u32::BITS - 1);
+                    continue;
+                }
+                PARAM_NDIRECT => {
+                    state.params.dist.num_direct_distance_codes = value;
+                    continue;
+                }
+                _ => return Err(Failure::BAD_SETTINGS),
             };
             if !state.set_parameter(parameter, value) {
                 return Err(Failure::BAD_SETTINGS);
@@ -74,8 +85,14 @@ impl Decoder {
     pub(super) fn new(settings: &Settings) -> Result<Self, Failure> {
         let allocator = StandardAlloc::default();
         let mut state = Box::new(BrotliState::new_strict(allocator, allocator, allocator));
-        state.large_window =
-            settings.params.iter().any(|&[number, value]| number == DECODER_PARAM_LARGE_WINDOW && value != 0);
+        for &[number, value] in &settings.params {
+            let parameter = match number {
+                0 => BrotliDecoderParameter::BROTLI_DECODER_PARAM_DISABLE_RING_BUFFER_REALLOCATION,
+                1 => BrotliDecoderParameter::BROTLI_DECODER_PARAM_LARGE_WINDOW,
+                _ => return Err(Failure::BAD_SETTINGS),
+            };
+            state.set_parameter(parameter, value);
+        }
         if !settings.dictionary.is_empty() && !state.attach_dictionary(settings.dictionary.clone().into()) {
             return Err(Failure::BAD_SETTINGS);
         }

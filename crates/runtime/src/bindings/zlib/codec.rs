@@ -103,7 +103,8 @@ pub(super) trait Codec: Send {
     /// Converts as much as fits. `flush` is one of the library's own flush values.
     fn step(&mut self, input: &[u8], output: &mut [u8], flush: i32) -> Result<Progress, Failure>;
 
-    fn set_level(&mut self, _level: i32) {}
+    /// Only deflating has a level and a strategy.
+    fn set_params(&mut self, _level: i32, _strategy: i32) {}
 }
 
 #[derive(Debug, Default)]

@@ -43,7 +43,7 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports
         .class("Session", ["settings"], Session::new)
         .method("reset", [], Session::reset)
-        .method("setLevel", ["level"], Session::set_level)
+        .method("setParams", ["level", "strategy"], Session::set_params)
         .method("close", [], Session::close);
     exports.function("crc32", ["data", "value"], crc32);
     Ok(())

@@ -36,10 +36,10 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn set_level(self: Rc<Self>, level: i32) {
+    pub(super) fn set_params(self: Rc<Self>, level: i32, strategy: i32) {
         if let Some(work) = self.lock().as_mut() {
-            work.settings.level = level;
-            work.codec.set_level(level);
+            (work.settings.level, work.settings.strategy) = (level, strategy);
+            work.codec.set_params(level, strategy);
         }
     }
 
