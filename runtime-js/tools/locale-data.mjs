@@ -2,13 +2,17 @@
 //   node runtime-js/tools/locale-data.mjs
 // A regional locale holds only what differs from its language.
 
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dateData } from './locale-dates.mjs';
 import { currencyDigits, numberData, pluralForms, template } from './locale-numbers.mjs';
+import { availableTags, collationData, keywordAliases, numberingData, preferences } from './locale-tags.mjs';
+import { zoneAliases, zoneData } from './locale-zones.mjs';
 
 const LOCALES =
-  `en en-AU en-CA en-GB en-IN en-NZ ar cs da de de-AT de-CH el es es-AR es-MX fi fr fr-CA he hi hu id it ja ko nb nl pl pt pt-PT
-  ro ru sv tr uk vi zh zh-TW`.split(/\s+/);
+  `en en-AU en-CA en-GB en-IE en-IN en-NZ en-SG en-ZA ar cs da de de-AT de-CH el es es-AR es-CL es-CO es-MX es-US fi fr
+  fr-BE fr-CA fr-CH he hi hu id it ja ko nb nl nl-BE pl pt pt-PT ro ru sv tr uk vi zh zh-HK zh-TW`.split(
+    /\s+/,
+  );
 const WIDTHS = ['long', 'short', 'narrow'];
 const VERSION = 1;
 
@@ -55,7 +59,7 @@ function difference(data, base) {
   return mapKeys(Object.keys({ ...base, ...data }), (key) => difference(data[key], base[key]));
 }
 
-function englishNames() {
+function englishNames(style) {
   const letters = [...'abcdefghijklmnopqrstuvwxyz'];
   const pairs = letters.flatMap((first) => letters.map((second) => first + second));
   const codes = {
@@ -94,7 +98,7 @@ function englishNames() {
     ],
   };
   return mapKeys(Object.keys(codes), (type) => {
-    const names = new Intl.DisplayNames('en', { type, fallback: 'none' });
+    const names = new Intl.DisplayNames('en', { type, style, fallback: 'none' });
     return mapKeys(codes[type], (code) => names.of(code));
   });
 }
@@ -105,10 +109,31 @@ function write(name, data) {
   writeFileSync(new URL(`../lib/intl/data/${name}.json`, import.meta.url), `{\n${lines.join(',\n')}\n}\n`);
 }
 
-for (const locale of LOCALES) {
-  const [language, region] = locale.split('-');
-  write(locale, region ? difference(localeData(locale), localeData(language)) : localeData(locale));
+mkdirSync(new URL('../lib/intl/data/zones', import.meta.url), { recursive: true });
+for (const [folder, describe] of [
+  ['', localeData],
+  ['zones/', zoneData],
+]) {
+  const all = mapKeys(LOCALES, describe);
+  for (const locale of LOCALES) {
+    const [language, region] = locale.split('-');
+    write(folder + locale, region ? difference(all[locale], all[language]) : all[locale]);
+  }
 }
-write('names', englishNames());
-write('common', { locales: LOCALES, currencyDigits: currencyDigits() });
-write('values', mapKeys(['currency', 'timeZone', 'unit'], Intl.supportedValuesOf));
+write('names', englishNames('long'));
+for (const style of ['short', 'narrow'])
+  write(`names-${style}`, difference(englishNames(style), englishNames('long')));
+
+const available = availableTags(LOCALES);
+const { systems, defaults } = numberingData(available.format);
+write('common', {
+  locales: LOCALES,
+  available,
+  defaultNumbering: defaults,
+  currencyDigits: currencyDigits(),
+});
+write('numbering', { systems });
+write('collation', collationData());
+write('preferences', preferences(available.format));
+write('aliases', { keywords: keywordAliases(), zones: zoneAliases() });
+write('values', mapKeys(['calendar', 'collation', 'currency', 'timeZone', 'unit'], Intl.supportedValuesOf));

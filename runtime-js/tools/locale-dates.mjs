@@ -11,9 +11,6 @@ const CYCLES = {
 };
 const STYLES = ['full', 'long', 'medium', 'short'];
 const LETTERS = { numeric: 'n', '2-digit': '2', short: 's', long: 'l', undefined: '-' };
-const ZONES =
-  `UTC Europe/London Europe/Berlin Europe/Athens Europe/Moscow America/New_York America/Chicago America/Denver America/Los_Angeles
-  America/Sao_Paulo Asia/Kolkata Asia/Shanghai Asia/Seoul Asia/Tokyo Australia/Sydney`.split(/\s+/);
 
 const combinations = (choices) =>
   Object.entries(choices).reduce(
@@ -28,7 +25,12 @@ const partValue = (parts, type) => parts.find((part) => part.type === type)?.val
 
 export function dateData(locale) {
   const formatter = (options) =>
-    new Intl.DateTimeFormat(locale, { timeZone: 'UTC', numberingSystem: 'latn', ...options });
+    new Intl.DateTimeFormat(locale, {
+      timeZone: 'UTC',
+      calendar: 'gregory',
+      numberingSystem: 'latn',
+      ...options,
+    });
   const names = [];
   const namesOf = (format, type) =>
     CYCLES[type].map((moment) => partValue(format.formatToParts(moment), type));
@@ -80,22 +82,18 @@ export function dateData(locale) {
     [12, 'h12'],
     [24, 'h23'],
   ]) {
-    for (const options of combinations(timeFields).slice(2))
-      times[clock][keyOf(options)] = pattern({ ...options, hourCycle });
+    for (const options of combinations(timeFields).slice(2)) {
+      const key = keyOf(options);
+      times[clock][key] = pattern({ ...options, hourCycle });
+      if (!options.timeZoneName) continue;
+      const withOffset = pattern({ ...options, timeZoneName: 'shortOffset', hourCycle });
+      if (withOffset !== times[clock][key]) times[clock][key.replace(/s$/, 'o')] = withOffset;
+    }
     for (const timeStyle of STYLES) times[clock][timeStyle] = pattern({ timeStyle, hourCycle });
   }
 
-  const zoneNames = {};
-  for (const timeZone of ZONES) {
-    for (const moment of [Date.UTC(2025, 0, 15), Date.UTC(2025, 6, 15)]) {
-      const name = (language, timeZoneName) =>
-        partValue(
-          new Intl.DateTimeFormat(language, { timeZone, timeZoneName }).formatToParts(moment),
-          'timeZoneName',
-        );
-      zoneNames[name('en', 'long')] = [name(locale, 'long'), name(locale, 'short')];
-    }
-  }
+  const periods = (dayPeriod) =>
+    namesOf(formatter({ dayPeriod, hour: 'numeric', hour12: true }), 'dayPeriod').join('|');
 
   return {
     hourCycle: formatter({ hour: 'numeric' }).resolvedOptions().hourCycle,
@@ -107,11 +105,9 @@ export function dateData(locale) {
       'weekday narrow': namesOf(formatter({ weekday: 'narrow' }), 'weekday').join('|'),
       'era narrow': namesOf(formatter({ era: 'narrow' }), 'era').join('|'),
       'era long': namesOf(formatter({ era: 'long' }), 'era').join('|'),
-      'dayPeriod flexible': namesOf(
-        formatter({ dayPeriod: 'long', hour: 'numeric', hour12: true }),
-        'dayPeriod',
-      ).join('|'),
+      'dayPeriod narrow': periods('narrow'),
+      'dayPeriod short': periods('short'),
+      'dayPeriod long': periods('long'),
     },
-    zoneNames,
   };
 }

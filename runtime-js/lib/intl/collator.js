@@ -1,11 +1,8 @@
 import { Collation } from 'native:intl';
-import {
-  COLLATIONS,
-  chooseLocale,
-  getCanonicalLocales,
-  isKnownLanguage,
-  supportedLocales,
-} from './locales.js';
+import { data } from './data.js';
+import { chooseLocale, isKnownLanguage, resolvedTag, supportedLocales } from './locales.js';
+import { getCanonicalLocales, subtags } from './tags.js';
+import { collationsOf } from './locale-info.js';
 import { callable, Options, tag } from './options.js';
 
 const CASE_ORDERS = ['upper', 'lower', 'false'];
@@ -19,28 +16,36 @@ export const Collator = callable(
       const requested = getCanonicalLocales(locales);
       const options = new Options(values, 'Intl.Collator');
       const usage = options.choice('usage', ['sort', 'search'], 'sort');
-      const { locale, keywords } = chooseLocale(requested, options, isKnownLanguage);
-      const wanted = options.identifier('collation') ?? keywords.co;
-      const collation = COLLATIONS.includes(wanted) ? wanted : 'default';
-      const numeric = options.boolean('numeric') ?? ['', 'true'].includes(keywords.kn);
-      const caseFirst = options.choice(
-        'caseFirst',
-        CASE_ORDERS,
-        CASE_ORDERS.find((order) => order === keywords.kf),
-      );
+      const chosen = chooseLocale(requested, options, isKnownLanguage, 'collation');
+      const { locale, keywords } = chosen;
+      const { language } = subtags(locale);
+      const { upperFirst, ignoresPunctuation } = data('collation');
+      const offered = usage === 'sort' ? collationsOf(locale) : [];
+      const collation = [options.identifier('collation'), keywords.co].find((name) => offered.includes(name));
+      const numeric = options.boolean('numeric') ?? keywords.kn === '';
+      const caseFirst =
+        options.choice('caseFirst', CASE_ORDERS) ??
+        CASE_ORDERS.find((order) => order === keywords.kf) ??
+        (upperFirst.includes(language) ? 'upper' : 'false');
       const sensitivity = options.choice('sensitivity', ['base', 'accent', 'case', 'variant'], 'variant');
-      const ignorePunctuation = options.boolean('ignorePunctuation') ?? false;
+      const ignorePunctuation = options.boolean('ignorePunctuation') ?? ignoresPunctuation.includes(language);
+      const used = { co: collation, kf: caseFirst, kn: numeric ? '' : 'false' };
       this.#settings = {
-        locale,
+        locale: resolvedTag(
+          { locale, keywords: collation ? { ...keywords, co: collation } : keywords },
+          used,
+        ),
         usage,
         sensitivity,
         ignorePunctuation,
-        collation,
+        collation: collation ?? 'default',
         numeric,
-        caseFirst: caseFirst ?? 'false',
+        caseFirst,
       };
 
-      const extension = `${collation === 'default' ? '' : `-co-${collation}`}${caseFirst ? `-kf-${caseFirst}` : ''}-kn-${numeric}`;
+      // ICU4X has no orders for searching. The German one reads ä as ae, as a phone book does.
+      const rules = usage === 'search' && language === 'de' ? 'phonebk' : collation;
+      const extension = `${rules ? `-co-${rules}` : ''}-kf-${caseFirst}-kn-${numeric}`;
       const order = new Collation(`${locale}-u${extension}`, sensitivity, ignorePunctuation);
       this.#compare = (a, b) => order.compare(`${a}`, `${b}`);
     }

@@ -2,8 +2,11 @@
 //
 // A locale's patterns are keyed by a letter for each field: `-` absent, `n` numeric, `2` two digits,
 // `s` short, `l` long. The fields are weekday, era, year, month and day for a date, and hour, minute,
-// second and zone for a time. `{month}` is a number, `{month:2}` has two digits, and `{month:@3}` is a
+// second and zone for a time. A zone has `o` for the styles that give an offset or a generic name, where
+// those have a pattern of their own. `{month}` is a number, `{month:2}` has two digits, and `{month:@3}` is a
 // name from the locale's list 3.
+
+import { symbolOf } from './numbering.js';
 
 const LETTERS = { numeric: 'n', '2-digit': '2', narrow: 's', short: 's', long: 'l', undefined: '-' };
 
@@ -24,23 +27,58 @@ function datePattern({ dates }, { dateStyle, weekday, era, year, month, day }) {
   return [pattern, joiner];
 }
 
+const ISO_STYLES = {
+  full: { weekday: 'long', year: 'numeric', month: 'long', day: 'numeric' },
+  long: { year: 'numeric', month: 'long', day: 'numeric' },
+  medium: { year: 'numeric', month: 'short', day: 'numeric' },
+  short: { year: 'numeric', month: 'numeric', day: 'numeric' },
+};
+
+/** As `datePattern`, for the ISO calendar: in every locale, the fields go from the largest to the smallest. */
+function isoDatePattern(data, settings) {
+  const fields = ISO_STYLES[settings.dateStyle] ?? settings;
+  const present = ['year', 'month', 'day'].filter((name) => fields[name]);
+  const isNumeric = present.length > 1 && 'n2'.includes(LETTERS[fields.month]);
+  const alone = (name) => /\{[^}]*\}/.exec(datePattern(data, { [name]: fields[name] })[0])[0];
+  const date = present.map((name) => (isNumeric && name !== 'year' ? `{${name}:2}` : alone(name)));
+  const pattern = [date.join(isNumeric ? '-' : ' '), fields.weekday && alone('weekday')]
+    .filter(Boolean)
+    .join(', ');
+  return [pattern || undefined, datePattern(data, settings)[1]];
+}
+
 function timePattern(
   { times, symbols },
-  { timeStyle, hourCycle, dayPeriod, hour, minute, second, fractionalSecondDigits, timeZoneName },
+  {
+    numberingSystem,
+    timeStyle,
+    hourCycle,
+    dayPeriod,
+    hour,
+    minute,
+    second,
+    fractionalSecondDigits,
+    timeZoneName,
+  },
 ) {
   const key = timeStyle ?? LETTERS[hour] + LETTERS[minute] + LETTERS[second] + (timeZoneName ? 's' : '-');
-  let pattern = times[hourCycle === 'h11' || hourCycle === 'h12' ? 12 : 24][key];
+  const patterns = times[hourCycle === 'h11' || hourCycle === 'h12' ? 12 : 24];
+  const isSpecific = timeZoneName === undefined || timeZoneName === 'short' || timeZoneName === 'long';
+  let pattern = (isSpecific ? undefined : patterns[key.replace(/s$/, 'o')]) ?? patterns[key];
   if (fractionalSecondDigits) {
     pattern = second
-      ? pattern.replace(/\{second[^}]*\}/, `$&${symbols.decimal}{fractionalSecond}`)
+      ? pattern.replace(
+          /\{second[^}]*\}/,
+          `$&${symbolOf(numberingSystem, 'decimal') ?? symbols.decimal}{fractionalSecond}`,
+        )
       : `${pattern ?? ''} {fractionalSecond}`.trim();
   }
-  if (dayPeriod) pattern = restyle(pattern ?? '{dayPeriod}', 'dayPeriod', 'flexible').replace('\u202f', ' ');
+  if (dayPeriod) pattern = restyle(pattern ?? '{dayPeriod}', 'dayPeriod', dayPeriod).replace('\u202f', ' ');
   return pattern ?? (timeZoneName && '{timeZoneName}');
 }
 
 export function choosePattern(data, settings) {
-  const [date, joiner] = datePattern(data, settings);
+  const [date, joiner] = (settings.calendar === 'iso8601' ? isoDatePattern : datePattern)(data, settings);
   const time = timePattern(data, settings);
   return date && time ? joiner.replace('{date}', date).replace('{time}', time) : (date ?? time);
 }

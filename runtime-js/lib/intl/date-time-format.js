@@ -1,7 +1,10 @@
 import { zoneId } from 'native:intl';
 import { notImplemented } from '../internal/errors.js';
 import { DateWriter } from './date-writer.js';
-import { chooseLocale, getCanonicalLocales, localeData, supportedLocales } from './locales.js';
+import { data, entryOf } from './data.js';
+import { chooseLocale, localeData, resolvedTag, supportedLocales } from './locales.js';
+import { getCanonicalLocales, keywordValue } from './tags.js';
+import { readNumberingSystem } from './numbering.js';
 import { callable, defined, Options, tag } from './options.js';
 
 const NUMERIC = ['2-digit', 'numeric'];
@@ -18,15 +21,38 @@ const DEFAULTS = {
   time: { hour: 'numeric', minute: 'numeric', second: 'numeric' },
 };
 
+/** The usual name of a zone that goes by several. */
+const resolvedZoneName = (name) => entryOf(data('aliases').zones, name.toLowerCase());
+
+/** Undefined if `TZ` gives only an offset. */
+function localZoneName() {
+  const id = zoneId();
+  if (id === undefined) return ['', ':'].includes(process.env.TZ) ? 'Etc/Unknown' : undefined;
+  return id === 'UTC' ? id : (resolvedZoneName(id) ?? id);
+}
+
 /** The zone's name, and the zone as a DateWriter takes it. */
 function readZone(options) {
   const name = options.string('timeZone');
-  if (name === undefined) return [zoneId(), undefined];
+  if (name === undefined) return [localZoneName(), undefined];
   const [, sign, hours, minutes = '00'] = /^([+-])([01]\d|2[0-3])(?::?([0-5]\d))?$/.exec(name) ?? [];
-  if (sign) return [`${sign}${hours}:${minutes}`, (sign === '-' ? -60 : 60) * (hours * 60 + Number(minutes))];
-  const id = zoneId(name);
-  if (id === undefined) throw new RangeError(`Invalid time zone specified: ${name}`);
+  if (sign) {
+    const offset = (sign === '-' ? -60 : 60) * (hours * 60 + Number(minutes));
+    return [`${offset < 0 ? '-' : '+'}${hours}:${minutes}`, offset];
+  }
+  const id = resolvedZoneName(name) ?? zoneId(name);
+  // The database has a placeholder for machines that are not set up yet.
+  if (id === undefined || id === 'Factory') throw new RangeError(`Invalid time zone specified: ${name}`);
   return [id, id];
+}
+
+function readCalendar(options, keywords) {
+  const asked = [options.identifier('calendar'), keywords.ca]
+    .filter(Boolean)
+    .map((name) => keywordValue('ca', name));
+  const calendar = asked.find((name) => data('values').calendar.includes(name)) ?? 'gregory';
+  if (calendar !== 'gregory' && calendar !== 'iso8601') throw notImplemented(`The ${calendar} calendar`);
+  return calendar;
 }
 
 function readFields(options) {
@@ -52,14 +78,15 @@ function readFields(options) {
 export function dateWriter(locales, values, required, defaults) {
   const requested = getCanonicalLocales(locales);
   const options = new Options(values, 'Intl.DateTimeFormat');
-  const { locale, keywords } = chooseLocale(requested, options);
-  options.identifier('calendar');
-  options.identifier('numberingSystem');
+  const chosen = chooseLocale(requested, options);
+  const { keywords } = chosen;
+  const calendar = readCalendar(options, keywords);
+  const numberingSystem = readNumberingSystem(options, chosen);
   const hour12 = options.boolean('hour12');
   const cycle = options.choice(
     'hourCycle',
     HOUR_CYCLES,
-    HOUR_CYCLES.find((name) => name === keywords.hc) ?? localeData(locale).hourCycle,
+    HOUR_CYCLES.find((name) => name === keywords.hc) ?? localeData(chosen.locale).hourCycle,
   );
   const [timeZone, zone] = readZone(options);
   const fields = readFields(options);
@@ -81,9 +108,11 @@ export function dateWriter(locales, values, required, defaults) {
     Object.assign(fields, ...defaults.map((kind) => DEFAULTS[kind]));
   }
   const hourCycle = { true: 'h12', false: 'h23' }[hour12] ?? cycle;
+  const hc = hour12 === undefined ? hourCycle : undefined;
+  const locale = resolvedTag(chosen, { ca: calendar, hc, nu: numberingSystem });
   const clock = fields.hour || styles.timeStyle ? { hourCycle, hour12: hourCycle < 'h2' } : {};
   return new DateWriter(
-    { locale, calendar: 'gregory', numberingSystem: 'latn', timeZone, ...clock, ...fields, ...styles },
+    { locale, calendar, numberingSystem, timeZone, ...clock, ...fields, ...styles },
     zone,
   );
 }
@@ -91,10 +120,11 @@ export function dateWriter(locales, values, required, defaults) {
 export const DateTimeFormat = callable(
   class DateTimeFormat {
     #writer;
-    #format = (date) => this.#writer.text(date);
+    #format;
 
     constructor(locales, options) {
       this.#writer = dateWriter(locales, options, ['date', 'time'], ['date']);
+      this.#format = (date) => this.#writer.text(date);
     }
 
     static supportedLocalesOf(locales, options = undefined) {

@@ -1,8 +1,10 @@
 // Turns a moment into the parts of its text.
 
-import { zoneName, zoneOffset } from 'native:intl';
+import { zoneOffset } from 'native:intl';
+import { load } from 'native:loader';
 import { choosePattern } from './date-patterns.js';
 import { localeData } from './locales.js';
+import { withDigits } from './numbering.js';
 import { expand } from './template.js';
 
 const twoDigits = (number) => `${number}`.padStart(2, '0').slice(-2);
@@ -13,24 +15,33 @@ const HOURS = {
   h24: (hour) => hour || 24,
 };
 
-/** Each field's number, from a date whose UTC fields show the local time. A named field's is its index. */
+const LAST_TIME = 8.64e15;
+const FOUR_CENTURIES = 146_097 * 86_400_000;
+
+/** A date whose UTC fields show a local time. One beyond the range of dates moves by a cycle of the calendar. */
+function localTime(time) {
+  const cycles = Math.abs(time) > LAST_TIME ? Math.sign(time) : 0;
+  const date = new Date(time - cycles * FOUR_CENTURIES);
+  date.year = date.getUTCFullYear() + cycles * 400;
+  return date;
+}
+
+/** Each field's number, from a `localTime`. A named field's is its index. */
 const FIELDS = {
-  era: (date) => Number(date.getUTCFullYear() > 0),
-  year: (date) => Math.max(date.getUTCFullYear(), 1 - date.getUTCFullYear()),
+  era: (date) => Number(date.year > 0),
+  year: (date) => Math.max(date.year, 1 - date.year),
   month: (date) => date.getUTCMonth() + 1,
   day: (date) => date.getUTCDate(),
   weekday: (date) => date.getUTCDay(),
-  dayPeriod: (date) => date.getUTCHours(),
-  hour: (date, hourCycle) => HOURS[hourCycle](date.getUTCHours()),
+  dayPeriod(date, { minute, second }) {
+    const isPastTheHour = (minute && date.getUTCMinutes() > 0) || (second && date.getUTCSeconds() > 0);
+    // Noon lasts only as long as the time shows twelve exactly.
+    return date.getUTCHours() === 12 && isPastTheHour ? 13 : date.getUTCHours();
+  },
+  hour: (date, { hourCycle }) => HOURS[hourCycle](date.getUTCHours()),
   minute: (date) => date.getUTCMinutes(),
   second: (date) => date.getUTCSeconds(),
 };
-
-function offsetText(seconds, isLong) {
-  const minutes = Math.trunc(Math.abs(seconds) / 60);
-  const hours = Math.trunc(minutes / 60);
-  return `GMT${seconds < 0 ? '-' : '+'}${isLong ? twoDigits(hours) : hours}${isLong || minutes % 60 ? `:${twoDigits(minutes % 60)}` : ''}`;
-}
 
 export class DateWriter {
   /** `zone` is an IANA name, a fixed offset in seconds, or undefined for the local zone. */
@@ -45,15 +56,12 @@ export class DateWriter {
     const time = new Date(value === undefined ? Date.now() : +value).getTime();
     if (Number.isNaN(time)) throw new RangeError('Invalid time value');
     const offset = typeof this.zone === 'number' ? this.zone : zoneOffset(this.zone, time);
-    const local = new Date(time + offset * 1000);
+    const local = localTime(time + offset * 1000);
     return expand(this.pattern, (slot) => {
       const [type, style] = slot.split(':');
-      return [
-        {
-          type,
-          value: type === 'timeZoneName' ? this.#zoneText(time, offset) : this.#fieldText(local, type, style),
-        },
-      ];
+      const text =
+        type === 'timeZoneName' ? this.#zoneText(time, offset) : this.#fieldText(local, type, style);
+      return [{ type, value: withDigits(text, this.settings.numberingSystem) }];
     });
   }
 
@@ -69,7 +77,7 @@ export class DateWriter {
     const { dateNames, otherDateNames } = this.data;
     if (type === 'fractionalSecond')
       return `${date.getUTCMilliseconds()}`.padStart(3, '0').slice(0, this.settings.fractionalSecondDigits);
-    const number = FIELDS[type](date, this.settings.hourCycle);
+    const number = FIELDS[type](date, this.settings);
     if (style === undefined) return `${number}`;
     if (style === '2') return twoDigits(number);
     const names = style[0] === '@' ? dateNames[style.slice(1)] : otherDateNames[`${type} ${style}`];
@@ -77,15 +85,13 @@ export class DateWriter {
   }
 
   #zoneText(time, offset) {
-    const { timeStyle, timeZoneName = timeStyle === 'full' ? 'long' : 'short', locale } = this.settings;
-    const isLong = timeZoneName.startsWith('long');
-    const isNamed = typeof this.zone !== 'number' && !timeZoneName.endsWith('Offset');
-    const english = isNamed ? zoneName(this.zone, time) : undefined;
-    const names = this.data.zoneNames[english?.[0]] ?? (locale.startsWith('en') ? english : undefined);
-    const name = names?.[isLong ? 0 : 1];
-    if (name === undefined) return offsetText(offset, isLong);
-    return timeZoneName.endsWith('Generic')
-      ? name.replace(/ (Standard|Daylight|Summer)(?= Time)/, '').replace(/^([ECMP])[SD]T$/, '$1T')
-      : name;
+    const {
+      locale,
+      timeZone,
+      timeStyle,
+      timeZoneName = timeStyle === 'full' ? 'long' : 'short',
+    } = this.settings;
+    const wanted = { timeZone, zone: this.zone, style: timeZoneName, time, offset };
+    return load('intl/zone-names.js').zoneText(locale, wanted);
   }
 }

@@ -1,6 +1,8 @@
 // The names are in English only.
 
-import { baseName, canonical, chooseLocale, data, getCanonicalLocales, supportedLocales } from './locales.js';
+import { data, entryOf } from './data.js';
+import { chooseLocale, supportedLocales } from './locales.js';
+import { baseName, canonical, getCanonicalLocales } from './tags.js';
 import { defined, Options, tag } from './options.js';
 
 const isEnglish = (locale) => /^en\b/.test(locale);
@@ -11,20 +13,21 @@ const matching = (pattern, normalize) => (code) => {
 
 /** For each type, what checks a code and gives its usual spelling. */
 const CODES = {
-  language: (code) => baseName(canonical(code)),
+  language(code) {
+    if (baseName(code) !== code) throw new RangeError('invalid_argument');
+    return canonical(code);
+  },
   region: matching(/^([a-z]{2}|\d{3})$/i, (code) => code.toUpperCase()),
   script: matching(/^[a-z]{4}$/i, (code) => code[0].toUpperCase() + code.slice(1).toLowerCase()),
   currency: matching(/^[a-z]{3}$/i, (code) => code.toUpperCase()),
   calendar: matching(/^[a-z\d]{3,8}(-[a-z\d]{3,8})*$/i, (code) => code.toLowerCase()),
-  dateTimeField: matching(/^[a-z]+$/i, (code) => code),
+  dateTimeField(code) {
+    if (!entryOf(data('names').dateTimeField, code)) throw new RangeError('invalid_argument');
+    return code;
+  },
 };
 
-function nameOf(type, code) {
-  const names = data('names')[type];
-  return Object.hasOwn(names, code) ? names[code] : undefined;
-}
-
-function languageName(code, languageDisplay) {
+function languageName(code, languageDisplay, nameOf) {
   const [language, ...qualifiers] = code.split('-');
   const name = nameOf('language', language);
   const details = qualifiers.map((subtag) => nameOf('script', subtag) ?? nameOf('region', subtag) ?? subtag);
@@ -62,9 +65,11 @@ export class DisplayNames {
   }
 
   of(value) {
-    const { type, fallback, languageDisplay } = this.#settings;
+    const { style, type, fallback, languageDisplay } = this.#settings;
+    const names = data(style === 'long' ? 'names' : `names-${style}`);
+    const nameOf = (kind, key) => entryOf(names[kind], key);
     const code = CODES[type](`${value}`);
-    const name = type === 'language' ? languageName(code, languageDisplay) : nameOf(type, code);
+    const name = type === 'language' ? languageName(code, languageDisplay, nameOf) : nameOf(type, code);
     return name ?? (fallback === 'code' ? code : undefined);
   }
 }

@@ -1,7 +1,8 @@
 // `Intl`. Each constructor is compiled when it is first read.
 
 import { defineLazyExports } from '../internal/lazy.js';
-import { COLLATIONS, data, getCanonicalLocales } from './locales.js';
+import { data } from './data.js';
+import { getCanonicalLocales } from './tags.js';
 import { defineHidden, tag } from './options.js';
 
 const FILES = {
@@ -17,13 +18,13 @@ const FILES = {
 };
 
 function supportedValuesOf(key) {
-  const { currency, timeZone, unit } = data('values');
+  const { collation, currency, timeZone, unit } = data('values');
   const values = {
     __proto__: null,
-    calendar: ['gregory'],
-    collation: COLLATIONS,
+    calendar: ['gregory', 'iso8601'],
+    collation,
     currency,
-    numberingSystem: ['latn'],
+    numberingSystem: Object.keys(data('numbering').systems),
     timeZone,
     unit,
   }[`${key}`];

@@ -1,6 +1,21 @@
-import { chooseLocale, getCanonicalLocales, localeData, supportedLocales } from './locales.js';
+import { chooseLocale, localeData, supportedLocales } from './locales.js';
+import { getCanonicalLocales } from './tags.js';
 import { Options, tag } from './options.js';
 import { joinParts } from './template.js';
+
+/** By language: a conjunction, the words before which it changes, and what it becomes. */
+const CHANGES = {
+  es: [
+    [' y ', /^(i|hi(?![ae]))/i, ' e '],
+    [' o ', /^(o|ho|8|11( |$))/i, ' u '],
+  ],
+  he: [[' ו', /^\P{Script=Hebrew}/u, ' ו-']],
+};
+
+function adapted(separator, next, locale) {
+  const changes = CHANGES[locale.split('-')[0]];
+  return changes?.find(([usual, words]) => usual === separator && words.test(next))?.[2] ?? separator;
+}
 
 export class ListFormat {
   #settings;
@@ -34,14 +49,19 @@ export class ListFormat {
   #parts(list = []) {
     const { locale, type, style } = this.#settings;
     const [pair, start, middle, end] = localeData(locale).lists[type][style];
-    const items = [...list];
-    return items.flatMap((value, index) => {
+    const items = [];
+    for (const value of list) {
       if (typeof value !== 'string')
         throw new TypeError(`Iterable yielded ${String(value)} which is not a string`);
+      items.push(value);
+    }
+    return items.flatMap((value, index) => {
       const isLast = index === items.length - 1;
       const separator = index === 1 ? (isLast ? pair : start) : isLast ? end : middle;
       const element = { type: 'element', value };
-      return index > 0 && separator ? [{ type: 'literal', value: separator }, element] : element;
+      return index > 0 && separator
+        ? [{ type: 'literal', value: adapted(separator, value, locale) }, element]
+        : element;
     });
   }
 }

@@ -1,78 +1,38 @@
 // Choosing a locale, and its data.
 
-import { canonicalTag, dataFile, maximalTag } from 'native:intl';
+import { isCommonLanguage } from 'native:intl';
+import { data } from './data.js';
 import { Options } from './options.js';
-
-const DATA_VERSION = 1;
-const files = new Map();
-
-/** Every `Intl.Locale`, with its tag. */
-export const localeTags = new WeakMap();
-
-function merge(base, changes) {
-  if (changes?.constructor !== Object || base?.constructor !== Object) return changes ?? undefined;
-  const merged = { ...base };
-  for (const key of Object.keys(changes)) merged[key] = merge(base[key], changes[key]);
-  return merged;
-}
-
-/** A file of `data/`. That of a regional locale holds only what differs from its language. */
-export function data(name) {
-  if (!files.has(name)) {
-    const own = JSON.parse(dataFile(name));
-    if (own.version !== DATA_VERSION) throw new Error(`Locale data for ${name} is in an unknown format`);
-    files.set(name, name.includes('-') ? merge(data(name.split('-')[0]), own) : own);
-  }
-  return files.get(name);
-}
-
-export function canonical(tag) {
-  const result = canonicalTag(tag);
-  if (result === undefined) throw new RangeError('Incorrect locale information provided');
-  return result;
-}
-
-export function getCanonicalLocales(locales) {
-  if (locales === undefined) return [];
-  if (locales === null) throw new TypeError('Incorrect locale information provided');
-  const list = typeof locales === 'string' || localeTags.has(locales) ? [locales] : Object(locales);
-  const tags = new Set();
-  Array.prototype.forEach.call(list, (item) => {
-    if (typeof item !== 'string' && Object(item) !== item)
-      throw new TypeError('Language ID should be string or object.');
-    tags.add(localeTags.get(item) ?? canonical(`${item}`));
-  });
-  return [...tags];
-}
-
-/** The part of a tag before its extensions. */
-export const baseName = (tag) => tag.replace(/-[a-z\d]-.*/, '');
-
-/** The keywords of a tag's `-u-` extension. */
-export function keywords(tag) {
-  const extension = /-u((?:-[a-z\d]{2,8})+)/.exec(tag.replace(/-x-.*/, ''))?.[1] ?? '';
-  const pairs = extension.matchAll(/-([a-z\d]{2})\b((?:-[a-z\d]{3,8})*)/g);
-  return Object.fromEntries(Array.from(pairs, ([, key, value]) => [key, value.slice(1)]));
-}
+import {
+  baseName,
+  canonical,
+  getCanonicalLocales,
+  keywords,
+  maximal,
+  subtags,
+  withKeywords,
+} from './tags.js';
 
 /** Locales whose conventions are those of another. */
 const LIKE = [
   [/^en-\w+-(US|PH|PR|GU|AS|VI|UM|MP)$/, 'en'],
   [/^en-/, 'en-GB'],
-  [/^es-\w+-(US|419|GT|HN|NI|PA|PE|PR|SV|DO)$/, 'es-MX'],
+  [/^es-\w+-(419|GT|HN|NI|PA|PE|PR|SV|DO)$/, 'es-MX'],
   [/^pt-(?!\w+-BR$)/, 'pt-PT'],
+  [/^zh-Hant-MO/, 'zh-HK'],
   [/^zh-Hant-/, 'zh-TW'],
   [/^no-/, 'nb'],
 ];
 
 /** The name of the data file for a tag, if there is one. */
 export function dataName(tag) {
+  if (/^und\b/.test(tag)) return undefined;
   const { locales } = data('common');
-  const maximal = maximalTag(baseName(tag));
-  const [language, , region] = maximal.split('-');
-  if (tag.startsWith('und')) return undefined;
-  if (locales.includes(`${language}-${region}`)) return `${language}-${region}`;
-  return LIKE.find(([pattern]) => pattern.test(maximal))?.[1] ?? locales.find((name) => name === language);
+  const likely = maximal(baseName(tag));
+  const [language, script, region] = likely.split('-');
+  const regional = `${language}-${region}`;
+  if (locales.includes(regional) && script !== 'Hans') return regional;
+  return LIKE.find(([pattern]) => pattern.test(likely))?.[1] ?? locales.find((name) => name === language);
 }
 
 let processLocale;
@@ -86,11 +46,33 @@ function defaultLocale() {
   return processLocale;
 }
 
-/** The first of `requested` that `isSupported`, or else the default. */
-export function chooseLocale(requested, options, isSupported = dataName) {
+/** The longest start of a base name that CLDR has a locale of this kind for. */
+function availablePart(base, kind) {
+  const { language, script, region } = subtags(base);
+  const { locales, available } = data('common');
+  const candidates = [
+    [language, script, region],
+    [language, script],
+  ].map((parts) => parts.filter(Boolean).join('-'));
+  if (!locales.includes(language) && language !== 'no') return candidates[0];
+  return candidates.find((tag) => available[kind].includes(tag)) ?? language;
+}
+
+/**
+ * The first of `requested` that `isSupported`, or else the default.
+ * @param {'format' | 'collation' | 'plural'} kind Regions differ in fewer ways for the last two.
+ */
+export function chooseLocale(requested, options, isSupported = dataName, kind = 'format') {
   options.choice('localeMatcher', ['lookup', 'best fit']);
-  const tag = requested.find(isSupported) ?? [defaultLocale()].find(isSupported) ?? 'en-US';
-  return { locale: baseName(tag), keywords: keywords(tag) };
+  const tag = requested.find(isSupported);
+  if (tag === undefined) return { locale: [defaultLocale()].find(isSupported) ?? 'en-US', keywords: {} };
+  return { locale: availablePart(baseName(tag), kind), keywords: keywords(tag) };
+}
+
+/** The tag for `resolvedOptions`: a chosen locale, with those of its keywords whose values were `used`. */
+export function resolvedTag({ locale, keywords: asked }, used) {
+  const kept = Object.entries(asked).filter(([key, value]) => used[key] === value);
+  return kept.length === 0 ? locale : withKeywords(locale, Object.fromEntries(kept));
 }
 
 /** The data of a locale that `chooseLocale` gave. */
@@ -102,18 +84,5 @@ export function supportedLocales(locales, options, isSupported = dataName) {
   return requested.filter(isSupported);
 }
 
-/** For the services whose data covers every language that CLDR knows. */
-export const isKnownLanguage = (tag) => !tag.startsWith('und') && maximalTag(tag.split('-')[0]).includes('-');
-
-export const COLLATIONS = [
-  'compat',
-  'dict',
-  'emoji',
-  'eor',
-  'phonebk',
-  'pinyin',
-  'stroke',
-  'trad',
-  'unihan',
-  'zhuyin',
-];
+/** For the services whose data covers every language that is in common use. */
+export const isKnownLanguage = (tag) => isCommonLanguage(tag.split('-')[0]);

@@ -1,7 +1,6 @@
 // The `toLocale…` methods of numbers, dates and strings. Each gets its receiver, already checked, first.
 
 import { load } from 'native:loader';
-import { getCanonicalLocales } from './locales.js';
 import { joinParts } from './template.js';
 
 /** Remembers what `create` made last, for arguments that cannot have changed since. */
@@ -11,7 +10,7 @@ function reusing(create) {
     const isPlain = Object(locales) !== locales && (options === undefined || options?.constructor === Object);
     if (!isPlain || (options && Object.values(options).some((value) => Object(value) === value)))
       return create(locales, options);
-    const key = `${locales} ${options && Object.entries(options).map(([name, value]) => `${name} ${typeof value} ${String(value)}`)}`;
+    const key = `${typeof locales} ${locales} ${options && Object.entries(options).map(([name, value]) => `${name} ${typeof value} ${String(value)}`)}`;
     if (last?.key !== key) last = { key, made: create(locales, options) };
     return last.made;
   };
@@ -30,15 +29,12 @@ const numberWriter = reusing((locales, options) =>
 );
 const collator = reusing((locales, options) => new (load('intl/collator.js').Collator)(locales, options));
 
-/** Turkish and Azerbaijani have a dotted and a dotless I. */
-const hasDotlessI = (locales) => /^(tr|az)\b/.test(getCanonicalLocales(locales)[0]);
-
 export const number = (value, locales, options) => joinParts(numberWriter(locales, options).parts(value));
 export const dateAndTime = dateMethod(['date', 'time']);
 export const date = dateMethod(['date']);
 export const time = dateMethod(['time']);
 export const compare = (text, other, locales, options) => collator(locales, options).compare(text, other);
 export const upperCase = (text, locales) =>
-  (hasDotlessI(locales) ? text.replaceAll('i', 'İ') : text).toUpperCase();
+  locales === undefined ? text.toUpperCase() : load('intl/casing.js').upperCase(text, locales);
 export const lowerCase = (text, locales) =>
-  (hasDotlessI(locales) ? text.replace(/İ|I\u0307/g, 'i').replaceAll('I', 'ı') : text).toLowerCase();
+  locales === undefined ? text.toLowerCase() : load('intl/casing.js').lowerCase(text, locales);

@@ -1,6 +1,9 @@
 import { notImplemented } from '../internal/errors.js';
 import { readDigitOptions } from './digits.js';
-import { chooseLocale, data, getCanonicalLocales, supportedLocales } from './locales.js';
+import { data } from './data.js';
+import { chooseLocale, resolvedTag, supportedLocales } from './locales.js';
+import { getCanonicalLocales } from './tags.js';
+import { readNumberingSystem } from './numbering.js';
 import { NumberWriter } from './number-writer.js';
 import { callable, defined, Options, tag } from './options.js';
 import { joinParts } from './template.js';
@@ -43,8 +46,8 @@ function readGrouping(options, fallback) {
 export function numberWriter(locales, values) {
   const requested = getCanonicalLocales(locales);
   const options = new Options(values, 'Intl.NumberFormat');
-  const { locale } = chooseLocale(requested, options);
-  options.identifier('numberingSystem');
+  const chosen = chooseLocale(requested, options);
+  const numberingSystem = readNumberingSystem(options, chosen);
   const style = readStyle(options);
   const notation = options.choice(
     'notation',
@@ -64,8 +67,8 @@ export function numberWriter(locales, values) {
   );
   const compactDisplay = options.choice('compactDisplay', ['short', 'long'], 'short');
   const settings = {
-    locale,
-    numberingSystem: 'latn',
+    locale: resolvedTag(chosen, { nu: numberingSystem }),
+    numberingSystem,
     ...style,
     ...precision.limits,
     useGrouping: readGrouping(options, isCompact ? 'min2' : 'auto'),
@@ -80,10 +83,11 @@ export function numberWriter(locales, values) {
 export const NumberFormat = callable(
   class NumberFormat {
     #writer;
-    #format = (value) => joinParts(this.#writer.parts(value));
+    #format;
 
     constructor(locales, options) {
       this.#writer = numberWriter(locales, options);
+      this.#format = (value) => joinParts(this.#writer.parts(value));
     }
 
     static supportedLocalesOf(locales, options = undefined) {

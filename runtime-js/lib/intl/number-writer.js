@@ -3,6 +3,7 @@
 import { pluralCategory } from 'native:intl';
 import { magnitudeOf, plainText, round, scaled, toDecimal } from './digits.js';
 import { localeData } from './locales.js';
+import { inSystem } from './numbering.js';
 import { expand } from './template.js';
 
 const part = (type, value) => [{ type, value }];
@@ -17,6 +18,10 @@ export class NumberWriter {
   }
 
   parts(value) {
+    return inSystem(this.#latinParts(value), this.settings.numberingSystem);
+  }
+
+  #latinParts(value) {
     const decimal = toDecimal(value);
     const { parts, shown, plural } = decimal.special ? this.#special(decimal) : this.#finite(decimal);
     const { style, currencyDisplay, notation } = this.settings;

@@ -44,11 +44,14 @@ export class Options {
 
   /** A Unicode extension type, such as the name of a calendar. */
   identifier(name) {
-    const value = this.string(name);
-    if (value !== undefined && !/^[a-z\d]{3,8}(-[a-z\d]{3,8})*$/i.test(value))
-      throw new RangeError(`Invalid ${name} : ${value}`);
-    return value?.toLowerCase();
+    return toIdentifier(this.string(name), name);
   }
+}
+
+export function toIdentifier(value, name) {
+  if (value !== undefined && !/^[a-z\d]{3,8}(-[a-z\d]{3,8})*$/i.test(value))
+    throw new RangeError(`Invalid ${name} : ${value}`);
+  return value?.toLowerCase();
 }
 
 export function toInteger(value, name, min, max, fallback) {

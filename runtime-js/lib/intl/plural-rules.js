@@ -1,6 +1,7 @@
 import { pluralCategories, pluralCategory, pluralRangeCategory } from 'native:intl';
 import { plainText, readDigitOptions, round, toDecimal } from './digits.js';
-import { chooseLocale, getCanonicalLocales, isKnownLanguage, supportedLocales } from './locales.js';
+import { chooseLocale, isKnownLanguage, supportedLocales } from './locales.js';
+import { getCanonicalLocales } from './tags.js';
 import { Options, tag } from './options.js';
 
 export class PluralRules {
@@ -11,7 +12,7 @@ export class PluralRules {
   constructor(locales = undefined, values = undefined) {
     const requested = getCanonicalLocales(locales);
     const options = new Options(values, 'Intl.PluralRules');
-    this.#locale = chooseLocale(requested, options, isKnownLanguage).locale;
+    this.#locale = chooseLocale(requested, options, isKnownLanguage, 'plural').locale;
     this.#type = options.choice('type', ['cardinal', 'ordinal'], 'cardinal');
     this.#precision = readDigitOptions(options, 0, 3, false);
   }
@@ -27,10 +28,11 @@ export class PluralRules {
   }
 
   select(value) {
+    const isOrdinal = this.#type === 'ordinal';
     const decimal = toDecimal(+value);
     return decimal.special
       ? 'other'
-      : pluralCategory(this.#locale, this.#type === 'ordinal', plainText(round(decimal, this.#precision)));
+      : pluralCategory(this.#locale, isOrdinal, plainText(round(decimal, this.#precision)));
   }
 
   selectRange(start, end) {

@@ -1,5 +1,7 @@
 import { plainText, round, toDecimal } from './digits.js';
-import { chooseLocale, getCanonicalLocales, supportedLocales } from './locales.js';
+import { chooseLocale, resolvedTag, supportedLocales } from './locales.js';
+import { getCanonicalLocales } from './tags.js';
+import { readNumberingSystem } from './numbering.js';
 import { numberWriter } from './number-format.js';
 import { Options, tag } from './options.js';
 import { expand, joinParts } from './template.js';
@@ -11,13 +13,15 @@ export class RelativeTimeFormat {
   constructor(locales = undefined, values = undefined) {
     const requested = getCanonicalLocales(locales);
     const options = new Options(values, 'Intl.RelativeTimeFormat');
+    const chosen = chooseLocale(requested, options);
+    const numberingSystem = readNumberingSystem(options, chosen);
     this.#settings = {
-      locale: chooseLocale(requested, options).locale,
+      locale: resolvedTag(chosen, { nu: numberingSystem }),
       style: options.choice('style', ['long', 'short', 'narrow'], 'long'),
       numeric: options.choice('numeric', ['always', 'auto'], 'always'),
-      numberingSystem: 'latn',
+      numberingSystem,
     };
-    this.#numbers = numberWriter(this.#settings.locale);
+    this.#numbers = numberWriter(chosen.locale, { __proto__: null, numberingSystem });
   }
 
   static supportedLocalesOf(locales, options = undefined) {

@@ -1,5 +1,6 @@
 import { segmentEnds } from 'native:intl';
-import { chooseLocale, getCanonicalLocales, isKnownLanguage, supportedLocales } from './locales.js';
+import { chooseLocale, isKnownLanguage, supportedLocales } from './locales.js';
+import { getCanonicalLocales } from './tags.js';
 import { Options, tag } from './options.js';
 
 class Segments {

@@ -28,7 +28,11 @@ impl Collation {
             _ => Strength::Tertiary,
         });
         options.case_level = (sensitivity == "case").then_some(CaseLevel::On);
-        options.alternate_handling = ignore_punctuation.then_some(AlternateHandling::Shifted);
+        options.alternate_handling = Some(if ignore_punctuation {
+            AlternateHandling::Shifted
+        } else {
+            AlternateHandling::NonIgnorable
+        });
         let locale = Locale::try_from_str(&tag).unwrap_or(Locale::UNKNOWN);
         Ok(Rc::new(Self(CollatorBorrowed::try_new((&locale).into(), options).ok())))
     }

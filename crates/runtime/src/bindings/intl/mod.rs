@@ -4,7 +4,7 @@ mod collation;
 mod methods;
 
 use boa_engine::TimeZone;
-use icu_locale::{Locale, LocaleCanonicalizer, LocaleExpander};
+use icu_locale::{Locale, LocaleCanonicalizer, LocaleDirectionality, LocaleExpander};
 use icu_plurals::{PluralCategory, PluralRules, PluralRulesWithRanges, RawPluralOperands};
 use icu_segmenter::{GraphemeClusterSegmenter, SentenceSegmenter, WordSegmenter};
 pub(crate) use methods::install;
@@ -26,13 +26,21 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         coil_runtime_js::source(&format!("intl/data/{name}.json")).map(|text| JsString::from(&*text))
     });
     exports.function("canonicalTag", ["tag"], |tag: String| {
-        transform(&tag, |locale| _ = LocaleCanonicalizer::new_common().canonicalize(locale))
+        transform(&tag, |locale| _ = LocaleCanonicalizer::new_extended().canonicalize(locale))
     });
     exports.function("maximalTag", ["tag"], |tag: String| {
-        transform(&tag, |locale| _ = LocaleExpander::new_common().maximize(&mut locale.id))
+        transform(&tag, |locale| _ = LocaleExpander::new_extended().maximize(&mut locale.id))
     });
     exports.function("minimalTag", ["tag"], |tag: String| {
-        transform(&tag, |locale| _ = LocaleExpander::new_common().minimize(&mut locale.id))
+        transform(&tag, |locale| _ = LocaleExpander::new_extended().minimize(&mut locale.id))
+    });
+    exports.function("isCommonLanguage", ["language"], |language: String| {
+        let likely = transform(&language, |locale| _ = LocaleExpander::new_common().maximize(&mut locale.id));
+        language != "und" && likely.is_some_and(|tag| tag != language)
+    });
+    exports.function("isRightToLeft", ["tag"], |tag: String| {
+        Locale::try_from_str(&tag)
+            .is_ok_and(|it| LocaleDirectionality::new_extended().is_right_to_left(&it.id))
     });
     exports.function("pluralCategory", ["locale", "ordinal", "digits"], plural_category);
     exports.function("pluralCategories", ["locale", "ordinal"], |locale: String, ordinal: bool| {
