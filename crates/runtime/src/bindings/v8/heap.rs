@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use crate::binding::{Context, ContextExt};
 use crate::bindings::vm::realm_count;
-use crate::sys::{machine, program, usage};
+use crate::sys::{cgroup, machine, program};
 
 /// One runtime's memory, in bytes.
 pub(crate) struct Heap {
@@ -42,7 +42,7 @@ fn allocated(context: &Context) -> usize {
 /// The least of the runtime's own limit, its control group's and the machine's memory, in bytes.
 pub(crate) fn heap_limit(context: &Context) -> f64 {
     let own = context.settings().memory_limit.map(|bytes| bytes as f64);
-    let group = Some(usage::constrained_memory()).filter(|&bytes| bytes > 0).map(|bytes| bytes as f64);
+    let group = Some(cgroup::constrained_memory()).filter(|&bytes| bytes > 0).map(|bytes| bytes as f64);
     own.into_iter().chain(group).fold(machine::total_memory(), f64::min)
 }
 
