@@ -2,7 +2,7 @@
 
 use crate::error::{ErrorKind, Result};
 use crate::input::Input;
-use crate::syntax::{is_token_byte, is_value_byte};
+use crate::syntax::{is_line_break, is_token_byte, is_value_byte};
 
 /// The most bytes of extension names and values that one chunk may carry.
 const MAX_EXTENSION_SIZE: usize = 16 * 1024;
@@ -13,6 +13,7 @@ enum Expecting {
     LineFeedAfterData,
     FirstDigit,
     Digit,
+    Padding,
     Extension,
     Name,
     Value,
@@ -37,6 +38,12 @@ impl ChunkLine {
     /// Gives the size of the chunk when the line is complete.
     pub(crate) fn read(&mut self, input: &mut Input<'_>, lenient: bool) -> Result<Option<u64>> {
         while let Some(byte) = input.peek() {
+            if lenient && self.is_left_out(byte) {
+                if matches!(self.expecting, Expecting::LineFeed) {
+                    return Ok(Some(self.size));
+                }
+                self.expecting = Expecting::FirstDigit;
+            }
             let next = self.after(byte, lenient)?;
             input.skip();
             match next {
@@ -45,6 +52,15 @@ impl ChunkLine {
             }
         }
         Ok(None)
+    }
+
+    /// Whether `byte` stands where a line break, or its second half, belongs.
+    fn is_left_out(&self, byte: u8) -> bool {
+        match self.expecting {
+            Expecting::ReturnAfterData => !is_line_break(byte),
+            Expecting::LineFeedAfterData | Expecting::LineFeed => byte != b'\n',
+            _ => false,
+        }
     }
 
     fn after(&mut self, byte: u8, lenient: bool) -> Result<Option<Expecting>> {
@@ -60,18 +76,21 @@ impl ChunkLine {
                 return Strict.because("Expected LF after chunk data");
             }
 
-            (Digit | Name | Value | AfterQuoted, b'\r') => LineFeed,
-            (Digit | Name | Value | AfterQuoted, b';') => Extension,
-            (Digit | Name | Value | AfterQuoted, b'\n') if lenient => return Ok(None),
+            (Digit | Padding | Name | Value | AfterQuoted, b'\r') => LineFeed,
+            (Digit | Padding | Name | Value | AfterQuoted, b';') => Extension,
+            (Digit | Padding | Extension | Name | Value | AfterQuoted, b'\n') if lenient => return Ok(None),
             (Digit, b'\n') => return CrExpected.because("Missing expected CR after chunk size"),
-            (Name, b'\n') => return CrExpected.because("Missing expected CR after chunk extension name"),
+            (Extension | Name, b'\n') => {
+                return CrExpected.because("Missing expected CR after chunk extension name");
+            }
             (Value | AfterQuoted, b'\n') => {
                 return CrExpected.because("Missing expected CR after chunk extension value");
             }
             (LineFeed, b'\n') => return Ok(None),
             (LineFeed, _) => return Strict.because("Expected LF after chunk size"),
 
-            (Digit, b' ' | b'\t') if lenient => Digit,
+            (Digit | Padding, b' ' | b'\t') if lenient => Padding,
+            (Padding, _) => return InvalidChunkSize.because("Invalid character in chunk size"),
             (FirstDigit | Digit, _) => {
                 let Some(digit) = char::from(byte).to_digit(16) else {
                     return InvalidChunkSize.because("Invalid character in chunk size");
@@ -83,17 +102,20 @@ impl ChunkLine {
                 Digit
             }
 
-            (Name, b'=') => Value,
+            (Extension | Name, b'=') => Value,
             (Extension | Name, _) if is_token_byte(byte) => self.count(Name)?,
-            (Extension, _) => return Strict.because("Invalid character in chunk extensions"),
-            (Name, _) => return Strict.because("Invalid character in chunk extensions name"),
+            (Extension, b' ' | b'\r' | b';') => {
+                return Strict.because("Invalid character in chunk extensions");
+            }
+            (Extension | Name, _) => return Strict.because("Invalid character in chunk extensions name"),
             (Value, b'"') => self.count(Quoted)?,
             (Value, _) if is_token_byte(byte) => self.count(Value)?,
             (Value, _) => return Strict.because("Invalid character in chunk extensions value"),
             (Quoted, b'"') => self.count(AfterQuoted)?,
             (Quoted, b'\\') => self.count(Escaped)?,
             (Quoted | Escaped, _) if is_value_byte(byte) => self.count(Quoted)?,
-            (Quoted | Escaped, _) => {
+            (Escaped, _) => return Strict.because("Invalid quoted-pair in chunk extensions quoted value"),
+            (Quoted, _) => {
                 return Strict.because("Invalid character in chunk extensions quoted value");
             }
             (AfterQuoted, _) => return Strict.because("Invalid character in chunk extensions quote value"),

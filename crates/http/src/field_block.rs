@@ -36,6 +36,11 @@ pub(crate) struct FieldBlock {
 }
 
 impl FieldBlock {
+    /// Trailers follow no start line.
+    pub(crate) fn expect_trailers(&mut self) {
+        self.expecting = Expecting::Name;
+    }
+
     /// Forgets the fields, but not what they said of framing, which trailers may not contradict.
     pub(crate) fn clear(&mut self) {
         self.expecting = Expecting::FirstLine;
@@ -82,7 +87,9 @@ impl FieldBlock {
         let block = &input.rest()[..length];
         // httparse lets a bare line feed end a line.
         let is_strict = memchr::memchr_iter(b'\n', block).all(|end| block[..end].ends_with(b"\r"));
-        if !is_strict || length >= allowance.0 || fields.len() > options.max_fields {
+        // It also trims tabs, which matter to framing.
+        let has_tab = memchr::memchr(b'\t', block).is_some();
+        if !is_strict || has_tab || length >= allowance.0 || fields.len() > options.max_fields {
             return None;
         }
         let mut framing = self.framing;
@@ -113,10 +120,14 @@ impl FieldBlock {
         let is_in_value = |byte| is_value_byte(byte) || (lenient && !is_line_break(byte));
         while let Some(byte) = input.peek() {
             let (next, taken) = match (self.expecting, byte) {
+                (FirstLine, b' ') if lenient => (FirstLine, 1),
                 (FirstLine, b' ') => {
                     return ErrorKind::UnexpectedSpace.because("Unexpected space after start line");
                 }
-                (NextLine, b' ' | b'\t') if lenient => (Value, 0),
+                (NextLine, b' ' | b'\t') if lenient => (if self.has_value() { Value } else { Padding }, 0),
+                (NextLine, b' ' | b'\t') if !self.has_value() => {
+                    return invalid.because("Invalid header value char");
+                }
                 (NextLine, b' ' | b'\t') => {
                     return invalid.because("Unexpected whitespace after header value");
                 }
@@ -152,6 +163,10 @@ impl FieldBlock {
                 }
                 (Padding | Value, _) => return invalid.because("Invalid header value char"),
                 (LineFeed, b'\n') => (NextLine, 1),
+                (LineFeed, _) if !self.has_value() && lenient => (NextLine, 0),
+                (LineFeed, _) if !self.has_value() => {
+                    return ErrorKind::Strict.because("Expected LF after CR");
+                }
                 (LineFeed, _) => {
                     return ErrorKind::LfExpected.because("Missing expected LF after header value");
                 }
@@ -159,6 +174,7 @@ impl FieldBlock {
                     input.skip();
                     return Ok(true);
                 }
+                (LastLineFeed, _) if lenient => return Ok(true),
                 (LastLineFeed, _) => return ErrorKind::Strict.because("Expected LF after headers"),
             };
             self.expecting = next;
@@ -171,6 +187,10 @@ impl FieldBlock {
         self.lines.len() == self.name_start
     }
 
+    fn has_value(&self) -> bool {
+        self.lines.len() > self.value_start
+    }
+
     fn append(&mut self, bytes: &[u8], allowance: &mut Allowance) -> Result<()> {
         allowance.spend(bytes.len())?;
         self.lines.extend_from_slice(bytes);
@@ -178,9 +198,9 @@ impl FieldBlock {
     }
 
     fn complete_field(&mut self, kind: Kind, options: &Options) -> Result<()> {
-        while self.lines.pop_if(|byte| is_blank(*byte)).is_some() {}
         let name = &self.lines[self.name_start..self.value_start - 1];
         self.framing.note(name, &self.lines[self.value_start..], kind, options.lenient)?;
+        while self.lines.pop_if(|byte| is_blank(*byte)).is_some() {}
         if self.count < options.max_fields {
             self.count += 1;
             self.lines.push(b'\n');

@@ -2,7 +2,7 @@
 
 use crate::error::{ErrorKind, Result};
 use crate::head::{Head, Kind, Method};
-use crate::syntax::members;
+use crate::syntax::{is_blank, members, trim_end};
 
 /// How the end of a body is found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,7 @@ pub(crate) struct Framing {
 
 impl Framing {
     /// Takes account of one field, and refuses it if it makes the end of the message ambiguous.
+    /// `value` still has any tab that followed it.
     pub(crate) fn note(&mut self, name: &[u8], value: &[u8], kind: Kind, lenient: bool) -> Result<()> {
         let is = |known: &str| name.eq_ignore_ascii_case(known.as_bytes());
         if is("host") {
@@ -45,7 +46,7 @@ impl Framing {
                 self.asks_upgrade |= option.eq_ignore_ascii_case(b"upgrade");
             }
         } else if is("content-length") {
-            self.note_length(value, lenient)?;
+            self.note_length(trim_end(value, is_blank), lenient)?;
         } else if is("transfer-encoding") {
             self.note_codings(value, kind, lenient)?;
         } else if is("upgrade") {

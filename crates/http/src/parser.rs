@@ -184,6 +184,7 @@ impl Parser {
                     None => return Ok(None),
                     Some(0) => {
                         self.begin_block();
+                        self.block.expect_trailers();
                         State::Trailers
                     }
                     Some(size) => State::ChunkData(size),

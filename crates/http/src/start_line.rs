@@ -9,7 +9,10 @@ use crate::input::{Allowance, Input};
 use crate::syntax::is_line_break;
 use crate::target::TargetPart;
 
-const PROTOCOL: &[u8] = b"HTTP/";
+const HTTP: &[u8] = b"HTTP/";
+const RTSP: &[u8] = b"RTSP/";
+/// What sources of Icecast speak.
+const ICE: &[u8] = b"ICE/";
 const HTTP2_PREFACE: &[u8] = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
 /// How requests of HTTP/2 and RTSP begin. Node knows them, and so refuses them later than other bytes.
 #[rustfmt::skip]
@@ -25,7 +28,8 @@ pub(crate) enum StartLine {
     Foreign(&'static [u8], usize),
     BeforeTarget,
     Target(TargetPart),
-    Protocol(usize),
+    BeforeProtocol,
+    Protocol(&'static [u8], usize),
     Major,
     Dot,
     Minor,
@@ -41,7 +45,7 @@ impl StartLine {
     pub(crate) fn new(kind: Kind) -> Self {
         match kind {
             Kind::Request => Self::Method(0),
-            Kind::Response => Self::Protocol(0),
+            Kind::Response => Self::BeforeProtocol,
         }
     }
 
@@ -55,6 +59,9 @@ impl StartLine {
         lenient: bool,
     ) -> Result<bool> {
         while let Some(byte) = input.peek() {
+            if lenient && matches!(self, Self::LineFeed) && byte != b'\n' {
+                return Ok(true);
+            }
             *self = match kind {
                 Kind::Request => self.after_request_byte(byte, head, allowance, lenient)?,
                 Kind::Response => self.after_response_byte(byte, head, allowance, lenient)?,
@@ -77,18 +84,24 @@ impl StartLine {
         Ok(match (self, byte) {
             (Self::Method(seen), _) => return after_method_byte(seen, byte, &mut head.method),
             (Self::Foreign(opening, seen), _) => return after_foreign_byte(&opening[..seen], byte),
-            (Self::BeforeTarget | Self::Protocol(0), b' ') => self,
+            (Self::BeforeTarget | Self::BeforeProtocol, b' ') => self,
             (Self::BeforeTarget, _) => {
                 let first =
                     if head.method == Method::CONNECT { TargetPart::Authority } else { TargetPart::Start };
                 return after_target_byte(first, byte, head, allowance);
             }
-            (Self::Target(part), b' ') if part.is_complete() => Self::Protocol(0),
+            (Self::Target(part), b' ') if part.is_complete() => Self::BeforeProtocol,
             (Self::Target(part), b'\r' | b'\n') if part.is_complete() => {
                 head.version = Version { major: 0, minor: 9 };
                 if byte == b'\r' { Self::LineFeed } else { Self::Done }
             }
             (Self::Target(part), _) => return after_target_byte(part, byte, head, allowance),
+            (Self::Protocol(RTSP, 4), b'/') if !matches!(head.method.name(), "GET" | "POST" | "OPTIONS") => {
+                return ErrorKind::InvalidConstant.because("Invalid method for RTSP/x.x request");
+            }
+            (Self::Protocol(ICE, 3), b'/') if head.method.name() != "SOURCE" => {
+                return ErrorKind::InvalidConstant.because("Expected SOURCE method for ICE/x.x request");
+            }
             (Self::AfterVersion, b'\r') => Self::LineFeed,
             (Self::AfterVersion, b'\n') if lenient => Self::Done,
             (Self::AfterVersion, _) => {
@@ -139,11 +152,19 @@ impl StartLine {
     fn after_version_byte(self, byte: u8, version: &mut Version, lenient: bool) -> Result<Self> {
         let invalid = ErrorKind::InvalidVersion;
         Ok(match (self, byte) {
-            (Self::Protocol(seen), _) if PROTOCOL.get(seen) != Some(&byte) => {
+            (Self::BeforeProtocol, b'H') => Self::Protocol(HTTP, 1),
+            (Self::BeforeProtocol, b'R') => Self::Protocol(RTSP, 1),
+            (Self::BeforeProtocol, b'I') => Self::Protocol(ICE, 1),
+            (Self::Protocol(name, seen), _) if name.get(seen) == Some(&byte) => {
+                if byte == b'/' {
+                    Self::Major
+                } else {
+                    Self::Protocol(name, seen + 1)
+                }
+            }
+            (Self::BeforeProtocol | Self::Protocol(..), _) => {
                 return ErrorKind::InvalidConstant.because("Expected HTTP/, RTSP/ or ICE/");
             }
-            (Self::Protocol(seen), _) if seen + 1 < PROTOCOL.len() => Self::Protocol(seen + 1),
-            (Self::Protocol(_), _) => Self::Major,
             (Self::Major, b'0'..=b'9') => {
                 version.major = byte - b'0';
                 Self::Dot

@@ -37,9 +37,19 @@ pub fn is_field_value(text: &[u8]) -> bool {
     text.iter().all(|&byte| is_value_byte(byte))
 }
 
+/// `text` without the bytes at its end for which `is_padding` holds.
+pub(crate) fn trim_end(text: &[u8], is_padding: impl Fn(u8) -> bool) -> &[u8] {
+    &text[..text.iter().rposition(|&byte| !is_padding(byte)).map_or(0, |last| last + 1)]
+}
+
 /// The members of a comma-separated list.
+///
+/// As on Node, a tab after a member is part of it. Proxies disagree on such a `chunked`, so it is no coding.
 pub(crate) fn members(list: &[u8]) -> impl Iterator<Item = &[u8]> {
-    list.split(|&byte| byte == b',').map(<[u8]>::trim_ascii)
+    list.split(|&byte| byte == b',').map(|member| {
+        let padding = member.iter().take_while(|&&byte| is_blank(byte)).count();
+        trim_end(&member[padding..], |byte| byte == b' ')
+    })
 }
 
 /// Whether `word` stands in `text` between word boundaries, in either case.

@@ -10,6 +10,7 @@ pub(crate) enum TargetPart {
     FirstSlash,
     SecondSlash,
     Authority,
+    AfterAt,
     Path,
     Query,
     Fragment,
@@ -18,11 +19,14 @@ pub(crate) enum TargetPart {
 impl TargetPart {
     /// Whether the target may end here.
     pub(crate) fn is_complete(self) -> bool {
-        matches!(self, Self::Authority | Self::Path | Self::Query | Self::Fragment)
+        matches!(self, Self::Authority | Self::AfterAt | Self::Path | Self::Query | Self::Fragment)
     }
 
     pub(crate) fn after(self, byte: u8) -> Result<Self> {
         Ok(match (self, byte) {
+            (Self::Authority, b'@') => Self::AfterAt,
+            (Self::AfterAt, b'@') => return InvalidUrl.because("Double @ in url"),
+            (Self::AfterAt, _) => return Self::Authority.after(byte),
             (Self::Authority | Self::Path, b'?') => Self::Query,
             (Self::Path | Self::Query, b'#') => Self::Fragment,
             (Self::Path | Self::Query | Self::Fragment, b'!'..=b'~') => self,

@@ -68,6 +68,7 @@ fn ambiguous_framing() {
         ("Transfer-Encoding: chunked\r\nContent-Length: 1\r\n\r\n", "HPE_INVALID_CONTENT_LENGTH"),
         ("Transfer-Encoding: chunked, gzip\r\n\r\n", "HPE_INVALID_TRANSFER_ENCODING"),
         ("Transfer-Encoding: chunkedchunked\r\n\r\n", "HPE_INVALID_TRANSFER_ENCODING"),
+        ("Transfer-Encoding: chunked\t\r\n\r\n", "HPE_INVALID_TRANSFER_ENCODING"),
         ("Connection: close\r\n\r\nGET", "HPE_CLOSED_CONNECTION"),
     ];
     assert_codes(Kind::Request, GET, &cases);
