@@ -29,10 +29,44 @@ const QUERIES = {
 /** The order in which `resolveAny` lists the types. */
 const ANY_ORDER = ['A', 'CNAME', 'AAAA', 'MX', 'NS', 'TXT', 'SRV', 'NAPTR', 'PTR', 'SOA', 'TLSA', 'CAA'];
 
+/** The code for a reply that has records, but none of this type. For other types, that is an empty list. */
+const LACKING = {
+  A: 'ENODATA',
+  AAAA: 'ENODATA',
+  CNAME: 'ENODATA',
+  NS: 'ENODATA',
+  PTR: 'ENODATA',
+  SOA: 'EBADRESP',
+};
+
+/** An address is good for no longer than the aliases that lead to it. */
+function addressRecords(records, type) {
+  const limit = ofType(records, 'CNAME').reduce((least, { ttl }) => Math.min(least, ttl), Infinity);
+  return ofType(records, type).map((record) => ({ ...record, ttl: Math.min(record.ttl, limit) }));
+}
+
+function recordsOfType(records, type) {
+  if (type === 'A' || type === 'AAAA') return addressRecords(records, type);
+  if (type !== 'CNAME') return ofType(records, type);
+  // The later links of a chain are the aliases of other names.
+  const [first] = ofType(records, type);
+  return first ? [{ value: first.value, type }] : [];
+}
+
+/** The records that a query of `type` gives, or else the code that it fails with. */
+function select(records, type) {
+  const isAlias = records.some((record) => record.type === 'CNAME');
+  if (type === 'ANY') {
+    const listed = ANY_ORDER.filter((each) => !isAlias || each !== 'A');
+    return listed.flatMap((each) => recordsOfType(records, each));
+  }
+  const found = recordsOfType(records, type);
+  const mayBeEmpty = isAlias && (type === 'A' || type === 'AAAA');
+  return found.length > 0 || mayBeEmpty ? found : (LACKING[type] ?? found);
+}
+
 function describe([type, [method, syscall, shape]]) {
-  const select = (records) =>
-    (type === 'ANY' ? ANY_ORDER : [type]).flatMap((wanted) => ofType(records, wanted));
-  return [type, { type, method, syscall, select, shape }];
+  return [type, { type, method, syscall, select: (records) => select(records, type), shape }];
 }
 
 /** By record type. */

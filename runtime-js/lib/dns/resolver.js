@@ -11,6 +11,8 @@ import { queries, reverseQuery } from './records.js';
 import { formatServer, parseServers } from './servers.js';
 
 const EINVAL = -22;
+/** How long a server that stood in for others is asked before them. */
+const STAND_IN_MS = 30_000;
 const kChannel = Symbol('channel');
 
 class ResolverBase {
@@ -45,6 +47,7 @@ class ResolverBase {
       throw codedError(Error, 'ERR_DNS_SET_SERVERS_FAILED', message);
     }
     this[kChannel].servers = servers;
+    this[kChannel].standIn = undefined;
   }
 
   setLocalAddress(ipv4, ipv6) {
@@ -58,15 +61,23 @@ class ResolverBase {
   }
 }
 
+/** Asking a dead server first would cost every query a timeout. */
+function serversInTurn({ servers, standIn }) {
+  if (!standIn || Date.now() > standIn.until) return servers;
+  return [standIn.server, ...servers.filter((server) => server !== standIn.server)];
+}
+
 /** Checks the name at once, and returns the function that sends the query. */
 function prepareQuery(resolver, { type, syscall, select, shape }, name, options) {
   validateString(name, 'name');
-  const { pending, servers, localAddresses, timeout, tries, maxTimeout } = resolver[kChannel];
+  const channel = resolver[kChannel];
+  const { pending, localAddresses, timeout, tries, maxTimeout } = channel;
 
   return (done) => {
     if (type === 'reverse' && !isIP(name)) throw dnsError('EINVAL', syscall, name, EINVAL);
     const finishEntry = startEntry('dns', syscall);
     const fail = (code) => done(dnsError(code, syscall, name));
+    const servers = serversInTurn(channel);
     const targets = servers.map(({ address, port }) =>
       isIP(address) === 6 ? `[${address}]:${port}` : `${address}:${port}`,
     );
@@ -76,11 +87,12 @@ function prepareQuery(resolver, { type, syscall, select, shape }, name, options)
       targets,
       localAddresses,
       { timeout, tries, maxTimeout },
-      (code, records) => {
+      (code, records, place) => {
         if (!pending.delete(id)) return;
-        const selected = code ? [] : select(records);
-        if (selected.length === 0) {
-          fail(code || 'ENODATA');
+        if (place > 0) channel.standIn = { server: servers[place], until: Date.now() + STAND_IN_MS };
+        const selected = code || select(records);
+        if (typeof selected === 'string') {
+          fail(selected);
           return;
         }
         const result = shape(selected, options);

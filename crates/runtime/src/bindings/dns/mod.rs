@@ -1,9 +1,13 @@
 //! `native:dns`: the system's resolver on the pool, and our own queries off it.
 
 #[cfg(feature = "dns-resolver")]
+mod names;
+#[cfg(feature = "dns-resolver")]
 mod query;
 #[cfg(feature = "dns-resolver")]
 mod records;
+#[cfg(feature = "dns-resolver")]
+mod reply;
 #[cfg(feature = "dns-resolver")]
 mod resolver;
 #[cfg(feature = "dns-resolver")]

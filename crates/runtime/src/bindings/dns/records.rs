@@ -1,10 +1,12 @@
-//! Records in the shape that `dns.resolveAny` gives them.
+//! Records in the shape that `dns.resolveAny` gives them. An alias also has its `ttl`.
 
 use boa_engine::object::ObjectInitializer;
 use boa_engine::object::builtins::{JsArray, JsArrayBuffer};
 use boa_engine::property::Attribute;
 use boa_engine::{Context, JsResult, JsString, JsValue};
 use hickory_resolver::proto::rr::{Name, RData, Record};
+
+use super::names;
 
 fn text(value: &str) -> JsValue {
     JsString::from(value).into()
@@ -16,8 +18,7 @@ fn latin1(bytes: &[u8]) -> JsValue {
 }
 
 fn host(name: &Name) -> JsValue {
-    let ascii = name.to_ascii();
-    text(ascii.strip_suffix('.').unwrap_or(&ascii))
+    text(&names::format(name))
 }
 
 fn fields<'a>(record: &'a Record, context: &mut Context) -> JsResult<Vec<(&'a str, JsValue)>> {
@@ -25,7 +26,7 @@ fn fields<'a>(record: &'a Record, context: &mut Context) -> JsResult<Vec<(&'a st
     Ok(match &record.data {
         RData::A(ip) => address(ip.to_string()),
         RData::AAAA(ip) => address(ip.to_string()),
-        RData::CNAME(name) => vec![("value", host(name))],
+        RData::CNAME(name) => vec![("value", host(name)), ("ttl", record.ttl.into())],
         RData::NS(name) => vec![("value", host(name))],
         RData::PTR(name) => vec![("value", host(name))],
         RData::MX(mx) => vec![("exchange", host(&mx.exchange)), ("priority", mx.preference.into())],

@@ -3,6 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::io;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use coil_loop::{Handle, Receiver, Sender};
@@ -10,17 +11,19 @@ use rustc_hash::FxHashMap;
 use tokio::sync::oneshot;
 use tokio::task::AbortHandle;
 
-use super::query::{Answer, Patience, Question};
+use super::query::{Outcome, Patience, Question};
 use super::records;
+use super::sockets::Sockets;
 use crate::binding::{
-    Callback, Context, ContextExt, Exports, Function, IntoError, IntoJs, JsObject, JsResult, SysContext,
-    property,
+    Callback, Context, ContextExt, Exports, Function, IntoError, IntoJs, JsObject, JsResult, JsValue,
+    SysContext, property,
 };
 use crate::permission::{self, Access};
 
 struct Worker {
     tasks: tokio::runtime::Handle,
-    answers: Sender<(u32, Answer)>,
+    sockets: Arc<Sockets>,
+    answers: Sender<(u32, Outcome)>,
     _channel: Receiver<Context>,
     /// The thread ends when this drops.
     _stop: oneshot::Sender<()>,
@@ -32,7 +35,7 @@ impl Worker {
         let (tasks, (stop, stopped)) = (runtime.handle().clone(), oneshot::channel());
         std::thread::Builder::new().name("coil-dns".into()).spawn(move || _ = runtime.block_on(stopped))?;
         let (answers, channel) = context.event_loop().channel(deliver);
-        Ok(Self { tasks, answers, _channel: channel, _stop: stop })
+        Ok(Self { tasks, sockets: Arc::default(), answers, _channel: channel, _stop: stop })
     }
 }
 
@@ -49,11 +52,12 @@ struct Queries {
     last_id: Cell<u32>,
 }
 
-fn deliver((id, answer): (u32, Answer), context: &mut Context) {
+fn deliver((id, Outcome { answer, server }): (u32, Outcome), context: &mut Context) {
     let Some(Pending { callback, .. }) = take_pending(id, context) else { return };
+    let server = server.map(JsValue::from).unwrap_or_default();
     callback.call_with(context, |context| match answer {
-        Ok(found) => Ok(vec![Default::default(), records::to_js(&found, context)?]),
-        Err(code) => Ok(vec![code.into_js(context)?]),
+        Ok(found) => Ok(vec![JsValue::undefined(), records::to_js(&found, context)?, server]),
+        Err(code) => Ok(vec![code.into_js(context)?, JsValue::undefined(), server]),
     });
 }
 
@@ -75,7 +79,7 @@ fn read_patience(options: &JsObject, context: &mut Context) -> JsResult<Patience
     })
 }
 
-/// Returns the query's id. The callback gets `(code)` or `(undefined, records)`.
+/// Returns the query's id. The callback gets a code or the records, and the place of the server that replied.
 fn query(
     name: String,
     kind: String,
@@ -100,7 +104,9 @@ fn query(
     };
     let (id, answers) = (queries.last_id.get().wrapping_add(1), worker.answers.clone());
     queries.last_id.set(id);
-    let task = worker.tasks.spawn(async move { answers.send((id, question.answer().await)) }).abort_handle();
+    let sockets = Arc::clone(&worker.sockets);
+    let task = worker.tasks.spawn(async move { answers.send((id, question.answer(&sockets).await)) });
+    let task = task.abort_handle();
     let callback = Callback::new(callback.0, "dns.resolve", context);
     queries
         .pending
