@@ -26,7 +26,7 @@ enum Base {
 #[derive(Clone, Debug)]
 pub(crate) struct CodedError {
     base: Base,
-    code: &'static str,
+    pub(crate) code: &'static str,
     message: String,
 }
 

@@ -31,6 +31,10 @@ impl Failure {
         CodedError::type_error(code, message).into()
     }
 
+    pub fn code(&self) -> &str {
+        self.error.code
+    }
+
     pub fn throw(self, context: &mut Context) -> JsError {
         let extra = JsObject::with_null_proto();
         self.properties.iter().for_each(|(name, value)| define(&extra, name, text(value)));

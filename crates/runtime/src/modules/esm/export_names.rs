@@ -1,17 +1,21 @@
 //! Finds the names that a CommonJS module exports, without running it.
 //!
-//! An `import` needs them before anything is evaluated. The patterns are those that Node documents, so a
-//! name that is importable here is importable there.
+//! An `import` needs them before anything is evaluated. Node looks for patterns of tokens, and so never
+//! sees past the opening of an expression. These are the same patterns, in the syntax tree.
 
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
-use boa_engine::ast::declaration::{Binding, Variable};
+use boa_engine::ast::declaration::{Binding, VariableList};
 use boa_engine::ast::expression::access::{PropertyAccess, PropertyAccessField};
-use boa_engine::ast::expression::literal::{ObjectLiteral, PropertyDefinition};
+use boa_engine::ast::expression::literal::{LiteralKind, ObjectLiteral, PropertyDefinition};
 use boa_engine::ast::expression::operator::assign::{Assign, AssignOp, AssignTarget};
-use boa_engine::ast::expression::{Call, Expression};
+use boa_engine::ast::expression::operator::binary::{Binary, BinaryOp, RelationalOp};
+use boa_engine::ast::expression::{Call, Expression, Parenthesized};
+use boa_engine::ast::function::FunctionBody;
 use boa_engine::ast::operations::lexically_declared_names;
+use boa_engine::ast::property::{MethodDefinitionKind, PropertyName};
+use boa_engine::ast::statement::{Block, Statement};
 use boa_engine::ast::visitor::{VisitWith, Visitor};
 use boa_engine::host::with_room_for_source;
 use boa_engine::interner::{Interner, Sym};
@@ -20,6 +24,9 @@ use rustc_hash::FxHashMap;
 
 use super::super::compile::COMMONJS_PARAMETERS;
 use super::super::source::without_hashbang;
+use super::shapes::{
+    closing, is_word, member, only_returns_a_name, openings, starts_with_word, statements, string_literal,
+};
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct ExportNames {
@@ -42,9 +49,13 @@ fn parse_and_scan(source: &str) -> Option<ExportNames> {
     if lexically_declared_names(&body).into_iter().any(is_parameter) {
         return None;
     }
-    let mut scanner =
-        Scanner { interner: &interner, found: ExportNames::default(), required: FxHashMap::default() };
-    let ControlFlow::Continue(()) = scanner.visit_function_body(&body);
+    let mut scanner = Scanner {
+        interner: &interner,
+        found: ExportNames::default(),
+        required: FxHashMap::default(),
+        depth: 0,
+    };
+    let ControlFlow::Continue(()) = body.visit_with(&mut scanner);
     Some(scanner.found)
 }
 
@@ -53,6 +64,8 @@ struct Scanner<'a> {
     found: ExportNames,
     /// Variables initialised by `require`, with the specifier.
     required: FxHashMap<Sym, String>,
+    /// Above zero inside brackets of any kind, where the re-exports of compilers do not count.
+    depth: usize,
 }
 
 impl Scanner<'_> {
@@ -70,8 +83,10 @@ impl Scanner<'_> {
 
     /// The object of `object.name`.
     fn owner<'e>(&self, expression: &'e Expression, name: &str) -> Option<&'e Expression> {
-        let Expression::PropertyAccess(access) = expression else { return None };
-        member(access).filter(|&(_, key)| self.spells(key, name)).map(|(object, _)| object)
+        let Expression::PropertyAccess(PropertyAccess::Simple(access)) = expression else { return None };
+        let is_named =
+            matches!(access.field(), PropertyAccessField::Const(key) if self.spells(key.sym(), name));
+        is_named.then(|| access.target())
     }
 
     fn is_member(&self, expression: &Expression, object: &str, name: &str) -> bool {
@@ -82,11 +97,38 @@ impl Scanner<'_> {
         self.is_variable(expression, "exports") || self.is_member(expression, "module", "exports")
     }
 
-    /// The specifier of `require("specifier")`.
+    fn is_string(&self, expression: &Expression, text: &str) -> bool {
+        string_literal(expression).is_some_and(|string| self.spells(string, text))
+    }
+
+    /// The specifier, if `expression` opens with `require("specifier")`.
     fn required_by(&self, expression: &Expression) -> Option<String> {
-        let Expression::Call(call) = expression else { return None };
-        let specifier = string_literal(call.args().first()?)?;
-        self.is_variable(call.function(), "require").then(|| self.text(specifier))
+        openings(expression).find_map(|part| {
+            let Expression::Call(call) = part else { return None };
+            let [specifier] = call.args() else { return None };
+            let specifier =
+                string_literal(specifier).filter(|_| self.is_variable(call.function(), "require"));
+            specifier.map(|specifier| self.text(specifier))
+        })
+    }
+
+    fn add_name(&mut self, name: Sym) {
+        // A name with a lone surrogate has no UTF-8 form, and cannot be imported.
+        self.found.names.extend(self.interner.resolve_expect(name).utf8().map(str::to_owned));
+    }
+
+    /// `target = value`. Node looks no further than the first `=`, so a comparison counts too.
+    fn scan_assignment(&mut self, target: &PropertyAccess, value: Option<&Expression>) {
+        let Some((object, key, is_dotted)) = member(target) else { return };
+        if self.is_exports(object) {
+            self.add_name(key);
+        } else if is_dotted && self.is_variable(object, "module") && self.spells(key, "exports") {
+            // Only the last assignment's re-exports count.
+            self.found.reexports = value.and_then(|value| self.required_by(value)).into_iter().collect();
+            if let Some(Expression::ObjectLiteral(literal)) = value.and_then(|value| openings(value).last()) {
+                self.scan_literal(literal);
+            }
+        }
     }
 
     /// `module.exports = { a, b: c, ...require("d") }`. As on Node, the first other form ends the search.
@@ -95,24 +137,70 @@ impl Scanner<'_> {
             let (name, goes_on) = match property {
                 PropertyDefinition::IdentifierReference(name) => (Some(*name), true),
                 PropertyDefinition::Property(name, value) => {
-                    let is_word = matches!(value, Expression::Identifier(_) | Expression::This(_))
-                        || matches!(value, Expression::Literal(literal) if is_keyword(literal));
-                    (name.literal().filter(|_| is_word || starts_with_word(value)), is_word)
+                    let name = name.literal().filter(|_| starts_with_word(value));
+                    self.found.reexports.extend(name.and_then(|_| self.required_by(value)));
+                    (name, name.is_some() && is_word(value))
                 }
-                PropertyDefinition::MethodDefinition(method) => (method.name().literal(), false),
+                PropertyDefinition::MethodDefinition(method) => {
+                    let is_plain = method.kind() == MethodDefinitionKind::Ordinary;
+                    (method.name().literal().filter(|_| is_plain), false)
+                }
                 PropertyDefinition::SpreadObject(value) => {
                     let specifier = self.required_by(value);
-                    let goes_on = specifier.is_some() || matches!(value, Expression::Identifier(_));
+                    let is_whole = specifier.is_some() && openings(value).count() == 2;
                     self.found.reexports.extend(specifier);
-                    (None, goes_on)
+                    (None, is_whole || is_word(value))
                 }
                 PropertyDefinition::CoverInitializedName(..) => (None, false),
             };
-            self.found.names.extend(name.map(|name| self.text(name.sym())));
+            if let Some(name) = name {
+                self.add_name(name.sym());
+            }
             if !goes_on {
                 break;
             }
         }
+    }
+
+    /// Whether a property descriptor has a value, or a getter too simple to have effects.
+    fn is_safe_to_read(&self, descriptor: &Expression) -> bool {
+        let Expression::ObjectLiteral(descriptor) = descriptor else { return false };
+        let is = |name: &PropertyName, word| name.literal().is_some_and(|name| self.spells(name.sym(), word));
+        let properties = match descriptor.properties() {
+            [PropertyDefinition::Property(name, Expression::Literal(value)), rest @ ..]
+                if is(name, "enumerable") && matches!(value.kind(), LiteralKind::Bool(true)) =>
+            {
+                rest
+            }
+            all => all,
+        };
+        match properties {
+            [PropertyDefinition::Property(name, _), ..] if is(name, "value") => true,
+            [PropertyDefinition::Property(name, Expression::FunctionExpression(getter))] => {
+                is(name, "get") && only_returns_a_name(getter.body())
+            }
+            [PropertyDefinition::MethodDefinition(getter)] => {
+                is(getter.name(), "get") && only_returns_a_name(getter.body())
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether `callback` is what Babel and Rollup write for `export *`: it skips `default`, and copies the rest.
+    fn copies_exports(&self, callback: &Expression) -> bool {
+        let Expression::FunctionExpression(function) = callback else { return false };
+        let Some(Statement::If(guard)) = statements(function.body()).next() else { return false };
+        let compares = |part: &Expression, operator, name| {
+            matches!(part, Expression::Binary(test)
+                if test.op() == BinaryOp::Relational(operator) && self.is_string(test.rhs(), name))
+        };
+        let skips_default = match guard.cond() {
+            Expression::Binary(either) if compares(either.lhs(), RelationalOp::StrictEqual, "default") => {
+                compares(either.rhs(), RelationalOp::StrictEqual, "__esModule")
+            }
+            test => openings(test).any(|part| compares(part, RelationalOp::StrictNotEqual, "default")),
+        };
+        skips_default && MentionsExports(self).visit_expression(callback).is_break()
     }
 
     fn scan_call(&mut self, call: &Call) -> Option<()> {
@@ -120,21 +208,28 @@ impl Scanner<'_> {
         let first = call.args().first()?;
         let is_helper = |name| self.is_variable(callee, name) || self.owner(callee, name).is_some();
         if self.is_member(callee, "Object", "defineProperty") && self.is_exports(first) {
-            self.found.names.push(self.text(string_literal(call.args().get(1)?)?));
+            if self.is_safe_to_read(call.args().get(2)?) {
+                self.add_name(string_literal(call.args().get(1)?)?);
+            }
+        } else if self.depth > 0 {
+            return None;
         } else if is_helper("__exportStar") || is_helper("__export") {
             // TypeScript's `export *`.
             self.found.reexports.push(self.required_by(first)?);
         } else if let Expression::Call(keys) = self.owner(callee, "forEach")? {
-            // Babel's and Rollup's: `Object.keys(required).forEach(...)`, copying to `exports`.
             let Expression::Identifier(variable) = keys.args().first()? else { return None };
-            let mut mentions = MentionsExports(self);
-            if self.is_member(keys.function(), "Object", "keys")
-                && mentions.visit_expression(first).is_break()
-            {
+            if self.is_member(keys.function(), "Object", "keys") && self.copies_exports(first) {
                 self.found.reexports.push(self.required.get(&variable.sym())?.clone());
             }
         }
         Some(())
+    }
+
+    fn visit_nested(&mut self, node: &impl VisitWith) -> ControlFlow<Infallible> {
+        self.depth += 1;
+        node.visit_with(self)?;
+        self.depth -= 1;
+        ControlFlow::Continue(())
     }
 }
 
@@ -142,37 +237,52 @@ impl<'ast> Visitor<'ast> for Scanner<'_> {
     type BreakTy = Infallible;
 
     fn visit_assign(&mut self, node: &'ast Assign) -> ControlFlow<Infallible> {
-        if let (AssignOp::Assign, AssignTarget::Access(access)) = (node.op(), node.lhs())
-            && let Some((object, key)) = member(access)
+        if let (AssignOp::Assign, AssignTarget::Access(target)) = (node.op(), node.lhs()) {
+            self.scan_assignment(target, Some(node.rhs()));
+        }
+        node.visit_with(self)
+    }
+
+    fn visit_binary(&mut self, node: &'ast Binary) -> ControlFlow<Infallible> {
+        if matches!(node.op(), BinaryOp::Relational(RelationalOp::Equal | RelationalOp::StrictEqual))
+            && let Expression::PropertyAccess(target) = closing(node.lhs())
         {
-            if self.is_exports(object) {
-                self.found.names.push(self.text(key));
-            } else if self.is_variable(object, "module") && self.spells(key, "exports") {
-                // Only the last assignment's re-exports count.
-                self.found.reexports = self.required_by(node.rhs()).into_iter().collect();
-                if let Expression::ObjectLiteral(literal) = node.rhs() {
-                    self.scan_literal(literal);
-                }
-            }
+            self.scan_assignment(target, None);
         }
         node.visit_with(self)
     }
 
     fn visit_call(&mut self, node: &'ast Call) -> ControlFlow<Infallible> {
         self.scan_call(node);
-        node.visit_with(self)
+        self.visit_nested(node)
     }
 
-    fn visit_variable(&mut self, node: &'ast Variable) -> ControlFlow<Infallible> {
-        if let (Binding::Identifier(name), Some(value @ Expression::Call(call))) =
-            (node.binding(), node.init())
+    fn visit_variable_list(&mut self, node: &'ast VariableList) -> ControlFlow<Infallible> {
+        if let Some(first) = node.as_ref().first().filter(|_| self.depth == 0)
+            && let (Binding::Identifier(name), Some(value)) = (first.binding(), first.init())
         {
-            let wrapped =
-                call.args().first().filter(|_| self.is_variable(call.function(), "_interopRequireWildcard"));
+            let wrapped = match value {
+                Expression::Call(call) if self.is_variable(call.function(), "_interopRequireWildcard") => {
+                    call.args().first()
+                }
+                _ => None,
+            };
             self.required
                 .extend(self.required_by(wrapped.unwrap_or(value)).map(|specifier| (name.sym(), specifier)));
         }
         node.visit_with(self)
+    }
+
+    fn visit_block(&mut self, node: &'ast Block) -> ControlFlow<Infallible> {
+        self.visit_nested(node)
+    }
+
+    fn visit_function_body(&mut self, node: &'ast FunctionBody) -> ControlFlow<Infallible> {
+        self.visit_nested(node)
+    }
+
+    fn visit_parenthesized(&mut self, node: &'ast Parenthesized) -> ControlFlow<Infallible> {
+        self.visit_nested(node)
     }
 }
 
@@ -184,40 +294,6 @@ impl<'ast> Visitor<'ast> for MentionsExports<'_, '_> {
     fn visit_expression(&mut self, node: &'ast Expression) -> ControlFlow<()> {
         if self.0.is_exports(node) { ControlFlow::Break(()) } else { node.visit_with(self) }
     }
-}
-
-/// The two halves of `object.key` or `object["key"]`.
-fn member(access: &PropertyAccess) -> Option<(&Expression, Sym)> {
-    let PropertyAccess::Simple(access) = access else { return None };
-    let key = match access.field() {
-        PropertyAccessField::Const(name) => name.sym(),
-        PropertyAccessField::Expr(key) => string_literal(key)?,
-    };
-    Some((access.target(), key))
-}
-
-fn string_literal(expression: &Expression) -> Option<Sym> {
-    let Expression::Literal(literal) = expression else { return None };
-    literal.as_string()
-}
-
-fn is_keyword(literal: &boa_engine::ast::expression::literal::Literal) -> bool {
-    use boa_engine::ast::expression::literal::LiteralKind::{Bool, Null, Undefined};
-    matches!(literal.kind(), Bool(_) | Null | Undefined)
-}
-
-/// Whether the expression usually opens with a name or a keyword, which is all that Node's lexer checks.
-fn starts_with_word(expression: &Expression) -> bool {
-    !matches!(
-        expression,
-        Expression::Literal(_)
-            | Expression::TemplateLiteral(_)
-            | Expression::RegExpLiteral(_)
-            | Expression::ArrayLiteral(_)
-            | Expression::ObjectLiteral(_)
-            | Expression::ArrowFunction(_)
-            | Expression::Parenthesized(_)
-    )
 }
 
 #[cfg(test)]
@@ -244,8 +320,7 @@ mod tests {
     fn finds_the_reexports_of_compilers() {
         assert_eq!(reexports("module.exports = require('a'); module.exports = require('b')"), ["b"]);
         assert_eq!(reexports("tslib.__exportStar(require('a'), exports)"), ["a"]);
-        let copied =
-            "var _a = require('a'); Object.keys(_a).forEach(function (key) { exports[key] = _a[key] })";
+        let copied = "var _a = require('a'); Object.keys(_a).forEach(function (k) { if (k !== 'default') exports[k] = _a[k] })";
         assert_eq!(reexports(copied), ["a"]);
         assert!(reexports("var _a = require('a'); Object.keys(_a).forEach(log)").is_empty());
     }

@@ -31,10 +31,10 @@ pub(in crate::modules) fn resolve(
         let parent =
             parent.filter(|url| host::name_of(url).is_none()).cloned().map_or_else(|| file_url(&cwd), Ok)?;
         let url = modules.resolver.locate(prefixed.as_deref().unwrap_or(specifier), &parent, conditions)?;
-        modules
-            .resolver
-            .confirm(url.clone(), &parent)
-            .or_else(|failure| if must_exist { Err(failure) } else { Ok(url) })
+        modules.resolver.confirm(url.clone(), &parent).or_else(|failure| {
+            let is_absent = matches!(failure.code(), "ERR_MODULE_NOT_FOUND" | "ERR_UNSUPPORTED_DIR_IMPORT");
+            if is_absent && !must_exist { Ok(url) } else { Err(failure) }
+        })
     };
     lookup().map_err(|failure| failure.throw(context))
 }

@@ -7,6 +7,7 @@ mod facade;
 mod fetch;
 mod graph;
 mod meta;
+mod shapes;
 
 use std::cell::RefCell;
 use std::path::Path;

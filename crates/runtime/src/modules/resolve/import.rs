@@ -1,14 +1,25 @@
 //! Lookups for `import`, whose specifiers are URLs and name files in full.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use oxc_resolver::ResolveOptions;
 use percent_encoding::percent_encode;
 use url::Url;
 
+use super::super::builtin_name;
 use super::super::failure::Failure;
-use super::{Resolver, Target, is_relative, node_modules_paths, refusal, target};
+use super::manifest::Manifest;
+use super::package_map::PackageMap;
+use super::{Resolver, is_relative, node_modules_paths};
 use crate::bindings::url::ESCAPED_IN_FILE_PATH;
+
+pub(super) const ENCODED_SEPARATOR: &str = r#"must not include encoded "/" or "\" characters"#;
+/// What may follow the `"main"` of a package without `exports`. The last three also stand alone.
+const MAIN_ENDINGS: [&str; 7] = ["", ".js", ".json", ".node", "/index.js", "/index.json", "/index.node"];
+
+pub(super) fn has_encoded_separator(url: &Url) -> bool {
+    ["%2f", "%2F", "%5c", "%5C"].iter().any(|separator| url.path().contains(separator))
+}
 
 /// The URL of the absolute `path`, spelled as `url.pathToFileURL` spells it.
 pub(in crate::modules) fn file_url(path: &Path) -> Result<Url, Failure> {
@@ -50,7 +61,16 @@ impl Resolver {
         }
         match Url::parse(specifier) {
             Ok(url) => Ok(url),
-            Err(_) if parent.scheme() == "file" => self.locate_in_package(specifier, parent, conditions),
+            Err(_) if parent.scheme() == "file" => {
+                let importer = file_path(parent)?;
+                self.retrying(|| {
+                    if specifier.starts_with('#') {
+                        self.locate_import(specifier, &importer, conditions)
+                    } else {
+                        self.locate_in_package(specifier, &importer, conditions)
+                    }
+                })
+            }
             Err(_) => Err(unsupported()),
         }
     }
@@ -61,9 +81,8 @@ impl Resolver {
             return Ok(url);
         }
         let from = || format!("imported from {}", shown(parent));
-        if ["%2f", "%2F", "%5c", "%5C"].iter().any(|separator| url.path().contains(separator)) {
-            let reason = format!("must not include encoded \"/\" or \"\\\" characters {}", from());
-            return Err(Failure::invalid_specifier(url.path(), reason));
+        if has_encoded_separator(&url) {
+            return Err(Failure::invalid_specifier(url.path(), format!("{ENCODED_SEPARATOR} {}", from())));
         }
         let path = file_path(&url)?;
         let failure = match path.metadata() {
@@ -89,78 +108,76 @@ impl Resolver {
         Err(failure.with("url", url))
     }
 
-    fn locate_in_package(
+    fn locate_import(&self, specifier: &str, importer: &Path, conditions: &[String]) -> Result<Url, Failure> {
+        let Some(manifest) = self.manifests.governing(&directory_of(importer).join("-"))? else {
+            let message = format!(
+                "Package import specifier \"{specifier}\" is not defined imported from {}",
+                importer.display()
+            );
+            return Err(Failure::type_error("ERR_PACKAGE_IMPORT_NOT_DEFINED", message));
+        };
+        PackageMap { resolver: self, manifest: &manifest, conditions, importer: Some(importer) }
+            .import(specifier)
+    }
+
+    /// The URL for a specifier that starts with the name of a package.
+    pub(super) fn locate_in_package(
         &self,
         specifier: &str,
-        parent: &Url,
+        importer: &Path,
         conditions: &[String],
     ) -> Result<Url, Failure> {
-        let importer = file_path(parent)?;
-        let from = || format!("imported from {}", importer.display());
-        let is_directory = parent.path().ends_with('/');
-        let directory = importer.parent().filter(|_| !is_directory).unwrap_or(&importer);
-        let (name, subpath) = split_package_name(specifier);
-        let is_import = specifier.starts_with('#');
-        if specifier == "#" || (is_import && specifier.ends_with('/')) {
-            let reason = format!("is not a valid internal imports specifier name {}", from());
-            return Err(Failure::invalid_specifier(specifier, reason));
+        if let Some(url) = builtin_name(specifier).and_then(|name| Url::parse(&format!("node:{name}")).ok()) {
+            return Ok(url);
         }
-        let lacks_name = name.starts_with('@') && !name.contains('/');
-        if !is_import && (lacks_name || name.starts_with('.') || name.contains(['%', '\\'])) {
+        let from = || format!("imported from {}", importer.display());
+        let (name, subpath) = split_package_name(specifier);
+        if !is_package_name(name) {
             return Err(Failure::invalid_specifier(
                 specifier,
                 format!("is not a valid package name {}", from()),
             ));
         }
-
-        let resolver = self.configured(ResolveOptions {
-            condition_names: conditions.to_vec(),
-            fully_specified: true,
-            builtin_modules: is_import,
-            ..Default::default()
-        });
-        let outcome = self.retrying(|| {
-            let resolution = resolver.resolve(directory, specifier);
-            let suffix = resolution
-                .as_ref()
-                .ok()
-                .map(|found| [found.query(), found.fragment()].map(Option::unwrap_or_default).concat());
-            Ok((target(resolution)?, suffix.unwrap_or_default()))
-        });
-        match outcome {
-            Ok((Target::File(path), suffix)) => {
-                return file_url(&path).map(|url| url.join(&suffix).unwrap_or(url));
-            }
-            Ok((Target::Builtin(name), _)) => return self.locate(&name, parent, conditions),
-            Err(error) => refusal(error, Some(&importer)).map_or(Ok(()), Err)?,
-        }
-
-        let not_found =
-            |what: String| Failure::error("ERR_MODULE_NOT_FOUND", format!("Cannot find {what} {}", from()));
-        if is_import {
-            return Err(match self.manifests.governing(&directory.join("-"))? {
-                Some(_) => not_found(format!("module '{specifier}'")),
-                None => Failure::type_error(
-                    "ERR_PACKAGE_IMPORT_NOT_DEFINED",
-                    format!("Package import specifier \"{specifier}\" is not defined {}", from()),
-                ),
-            });
-        }
-        let Some(package) =
-            node_modules_paths(directory).map(|path| path.join(name)).find(|path| path.is_dir())
-        else {
-            return Err(not_found(format!("package '{name}'")));
+        let export = |manifest: &Manifest| {
+            PackageMap { resolver: self, manifest, conditions, importer: Some(importer) }.export(subpath)
         };
+        let directory = directory_of(importer);
+        if let Some(own) = self.manifests.governing(&directory.join("-"))?
+            && own.own_subpath(specifier) == Some(subpath)
+        {
+            return export(&own);
+        }
+
+        let not_found = |what: &dyn Display| {
+            Failure::error("ERR_MODULE_NOT_FOUND", format!("Cannot find package '{what}' {}", from()))
+        };
+        let mut packages = node_modules_paths(directory).map(|path| path.join(name));
+        let package = packages.find(|path| path.is_dir()).ok_or_else(|| not_found(&name))?;
         match self.manifests.of_directory(&package)? {
-            Some(manifest) if manifest.has_exports => Err(not_found(format!("module '{specifier}'"))),
+            Some(manifest) if manifest.exports.is_some() => export(&manifest),
             manifest if subpath.is_empty() => {
-                let main = manifest.and_then(|manifest| manifest.main.clone());
-                let main = super::join(&package, main.as_deref().unwrap_or("index.js"));
-                Err(not_found(format!("package '{}'", main.display())))
+                let main = manifest.as_ref().and_then(|manifest| manifest.main.as_deref());
+                let named =
+                    main.into_iter().flat_map(|main| MAIN_ENDINGS.map(|end| format!("./{main}{end}")));
+                let indexes = MAIN_ENDINGS[4..].iter().map(|index| format!(".{index}"));
+                let mut files = named.chain(indexes).map(|file| super::join(&package, file));
+                let missing = || not_found(&super::join(&package, main.unwrap_or("index.js")).display());
+                file_url(&files.find(|file| file.is_file()).ok_or_else(missing)?)
             }
             _ => self.locate(&format!(".{subpath}"), &file_url(&package.join("package.json"))?, conditions),
         }
     }
+}
+
+/// An importer whose path ends with a slash is a directory itself.
+fn directory_of(importer: &Path) -> &Path {
+    let is_directory = importer.as_os_str().as_encoded_bytes().ends_with(b"/");
+    importer.parent().filter(|_| !is_directory).unwrap_or(importer)
+}
+
+pub(super) fn is_package_name(name: &str) -> bool {
+    let is_bare_scope = name.starts_with('@') && !name.contains('/');
+    !is_bare_scope && !name.starts_with('.') && !name.contains(['%', '\\'])
 }
 
 /// Splits `@scope/name/sub` into `@scope/name` and `/sub`.

@@ -1,4 +1,4 @@
-//! The few fields of `package.json` that decide a file's format or explain a failed lookup.
+//! The few fields of `package.json` that decide a file's format or what a specifier names.
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -17,7 +17,16 @@ pub(in crate::modules) struct Manifest {
     pub main: Option<String>,
     /// The format that `"type"` gives to `.js` files.
     pub format: Option<Format>,
-    pub has_exports: bool,
+    pub exports: Option<Value>,
+    pub imports: Option<Value>,
+}
+
+impl Manifest {
+    /// What follows the package's name in `specifier`, if the package can refer to itself by it.
+    pub fn own_subpath<'a>(&self, specifier: &'a str) -> Option<&'a str> {
+        let subpath = specifier.strip_prefix(self.name.as_deref()?)?;
+        (self.exports.is_some() && (subpath.is_empty() || subpath.starts_with('/'))).then_some(subpath)
+    }
 }
 
 /// Manifests by directory. Each is read once.
@@ -49,11 +58,13 @@ impl Manifests {
 
 fn read(path: PathBuf) -> Result<Option<Manifest>, Failure> {
     let Ok(bytes) = std::fs::read(&path) else { return Ok(None) };
-    let fields = match serde_json::from_str(&source::decode(&bytes)) {
+    let mut fields = match serde_json::from_str(&source::decode(&bytes)) {
         Ok(Value::Object(fields)) => fields,
         Ok(_) => return Err(Failure::invalid_package_config(&path, "It must hold an object")),
         Err(error) => return Err(Failure::invalid_package_config(&path, error)),
     };
+    let is_map = |value: &Value| value.is_object() || value.is_array() || value.is_string();
+    let [exports, imports] = ["exports", "imports"].map(|name| fields.remove(name).filter(is_map));
     let text = |name| fields.get(name).and_then(Value::as_str);
     Ok(Some(Manifest {
         name: text("name").map(str::to_owned),
@@ -63,7 +74,8 @@ fn read(path: PathBuf) -> Result<Option<Manifest>, Failure> {
             Some("commonjs") => Some(Format::CommonJs),
             _ => None,
         },
-        has_exports: fields.get("exports").is_some_and(|exports| !exports.is_null()),
+        exports,
+        imports,
         path,
     }))
 }

@@ -2,10 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use oxc_resolver::{ResolveError, ResolveOptions};
+use oxc_resolver::{EnforceExtension, ResolveError, ResolveOptions};
+use url::Url;
 
 use super::super::failure::Failure;
-use super::{Resolver, Target, join, refusal, target};
+use super::import::{ENCODED_SEPARATOR, has_encoded_separator, is_package_name};
+use super::manifest::Manifest;
+use super::package_map::PackageMap;
+use super::{Resolver, Target, file_path, join, split_package_name};
 
 /// A file that `require` found.
 pub(in crate::modules) struct Found {
@@ -26,21 +30,55 @@ pub(in crate::modules) fn node_modules_paths(directory: &Path) -> impl Iterator<
 impl Resolver {
     /// Resolves a `#name`, or a package's reference to itself, in the package that holds `parent`.
     pub fn find_in_own_package(&self, request: &str, parent: &Path) -> Result<Option<Target>, Failure> {
-        let is_import = request.starts_with('#');
         let Some(manifest) = self.manifests.governing(parent)? else { return Ok(None) };
-        let (Some(directory), true) = (parent.parent(), is_import || manifest.has_exports) else {
+        let conditions = self.conditions("require");
+        let map = PackageMap {
+            resolver: self,
+            manifest: &manifest,
+            conditions: &conditions,
+            importer: Some(parent),
+        };
+        let url = if request.starts_with('#') && manifest.imports.is_some() {
+            match map.import(request) {
+                Err(failure) if failure.code() == "ERR_MODULE_NOT_FOUND" => return Ok(None),
+                outcome => outcome?,
+            }
+        } else if let Some(subpath) = manifest.own_subpath(request) {
+            map.export(subpath)?
+        } else {
             return Ok(None);
         };
-        let resolver = self.configured(ResolveOptions {
-            condition_names: self.conditions("require"),
-            modules: if is_import { vec!["node_modules".to_owned()] } else { Vec::new() },
-            builtin_modules: is_import,
-            ..Default::default()
-        });
-        match target(resolver.resolve(directory, request)) {
-            Ok(target) => Ok(Some(target)),
-            Err(error) => refusal(error, Some(parent)).map_or(Ok(None), Err),
+        Ok(Some(match url.scheme() {
+            "node" => Target::Builtin(url.into()),
+            _ => Target::File(self.mapped_file(&url, &manifest)?),
+        }))
+    }
+
+    /// The file that `request` names through the `exports` of a package in `directory`, if there is one.
+    fn find_exported(&self, request: &str, directory: &Path) -> Result<Option<PathBuf>, Failure> {
+        let (name, subpath) = split_package_name(request);
+        let package = directory.join(name);
+        if !is_package_name(name) || !package.is_dir() {
+            return Ok(None);
         }
+        let manifest = self.manifests.of_directory(&package)?;
+        let Some(manifest) = manifest.filter(|manifest| manifest.exports.is_some()) else { return Ok(None) };
+        let conditions = self.conditions("require");
+        let map = PackageMap { resolver: self, manifest: &manifest, conditions: &conditions, importer: None };
+        self.mapped_file(&map.export(subpath)?, &manifest).map(Some)
+    }
+
+    /// A target of `exports` or `imports` names its file in full, even for `require`.
+    fn mapped_file(&self, url: &Url, manifest: &Manifest) -> Result<PathBuf, Failure> {
+        if has_encoded_separator(url) {
+            return Err(Failure::invalid_specifier(url.as_str(), ENCODED_SEPARATOR));
+        }
+        let path = file_path(url)?;
+        if path.is_file() {
+            return Ok(self.identity(path));
+        }
+        let message = format!("Cannot find module '{}'", path.display());
+        Err(Failure::error("MODULE_NOT_FOUND", message).with("path", manifest.path.display()))
     }
 
     /// Looks for `request` under each of the absolute `directories` in turn.
@@ -51,26 +89,30 @@ impl Resolver {
         extensions: &[String],
     ) -> Result<Option<Found>, Failure> {
         let is_path = is_relative(request) || Path::new(request).is_absolute();
-        let resolver = self.configured(ResolveOptions {
-            condition_names: self.conditions("require"),
+        let resolver = self.shared.clone_with_options(ResolveOptions {
             extensions: extensions.iter().filter(|extension| extension.starts_with('.')).cloned().collect(),
-            modules: directories.iter().map(|path| path.to_string_lossy().into_owned()).collect(),
+            enforce_extension: EnforceExtension::Disabled,
+            symlinks: !self.preserve_symlinks,
+            // The crate would read the process's environment, and each runtime has its own.
+            node_path: false,
             ..Default::default()
         });
         let names_directory = matches!(request.rsplit('/').next(), Some("" | "." | ".."));
         let candidates = || directories.iter().map(|directory| join(directory, request));
-        let outcome = self.retrying(|| {
-            if !is_path {
-                // From the root, the crate searches the listed directories and no others.
-                return file_of(resolver.resolve("/", &escape(request)));
+        let find_under = |directory: &PathBuf| {
+            if !is_path && let Some(file) = self.find_exported(request, directory)? {
+                return Ok(Some(file));
             }
-            let mut outcomes = candidates().map(|path| self.find_at(&resolver, path, names_directory));
-            let decisive = outcomes.find(|outcome| !matches!(outcome, Err(ResolveError::NotFound(_))));
-            decisive.unwrap_or_else(|| Err(ResolveError::NotFound(String::new())))
+            self.find_at(&resolver, join(directory, request), names_directory)
+        };
+        let outcome = self.retrying(|| {
+            let searched = directories.iter().filter(|directory| is_path || directory.is_dir());
+            searched.map(find_under).find_map(Result::transpose).ok_or(None)?.map_err(Some)
         });
         let file = match outcome {
             Ok(file) => Some(file),
-            Err(error) => refusal(error, None).map_or(Ok(None), Err)?,
+            Err(None) => None,
+            Err(Some(failure)) => return Err(failure),
         };
         if file.as_ref().is_some_and(|file| file.file_stem() != Some("index".as_ref())) {
             return Ok(file.map(|file| Found { file, warning: None }));
@@ -80,9 +122,9 @@ impl Resolver {
         let package = candidates().find(|path| path.is_dir());
         let manifest = package.as_ref().and_then(|path| self.manifests.of_directory(path).ok()?);
         let broken_main = package.zip(manifest).and_then(|(package, manifest)| {
-            let main = manifest.main.clone().filter(|_| is_path || !manifest.has_exports)?;
+            let main = manifest.main.clone().filter(|_| is_path || manifest.exports.is_none())?;
             let path = join(&package, &main);
-            self.find_at(&resolver, path.clone(), false).is_err().then_some((manifest, main, path))
+            matches!(self.find_at(&resolver, path.clone(), false), Ok(None)).then_some((manifest, main, path))
         });
         match (file, broken_main) {
             (None, Some((manifest, _, path))) => {
@@ -111,9 +153,9 @@ impl Resolver {
         resolver: &oxc_resolver::Resolver,
         path: PathBuf,
         as_directory: bool,
-    ) -> Result<PathBuf, ResolveError> {
+    ) -> Result<Option<PathBuf>, Failure> {
         if !as_directory && path.is_file() {
-            return Ok(self.identity(path));
+            return Ok(Some(self.identity(path)));
         }
         file_of(match (path.parent(), path.file_name()) {
             (Some(parent), Some(name)) if !as_directory => {
@@ -129,10 +171,11 @@ fn escape(request: &str) -> String {
     request.replace('#', "\0#")
 }
 
-fn file_of(outcome: Result<oxc_resolver::Resolution, ResolveError>) -> Result<PathBuf, ResolveError> {
-    match outcome? {
+fn file_of(outcome: Result<oxc_resolver::Resolution, ResolveError>) -> Result<Option<PathBuf>, Failure> {
+    match outcome {
         // Nor does `?` start a query.
-        resolution if resolution.query().is_some() => Err(ResolveError::NotFound(String::new())),
-        resolution => Ok(resolution.into_path_buf()),
+        Ok(resolution) if resolution.query().is_none() => Ok(Some(resolution.into_path_buf())),
+        Err(ResolveError::Json(json)) => Err(Failure::invalid_package_config(&json.path, json.message)),
+        _ => Ok(None),
     }
 }
