@@ -51,6 +51,26 @@ function trailerLines(name, value, uniqueNames) {
   });
 }
 
+const kOutHeaders = Symbol('kOutHeaders');
+
+const outHeadersProperty = {
+  configurable: true,
+  get() {
+    if (!this[kHeaderTable]) return null;
+    const entries = storedPairs(this).map((pair) => [pair[0].toLowerCase(), pair]);
+    return Object.setPrototypeOf(Object.fromEntries(entries), null);
+  },
+  set(table) {
+    this[kHeaderTable] = null;
+    for (const pair of Object.values(table ?? {})) {
+      this[kHeaderTable] = putHeader(this[kHeaderTable], pair[0], pair[1]) ?? refuse([pair]);
+    }
+  },
+};
+
+/** Adapters find Node's table of headers by the description of its symbol. Here, they read a copy. */
+export const exposeHeaderTable = (target) => Object.defineProperty(target, kOutHeaders, outHeadersProperty);
+
 export const headerMethods = {
   setHeader(name, value) {
     if (this._header) throw headersSent('set');

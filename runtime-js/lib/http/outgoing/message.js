@@ -18,7 +18,7 @@ import {
   kUniqueHeaders,
 } from '../symbols.js';
 import { bodyMethods } from './body.js';
-import { headerMethods } from './headers.js';
+import { exposeHeaderTable, headerMethods } from './headers.js';
 import { flushBacklog, notifyDrain } from './wire.js';
 
 /** Packages read and write the fields with an underscore, so those keep Node's names. */
@@ -62,12 +62,15 @@ export function addOutgoingFields(message) {
 export function OutgoingMessage(options) {
   Stream.call(this);
   addOutgoingFields(this);
+  exposeHeaderTable(this);
   this[kHighWaterMark] = options?.highWaterMark ?? defaultMarks.bytes;
   this[kRejectBodyWrites] = options?.rejectNonStandardBodyWrites ?? false;
 }
 
 Object.setPrototypeOf(OutgoingMessage.prototype, Stream.prototype);
 Object.setPrototypeOf(OutgoingMessage, Stream);
+// A server makes its responses without the constructor.
+exposeHeaderTable(OutgoingMessage.prototype);
 
 /** Makes `socket` the one that `message` writes to, and gives it the corks that were put in before. */
 export function bindSocket(message, socket) {
