@@ -8,9 +8,20 @@ const isDisturbed = (stream) => load('stream/status.js').isDisturbed(stream);
 
 /**
  * @typedef {object} Supply Chunks on demand.
- * @property {() => Promise<Uint8Array | undefined> | Uint8Array | undefined} next Nothing at the end.
+ * @property {() => Promise<Chunk | undefined> | Chunk | undefined} next Nothing at the end.
+ * @property {(onFailure: (reason: unknown) => void) => void} [watch] Tells of a failure while nobody reads.
  * @property {(reason: unknown) => unknown} cancel
  */
+
+/** @typedef {Uint8Array | string} Chunk Only an upload takes text. */
+
+const notBytes = () => new TypeError('Received non-Uint8Array chunk');
+
+async function nextBytes(supply) {
+  const chunk = await supply.next();
+  if (typeof chunk === 'string') throw notBytes();
+  return chunk;
+}
 
 /** @returns {Supply} */
 function supplyOfStream(stream) {
@@ -18,8 +29,9 @@ function supplyOfStream(stream) {
   return {
     async next() {
       const { done, value } = await reader.read();
-      if (done || value instanceof Uint8Array) return done ? undefined : value;
-      throw new TypeError('Received non-Uint8Array chunk');
+      if (done) return undefined;
+      if (value instanceof Uint8Array || typeof value === 'string') return value;
+      throw notBytes();
     },
     cancel: (reason) => reader.cancel(reason),
   };
@@ -46,9 +58,12 @@ function supplyOfSource(source) {
 function streamOf(supply) {
   return new (webStreams().ReadableStream)({
     type: 'bytes',
+    start(controller) {
+      supply.watch?.((reason) => controller.error(reason));
+    },
     async pull(controller) {
-      let chunk = await supply.next();
-      while (chunk?.length === 0) chunk = await supply.next();
+      let chunk = await nextBytes(supply);
+      while (chunk?.length === 0) chunk = await nextBytes(supply);
       if (this.isCancelled) return;
       if (chunk) {
         // The stream takes the memory of what it is given, and a chunk may share that with others.
@@ -126,7 +141,7 @@ export class Body {
   async readAll() {
     const supply = this.take();
     const chunks = [];
-    for (let chunk = await supply.next(); chunk; chunk = await supply.next()) chunks.push(chunk);
+    for (let chunk = await nextBytes(supply); chunk; chunk = await nextBytes(supply)) chunks.push(chunk);
     return chunks.length === 1 && Buffer.isBuffer(chunks[0]) ? chunks[0] : Buffer.concat(chunks);
   }
 }

@@ -11,9 +11,9 @@ const KNOWN_CODING = /^((x-)?gzip|deflate|br|zstd)$/;
 /** A truncated stream gives what it holds, as in browsers. */
 function createDecoder(coding, firstByte) {
   const zlib = requireBuiltin('zlib');
-  const { Z_SYNC_FLUSH, BROTLI_OPERATION_FLUSH } = zlib.constants;
+  const { Z_SYNC_FLUSH, BROTLI_OPERATION_FLUSH, ZSTD_e_flush } = zlib.constants;
   if (coding === 'br') return zlib.createBrotliDecompress({ finishFlush: BROTLI_OPERATION_FLUSH });
-  if (coding === 'zstd') return zlib.createZstdDecompress();
+  if (coding === 'zstd') return zlib.createZstdDecompress({ finishFlush: ZSTD_e_flush });
   const options = { finishFlush: Z_SYNC_FLUSH };
   if (coding !== 'deflate') return zlib.createGunzip(options);
   // Some servers leave out the zlib wrapper, whose first byte names method 8.
@@ -31,6 +31,7 @@ export class Download {
   #isComplete = false;
   #failure;
   #wake;
+  #onFailure;
 
   /**
    * @param {(error: Error) => void} onFault Called when the body cannot be decoded.
@@ -101,8 +102,14 @@ export class Download {
     this.#wake?.();
   }
 
+  watch(onFailure) {
+    this.#onFailure = onFailure;
+    if (this.#failure) onFailure(this.#failure.reason);
+  }
+
   fail(reason) {
     this.#failure ??= { reason };
+    this.#onFailure?.(this.#failure.reason);
     this.#stop();
   }
 

@@ -54,5 +54,6 @@ function readBlob({ url, method, headers }) {
 export function readLocal(request) {
   if (request.url.protocol === 'data:') return readData(request);
   if (request.url.protocol === 'blob:') return readBlob(request);
-  throw new Error('unknown scheme');
+  if (request.url.protocol === 'about:') throw new Error('about scheme is not supported');
+  throw new Error(request.url.protocol === 'file:' ? 'not implemented... yet...' : 'unknown scheme');
 }

@@ -1,55 +1,19 @@
 // One HTTP exchange of `fetch`.
 
+import { Buffer } from '../buffer/buffer.js';
 import { Body } from './body.js';
 import { Download } from './download.js';
-import { lengthMismatch, silence, translate } from './errors.js';
+import { lengthMismatch, silence, socketFault, translate } from './errors.js';
+import { headOf } from './head.js';
 import { HeaderList } from './headers.js';
-import { addDefaultHeaders, openRequest } from './origins.js';
+import { openRequest } from './origins.js';
 import { NULL_BODY_STATUSES } from './response.js';
 
 /** How long a server may send nothing, before its headers or within its body. */
 const SILENCE_TIMEOUT_MS = 300_000;
 const CONNECT_TIMEOUT_MS = 10_000;
-const EXPECTS_BODY = /^(POST|PUT|PATCH)$/;
-/** These describe the connection, which is not the program's to frame. */
-const REFUSED_HEADERS = ['transfer-encoding', 'keep-alive', 'upgrade', 'expect'];
-
-function referrerOf({ referrer, referrerPolicy: policy, url }) {
-  if (!/^https?:/.test(referrer) || policy === 'no-referrer') return undefined;
-  const from = new URL(referrer);
-  const [origin, whole] = [`${from.origin}/`, from.origin + from.pathname + from.search];
-  const isDowngrade = from.protocol === 'https:' && url.protocol !== 'https:';
-  if (policy === 'unsafe-url') return whole;
-  if (policy === 'origin') return origin;
-  if (from.origin === url.origin) return policy === 'strict-origin' ? origin : whole;
-  if (policy === 'origin-when-cross-origin') return origin;
-  if (isDowngrade || policy === 'same-origin') return undefined;
-  return policy === 'no-referrer-when-downgrade' ? whole : origin;
-}
-
-/** The head of `request`, and the length that it declares, if any. */
-function headOf(request) {
-  const { body, method, cache } = request;
-  const headers = request.headers.clone();
-  const refused = REFUSED_HEADERS.find((name) => headers.has(name));
-  if (refused) throw Object.assign(new Error(`invalid ${refused} header`), { code: 'UND_ERR_INVALID_ARG' });
-  const connection = headers.get('connection')?.toLowerCase() === 'close' ? 'close' : 'keep-alive';
-  const declared = headers.has('content-length') ? Number(headers.get('content-length')) : undefined;
-  const length = body ? (declared ?? body.length) : 0;
-  for (const name of ['host', 'connection', 'content-length']) headers.delete(name);
-
-  addDefaultHeaders(headers, request.url, request.mode);
-  const referrer = referrerOf(request);
-  if (referrer) headers.setDefault('referer', referrer);
-  if (cache === 'no-cache') headers.setDefault('cache-control', 'max-age=0');
-  if (cache === 'no-store' || cache === 'reload') {
-    headers.setDefault('pragma', 'no-cache');
-    headers.setDefault('cache-control', 'no-cache');
-  }
-  if (length === undefined) headers.set('transfer-encoding', 'chunked');
-  else if (length !== 0 || EXPECTS_BODY.test(method)) headers.set('content-length', `${length}`);
-  return { pairs: [['connection', connection], ...headers.asWritten()], length };
-}
+/** The server will not answer for this origin on this connection. */
+const MISDIRECTED = 421;
 
 async function upload(supply, outgoing, length) {
   let wake;
@@ -62,8 +26,8 @@ async function upload(supply, outgoing, length) {
     // The exchange has its own outcome, so a source that fails to cancel has nothing to add.
     if (!outgoing.finished) await Promise.try(() => supply.cancel(outgoing.errored)).catch(() => {});
   });
-  for (let chunk = await supply.next(); chunk && !isClosed; chunk = await supply.next()) {
-    sent += chunk.length;
+  for (let chunk = await supply.next(); chunk !== undefined && !isClosed; chunk = await supply.next()) {
+    sent += Buffer.byteLength(chunk);
     if (sent > length) throw lengthMismatch();
     if (outgoing.write(chunk)) continue;
     await new Promise((resolve) => {
@@ -75,8 +39,20 @@ async function upload(supply, outgoing, length) {
   outgoing.end();
 }
 
+function watchSilence(outgoing, stop) {
+  outgoing.setTimeout(SILENCE_TIMEOUT_MS, () => {
+    // A socket that is paused is waiting for the program, not for the server.
+    if (!outgoing.socket.isPaused()) {
+      stop(silence(outgoing));
+      return;
+    }
+    outgoing.timeoutCb = null;
+    watchSilence(outgoing, stop);
+  });
+}
+
 /** Sends `request`, and resolves when the head of its response has arrived. */
-export function exchange(request) {
+function attempt(request) {
   const { promise, resolve, reject } = Promise.withResolvers();
   const { url, method, body, signal } = request;
   if (signal?.aborted) throw signal.reason;
@@ -93,17 +69,29 @@ export function exchange(request) {
   const onAbort = () => stop(signal.reason);
   signal?.addEventListener('abort', onAbort);
 
-  const onSilence = () => {
-    // A socket that is paused is waiting for the program, not for the server.
-    if (!outgoing.socket.isPaused()) stop(silence(outgoing));
+  const onError = (error) => {
+    // Whatever follows a complete response costs only its connection.
+    if (!outgoing.res?.complete) stop(translate(error, outgoing));
   };
-  outgoing.setTimeout(SILENCE_TIMEOUT_MS, onSilence);
-  outgoing.on('error', (error) => stop(translate(error)));
+  outgoing.maxHeadersCount = 0;
+  watchSilence(outgoing, stop);
+  outgoing.on('error', onError);
   outgoing.on('close', () => signal?.removeEventListener('abort', onAbort));
+  outgoing.on('continue', () => stop(socketFault('bad response')));
+  outgoing.on('upgrade', (_incoming, socket) => {
+    socket.destroy();
+    stop(socketFault('bad upgrade'));
+  });
   outgoing.on('response', (incoming) => {
-    const { statusCode: status, statusMessage: statusText } = incoming;
+    const status = incoming.statusCode;
+    const statusText = Buffer.from(incoming.statusMessage, 'latin1').toString();
     const headers = HeaderList.fromRaw(incoming.rawHeaders);
-    incoming.on('error', (error) => stop(translate(error)));
+    incoming.on('error', onError);
+    if (status < 200) {
+      stop(socketFault('bad response'));
+      return;
+    }
+    if (status === MISDIRECTED) outgoing.shouldKeepAlive = false;
     if (method === 'HEAD' || NULL_BODY_STATUSES.has(status)) {
       incoming.resume();
     } else {
@@ -117,4 +105,12 @@ export function exchange(request) {
   else if (body.source instanceof Uint8Array && body.length === length) outgoing.end(body.source);
   else upload(body.take(), outgoing, length).catch(stop);
   return promise;
+}
+
+/** Like `attempt`, but a misdirected request gets a second one. */
+export async function exchange(request) {
+  const response = await attempt(request);
+  if (response.status !== MISDIRECTED || (request.body && !request.body.source)) return response;
+  response.discard();
+  return attempt({ ...request, body: request.body?.clone() ?? null });
 }

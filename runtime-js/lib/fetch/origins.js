@@ -3,6 +3,7 @@
 import { load } from 'native:loader';
 import { Agent, globalAgents } from '../http/client/agent.js';
 import { ClientRequest } from '../http/client/request.js';
+import { kKeepsMethodCase } from '../http/symbols.js';
 
 /** The ports of other protocols, which the Fetch standard keeps HTTP away from. */
 const BAD_PORTS = new Set(
@@ -36,8 +37,9 @@ export function openRequest(url, method, headers, timeout) {
     protocol,
     host: url.hostname.replace(/^\[|\]$/g, ''),
     port: url.port,
-    path: url.pathname + url.search,
+    path: url.pathname + (url.search || (url.href.endsWith('?') && !url.hash ? '?' : '')),
     method,
+    [kKeepsMethodCase]: true,
     headers: [['host', url.host], ...headers],
     setDefaultHeaders: false,
     timeout,
@@ -51,5 +53,6 @@ export function addDefaultHeaders(headers, url, mode) {
   headers.setDefault('accept-language', '*');
   headers.set('sec-fetch-mode', mode);
   headers.setDefault('user-agent', 'node');
-  headers.setDefault('accept-encoding', headers.has('range') ? 'identity' : encodings);
+  if (headers.has('range')) headers.append('accept-encoding', 'identity');
+  else headers.setDefault('accept-encoding', encodings);
 }

@@ -1,4 +1,5 @@
 import { isToken } from 'native:http';
+import { requireBuiltin } from 'native:loader';
 import { URL } from '../url/url.js';
 import { defineInterface } from '../internal/interface.js';
 import { addBodyMembers, extractBody } from './body.js';
@@ -7,6 +8,20 @@ import { requireArguments, showing, toByteString, toDictionary } from './webidl.
 
 const STANDARD_METHOD = /^(DELETE|GET|HEAD|OPTIONS|POST|PUT)$/i;
 const FORBIDDEN_METHOD = /^(CONNECT|TRACE|TRACK)$/i;
+const SIMPLE_METHOD = /^(GET|HEAD|POST)$/;
+/** A hint for browsers, which is checked and not kept. */
+const PRIORITIES = ['high', 'low', 'auto'];
+
+export const REFERRER_POLICIES = [
+  'no-referrer',
+  'no-referrer-when-downgrade',
+  'same-origin',
+  'origin',
+  'strict-origin',
+  'origin-when-cross-origin',
+  'strict-origin-when-cross-origin',
+  'unsafe-url',
+];
 
 /** The values that each option may have. The first is its default. */
 const CHOICES = {
@@ -14,17 +29,7 @@ const CHOICES = {
   credentials: ['same-origin', 'omit', 'include'],
   cache: ['default', 'no-store', 'reload', 'no-cache', 'force-cache', 'only-if-cached'],
   redirect: ['follow', 'manual', 'error'],
-  referrerPolicy: [
-    '',
-    'no-referrer',
-    'no-referrer-when-downgrade',
-    'same-origin',
-    'origin',
-    'strict-origin',
-    'origin-when-cross-origin',
-    'strict-origin-when-cross-origin',
-    'unsafe-url',
-  ],
+  referrerPolicy: ['', ...REFERRER_POLICIES],
   duplex: ['half'],
 };
 
@@ -74,41 +79,67 @@ function stateForURL(text) {
   return { ...DEFAULTS, url, headers: new HeaderList(), body: null, signal: null };
 }
 
+let hasWarnedOfPatch = false;
+
+function warnOfPatch() {
+  if (hasWarnedOfPatch) return;
+  hasWarnedOfPatch = true;
+  const message =
+    'Using `patch` is highly likely to result in a `405 Method Not Allowed`. `PATCH` is much more likely to succeed.';
+  process.emitWarning(message, { code: 'UNDICI-FETCH-patch' });
+}
+
 function checkedMethod(given) {
   const method = toByteString(given);
   if (!isToken(method)) throw new TypeError(`'${method}' is not a valid HTTP method.`);
   if (FORBIDDEN_METHOD.test(method)) throw new TypeError(`'${method}' HTTP method is unsupported.`);
+  if (method === 'patch') warnOfPatch();
   return STANDARD_METHOD.test(method) ? method.toUpperCase() : method;
 }
 
 function checkedReferrer(text) {
-  if (text === '' || URL.canParse(text)) return text && new URL(text).href;
-  throw new TypeError(`Referrer "${text}" is not a valid URL.`);
+  try {
+    return text && new URL(text).href;
+  } catch (cause) {
+    throw new TypeError(`Referrer "${text}" is not a valid URL.`, { cause });
+  }
+}
+
+function checkedChoice(given, choices) {
+  const value = `${given}`;
+  if (choices.includes(value)) return value;
+  const expected = choices.join(', ');
+  throw new TypeError(`Request constructor: ${value} is not an accepted type. Expected one of ${expected}.`);
+}
+
+function checkedSignal(signal) {
+  if (signal === null || typeof signal.addEventListener === 'function') return signal;
+  const shown = requireBuiltin('util').inspect(signal);
+  throw new TypeError(`RequestInit: Expected signal ("${shown}") to be an instance of AbortSignal.`);
 }
 
 function applyOptions(state, init) {
+  // As on Node, a request that is made from another does not inherit its referrer.
+  state.referrer = DEFAULTS.referrer;
+  state.referrerPolicy = DEFAULTS.referrerPolicy;
   for (const name in CHOICES) {
-    if (init[name] === undefined) continue;
-    state[name] = `${init[name]}`;
-    if (CHOICES[name].includes(state[name])) continue;
-    const expected = CHOICES[name].join(', ');
-    throw new TypeError(
-      `Request constructor: ${state[name]} is not an accepted type. Expected one of ${expected}.`,
-    );
+    if (init[name] !== undefined) state[name] = checkedChoice(init[name], CHOICES[name]);
   }
+  if (init.priority !== undefined) checkedChoice(init.priority, PRIORITIES);
+  if ((init.window ?? null) !== null) throw new TypeError("'window' option 'client' must be null");
   if (state.mode === 'navigate') throw new TypeError('Request constructor: invalid request mode navigate.');
   if (state.cache === 'only-if-cached' && state.mode !== 'same-origin') {
     throw new TypeError("'only-if-cached' can be set only with 'same-origin' mode");
   }
   if (init.method !== undefined) state.method = checkedMethod(init.method);
+  if (state.mode === 'no-cors' && !SIMPLE_METHOD.test(state.method)) {
+    throw new TypeError(`'${state.method} is unsupported in no-cors mode.`);
+  }
   if (init.referrer !== undefined) state.referrer = checkedReferrer(`${init.referrer}`);
   if (init.integrity !== undefined) state.integrity = `${init.integrity}`;
   if (init.keepalive !== undefined) state.keepalive = Boolean(init.keepalive);
   if (init.dispatcher !== undefined) state.dispatcher = init.dispatcher;
-  if (init.signal !== undefined) state.signal = init.signal;
-  if (state.signal !== null && typeof state.signal.addEventListener !== 'function') {
-    throw new TypeError('RequestInit: Expected signal to be an instance of AbortSignal.');
-  }
+  if (init.signal !== undefined) state.signal = checkedSignal(init.signal);
   state.headers = init.headers === undefined ? state.headers.clone() : listOf(new Headers(init.headers));
 }
 
@@ -150,6 +181,9 @@ export class Request {
         Object(input) === input && #state in input ? { ...input.#state } : stateForURL(`${input}`);
       applyOptions(state, init);
       applyBody(state, init);
+      if (state.mode === 'no-cors' && state.body && !state.body.source) {
+        throw new TypeError('If request is made from ReadableStream, mode should be "same-origin" or "cors"');
+      }
       return state;
     };
   }

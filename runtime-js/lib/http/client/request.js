@@ -10,7 +10,16 @@ import { headersSent } from '../errors.js';
 import { parseUniqueHeaders } from '../outgoing/headers.js';
 import { OutgoingMessage } from '../outgoing/message.js';
 import { adoptParserOptions } from '../settings.js';
-import { kEarlyError, kErrored, kFrame, kHeaderTable, kProxy, kTiming, kUniqueHeaders } from '../symbols.js';
+import {
+  kEarlyError,
+  kErrored,
+  kFrame,
+  kHeaderTable,
+  kKeepsMethodCase,
+  kProxy,
+  kTiming,
+  kUniqueHeaders,
+} from '../symbols.js';
 import { globalAgents, once } from './agent.js';
 import { failRequest, offerSocket, watchTimeout } from './connection.js';
 import {
@@ -89,7 +98,7 @@ export function ClientRequest(first, second, third) {
   this.host = options.host;
   this.socketPath = options.socketPath;
   if (options.timeout !== undefined) this.timeout = checkedTimeout(options.timeout, 'timeout');
-  this.method = checkedMethod(options.method);
+  this.method = options[kKeepsMethodCase] ? options.method : checkedMethod(options.method);
   adoptParserOptions(this, options, 'options.');
 
   this.useChunkedEncodingByDefault = !USUALLY_BODILESS.has(this.method);
