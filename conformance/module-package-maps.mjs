@@ -1,7 +1,8 @@
 // "exports" and "imports" give the same file or error to import, import.meta.resolve and require as on Node.
 import { pathToFileURL } from 'node:url';
 import project from './fixtures/project.cjs';
-process.noDeprecation = true;
+const warnings = [];
+process.removeAllListeners('warning').on('warning', (warning) => warnings.push(warning));
 const exported = {
   '.': [{ browser: './absent.js' }, 'bare', './a.js'],
   './absent': './absent.js',
@@ -45,6 +46,7 @@ const manifests = {
   unset: { exports: null, main: 'a.js' },
   legacy: { main: 'a' },
   'legacy-folder': { main: './lib/' },
+  'legacy-module': { type: 'module', main: 'a' },
   mainless: { main: 'absent' },
   '@scope/kit': { exports: './a.js' },
 };
@@ -61,7 +63,7 @@ const { default: resolve } = await app.import('./ask.mjs');
 const subpaths = [
   ...Object.keys(exported).filter((key) => !key.includes('*')).map((key) => key.slice(1)),
   ...['/', '/unlisted', '/old/b.js', '/lib/b', '/lib/b.js', '/lib/', '/lib/private/b', '/twice/lib', '/two/a/b'],
-  ...['a.js?q', 'a.js#h', 'a%20b.js', 'lib//b.js', 'lib/', './a.js', 'lib/%2e%2E/a.js', 'lib\\..\\a.js', 'node_modules/a', 'a%2Fb'].map((rest) => `/any/${rest}`),
+  ...['a.js?q', 'a.js#h', 'a%20b.js', 'lib//b.js', 'lib/', 'absent/', './a.js', 'lib/%2e%2E/a.js', 'lib\\..\\a.js', 'node_modules/a', 'a%2Fb'].map((rest) => `/any/${rest}`),
 ];
 const specifiers = [
   ...subpaths.map((subpath) => `kit${subpath}`),
@@ -80,3 +82,5 @@ for (const id of specifiers) {
   console.log('  import', await outcome(() => app.import(id).then(() => 'loads'), (error) => error.code));
   console.log('  require', await outcome(app.require.resolve, inFull));
 }
+await new Promise(setImmediate);
+console.log(app.hideRoot(warnings.find(({ code }) => code === 'DEP0151').message));

@@ -3,11 +3,11 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use boa_engine::{Context, JsError, JsObject};
+use boa_engine::{Context, JsError, JsValue};
 
 use super::syntax_error::ensure_frame;
 use super::values::{define, text};
-use crate::binding::CodedError;
+use crate::binding::{CodedError, IntoError};
 
 /// A [`CodedError`] with further properties.
 #[derive(Debug)]
@@ -36,9 +36,11 @@ impl Failure {
     }
 
     pub fn throw(self, context: &mut Context) -> JsError {
-        let extra = JsObject::with_null_proto();
-        self.properties.iter().for_each(|(name, value)| define(&extra, name, text(value)));
-        ensure_frame(self.error.into_error_with(extra.into(), context), "node:internal/modules", context)
+        let error = self.error.into_error(context);
+        if let Some(object) = error.as_opaque().and_then(JsValue::as_object) {
+            self.properties.iter().for_each(|(name, value)| define(&object, name, text(value)));
+        }
+        ensure_frame(error, "node:internal/modules", context)
     }
 
     pub fn unknown_format(name: &str, url: impl Display) -> Self {

@@ -11,7 +11,6 @@ use super::super::values::{
 use super::super::{builtin_name, state};
 use super::{class, directory_of};
 use crate::binding::{ContextExt, invalid_arg_value};
-use crate::bindings::process;
 use crate::permission::{self, Access};
 
 /// A chain of parents longer than this is a cycle that a script made.
@@ -35,11 +34,9 @@ pub(super) fn resolve_filename(
     let is_bare = !is_relative(&request) && !Path::new(&request).is_absolute();
     if is_bare && let Some(filename) = get_text(parent, "filename", context)? {
         let filename = join(&context.process().cwd(), filename);
-        match modules
-            .resolver
-            .find_in_own_package(&request, &filename)
-            .map_err(|failure| failure.throw(context))?
-        {
+        let target = modules.resolver.find_in_own_package(&request, &filename);
+        modules.resolver.warnings.emit(context)?;
+        match target.map_err(|failure| failure.throw(context))? {
             Some(Target::File(file)) => return Ok(path_text(&file)),
             Some(Target::Builtin(name)) => return Ok(text(&name)),
             None => {}
@@ -108,28 +105,22 @@ pub(super) fn find_path(_: &JsValue, arguments: &[JsValue], context: &mut Contex
     };
     let extensions = keys(&get(&class(context)?, "_extensions", context)?, context)?;
     let extensions: Vec<String> = extensions.iter().map(JsString::to_std_string_lossy).collect();
-    let found = state(context)
-        .resolver
-        .find(&request, &directories, &extensions)
-        .map_err(|failure| failure.throw(context))?;
-    let Some(found) = found else { return Ok(false.into()) };
-    if let Some(warning) = found.warning {
-        let warning = [&warning, "DeprecationWarning", "DEP0128"].map(text);
-        call_method(&process::object(context).into(), "emitWarning", &warning, context)?;
-    }
+    let found = state(context).resolver.find(&request, &directories, &extensions);
+    state(context).resolver.warnings.emit(context)?;
+    let Some(found) = found.map_err(|failure| failure.throw(context))? else { return Ok(false.into()) };
     let is_main = arguments.get_or_undefined(2).to_boolean();
     if is_main
         && state(context).resolver.preserves_symlinks() != context.flags().has("--preserve-symlinks-main")
     {
         let named = Path::new(&request);
         let file = if state(context).resolver.preserves_symlinks() {
-            found.file.canonicalize().ok()
+            found.canonicalize().ok()
         } else {
             named.is_file().then(|| named.to_owned())
         };
-        return Ok(path_text(&file.unwrap_or(found.file)));
+        return Ok(path_text(&file.unwrap_or(found)));
     }
-    Ok(path_text(&found.file))
+    Ok(path_text(&found))
 }
 
 /// `Module._resolveLookupPaths(request, parent)`: the directories to search, or `null` for a builtin.

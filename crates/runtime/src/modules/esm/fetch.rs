@@ -36,7 +36,9 @@ pub(in crate::modules) fn resolve(
             if is_absent && !must_exist { Ok(url) } else { Err(failure) }
         })
     };
-    lookup().map_err(|failure| failure.throw(context))
+    let outcome = lookup();
+    modules.resolver.warnings.emit(context)?;
+    outcome.map_err(|failure| failure.throw(context))
 }
 
 /// The format that a URL implies.

@@ -8,6 +8,7 @@ use url::Url;
 
 use super::super::builtin_name;
 use super::super::failure::Failure;
+use super::super::format::Format;
 use super::manifest::Manifest;
 use super::package_map::PackageMap;
 use super::{Resolver, is_relative, node_modules_paths};
@@ -85,14 +86,17 @@ impl Resolver {
             return Err(Failure::invalid_specifier(url.path(), format!("{ENCODED_SEPARATOR} {}", from())));
         }
         let path = file_path(&url)?;
-        let failure = match path.metadata() {
-            Ok(metadata) if !metadata.is_dir() => {
+        // A final slash names a directory, whatever is there.
+        let is_directory =
+            if url.path().ends_with('/') { Ok(true) } else { path.metadata().map(|found| found.is_dir()) };
+        let failure = match is_directory {
+            Ok(false) => {
                 let mut real = file_url(&self.identity(path))?;
                 real.set_query(url.query());
                 real.set_fragment(url.fragment());
                 return Ok(real);
             }
-            Ok(_) => Failure::error(
+            Ok(true) => Failure::error(
                 "ERR_UNSUPPORTED_DIR_IMPORT",
                 format!(
                     "Directory import '{}' is not supported resolving ES modules {}",
@@ -162,10 +166,42 @@ impl Resolver {
                 let indexes = MAIN_ENDINGS[4..].iter().map(|index| format!(".{index}"));
                 let mut files = named.chain(indexes).map(|file| super::join(&package, file));
                 let missing = || not_found(&super::join(&package, main.unwrap_or("index.js")).display());
-                file_url(&files.find(|file| file.is_file()).ok_or_else(missing)?)
+                let file = files.find(|file| file.is_file()).ok_or_else(missing)?;
+                self.warn_of_guessed_main(&package, main, &file, importer)?;
+                file_url(&file)
             }
             _ => self.locate(&format!(".{subpath}"), &file_url(&package.join("package.json"))?, conditions),
         }
+    }
+
+    /// An ES module must be named in full, even as a package's main `file`.
+    fn warn_of_guessed_main(
+        &self,
+        package: &Path,
+        main: Option<&str>,
+        file: &Path,
+        importer: &Path,
+    ) -> Result<(), Failure> {
+        let is_named = main.is_some_and(|main| super::join(package, main) == file);
+        if is_named || Format::of_file(file, self)? != Some(Format::Module) {
+            return Ok(());
+        }
+        let inside = file.strip_prefix(package).unwrap_or(file).display();
+        let (package, importer) = (package.display(), importer.display());
+        let message = match main {
+            Some(main) => format!(
+                "Package {package}/ has a \"main\" field set to \"{main}\", excluding the full filename and \
+                 extension to the resolved file at \"{inside}\", imported from {importer}.\n Automatic \
+                 extension resolution of the \"main\" field is deprecated for ES modules."
+            ),
+            None => format!(
+                "No \"main\" or \"exports\" field defined in the package.json for {package}/ resolving the \
+                 main entry point \"{inside}\", imported from {importer}.\nDefault \"index\" lookups for the \
+                 main are deprecated for ES modules."
+            ),
+        };
+        self.warnings.add("DEP0151", message);
+        Ok(())
     }
 }
 

@@ -4,6 +4,7 @@ mod import;
 mod manifest;
 mod package_map;
 mod require;
+mod warnings;
 
 use std::path::{Component, Path, PathBuf};
 
@@ -12,6 +13,7 @@ use oxc_resolver::ResolveOptions;
 pub(super) use import::{file_path, file_url, split_package_name};
 use manifest::Manifests;
 pub(super) use require::{is_relative, node_modules_paths};
+use warnings::Warnings;
 
 /// What a package's `exports` or `imports` lead to.
 pub(super) enum Target {
@@ -28,12 +30,19 @@ pub(super) struct Resolver {
     conditions: Vec<String>,
     preserve_symlinks: bool,
     pub manifests: Manifests,
+    pub warnings: Warnings,
 }
 
 impl Resolver {
     pub fn new(conditions: Vec<String>, preserve_symlinks: bool) -> Self {
         let shared = oxc_resolver::Resolver::new(ResolveOptions { node_path: false, ..Default::default() });
-        Self { shared, conditions, preserve_symlinks, manifests: Manifests::default() }
+        Self {
+            shared,
+            conditions,
+            preserve_symlinks,
+            manifests: Manifests::default(),
+            warnings: Warnings::default(),
+        }
     }
 
     /// The conditions that hold for `"import"` or `"require"`.

@@ -11,13 +11,6 @@ use super::manifest::Manifest;
 use super::package_map::PackageMap;
 use super::{Resolver, Target, file_path, join, split_package_name};
 
-/// A file that `require` found.
-pub(in crate::modules) struct Found {
-    pub file: PathBuf,
-    /// A deprecation warning, if the file stands in for a `"main"` that does not exist.
-    pub warning: Option<String>,
-}
-
 pub(in crate::modules) fn is_relative(request: &str) -> bool {
     matches!(request, "." | "..") || request.starts_with("./") || request.starts_with("../")
 }
@@ -87,7 +80,7 @@ impl Resolver {
         request: &str,
         directories: &[PathBuf],
         extensions: &[String],
-    ) -> Result<Option<Found>, Failure> {
+    ) -> Result<Option<PathBuf>, Failure> {
         let is_path = is_relative(request) || Path::new(request).is_absolute();
         let resolver = self.shared.clone_with_options(ResolveOptions {
             extensions: extensions.iter().filter(|extension| extension.starts_with('.')).cloned().collect(),
@@ -115,7 +108,7 @@ impl Resolver {
             Err(Some(failure)) => return Err(failure),
         };
         if file.as_ref().is_some_and(|file| file.file_stem() != Some("index".as_ref())) {
-            return Ok(file.map(|file| Found { file, warning: None }));
+            return Ok(file);
         }
 
         // The lookup may have met a package whose "main" leads nowhere.
@@ -135,16 +128,16 @@ impl Resolver {
                 let failure = Failure::error("MODULE_NOT_FOUND", message);
                 Err(failure.with("path", manifest.path.display()).with("requestPath", request))
             }
-            (file, broken_main) => {
-                let warning = broken_main.map(|(manifest, main, _)| {
-                    format!(
-                        "Invalid 'main' field in '{}' of '{main}'. Please either fix that or report it to the \
-                         module author",
-                        manifest.path.display()
-                    )
-                });
-                Ok(file.map(|file| Found { file, warning }))
+            (Some(index), Some((manifest, main, _))) => {
+                let message = format!(
+                    "Invalid 'main' field in '{}' of '{main}'. Please either fix that or report it to the \
+                     module author",
+                    manifest.path.display()
+                );
+                self.warnings.add("DEP0128", message);
+                Ok(Some(index))
             }
+            (file, None) => Ok(file),
         }
     }
 
