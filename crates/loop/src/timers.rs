@@ -102,6 +102,23 @@ impl<C> Timers<C> {
         timer.callback
     }
 
+    /// Moves a timer to the end of its list. The list keeps its rank, which `take_due` corrects.
+    fn restart(&mut self, id: TimerId, start: u64) {
+        let Some(timer) = self.find(id) else { return };
+        timer.start = start;
+        let (previous, duration) = (timer.previous, timer.duration);
+        let Some(next) = timer.next.take() else { return };
+        let list = self.lists.get_mut(&duration).expect("a timer is in the list of its duration");
+        self.timers[next].previous = previous;
+        match previous {
+            Some(previous) => self.timers[previous].next = Some(next),
+            None => list.first = next,
+        }
+        self.timers[list.last].next = Some(id.slot);
+        self.timers[id.slot].previous = Some(list.last);
+        list.last = id.slot;
+    }
+
     /// The next callback that is due at `now`.
     pub(crate) fn take_due(&mut self, now: u64) -> Option<Callback<C>> {
         loop {
@@ -140,6 +157,12 @@ impl<C: 'static> Loop<C> {
         callback: impl FnOnce(&mut C) + 'static,
     ) -> TimerId {
         self.0.timers.borrow_mut().insert(start_ms, delay_ms.max(1), Box::new(callback))
+    }
+
+    /// Counts the timer's delay from now, which puts it behind the others with that delay.
+    /// Does nothing if it has fired or was cancelled.
+    pub fn restart_timer(&self, id: TimerId) {
+        self.0.timers.borrow_mut().restart(id, self.now_ms());
     }
 
     /// Does nothing if the timer has fired or was cancelled.

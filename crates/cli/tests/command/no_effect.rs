@@ -109,3 +109,10 @@ fn the_limits_that_are_reported_are_those_in_force() {
         console.log(new worker_threads.Worker('0', { eval: true }).resourceLimits.maxOldGenerationSizeMb)";
     assert_eq!(coil(&["--max-memory=100", "-e", script]).output, "100\n100\n");
 }
+
+#[test]
+fn a_stray_value_or_a_setting_without_its_flag_warns() {
+    assert_warns_once(&coil(&["--expose-gc=yes", "-e", "gc()"]), "The value of --expose-gc");
+    assert_warns_once(&coil(&["--cpu-prof-name=p", "-e", "0"]), "--cpu-prof-name without --cpu-prof");
+    assert_warns_once(&coil(&["--allow-net", "-e", "0"]), "without --permission");
+}

@@ -68,3 +68,17 @@ fn an_earlier_output_is_replaced() {
     }
     assert_eq!(project.read("report").matches("coil-report-version").count(), 1);
 }
+
+#[test]
+fn an_output_neither_hides_a_script_nor_replaces_its_manifest() {
+    let project = Project::new("console.log('ran')");
+    project.write("package.json", "{}");
+    for args in [
+        &["--loop-report", "main"][..],
+        &["--loop-report=package.json", "main.js"],
+        &["--loop-report=both", "--loop-trace=both", "main.js"],
+    ] {
+        assert_eq!(project.run(args).code, Some(9), "{args:?}");
+    }
+    assert_eq!((&*project.read("package.json"), &*project.run(&["main"]).output), ("{}", "ran\n"));
+}

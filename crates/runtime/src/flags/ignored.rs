@@ -12,6 +12,15 @@ const GENEROUS_HEAP_MB: u64 = 2048;
 const SILENT_SECTIONS: &str = "child_process esm fetch https inspect module net repl source_map stream \
     test_runner timer tls undici websocket worker";
 
+/// Flags that only adjust other flags.
+const SETTINGS: [(&str, &[&str]); 5] = [
+    ("--cpu-prof-name", &["--cpu-prof"]),
+    ("--cpu-prof-dir", &["--cpu-prof", "--prof"]),
+    ("--explore-status-only", &["--explore"]),
+    ("--explore-timeout", &["--explore"]),
+    ("--seed-choices", &["--seed"]),
+];
+
 /// What has no effect, and the reason or the alternative.
 type Ignored = (String, &'static str);
 
@@ -21,6 +30,7 @@ pub(crate) fn warn_of_ignored(context: &mut Context) -> JsResult<()> {
         return Ok(());
     }
     let mut ignored = ignored_flags(context.flags());
+    ignored.extend(stray_values(context.flags()).chain(lone_settings(context.flags())));
     if context.process().is_real {
         ignored.extend(ignored_variables(&context.process().env));
     }
@@ -52,6 +62,17 @@ fn ignored_flags(flags: &Flags) -> Vec<Ignored> {
     .filter(|(applies, ..)| *applies)
     .map(|(_, subject, reason)| (subject.to_owned(), reason))
     .collect()
+}
+
+fn stray_values(flags: &Flags) -> impl Iterator<Item = Ignored> {
+    let stray = flags.given.iter().filter(|(flag, value)| flag.value_name().is_none() && value.is_some());
+    stray.map(|(flag, _)| (format!("The value of {}", flag.name()), "that flag takes none"))
+}
+
+fn lone_settings(flags: &Flags) -> impl Iterator<Item = Ignored> {
+    let lone =
+        SETTINGS.iter().filter(|(name, users)| flags.has(name) && !users.iter().any(|it| flags.has(it)));
+    lone.map(|(name, users)| (format!("{name} without {}", users[0]), "it is a setting of that flag"))
 }
 
 fn ignored_variables(env: &Env) -> Vec<Ignored> {

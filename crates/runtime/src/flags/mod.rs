@@ -93,8 +93,7 @@ fn parse_words(words: &[String]) -> Result<Vec<(&'static Flag, Option<String>)>,
             Some(_) if flag.value_name().is_none() && flag.is_permission() => {
                 return Err(Error::InvalidOption(format!("{name} does not take a value")));
             }
-            // Node drops it, and `--no-warnings=ExperimentalWarning` is common.
-            Some(_) if flag.value_name().is_none() => None,
+            // Node takes a value on any other switch, and `--no-warnings=ExperimentalWarning` is common.
             Some(value) => Some(value.to_owned()),
             // A flag that became another's value would be lost, and it may be `--permission`.
             None if flag.needs_value() || flag.name() == "--print" => {

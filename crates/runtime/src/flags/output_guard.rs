@@ -48,10 +48,18 @@ impl Flags {
             };
             let inputs = self.in_order(&INPUT_FLAGS).map(|(_, name)| cwd.join(name));
             let mut inputs = inputs.chain(script.map(Path::to_owned));
+            let is_input = path.ends_with("package.json")
+                || path.is_file() && inputs.any(|input| file_identity(&input) == file_identity(&path));
+            let mut outputs = self.in_order(&OUTPUT_FLAGS);
             let kind = if is_script(&path) {
                 "a script"
-            } else if path.is_file() && inputs.any(|input| file_identity(&input) == file_identity(&path)) {
+            } else if would_hide_script(&path) {
+                "short for the name of a script"
+            } else if is_input {
                 "an input of this run"
+            } else if !path.starts_with("/dev") && outputs.any(|output| output.0 != flag && output.1 == name)
+            {
+                "another flag's output"
             } else {
                 continue;
             };
@@ -72,6 +80,11 @@ fn is_script(path: &Path) -> bool {
     let start = read_start(path, if has_extension { "\u{feff}#!".len() as u64 } else { MAX_PARSED_BYTES });
     let text = encoding_rs::UTF_8.decode_with_bom_removal(&start).0;
     text.starts_with("#!") || !has_extension && is_javascript(&text)
+}
+
+/// `coil app` runs `app.js` only while there is no file called `app`.
+fn would_hide_script(path: &Path) -> bool {
+    path.extension().is_none() && !path.exists() && path.with_extension("js").is_file()
 }
 
 fn has_script_extension(path: &Path) -> bool {

@@ -249,7 +249,7 @@ impl Context {
             context.vm.stack.push(target.clone());
             class.__construct__(args.len()).resolve(context)
         })?;
-        Ok(result.into_object().js_expect("a constructor gives an object")?)
+        result.into_object().js_expect("a constructor gives an object")
     }
 
     /// Pushes a call and runs it to its end. `start` begins it, and tells whether that completed it.

@@ -1,5 +1,4 @@
-//! The timer of `socket.setTimeout`. A read or a write only notes the time, and a timer that finds
-//! that there was one waits for the rest.
+//! The timer of `socket.setTimeout`, which each read or write starts again.
 
 use std::rc::Rc;
 
@@ -12,7 +11,6 @@ use crate::binding::{Context, EventLoop, Origin, js_string};
 pub(super) struct IdleTimer {
     /// 0 when there is no timeout.
     limit_ms: u64,
-    last_active_ms: u64,
     timer: Option<TimerId>,
     /// Where the script set the timeout.
     pub(super) origin: Option<Origin>,
@@ -44,9 +42,9 @@ impl Stream {
 
     pub(super) fn touch(self: &Rc<Self>) {
         let idle = &mut self.state().idle;
-        if idle.limit_ms > 0 {
-            idle.last_active_ms = self.link.event_loop.now_ms();
-            idle.timer.get_or_insert_with(|| self.start_timer(idle.limit_ms));
+        match idle.timer {
+            Some(timer) => self.link.event_loop.restart_timer(timer),
+            None => idle.timer = (idle.limit_ms > 0).then(|| self.start_timer(idle.limit_ms)),
         }
     }
 
@@ -60,11 +58,7 @@ impl Stream {
     fn on_timer(self: &Rc<Self>, context: &mut Context) {
         let origin = {
             let idle = &mut self.state().idle;
-            let left_ms = (idle.last_active_ms + idle.limit_ms).saturating_sub(self.link.event_loop.now_ms());
-            idle.timer = (left_ms > 0).then(|| self.start_timer(left_ms));
-            if left_ms > 0 {
-                return;
-            }
+            idle.timer = None;
             idle.origin.clone().unwrap_or_else(|| self.link.origin.borrow().clone())
         };
         self.link.emit_from(&origin, js_string!("ontimeout"), context, |_| Ok(Vec::new()));
