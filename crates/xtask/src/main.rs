@@ -1,7 +1,10 @@
 //! Maintainers' commands.
 
 mod engine;
+mod generated;
 mod oracle;
+mod pair;
+mod parse;
 mod release;
 mod startup;
 mod test262;
@@ -40,6 +43,13 @@ enum Task {
         /// A release build.
         coil: PathBuf,
     },
+    /// Run generated programs on Node 24 and on Coil, and shrink those on which they differ.
+    Generated(generated::Command),
+    /// Parse every script under a folder on Node 24 and on Coil, and list the differences.
+    Parse {
+        /// A folder such as `node_modules`.
+        folder: PathBuf,
+    },
     /// Read and change the edits that Coil makes to Boa.
     #[command(subcommand)]
     Engine(engine::Command),
@@ -54,6 +64,8 @@ fn main() -> anyhow::Result<()> {
         Task::NodeSuite { git_dir, results } => oracle::run_suite(&git_dir, &results),
         Task::ReleaseCheck => release::check(),
         Task::StartupOrder { coil } => startup::write_order(&coil),
+        Task::Generated(command) => command.run(),
+        Task::Parse { folder } => parse::compare(&folder),
         Task::Engine(command) => command.run(),
         Task::Test262(command) => command.run(),
     }

@@ -13,7 +13,7 @@ use crate::workspace_root;
 const RECORDINGS: usize = 5;
 
 /// The `node` that `$NODE` names, or the one on the path.
-fn node() -> Result<PathBuf> {
+pub(crate) fn node() -> Result<PathBuf> {
     let node = PathBuf::from(env::var_os("NODE").unwrap_or("node".into()));
     let version =
         Command::new(&node).arg("--version").output().context("cannot run Node: set NODE to its path")?;
@@ -34,7 +34,7 @@ pub(crate) fn succeed(command: &mut Command) -> Result<()> {
 }
 
 /// The `coil` that `$COIL` names, or a fresh debug build.
-fn coil() -> Result<PathBuf> {
+pub(crate) fn coil() -> Result<PathBuf> {
     if let Some(path) = env::var_os("COIL") {
         return Ok(fs::canonicalize(path)?);
     }

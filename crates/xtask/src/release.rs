@@ -28,6 +28,8 @@ pub(crate) fn check() -> Result<()> {
         "--exclude",
         "xtask",
         "--exclude",
+        "coil-generator",
+        "--exclude",
         "coil-examples",
     ]))?;
     runs_a_script(&scratch.join("target/debug/coil"), scratch)?;
