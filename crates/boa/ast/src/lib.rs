@@ -5,3 +5,4 @@
 include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 
 mod dropping;
+mod expressions;

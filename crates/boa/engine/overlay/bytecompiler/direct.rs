@@ -105,6 +105,24 @@ impl ByteCompiler<'_> {
         }
     }
 
+    /// Evaluates what is about to be called, and the `this` for the call.
+    pub(super) fn compile_callee(&mut self, callee: &Expression, this: &Register, function: &Register) {
+        match callee.flatten() {
+            Expression::PropertyAccess(access) => return self.compile_access_preserve_this(access, this, function),
+            Expression::Optional(chain) => return self.compile_optional_preserve_this(chain, this, function),
+            Expression::Identifier(name) if self.in_with => {
+                let binding = self.lexical_scope.get_identifier_reference(name.to_js_string(self.interner()));
+                if let BindingKind::Global(index) | BindingKind::Stack(index) = self.get_binding(&binding) {
+                    self.bytecode.emit_this_for_object_environment_name(this.variable(), index.into());
+                    return self.compile_expr(callee, function);
+                }
+            }
+            _ => {}
+        }
+        self.bytecode.emit_store_undefined(this.variable());
+        self.compile_expr(callee, function);
+    }
+
     pub(super) fn try_call(&mut self, call: &Call, result: CallResultDest<'_>) -> bool {
         let arguments = call.args();
         if arguments.iter().any(|argument| matches!(argument, Expression::Spread(_))) {
@@ -265,10 +283,22 @@ impl ByteCompiler<'_> {
         }
     }
 
-    /// Ends the body of an ordinary function.
+    /// Ends the handler around a class's elements, so that its private names go out of scope after a throw too.
+    pub(super) fn end_class_body(&mut self, handler: u32) {
+        let completed = self.jump();
+        self.patch_handler(handler);
+        self.bytecode.emit_pop_private_environment();
+        self.bytecode.emit_re_throw();
+        self.patch_jump(completed);
+    }
+
+    /// Ends the body of a function.
     pub(super) fn return_undefined(&mut self) {
         if !self.is_async() && !self.is_generator() {
             self.bytecode.emit_return_value(CallFrame::undefined_register().variable());
+        } else {
+            // It may hold the value of a `return()` that a `finally` block cancelled.
+            self.bytecode.emit_set_accumulator(CallFrame::undefined_register().variable());
         }
     }
 

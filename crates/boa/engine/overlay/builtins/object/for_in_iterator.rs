@@ -4,6 +4,7 @@
 use boa_gc::{Finalize, Trace};
 use rustc_hash::FxHashSet;
 
+use crate::builtins::Proxy;
 use crate::library::iteration::Step;
 use crate::library::slots::each_enumerable;
 use crate::object::internal_methods::InternalMethodPropertyContext;
@@ -49,13 +50,19 @@ fn all_keys(object: &JsObject, context: &mut Context) -> JsResult<Vec<PropertyKe
     let (mut keys, mut seen, mut holder) = (Vec::new(), FxHashSet::default(), object.clone());
     for _ in 0..LONGEST_CHAIN {
         for key in holder.__own_property_keys__(context)? {
-            if !matches!(key, PropertyKey::Symbol(_))
-                && !seen.contains(&key)
-                && let Some(property) = holder.__get_own_property__(&key, context)?
-            {
-                keys.extend((property.enumerable() == Some(true)).then(|| key.clone()));
-                seen.insert(key);
+            if matches!(key, PropertyKey::Symbol(_)) || seen.contains(&key) {
+                continue;
             }
+            // As in V8, a proxy is asked about a key only when the key's turn comes.
+            let is_enumerable = if holder.is::<Proxy>() {
+                true
+            } else if let Some(property) = holder.__get_own_property__(&key, context)? {
+                property.enumerable() == Some(true)
+            } else {
+                continue;
+            };
+            keys.extend(is_enumerable.then(|| key.clone()));
+            seen.insert(key);
         }
         let Some(prototype) = holder.__get_prototype_of__(context)? else { return Ok(keys) };
         holder = prototype;
@@ -63,16 +70,18 @@ fn all_keys(object: &JsObject, context: &mut Context) -> JsResult<Vec<PropertyKe
     Err(js_error!(RangeError: "Maximum call stack size exceeded"))
 }
 
-/// Whether `object` still has `key`. A proxy is not asked again.
+/// Whether `object` still has `key`.
 fn still_has(object: &JsObject, key: &PropertyKey, context: &mut Context) -> JsResult<bool> {
-    let mut holder = Some(object.clone());
-    while let Some(object) = holder {
-        if object.is::<crate::builtins::Proxy>() || object.has_own_property(key.clone(), context)? {
-            return Ok(true);
+    let context = &mut InternalMethodPropertyContext::new(context);
+    let mut holder = object.clone();
+    for _ in 0..LONGEST_CHAIN {
+        if let Some(property) = holder.__get_own_property__(key, context)? {
+            return Ok(!holder.is::<Proxy>() || property.enumerable() == Some(true));
         }
-        holder = object.prototype();
+        let Some(prototype) = holder.__get_prototype_of__(context)? else { return Ok(false) };
+        holder = prototype;
     }
-    Ok(false)
+    Err(js_error!(RangeError: "Maximum call stack size exceeded"))
 }
 
 impl Step for ForInIterator {

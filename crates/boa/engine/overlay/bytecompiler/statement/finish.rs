@@ -4,7 +4,7 @@ use boa_ast::{Expression, statement::Try};
 
 use crate::{
     bytecompiler::{
-        ByteCompiler, Register,
+        ByteCompiler, Label, Register,
         jump_control::{JumpControlInfoFlags, JumpRecord, JumpRecordAction, JumpRecordKind},
     },
     vm::{CallFrame, opcode::RegisterOperand},
@@ -20,30 +20,39 @@ impl ByteCompiler<'_> {
             self.return_from(Some(value.variable()));
             return self.release(value);
         }
-        let (result, resume_kind) = (self.register_allocator.alloc(), self.register_allocator.alloc());
+        let result = self.register_allocator.alloc();
         self.compile_expr(value, &result);
-        self.bytecode.emit_await(result.variable());
-        self.pop_into_register(&resume_kind);
-        self.pop_into_register(&result);
-        self.generator_next(&result, &resume_kind);
+        self.await_in_place(&result);
         self.return_from(Some(result.variable()));
-        self.register_allocator.dealloc(resume_kind);
         self.register_allocator.dealloc(result);
     }
 
-    /// Returns the top of the stack, or else the accumulator.
-    pub(crate) fn r#return(&mut self, value_is_on_stack: bool) {
-        if !value_is_on_stack {
-            return self.return_from(None);
+    pub(crate) fn return_accumulator(&mut self) {
+        self.return_from(None);
+    }
+
+    /// Ends a `yield*` that was told to return `value`. `unheard` is taken if the inner iterator has no `return`.
+    pub(crate) fn return_from_delegation(&mut self, value: &Register, unheard: Label, obeyed: Label) {
+        self.patch_jump(unheard);
+        if self.is_async() {
+            self.await_in_place(value);
         }
-        let value = self.register_allocator.alloc();
-        self.pop_into_register(&value);
-        self.return_from(Some(value.variable()));
-        self.register_allocator.dealloc(value);
+        self.patch_jump(obeyed);
+        self.bytecode.emit_set_accumulator(value.variable());
+        self.bytecode.emit_re_throw();
+    }
+
+    fn await_in_place(&mut self, value: &Register) {
+        let resume_kind = self.register_allocator.alloc();
+        self.bytecode.emit_await(value.variable());
+        self.pop_into_register(&resume_kind);
+        self.pop_into_register(value);
+        self.generator_next(value, &resume_kind);
+        self.register_allocator.dealloc(resume_kind);
     }
 
     fn return_from(&mut self, value: Option<RegisterOperand>) {
-        let mut actions = self.return_jump_record_actions();
+        let mut actions = self.way_out(None);
         let runs_code =
             actions.iter().any(|action| !matches!(action, JumpRecordAction::PopEnvironments { .. }));
         let mut value = value.map(u32::from);
@@ -74,13 +83,6 @@ impl ByteCompiler<'_> {
         self.bytecode.emit_return();
     }
 
-    /// Starts a handler around statements. It drops the iterators of the loops that a throw leaves.
-    pub(crate) fn push_statement_handler(&mut self) -> u32 {
-        let handler = self.push_handler();
-        let open_loops = self.jump_info.iter().filter(|info| info.iterator_loop()).count();
-        self.handlers[handler as usize].iterator_count = open_loops as u32;
-        handler
-    }
 
     /// Compiles a `try` statement that has both `catch` and `finally`.
     pub(super) fn compile_try_catch_finally(&mut self, statement: &Try, use_expr: bool) {
@@ -117,8 +119,8 @@ impl ByteCompiler<'_> {
             .for_each(|each| self.register_allocator.dealloc(each));
     }
 
-    /// The handler of a `for...of` body. It closes the iterator, for a throw or for a generator's `return`.
-    pub(super) fn close_abandoned_iterator(&mut self, is_async: bool) {
+    /// The handler of a `for...of` body or an array pattern. It closes the iterator, for a throw or for a generator's `return`.
+    pub(crate) fn close_abandoned_iterator(&mut self, is_async: bool) {
         let [has_error, pending] = [(); 2].map(|()| self.register_allocator.alloc());
         self.bytecode.emit_maybe_exception(has_error.variable(), pending.variable());
         let returning = self.jump_if_false(&has_error);

@@ -103,6 +103,14 @@ impl EnvironmentStack {
         self.innermost.as_ref().is_some_and(|scope| scope.with())
     }
 
+    /// If `binding` is a variable of `eval`'s that does not exist in this call, the one that it would hide.
+    pub(crate) fn behind_missing(&self, binding: &BindingLocator) -> Option<BindingLocator> {
+        let BindingLocatorScope::Stack(index) = binding.scope() else { return None };
+        let function = self.at(index)?.kind().as_function()?;
+        let outer = function.compile().outer().filter(|_| function.is_deleted_binding(binding.binding_index()))?;
+        Some(outer.get_identifier_reference(binding.name().clone()).locator())
+    }
+
     #[inline]
     fn this_scope(&self) -> Option<&Kind> {
         self.outwards().map(|scope| scope.kind()).find(|kind| match kind {
@@ -139,7 +147,7 @@ impl EnvironmentStack {
 
     #[inline]
     pub(crate) fn push_function(&mut self, scope: Scope, slots: FunctionSlots, global: &Link) {
-        let len = scope.num_bindings_non_local();
+        let len = scope.num_declared();
         self.push(Kind::Function(FunctionEnvironment::new(len, slots, scope)), len, Some(global));
     }
 

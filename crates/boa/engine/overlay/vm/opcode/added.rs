@@ -5,7 +5,13 @@ use std::ops::ControlFlow;
 use thin_vec::ThinVec;
 
 use super::{Address, Call, CheckReturn, IndexOperand, Operation, RegisterOperand};
-use crate::{Context, JsResult, builtins::OrdinaryObject, js_error, vm::CompletionRecord};
+use crate::{
+    Context, JsExpect, JsResult,
+    builtins::OrdinaryObject,
+    environments::{FunctionSlots, ThisBindingStatus},
+    js_error,
+    vm::{CompletionRecord, messages},
+};
 
 macro_rules! instruction {
     ($(#[$doc:meta])* $name:ident($operands:tt: $types:ty, $context:ident) -> $result:ty $body:block) => {
@@ -80,5 +86,47 @@ instruction! {
         let storage = Vec::with_capacity(capacity.into());
         let object = context.intrinsics().templates().ordinary_object().create(OrdinaryObject, storage);
         context.vm.set_register(result.into(), object.into());
+    }
+}
+
+instruction! {
+    /// Assigns to a name that the compiler knows as a constant. Only `with` or `eval` can let that succeed.
+    AssignConstant((value, binding, is_silent): (RegisterOperand, IndexOperand, IndexOperand), context) -> JsResult<()> {
+        let code = context.vm.frame().code_block();
+        let (constant, is_strict) = (code.bindings[usize::from(binding)].clone(), code.strict());
+        let mut found = constant.clone();
+        context.find_runtime_binding(&mut found)?;
+        if found.scope() != constant.scope() {
+            let value = context.vm.get_register(value.into()).clone();
+            context.set_binding(&found, value, is_strict)
+        } else if !context.is_initialized_binding(&constant)? {
+            Err(messages::unavailable(&constant))
+        } else if u32::from(is_silent) == 0 {
+            Err(js_error!(TypeError: "Assignment to constant variable."))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+instruction! {
+    /// Opens a scope to which `eval` can add variables. Like an arrow function's, it has no `this`.
+    PushVariableScope(scope: IndexOperand, context) -> JsResult<()> {
+        let function = context.vm.stack.get_function(context.vm.frame()).js_expect("only a function has parameters")?;
+        let frame = context.vm.frame_mut();
+        let scope = frame.code_block.constant_scope(scope.into());
+        let slots = FunctionSlots::new(ThisBindingStatus::Lexical, function, None);
+        frame.environments.push_function(scope, slots, frame.realm.environment());
+        Ok(())
+    }
+}
+
+instruction! {
+    /// Does the part of a template's conversion that a script could notice, before the next substitution is evaluated.
+    ToSubstitution(register: RegisterOperand, context) -> JsResult<()> {
+        let value = context.vm.get_register(register.into()).clone();
+        let text = value.to_string(context)?;
+        context.vm.set_register(register.into(), text.into());
+        Ok(())
     }
 }

@@ -47,13 +47,14 @@ pub(crate) struct FunctionEnvironment {
     scope: Scope,
     /// The bindings from here on were declared by `eval`.
     declared: u32,
+    /// Those of them that exist in this call. All calls of a function share one `scope`.
     #[unsafe_ignore_trace]
-    deleted: RefCell<ThinVec<u32>>,
+    defined: RefCell<ThinVec<u32>>,
 }
 
 impl FunctionEnvironment {
     pub(crate) fn new(declared: u32, slots: FunctionSlots, scope: Scope) -> Self {
-        Self { slots, scope, declared, deleted: RefCell::default() }
+        Self { slots, scope, declared, defined: RefCell::default() }
     }
 
     pub(crate) const fn slots(&self) -> &FunctionSlots {
@@ -66,18 +67,16 @@ impl FunctionEnvironment {
     }
 
     pub(super) fn delete_binding(&self, index: u32) -> bool {
-        if index >= self.declared && !self.is_deleted_binding(index) {
-            self.deleted.borrow_mut().push(index);
-        }
+        self.defined.borrow_mut().retain(|defined| *defined != index);
         index >= self.declared
     }
 
     pub(crate) fn is_deleted_binding(&self, index: u32) -> bool {
-        self.deleted.borrow().contains(&index)
+        index >= self.declared && !self.defined.borrow().contains(&index)
     }
 
     pub(super) fn restore_binding(&self, index: u32) {
-        self.deleted.borrow_mut().retain(|deleted| *deleted != index);
+        self.defined.borrow_mut().push(index);
     }
 
     pub(crate) fn is_arrow(&self) -> bool {

@@ -1,0 +1,23 @@
+// A binding cannot be read or assigned before its declaration has run.
+const show = (name, run) => { try { console.log(name, run()); } catch (error) { console.log(name, 'threw', error?.name ?? error); } };
+show('const that a switch skipped', () => { switch (1) { case 0: const base = 1; case 1: return base; } });
+show('captured const', () => { switch (1) { case 0: const base = 1; (() => base)(); case 1: return base; } });
+show('let in a later turn', () => { for (const turn of [0, 1]) switch (turn) { case 0: let seen = 1; case 1: seen++; } });
+show('class', () => { switch (1) { case 0: class Late {} default: return Late; } });
+show('falling through', () => { switch (0) { case 0: let sum = 1; case 1: sum += 2; default: return sum; } });
+show('assignment', () => { early = 1; let early; });
+show('pattern', () => { [early] = [1]; let early; });
+show('head of for-of', () => { for (early of [1]); let early; });
+show('own initialiser', () => { for (let i = typeof i; ; ) break; });
+show('later parameter', () => ((a = (b = 1), b = 2) => b)());
+show('const', () => { early = 1; const early = 0; });
+show('captured const assigned', () => { (() => { early = 1; })(); const early = 0; });
+show('delete', () => { const result = delete early; let early; return result; });
+show('class name in a key', () => class Early { [Early.name]() {} });
+show('bound of a loop', () => { let turns = 0; try { (() => { do turns++; while (turns < limit); })(); } catch {} const limit = 3; return turns; });
+show('with hides a const', () => { const x = 1, scope = { x: 2 }; with (scope) x = 3; return [x, scope.x]; });
+show('own name from strict code', function self() { (() => { 'use strict'; self = 1; })(); });
+show('var does not wake an outer let', () => { ((a = 1) => { var late; })(); (() => late)(); let late; });
+show('default inside a pattern', () => { const x = 'outer'; return (([a = x]) => { var x = 'inner'; return a; })([]); });
+show('variables in a method key', () => { const key = 'k'; return new (class { [(() => { var own = key; return own; })()]() { return 1; } })().k(); });
+show('method in a case label', () => { for (let key in {}) switch (1) { case { m(key) {} }: } return 'parsed'; });
