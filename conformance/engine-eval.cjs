@@ -30,3 +30,11 @@ show('block function beside a let', () => { { function f() { return 1; } } { let
 show('block function and a default', () => [((a = 1) => { { function g() {} } return typeof g; })(), typeof g]);
 show('block function in with', () => { const scope = { f: 1 }; with (scope) { function f() {} } return [typeof f, scope.f]; });
 show('block function in eval under a let', () => { { let h = 1; eval('{ function h() {} }'); } return typeof h; });
+
+show('a closure from before', () => { let read; { const y = 1; read = () => typeof late + y; } eval('var late = 1'); return read(); });
+show('a var that repeats a parameter', () => eval('""') + ((a, b = 1) => { var a; eval(''); return a; })('kept'));
+const { runInThisContext: script } = require('node:vm');
+script('function readLater() { return later; } function assignLater() { later = 2; }');
+script('const later = 1');
+show('a later script', readLater);
+show('its constant', assignLater);

@@ -24,3 +24,25 @@ show('private names after a failed class', () => new (class {
   read() { try { (class { #x; static y = null.y; }); } catch {} return this.#x; }
 })().read());
 show('arguments in a private method', () => new (class { inner = new (class { #m() { return arguments[0]; } n = this.#m(1); })(); })().inner.n);
+show('rest into a property', () => { const to = {}; ({ a: to.a, ...to.rest } = { a: 1, b: 2 }); return to; });
+show('super in private members', () => new (class extends (class { static s = 1; get i() { return 2; } }) {
+  get #own() { return eval('super.i'); }
+  static #shared() { return super.s; }
+  both = [this.constructor.#shared(), this.#own];
+})().both);
+show('computed name of a class', () => {
+  const key = 'k';
+  const holder = new (class { [key] = class { static seen = this.name; }; })();
+  return holder.k.seen;
+});
+show('a key is strict code', () => class { [(undeclared = 1)]() {} });
+show('private field of a frozen object', () => new (class extends (function () { return Object.freeze(this); }) {
+  #x = 1;
+  #m() { return this.#x; }
+  read() { return this.#m(); }
+})().read());
+(async () => {
+  const result = { get done() { return events.push('done') > 0; } };
+  for await (const item of { [Symbol.asyncIterator]: () => ({ next: () => result }) });
+  console.log('for await', events);
+})();

@@ -58,7 +58,9 @@ impl Search {
 
 fn declared_by(head: &IterableLoopInitializer) -> Vec<Sym> {
     match head {
-        IterableLoopInitializer::Let(binding) | IterableLoopInitializer::Const(binding) => bound_names(binding),
+        IterableLoopInitializer::Let(binding) | IterableLoopInitializer::Const(binding) => {
+            bound_names(binding)
+        }
         _ => Vec::new(),
     }
 }

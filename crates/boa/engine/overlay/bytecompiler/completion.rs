@@ -22,10 +22,14 @@ impl ByteCompiler<'_> {
 
     /// A statement that branches has the value `undefined` unless one inside it gives another.
     pub(super) fn begin_statement(&mut self, statement: &Statement) {
-        use Statement::{DoWhileLoop, ForInLoop, ForLoop, ForOfLoop, If, Labelled, Switch, Try, WhileLoop, With};
+        use Statement::{
+            DoWhileLoop, ForInLoop, ForLoop, ForOfLoop, If, Labelled, Switch, Try, WhileLoop, With,
+        };
         match statement {
             If(_) | Switch(_) | Try(_) | With(_) => self.clear_completion(),
-            DoWhileLoop(_) | WhileLoop(_) | ForLoop(_) | ForInLoop(_) | ForOfLoop(_) => self.clear_completion(),
+            DoWhileLoop(_) | WhileLoop(_) | ForLoop(_) | ForInLoop(_) | ForOfLoop(_) => {
+                self.clear_completion()
+            }
             // A labelled loop does not come here by itself.
             Labelled(labelled) if self.completion.is_some() => {
                 if let LabelledItem::Statement(inner) = labelled.item() {

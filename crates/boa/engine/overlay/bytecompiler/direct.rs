@@ -16,7 +16,6 @@ use boa_ast::{
         },
     },
     function::FormalParameter,
-    scope::{FunctionScopes, Scope},
 };
 use boa_interner::Sym;
 
@@ -25,7 +24,7 @@ use super::{
     operands::may_assign, positions::call_position,
 };
 use crate::vm::{
-    CallFrame, CodeBlockFlags, InlineCache,
+    CallFrame, InlineCache,
     opcode::{BytecodeEmitter, RegisterOperand},
 };
 
@@ -108,7 +107,9 @@ impl ByteCompiler<'_> {
     /// Evaluates what is about to be called, and the `this` for the call.
     pub(super) fn compile_callee(&mut self, callee: &Expression, this: &Register, function: &Register) {
         match callee.flatten() {
-            Expression::PropertyAccess(access) => return self.compile_access_preserve_this(access, this, function),
+            Expression::PropertyAccess(access) => {
+                return self.compile_access_preserve_this(access, this, function);
+            }
             Expression::Optional(chain) => return self.compile_optional_preserve_this(chain, this, function),
             Expression::Identifier(name) if self.in_with => {
                 let binding = self.lexical_scope.get_identifier_reference(name.to_js_string(self.interner()));
@@ -256,40 +257,6 @@ impl ByteCompiler<'_> {
             Access::SetNameByLocator => Some(Access::SetName),
             _ => Some(access),
         }
-    }
-
-    /// Starts a class's own constructor.
-    pub(super) fn enter_constructor_scope(&mut self, scopes: &FunctionScopes) {
-        if scopes.requires_function_scope() {
-            self.code_block_flags |= CodeBlockFlags::HAS_FUNCTION_SCOPE;
-            _ = self.push_scope(scopes.function_scope());
-        } else {
-            self.variable_scope = scopes.function_scope().clone();
-            self.lexical_scope = scopes.function_scope().clone();
-        }
-    }
-
-    /// Starts the function that initializes a field. A value that names nothing needs no scope.
-    pub(super) fn enter_field_scope(&mut self, scope: &Scope, value: Option<&Expression>) {
-        let names_nothing = match value {
-            None | Some(Expression::Literal(_)) => true,
-            Some(Expression::ArrayLiteral(array)) => array.as_ref().is_empty(),
-            Some(Expression::ObjectLiteral(object)) => object.properties().is_empty(),
-            Some(_) => false,
-        };
-        if !names_nothing {
-            self.code_block_flags |= CodeBlockFlags::HAS_FUNCTION_SCOPE;
-            _ = self.push_scope(scope);
-        }
-    }
-
-    /// Ends the handler around a class's elements, so that its private names go out of scope after a throw too.
-    pub(super) fn end_class_body(&mut self, handler: u32) {
-        let completed = self.jump();
-        self.patch_handler(handler);
-        self.bytecode.emit_pop_private_environment();
-        self.bytecode.emit_re_throw();
-        self.patch_jump(completed);
     }
 
     /// Ends the body of a function.

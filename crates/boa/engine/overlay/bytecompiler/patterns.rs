@@ -10,7 +10,12 @@ use super::{Access, ByteCompiler, Literal, Register, ToJsString};
 use crate::vm::opcode::BindingOpcode;
 
 impl ByteCompiler<'_> {
-    pub(super) fn destructure_object(&mut self, pattern: &ObjectPattern, how: BindingOpcode, object: &Register) {
+    pub(super) fn destructure_object(
+        &mut self,
+        pattern: &ObjectPattern,
+        how: BindingOpcode,
+        object: &Register,
+    ) {
         self.bytecode.emit_value_not_null_or_undefined(object.variable());
         let has_rest = pattern.has_rest();
         let mut keys = Vec::new();

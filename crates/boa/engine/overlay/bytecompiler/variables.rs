@@ -28,7 +28,11 @@ impl ByteCompiler<'_> {
                 self.bytecode.emit_throw_mutate_immutable(name.into());
             }
             (_, BindingKind::Stack(index) | BindingKind::Global(index)) => {
-                self.bytecode.emit_assign_constant(value.variable(), (*index).into(), u32::from(is_silent).into());
+                self.bytecode.emit_assign_constant(
+                    value.variable(),
+                    (*index).into(),
+                    u32::from(is_silent).into(),
+                );
             }
         }
     }
@@ -47,8 +51,11 @@ impl ByteCompiler<'_> {
         let function = self.get_binding(&function);
         self.emit_binding_access(BindingAccessOpcode::GetName, &function, &value);
         let variable = self.variable_scope.get_identifier_reference(name);
-        let access =
-            if variable.is_global_object() { BindingAccessOpcode::SetName } else { BindingAccessOpcode::PutLexicalValue };
+        let access = if variable.is_global_object() {
+            BindingAccessOpcode::SetName
+        } else {
+            BindingAccessOpcode::PutLexicalValue
+        };
         let variable = self.insert_binding(variable);
         self.emit_binding_access(access, &variable, &value);
         self.register_allocator.dealloc(value);

@@ -117,6 +117,9 @@ impl Vm {
         if code.has_function_scope() {
             let scope = code.constant_scope(code.has_binding_identifier().into());
             environments.push_function(scope, FunctionSlots::new(this, function.clone(), new_target), global);
+            if code.modes.has_sloppy_eval {
+                environments.poison();
+            }
         }
     }
 }

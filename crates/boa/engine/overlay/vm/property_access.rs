@@ -119,7 +119,7 @@ impl Context {
     }
 
     fn check_assignment(&self, done: bool, base: &JsValue, key: &PropertyKey) -> JsResult<()> {
-        if done || !self.vm.frame().code_block.strict() {
+        if done || !self.vm.frame().is_strict() {
             Ok(())
         } else {
             Err(messages::failed_assignment(base, key))

@@ -42,6 +42,18 @@ impl ByteCompiler<'_> {
         self.bytecode.emit_re_throw();
     }
 
+    /// Calls the innermost iterator's `next`, and leaves the result unread, since it has yet to be awaited.
+    pub(super) fn call_next(&mut self, result: &Register) {
+        let next = self.register_allocator.alloc();
+        self.bytecode.emit_iterator_pop(result.variable(), next.variable());
+        self.bytecode.emit_iterator_push(result.variable(), next.variable());
+        self.push_from_register(result);
+        self.push_from_register(&next);
+        self.bytecode.emit_call(0_u32.into());
+        self.pop_into_register(result);
+        self.register_allocator.dealloc(next);
+    }
+
     fn await_in_place(&mut self, value: &Register) {
         let resume_kind = self.register_allocator.alloc();
         self.bytecode.emit_await(value.variable());
@@ -82,7 +94,6 @@ impl ByteCompiler<'_> {
         }
         self.bytecode.emit_return();
     }
-
 
     /// Compiles a `try` statement that has both `catch` and `finally`.
     pub(super) fn compile_try_catch_finally(&mut self, statement: &Try, use_expr: bool) {

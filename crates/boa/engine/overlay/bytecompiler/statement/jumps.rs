@@ -16,7 +16,8 @@ impl ByteCompiler<'_> {
             Some(_) => info.label() == label,
             None => info.is_loop() || info.is_switch(),
         });
-        JumpRecord::new(JumpRecordKind::Break, self.way_out(target)).perform_actions(Self::DUMMY_ADDRESS, self);
+        JumpRecord::new(JumpRecordKind::Break, self.way_out(target))
+            .perform_actions(Self::DUMMY_ADDRESS, self);
     }
 
     pub(super) fn compile_continue(&mut self, label: Option<Sym>) {
@@ -29,7 +30,8 @@ impl ByteCompiler<'_> {
                 .and_then(|labelled| (labelled..open.len()).find(|&index| open[index].is_loop())),
             None => open.iter().rposition(|info| info.is_loop()),
         };
-        JumpRecord::new(JumpRecordKind::Continue, self.way_out(target)).perform_actions(Self::DUMMY_ADDRESS, self);
+        JumpRecord::new(JumpRecordKind::Continue, self.way_out(target))
+            .perform_actions(Self::DUMMY_ADDRESS, self);
     }
 
     /// What has to be done, last step first, to reach the open statement `target` or else to leave the function.
@@ -37,7 +39,9 @@ impl ByteCompiler<'_> {
         let mut actions = Vec::new();
         for (index, info) in self.jump_info.iter().enumerate().rev() {
             let go_to_end = JumpRecordAction::Transfer { index: index as u32 };
-            actions.push(JumpRecordAction::PopEnvironments { count: self.jump_info_open_environment_count(index) });
+            actions.push(JumpRecordAction::PopEnvironments {
+                count: self.jump_info_open_environment_count(index),
+            });
             if Some(index) == target {
                 actions.push(go_to_end);
                 break;
@@ -46,12 +50,19 @@ impl ByteCompiler<'_> {
                 && !info.in_finally()
             {
                 let index = info.jumps.len() as u32;
-                actions.push(JumpRecordAction::HandleFinally { index, finally_throw_flag, finally_throw_index });
+                actions.push(JumpRecordAction::HandleFinally {
+                    index,
+                    finally_throw_flag,
+                    finally_throw_index,
+                });
                 actions.push(go_to_end);
             }
             // The iterator is closed after its loop, where no handler of the loop's body can catch what that throws.
             if info.iterator_loop() {
-                actions.extend([go_to_end, JumpRecordAction::CloseIterator { r#async: info.for_await_of_loop() }]);
+                actions.extend([
+                    go_to_end,
+                    JumpRecordAction::CloseIterator { r#async: info.for_await_of_loop() },
+                ]);
             }
         }
         actions.reverse();

@@ -107,7 +107,8 @@ impl EnvironmentStack {
     pub(crate) fn behind_missing(&self, binding: &BindingLocator) -> Option<BindingLocator> {
         let BindingLocatorScope::Stack(index) = binding.scope() else { return None };
         let function = self.at(index)?.kind().as_function()?;
-        let outer = function.compile().outer().filter(|_| function.is_deleted_binding(binding.binding_index()))?;
+        let outer =
+            function.compile().outer().filter(|_| function.is_deleted_binding(binding.binding_index()))?;
         Some(outer.get_identifier_reference(binding.name().clone()).locator())
     }
 
@@ -183,12 +184,9 @@ impl EnvironmentStack {
         self.clone()
     }
 
-    /// Marks the scopes that a variable declared by `eval` can reach.
-    pub(crate) fn poison_until_last_function(&mut self, global: &Link) {
-        self.outwards()
-            .chain([global])
-            .inspect(|scope| scope.poison())
-            .find(|scope| scope.kind().as_function().is_some());
+    /// Notes that `eval` may add variables to the innermost scope, and so hide outer ones from every scope inside it.
+    pub(crate) fn poison(&self) {
+        self.innermost.iter().for_each(|scope| scope.poison());
     }
 
     fn declared_in<'a>(&'a self, scope: BindingLocatorScope, global: &'a Link) -> Option<&'a Link> {

@@ -77,7 +77,9 @@ impl Cursor {
             Opcode::LogicalNot => self.finish(1, (!self.register(0).is_truthy()).into()),
             Opcode::TypeOf => self.finish(1, self.register(0).js_type_of().into()),
 
-            Opcode::ToSubstitution if !self.register(0).is_object() && !self.register(0).is_symbol() => self.advance(1),
+            Opcode::ToSubstitution if !self.register(0).is_object() && !self.register(0).is_symbol() => {
+                self.advance(1)
+            }
             Opcode::StrictEq => self.test(|a, b| Some(a.is_identical(b))),
             Opcode::StrictNotEq => self.test(|a, b| Some(!a.is_identical(b))),
             Opcode::Eq => self.test(number::loosely_equal),

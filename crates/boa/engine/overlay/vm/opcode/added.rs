@@ -92,8 +92,8 @@ instruction! {
 instruction! {
     /// Assigns to a name that the compiler knows as a constant. Only `with` or `eval` can let that succeed.
     AssignConstant((value, binding, is_silent): (RegisterOperand, IndexOperand, IndexOperand), context) -> JsResult<()> {
-        let code = context.vm.frame().code_block();
-        let (constant, is_strict) = (code.bindings[usize::from(binding)].clone(), code.strict());
+        let frame = context.vm.frame();
+        let (constant, is_strict) = (frame.code_block.bindings[usize::from(binding)].clone(), frame.is_strict());
         let mut found = constant.clone();
         context.find_runtime_binding(&mut found)?;
         if found.scope() != constant.scope() {

@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 
-use boa_ast::scope::Scope;
+use boa_ast::scope::{BindingLocator, Scope};
 use boa_gc::{Finalize, GcRefCell, Trace};
 use thin_vec::ThinVec;
 
-use crate::{JsObject, JsResult, JsValue, js_error};
+use crate::{JsObject, JsResult, JsString, JsValue, js_error};
 
 #[derive(Debug, Clone, Trace, Finalize)]
 #[boa_gc(unsafe_no_drop)]
@@ -64,6 +64,15 @@ impl FunctionEnvironment {
     /// The scope as the compiler knows it.
     pub(crate) const fn compile(&self) -> &Scope {
         &self.scope
+    }
+
+    /// The variable of this name that `eval` has declared in this call.
+    pub(crate) fn eval_variable(&self, name: &JsString) -> Option<BindingLocator> {
+        let defined = self.defined.borrow();
+        if defined.is_empty() {
+            return None;
+        }
+        self.scope.get_binding(name).filter(|binding| defined.contains(&binding.binding_index()))
     }
 
     pub(super) fn delete_binding(&self, index: u32) -> bool {
