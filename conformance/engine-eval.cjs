@@ -38,3 +38,4 @@ script('function readLater() { return later; } function assignLater() { later = 
 script('const later = 1');
 show('a later script', readLater);
 show('its constant', assignLater);
+show('eval inside with', () => { with ({}) return eval('((own) => own())(() => 1)'); });

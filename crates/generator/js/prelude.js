@@ -79,11 +79,11 @@ function source(values, methods, symbol = Symbol.iterator) {
 }
 
 const loggingTraps = {};
-for (const trap of Object.getOwnPropertyNames(Reflect)) {
-  loggingTraps[trap] = (...operands) => {
+for (const trap of Object.getOwnPropertyNames(Reflect).sort()) {
+  loggingTraps[trap] = Object.freeze((...operands) => {
     lines.push(`${trap} ${show(operands[1], 0)}`);
     return Reflect[trap](...operands);
-  };
+  });
 }
 
 /** A proxy that logs each trap, other than those in `traps`. */
