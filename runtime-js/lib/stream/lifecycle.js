@@ -83,6 +83,15 @@ export function fail(stream, error, defer) {
   }
 }
 
+/** With `autoDestroy`, a stream is destroyed once each side that it has is complete. */
+export function destroyIfSpent(stream) {
+  const input = stream._writableState;
+  const output = stream._readableState;
+  if (input && !(input.autoDestroy && (input.finished || input.writable === false))) return;
+  if (output && !(output.autoDestroy && (output.endEmitted || output.readable === false))) return;
+  stream.destroy();
+}
+
 function runConstruct(stream, onReady) {
   let answered = false;
   const onAnswer = (error) => {
@@ -133,7 +142,7 @@ export const lifecycleMethods = {
     }
     if (input) {
       const ended = input.writable === false;
-      const progress = { finalCalled: false, prefinished: false, ending: ended, ended, finished: ended };
+      const progress = { finalCalled: false, ending: ended, ended, finished: ended };
       Object.assign(input, alive, healthy, progress);
     }
   },

@@ -5,6 +5,9 @@ mod diagnostics;
 mod explore;
 mod invocation;
 mod memory;
+mod no_effect;
+mod outputs;
+mod permission;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

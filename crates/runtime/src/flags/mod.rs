@@ -1,9 +1,14 @@
 //! Node's command-line flags and Coil's own, as `process.execArgv` and `NODE_OPTIONS` hold them.
 
+mod environment;
+mod ignored;
+mod output_guard;
 mod table;
 
 use std::str::FromStr;
 
+pub(crate) use environment::environment_options;
+pub(crate) use ignored::warn_of_ignored;
 pub use table::Flag;
 
 use crate::api::Error;
@@ -23,7 +28,14 @@ impl Flags {
             return Err(Error::InvalidOption(format!("{} is not allowed in NODE_OPTIONS", flag.name())));
         }
         given.extend(parse_words(&words)?);
-        Ok(Self { words, given })
+        let mut flags = Self { words, given: Vec::new() };
+        for (flag, value) in given {
+            if let Some(cancelled) = flag.cancels() {
+                flags.given.retain(|(earlier, _)| earlier.name() != cancelled);
+            }
+            flags.given.push((flag, value));
+        }
+        Ok(flags)
     }
 
     pub(crate) fn words(&self) -> &[String] {
@@ -77,18 +89,36 @@ fn parse_words(words: &[String]) -> Result<Vec<(&'static Flag, Option<String>)>,
             word.split_once('=').map_or((&**word, None), |(name, value)| (name, Some(value)));
         let flag = Flag::find(name).ok_or_else(|| Error::InvalidOption(format!("bad option: {word}")))?;
         let value = match attached {
-            Some(value) => Some(value.to_owned()),
-            None if flag.needs_value() => {
-                let missing = || Error::InvalidOption(format!("{name} requires an argument"));
-                Some(words.next().ok_or_else(missing)?.clone())
+            // The value would read as a limit on what the flag allows.
+            Some(_) if flag.value_name().is_none() && flag.is_permission() => {
+                return Err(Error::InvalidOption(format!("{name} does not take a value")));
             }
-            None if flag.name() == "--print" => words.next_if(|next| Flag::find(next).is_none()).cloned(),
+            // Node drops it, and `--no-warnings=ExperimentalWarning` is common.
+            Some(_) if flag.value_name().is_none() => None,
+            Some(value) => Some(value.to_owned()),
+            // A flag that became another's value would be lost, and it may be `--permission`.
+            None if flag.needs_value() || flag.name() == "--print" => {
+                words.next_if(|next| !is_flag(next)).cloned()
+            }
             None => None,
         };
+        // An empty path, as an unset shell variable leaves, would stand for the working directory.
+        let is_empty_path =
+            value.as_deref() == Some("") && matches!(flag.value_name(), Some("PATH" | "FILE"));
+        if value.is_none() && flag.needs_value() || is_empty_path {
+            return Err(Error::InvalidOption(format!("{name} requires an argument")));
+        }
         flag.check(value.as_deref())?;
         given.push((flag, value));
     }
-    Ok(given)
+    match words.find(|word| is_flag(word)) {
+        Some(word) => Err(Error::InvalidOption(format!("{word} would have no effect after --"))),
+        None => Ok(given),
+    }
+}
+
+fn is_flag(word: &str) -> bool {
+    word.split('=').next().and_then(Flag::find).is_some()
 }
 
 /// Splits at spaces. Double quotes keep spaces, and inside them a backslash keeps the next character.
@@ -140,6 +170,21 @@ mod tests {
         assert_eq!(message(&["--nope"], ""), "bad option: --nope");
         assert_eq!(message(&["-r"], ""), "-r requires an argument");
         assert_eq!(message(&[], "-e 1"), "--eval is not allowed in NODE_OPTIONS");
+        assert_eq!(message(&["--allow-fs-write="], ""), "--allow-fs-write requires an argument");
+        assert_eq!(message(&["--title", "--permission"], ""), "--title requires an argument");
+        assert_eq!(message(&["--", "--permission"], ""), "--permission would have no effect after --");
+    }
+
+    #[test]
+    fn only_a_permission_refuses_a_stray_value() {
+        for flag in Flag::all().iter().filter(|flag| flag.value_name().is_none()) {
+            let (name, word) = (flag.name(), format!("{}=false", flag.name()));
+            match parse(&[&word], "") {
+                Ok(flags) => assert!(flags.has(name) && !flag.is_permission()),
+                Err(error) => assert!(flag.is_permission(), "{error}"),
+            }
+        }
+        assert_eq!(parse(&[], "--allow-net=a").unwrap_err().to_string(), "--allow-net does not take a value");
     }
 
     proptest! {
