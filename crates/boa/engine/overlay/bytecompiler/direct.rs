@@ -16,7 +16,6 @@ use boa_ast::{
         },
     },
     function::FormalParameter,
-    scope::{FunctionScopes, Scope},
 };
 use boa_interner::Sym;
 
@@ -25,7 +24,7 @@ use super::{
     operands::may_assign, positions::call_position,
 };
 use crate::vm::{
-    CallFrame, CodeBlockFlags, InlineCache,
+    CallFrame, InlineCache,
     opcode::{BytecodeEmitter, RegisterOperand},
 };
 
@@ -103,6 +102,26 @@ impl ByteCompiler<'_> {
             }
             PropertyAccess::Super(_) => None,
         }
+    }
+
+    /// Evaluates what is about to be called, and the `this` for the call.
+    pub(super) fn compile_callee(&mut self, callee: &Expression, this: &Register, function: &Register) {
+        match callee.flatten() {
+            Expression::PropertyAccess(access) => {
+                return self.compile_access_preserve_this(access, this, function);
+            }
+            Expression::Optional(chain) => return self.compile_optional_preserve_this(chain, this, function),
+            Expression::Identifier(name) if self.in_with => {
+                let binding = self.lexical_scope.get_identifier_reference(name.to_js_string(self.interner()));
+                if let BindingKind::Global(index) | BindingKind::Stack(index) = self.get_binding(&binding) {
+                    self.bytecode.emit_this_for_object_environment_name(this.variable(), index.into());
+                    return self.compile_expr(callee, function);
+                }
+            }
+            _ => {}
+        }
+        self.bytecode.emit_store_undefined(this.variable());
+        self.compile_expr(callee, function);
     }
 
     pub(super) fn try_call(&mut self, call: &Call, result: CallResultDest<'_>) -> bool {
@@ -240,35 +259,13 @@ impl ByteCompiler<'_> {
         }
     }
 
-    /// Starts a class's own constructor.
-    pub(super) fn enter_constructor_scope(&mut self, scopes: &FunctionScopes) {
-        if scopes.requires_function_scope() {
-            self.code_block_flags |= CodeBlockFlags::HAS_FUNCTION_SCOPE;
-            _ = self.push_scope(scopes.function_scope());
-        } else {
-            self.variable_scope = scopes.function_scope().clone();
-            self.lexical_scope = scopes.function_scope().clone();
-        }
-    }
-
-    /// Starts the function that initializes a field. A value that names nothing needs no scope.
-    pub(super) fn enter_field_scope(&mut self, scope: &Scope, value: Option<&Expression>) {
-        let names_nothing = match value {
-            None | Some(Expression::Literal(_)) => true,
-            Some(Expression::ArrayLiteral(array)) => array.as_ref().is_empty(),
-            Some(Expression::ObjectLiteral(object)) => object.properties().is_empty(),
-            Some(_) => false,
-        };
-        if !names_nothing {
-            self.code_block_flags |= CodeBlockFlags::HAS_FUNCTION_SCOPE;
-            _ = self.push_scope(scope);
-        }
-    }
-
-    /// Ends the body of an ordinary function.
+    /// Ends the body of a function.
     pub(super) fn return_undefined(&mut self) {
         if !self.is_async() && !self.is_generator() {
             self.bytecode.emit_return_value(CallFrame::undefined_register().variable());
+        } else {
+            // It may hold the value of a `return()` that a `finally` block cancelled.
+            self.bytecode.emit_set_accumulator(CallFrame::undefined_register().variable());
         }
     }
 
