@@ -17,6 +17,8 @@ enum Step {
     Close,
     /// Cancels the callback with this number, if it is a timer or an immediate.
     Cancel(usize),
+    /// Starts the timer with this number again.
+    Restart(usize),
     Spend(u64),
 }
 
@@ -80,6 +82,11 @@ impl Real {
                 Step::Defer => event_loop.defer(callback),
                 Step::Close => event_loop.on_close(callback),
                 Step::Spend(time) => self.time.0.set(self.time.now() + Duration::from_millis(time)),
+                Step::Restart(chosen) => {
+                    if let Some((Some(timer), _)) = self.queued.get(chosen) {
+                        event_loop.restart_timer(*timer);
+                    }
+                }
                 Step::Cancel(victim) => match self.queued.get(victim) {
                     Some((Some(timer), _)) => event_loop.cancel_timer(*timer),
                     Some((_, Some(immediate))) => event_loop.cancel_immediate(*immediate),
@@ -191,6 +198,14 @@ impl Model {
                 Step::Defer => self.pending.push(number),
                 Step::Close => self.closing.push(number),
                 Step::Cancel(victim) => self.cancel(victim),
+                Step::Restart(chosen) => {
+                    for list in &mut self.lists {
+                        if let Some(index) = list.timers.iter().position(|(number, _)| *number == chosen) {
+                            list.timers.remove(index);
+                            list.timers.push((chosen, now));
+                        }
+                    }
+                }
                 Step::Spend(time) => self.now += time,
             }
         }
@@ -204,6 +219,7 @@ fn step() -> impl Strategy<Value = Step> {
         2 => Just(Step::Defer),
         1 => Just(Step::Close),
         2 => (0..40usize).prop_map(Step::Cancel),
+        2 => (0..40usize).prop_map(Step::Restart),
         2 => (1..5u64).prop_map(Step::Spend),
     ]
 }

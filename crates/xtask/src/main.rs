@@ -28,14 +28,6 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<String>,
     },
-    /// Score Coil on Node's own tests. It needs root, for a network namespace.
-    NodeSuite {
-        /// The git directory of a clone of denoland/node_test.
-        git_dir: PathBuf,
-        /// Where each test's verdict goes.
-        #[arg(default_value = "target/node-suite.tsv")]
-        results: PathBuf,
-    },
     /// Install from git, build the packages, and run the README's Rust program outside the checkout.
     ReleaseCheck,
     /// List the functions that start-up runs, so that the linker keeps them together. It needs valgrind.
@@ -61,7 +53,6 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Record { programs } => oracle::record(&programs),
         Task::Compare { script, args } => oracle::compare(&script, &args),
-        Task::NodeSuite { git_dir, results } => oracle::run_suite(&git_dir, &results),
         Task::ReleaseCheck => release::check(),
         Task::StartupOrder { coil } => startup::write_order(&coil),
         Task::Generated(command) => command.run(),

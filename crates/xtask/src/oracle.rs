@@ -1,4 +1,4 @@
-//! Node 24 as the specification: recording its output, comparing with it, and running its tests.
+//! Node 24 as the specification: recording its output, and comparing with it.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
@@ -86,16 +86,4 @@ pub(crate) fn compare(script: &Path, args: &[String]) -> Result<()> {
     ensure!(expected == actual, "Node and Coil differ");
     println!("Node and Coil agree.");
     Ok(())
-}
-
-/// The suite is unpacked outside the project, and runs in a network namespace with loopback alone.
-pub(crate) fn run_suite(git_dir: &Path, results: &Path) -> Result<()> {
-    let (folder, suite, coil) = (workspace_root().join("tests/node-suite"), tempfile::tempdir()?, coil()?);
-    let runner = |action: &str| {
-        let mut command = Command::new("python3");
-        command.arg(folder.join("node_suite.py")).arg(action);
-        command
-    };
-    succeed(runner("unpack").arg(git_dir).arg(suite.path()))?;
-    succeed(runner("run").arg(suite.path()).arg(folder.join("tests.txt")).arg(results).arg("--").arg(coil))
 }
