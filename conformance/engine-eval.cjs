@@ -39,3 +39,9 @@ script('const later = 1');
 show('a later script', readLater);
 show('its constant', assignLater);
 show('eval inside with', () => { with ({}) return eval('((own) => own())(() => 1)'); });
+(function () {
+  'use strict';
+  const outer = () => 'outer';
+  (async () => { { function outer() {} } console.log('strict code hoists nothing', outer()); })();
+})();
+(async () => { console.log('nor does a class', new (class { f = async () => { { function show() {} } return typeof show; }; })().f()); })();

@@ -41,3 +41,6 @@ trace('keys of a proxy', () => {
   const target = { a: 1, b: 2, c: 3 };
   for (const key in new Proxy(target, traps)) { note(key); delete target.b; }
 });
+trace('a pattern asks no more of a finished iterator', () => {
+  const [a, , b, ...rest] = endless('pattern', { next: () => (note('next'), { done: true }) });
+});
