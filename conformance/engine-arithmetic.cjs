@@ -30,3 +30,12 @@ console.log(`${new Uint8Array([21, 12, 11, 22]).sort((a, b) => -(Math.floor(b / 
 
 console.log(Math.log(3), Math.exp(1), Math.exp(2.3), Math.log10(1000), Math.tan(0.3), Math.atan2(1, 3), Math.asin(0.7));
 console.log(Math.hypot(), Math.hypot(-0), Math.hypot(NaN, 0), Math.hypot(NaN, -Infinity), Math.hypot(0.1, 0.7), Math.hypot(1e200, 3e200, 2));
+
+console.log([0n, 1n, -1n].map((base) => base ** (2n ** 70n + 1n)));
+for (const text of ['1_0', '0x-1', '0x+1', '0b1_1', '-+1', '-', '0x', '-0x1', '+12', '-12', '\ufeff0o17\n', '\x851']) {
+  try {
+    console.log(BigInt(text));
+  } catch (error) {
+    console.log(error.name, 10n == text);
+  }
+}
