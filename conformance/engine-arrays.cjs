@@ -100,3 +100,4 @@ for (const change of changes) {
   lengths.push(view.length);
 }
 show(() => lengths);
+console.log(Object.defineProperty([0], 0, { get: () => console.log('a lone element is not read') }).sort().length);

@@ -34,3 +34,4 @@ console.log(inspect({ b: [1234567.1234, 12345n], a: new Set([2, 1]) }, { sorted:
 console.log(inspect({ a: { b: ['x'.repeat(70), 'y'.repeat(20)] } }, { compact: true }));
 console.log(JSON.stringify(inspect([1, 'a', null, undefined, new Date(0), Base], { colors: true })));
 console.log(inspect({ inner: { [inspect.custom]: (depth) => `two\nlines at ${depth}` } }));
+console.log(Object.assign(new String('ab'), { 5: 'past the end', name: 1 }));

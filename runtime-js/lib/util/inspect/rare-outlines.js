@@ -122,7 +122,11 @@ export function indexedOutline(printer, object, kind, identity) {
     return container(`${heading(identity, kind)} {`, showHidden ? [Symbol.toStringTag] : [], moduleExports);
   }
   const keys = namedKeys(object, showHidden);
-  if (kind === 'String') return boxedOutline(printer, object, kind, identity, keys);
+  if (kind === 'String') {
+    // Indices come first among the keys, and those of the characters are not shown.
+    const indices = Object.keys(object).filter((key) => !keys.includes(key));
+    return boxedOutline(printer, object, kind, identity, [...indices.slice(object.length), ...keys]);
+  }
   const length = typedArrayLength(object);
   const open = `${heading(identity, typedArrayName(object), `(${length})`)} [`;
   return listOutline(open, object, keys, length > 0 || showHidden ? typedArrayItems : undefined);
