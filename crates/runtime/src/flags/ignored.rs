@@ -1,6 +1,6 @@
 //! Warns of the flags and variables that have no effect, where a user may count on one.
 
-use super::{Flag, Flags};
+use super::Flags;
 use crate::binding::{Context, ContextExt, JsResult, JsString};
 use crate::builtins::call_export;
 use crate::process::Env;
@@ -46,7 +46,7 @@ fn ignored_flags(flags: &Flags) -> Vec<Ignored> {
     let limits_heap = heap_mb.is_some_and(|megabytes| (1..GENEROUS_HEAP_MB).contains(&megabytes));
     let watches = flags.has("--watch") || flags.has("--watch-path");
     let evaluates = flags.has("--eval") || flags.has("--print");
-    let grants = Flag::all().iter().any(|flag| flag.is_permission() && flags.has(flag.name()));
+    let grants = flags.given.iter().any(|(flag, _)| flag.is_permission());
     [
         (grants && !flags.has("--permission"), "--allow-* without --permission", "everything is allowed"),
         (
