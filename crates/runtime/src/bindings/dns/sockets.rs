@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use hickory_resolver::proto::op::Query;
 use rustc_hash::FxHashMap;
@@ -16,14 +16,11 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::task::AbortHandle;
 
 use super::reply::Reply;
+use crate::process::lock;
 
 type Outbox = mpsc::UnboundedReceiver<Vec<u8>>;
 /// A query's id, and a serial number, since ids are random and may coincide.
 type Ticket = (u16, u64);
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Route {
@@ -39,7 +36,7 @@ impl Waiters {
     /// A message that matches no query by both id and question is stray or forged, and is dropped.
     fn deliver(&self, message: &[u8], is_datagram: bool) {
         let Some(id) = message.first_chunk().copied().map(u16::from_be_bytes) else { return };
-        let mut waiters = locked(&self.0);
+        let mut waiters = lock(&self.0);
         let found = waiters
             .range((id, 0)..=(id, u64::MAX))
             .find_map(|(ticket, (query, _))| Some((*ticket, Reply::read(message, query, is_datagram)?)));
@@ -114,7 +111,7 @@ impl Link {
             } else {
                 carry_udp(route, queued, &served).await
             };
-            locked(&served.0).clear();
+            lock(&served.0).clear();
         });
         Self { outbox, waiters, task: task.abort_handle() }
     }
@@ -135,7 +132,7 @@ pub(super) struct Sockets {
 impl Sockets {
     /// Starts to listen on `route` for the reply to `query`.
     pub(super) fn exchange(&self, route: Route, id: u16, query: &Query) -> Exchange {
-        let mut links = locked(&self.links);
+        let mut links = lock(&self.links);
         let working = links.get(&route).and_then(Weak::upgrade).filter(|link| !link.outbox.is_closed());
         let link = working.unwrap_or_else(|| {
             let link = Arc::new(Link::open(route));
@@ -145,7 +142,7 @@ impl Sockets {
         });
         let ticket = (id, self.serial.fetch_add(1, Ordering::Relaxed));
         let (waiter, reply) = oneshot::channel();
-        locked(&link.waiters.0).insert(ticket, (query.clone(), waiter));
+        lock(&link.waiters.0).insert(ticket, (query.clone(), waiter));
         Exchange { link, ticket, reply }
     }
 }
@@ -168,6 +165,6 @@ impl Exchange {
 
 impl Drop for Exchange {
     fn drop(&mut self) {
-        locked(&self.link.waiters.0).remove(&self.ticket);
+        lock(&self.link.waiters.0).remove(&self.ticket);
     }
 }
