@@ -42,33 +42,23 @@
 //! # Ok::<(), Error>(())
 //! ```
 
-mod api;
-mod binding;
-mod bindings;
-mod builtins;
-mod clone;
-mod codec;
-mod context;
-mod diagnostics;
-mod door;
-mod explore;
-mod flags;
-mod halt;
-mod instance;
-mod limits;
-mod memory;
-mod modules;
-mod panics;
-mod permission;
-mod process;
-mod remote;
-mod settings;
-mod simulation;
-mod sys;
+mod builder;
+mod convert;
+mod error;
+mod handle;
+mod module;
+mod program;
+mod runtime;
+#[cfg(test)]
+mod tests;
+mod value;
 
-pub use api::{Builder, Bytes, Error, Exception, Handle, HostError, Module, Pending, Runtime, Value};
+pub use builder::Builder;
+pub use coil_core::NODE_VERSION;
+pub use coil_core::flags::Flag;
 pub use coil_diagnostics::Metrics;
-pub use flags::Flag;
-
-/// The release of Node that Coil follows, and that scripts see in `process.version`.
-pub const NODE_VERSION: &str = "24.16.0";
+pub use error::{Error, Exception};
+pub use handle::{Handle, Pending};
+pub use module::{HostError, Module};
+pub use runtime::Runtime;
+pub use value::{Bytes, Value};

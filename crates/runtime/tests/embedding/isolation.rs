@@ -129,3 +129,15 @@ fn permissions_hold_through_symbolic_links() {
     let answers = "['own', 'link.json'].map((path) => process.permission.has('fs.read', path))";
     assert_eq!(runtime.eval::<[bool; 2]>(answers).unwrap(), [true, false]);
 }
+
+#[test]
+fn a_walk_ends_though_cycles_of_links_multiply() {
+    const LAPS_ROUND_A_CYCLE: usize = 40;
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["one", "two", "three"] {
+        std::os::unix::fs::symlink(".", folder.path().join(name)).unwrap();
+    }
+    let mut runtime = Runtime::builder().cwd(folder.path()).build().unwrap();
+    let count: usize = runtime.eval("require('fs').readdirSync('.', { recursive: true }).length").unwrap();
+    assert_eq!(count, 3 * (1 + 3 * LAPS_ROUND_A_CYCLE));
+}

@@ -1,0 +1,57 @@
+//! Reads the running script's stack.
+
+use std::path::Path;
+use std::time::Duration;
+
+use boa_engine::Context;
+use boa_engine::host::{CallSite, current_stack, find_call};
+use coil_diagnostics::Frame;
+
+use crate::context::ContextExt;
+
+/// A deeper stack loses its outermost calls.
+const MAX_FRAMES: usize = 128;
+/// How many builtin calls may lie between the program and the work that it starts.
+const MAX_BUILTIN_FRAMES: usize = 16;
+
+fn frame(site: &CallSite) -> Frame {
+    let file = site.path.as_ref().filter(|_| !site.is_native).map(|path| path.to_string_lossy().into_owned());
+    Frame {
+        function: site.function_name.to_std_string_lossy(),
+        file: file.unwrap_or_default(),
+        line: site.line,
+        column: site.column,
+    }
+}
+
+/// Innermost first.
+pub(super) fn current(context: &Context) -> Vec<Frame> {
+    current_stack(context, MAX_FRAMES).iter().map(frame).collect()
+}
+
+pub(super) fn innermost_user_frame(context: &Context) -> Option<Frame> {
+    let is_users = |path: &Path| Frame::is_users_file(path.as_os_str().as_encoded_bytes());
+    find_call(context, MAX_BUILTIN_FRAMES, is_users).as_ref().map(frame)
+}
+
+pub(super) fn outermost_user_frame(context: &Context) -> Option<Frame> {
+    current(context).into_iter().rfind(Frame::is_users)
+}
+
+/// How long this thread has spent collecting garbage, in all.
+pub(super) fn time_collecting() -> Duration {
+    boa_gc::statistics().total_pause
+}
+
+/// Prints a warning and the script's stack to standard error.
+pub fn warn_with_stack(warning: &str, context: &Context) {
+    let stack: String = current(context).iter().map(|frame| format!("    at {frame}\n")).collect();
+    context.settings().stdio.report(&format!("(node:{}) WARNING: {warning}\n{stack}", std::process::id()));
+}
+
+/// `--trace-sync-io`: blocking calls are fine while a program starts, and suspect afterwards.
+pub(crate) fn warn_of_sync_io(context: &Context) {
+    if context.event_loop().metrics().started_at.is_some() && context.flags().has("--trace-sync-io") {
+        warn_with_stack("Detected use of sync API", context);
+    }
+}

@@ -1,0 +1,143 @@
+//! Takes the jobs that the engine queues.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use boa_engine::builtins::promise::{OperationType, Promise};
+use boa_engine::context::HostHooks;
+use boa_engine::job::{GenericJob, Job, JobExecutor, NativeAsyncJob, PromiseJob};
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::realm::Realm;
+use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsString, Module};
+
+use super::{Callback, Origin, enter, futures, run_guarded, uncaught};
+use crate::context::ContextExt;
+
+pub(super) enum Microtask {
+    Promise(PromiseJob),
+    Callback(Callback),
+    Generic(GenericJob),
+    Async(NativeAsyncJob, Origin),
+}
+
+impl Microtask {
+    pub(super) fn site(&self) -> coil_diagnostics::Site {
+        if let Self::Callback(callback) = self { callback.origin.site() } else { None }
+    }
+
+    pub(super) fn run(self, context: &mut Context) {
+        let result = match self {
+            Self::Promise(job) => job.call(context),
+            Self::Generic(job) => job.call(context),
+            Self::Callback(callback) => {
+                callback.run_queued(&[], context);
+                return;
+            }
+            Self::Async(job, origin) => {
+                run_guarded(&origin, context, |context| futures::start(job, context));
+                return;
+            }
+        };
+        if let Err(error) = result {
+            uncaught::handle(error, context);
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Executor {
+    /// While a module graph loads, its jobs gather here rather than behind the script's microtasks.
+    loading: RefCell<Option<VecDeque<NativeAsyncJob>>>,
+}
+
+impl JobExecutor for Executor {
+    fn enqueue_job(self: Rc<Self>, job: Job, context: &mut Context) {
+        let microtask = match job {
+            Job::PromiseJob(job) => Microtask::Promise(job),
+            Job::GenericJob(job) => Microtask::Generic(job),
+            Job::AsyncJob(job) => match &mut *self.loading.borrow_mut() {
+                Some(jobs) => return jobs.push_back(job),
+                None => Microtask::Async(job, Origin::capture("import", context)),
+            },
+            Job::FinalizationRegistryCleanupJob(job) => {
+                Microtask::Async(job, Origin::root("FinalizationRegistry"))
+            }
+            Job::TimeoutJob(job) => {
+                // The timeout of `Atomics.waitAsync`, which does not keep Node alive either.
+                let timer = context.event_loop().start_timer(job.timeout().as_millis(), move |context| {
+                    if !job.cancelled() {
+                        enter(&Origin::root("Atomics.waitAsync"), context, |context| job.call(context));
+                    }
+                });
+                return context.event_loop().set_timer_ref(timer, false);
+            }
+            // The rest serve timers of Boa's own runtime crate.
+            _ => return,
+        };
+        let door = &context.core().door;
+        door.push(&door.microtasks, microtask, context);
+    }
+
+    fn run_jobs(self: Rc<Self>, context: &mut Context) -> JsResult<()> {
+        super::run_microtasks(context);
+        Ok(())
+    }
+}
+
+/// Loads everything that `module` imports, now, without running any of the script's microtasks.
+pub(crate) fn load_module_graph(module: &Module, context: &mut Context) -> JsResult<JsPromise> {
+    let executor = context.downcast_job_executor::<Executor>().expect("Instance::new installs this executor");
+    let outer = executor.loading.replace(Some(VecDeque::new()));
+    let promise = module.load(context);
+    let next = || executor.loading.borrow_mut().as_mut()?.pop_front();
+    let result = std::iter::from_fn(next).try_for_each(|job| futures::start(job, context));
+    executor.loading.replace(outer);
+    result.map(|()| promise)
+}
+
+pub(crate) struct EngineHooks {
+    pub zone: crate::process::LocalZone,
+}
+
+impl HostHooks for EngineHooks {
+    /// The engine's own limit is below the 2 GiB that `readFile` may return.
+    fn max_buffer_size(&self, _: &mut Context) -> u64 {
+        8 << 30
+    }
+
+    fn time_zone(&self) -> boa_engine::TimeZone {
+        self.zone.current()
+    }
+
+    fn ensure_can_compile_strings(
+        &self,
+        realm: Realm,
+        _: &[JsString],
+        _: &JsString,
+        _: bool,
+        _: &mut Context,
+    ) -> JsResult<()> {
+        if crate::realm::forbids_eval(&realm) {
+            return Err(JsNativeError::eval()
+                .with_message("Code generation from strings disallowed for this context")
+                .into());
+        }
+        Ok(())
+    }
+
+    fn promise_rejection_tracker(
+        &self,
+        promise: &JsObject<Promise>,
+        operation: OperationType,
+        context: &mut Context,
+    ) {
+        let (promise, rejections) = (promise.clone().upcast(), &context.core().door.rejections);
+        match operation {
+            OperationType::Reject => {
+                rejections.rejected(promise, Origin::capture("unhandledRejection", context))
+            }
+            OperationType::Handle => rejections.handled(promise),
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! The one door into JavaScript.
+//!
+//! Every callback from every phase comes through [`enter`]. It restores the async context, calls,
+//! drains ticks and then microtasks until both are empty, and reports unhandled rejections.
+
+mod engine_jobs;
+mod futures;
+pub mod rejections;
+pub mod uncaught;
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+
+use boa_engine::{Context, Finalize, JsObject, JsResult, JsValue, Trace};
+
+use coil_diagnostics::{Queue, Site};
+
+use crate::context::{ContextExt, Core};
+use crate::diagnostics;
+use crate::halt::is_halted;
+use crate::memory::Charge;
+use engine_jobs::Microtask;
+pub(crate) use engine_jobs::{EngineHooks, Executor, load_module_graph};
+pub use futures::{WakeUp, resume_all as resume_futures, settled};
+use rejections::Rejections;
+
+/// The work that waits for the end of the current callback.
+#[derive(Default)]
+pub struct Door {
+    is_open: Cell<bool>,
+    ticks: RefCell<VecDeque<(Callback, Vec<JsValue>)>>,
+    microtasks: RefCell<VecDeque<Microtask>>,
+    rejections: Rejections,
+    /// For the room that the two queues take.
+    charge: RefCell<Option<Charge>>,
+}
+
+impl Door {
+    fn push<T>(&self, queue: &RefCell<VecDeque<T>>, task: T, context: &Context) {
+        let mut tasks = queue.borrow_mut();
+        let grows = tasks.len() == tasks.capacity();
+        tasks.push_back(task);
+        drop(tasks);
+        if grows {
+            let bytes = self.ticks.borrow().capacity() * size_of::<(Callback, Vec<JsValue>)>()
+                + self.microtasks.borrow().capacity() * size_of::<Microtask>();
+            self.charge.borrow_mut().get_or_insert_with(|| Charge::empty(context)).set(bytes);
+        }
+    }
+
+    /// Whether a callback is running.
+    pub fn is_open(&self) -> bool {
+        self.is_open.get()
+    }
+
+    /// For a panic, which unwinds past the end of [`enter`].
+    pub(crate) fn shut(&self) {
+        self.is_open.set(false);
+    }
+
+    /// Queued work refers to the engine's heap, so it must go before the context does.
+    pub fn clear(&self) {
+        drop((self.ticks.take(), self.microtasks.take()));
+        self.rejections.clear();
+    }
+}
+
+/// The state of every `AsyncLocalStorage`, as one value that only they understand.
+pub fn current_frame(context: &Context) -> JsValue {
+    context.async_context().clone()
+}
+
+/// Returns the frame that was current.
+pub fn set_frame(frame: JsValue, context: &mut Context) -> JsValue {
+    context.set_async_context(frame)
+}
+
+/// Where asynchronous work was started: what its callbacks inherit, and what diagnostics show.
+#[derive(Clone, Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
+pub struct Origin {
+    #[unsafe_ignore_trace]
+    kind: &'static str,
+    frame: JsValue,
+    #[unsafe_ignore_trace]
+    site: Site,
+}
+
+impl Origin {
+    /// Call this while the script that starts the work is running. `kind` names the work for
+    /// people, such as `"setTimeout"`, `"fs.stat"` or `"socket"`.
+    pub fn capture(kind: &'static str, context: &Context) -> Self {
+        Self { kind, frame: current_frame(context), site: diagnostics::site(kind, context) }
+    }
+
+    /// For work that no script started.
+    pub fn root(kind: &'static str) -> Self {
+        Self { kind, frame: JsValue::undefined(), site: None }
+    }
+
+    pub fn site(&self) -> Site {
+        self.site.clone()
+    }
+}
+
+/// A function to call later, from the loop, in the async context in which it was given.
+#[derive(Clone, Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
+pub struct Callback {
+    function: JsObject,
+    origin: Origin,
+}
+
+impl Callback {
+    pub fn new(function: JsObject, kind: &'static str, context: &Context) -> Self {
+        Self { function, origin: Origin::capture(kind, context) }
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// Calls it through the door.
+    pub fn call(&self, this: &JsValue, args: &[JsValue], context: &mut Context) {
+        enter(&self.origin, context, |context| self.function.call(this, args, context));
+    }
+
+    /// As [`call`](Self::call), for arguments whose making can throw or run JavaScript.
+    pub fn call_with(
+        &self,
+        context: &mut Context,
+        args: impl FnOnce(&mut Context) -> JsResult<Vec<JsValue>>,
+    ) {
+        enter(&self.origin, context, |context| {
+            self.function.call(&JsValue::undefined(), &args(context)?, context)
+        });
+    }
+
+    /// Calls it from a drain. False if it threw.
+    fn run_queued(&self, args: &[JsValue], context: &mut Context) -> bool {
+        let call = |context: &mut Context| self.function.call(&JsValue::undefined(), args, context);
+        run_guarded(&self.origin, context, call).is_some()
+    }
+}
+
+/// Runs `body`, which may call JavaScript, and then the ticks and microtasks that it left.
+///
+/// A throw goes to `uncaughtException` in place of the drain, and gives `None`, as does a runtime
+/// that has halted. When a script is already on the stack, the outer entry does the drain.
+pub fn enter<T>(
+    origin: &Origin,
+    context: &mut Context,
+    body: impl FnOnce(&mut Context) -> JsResult<T>,
+) -> Option<T> {
+    let core = context.core().clone();
+    if core.halt.borrow().is_some() {
+        return None;
+    }
+    let was_open = core.door.is_open.replace(true);
+    let _memory = context.enter_memory();
+    // Looked up twice, since the script may be what starts it.
+    let probe = || core.probe.get().filter(|_| !was_open);
+    probe().inspect(|probe| probe.callback_started(origin.kind, &origin.site, context));
+    let result = run_guarded(origin, context, body);
+    if result.is_some() && !was_open && !is_halted(context) {
+        drain(&core, context);
+        // What a `WeakRef` gave out stays alive only until the end of the job.
+        context.clear_kept_objects();
+    }
+    probe().inspect(|probe| probe.callback_ended(context));
+    core.door.is_open.set(was_open);
+    result
+}
+
+/// Runs whatever ticks and microtasks a handled throw left behind.
+pub fn drain_leftovers(context: &mut Context) {
+    enter(&Origin::root("drain"), context, |_| Ok(()));
+}
+
+fn run_guarded<T>(
+    origin: &Origin,
+    context: &mut Context,
+    body: impl FnOnce(&mut Context) -> JsResult<T>,
+) -> Option<T> {
+    let outer_frame = set_frame(origin.frame.clone(), context);
+    let result = body(context).map_err(|error| uncaught::handle(error, context)).ok();
+    set_frame(outer_frame, context);
+    result
+}
+
+fn drain(core: &Core, context: &mut Context) {
+    let door = &core.door;
+    let is_running = || core.halt.borrow().is_none();
+    let next_tick = || door.ticks.borrow_mut().pop_front();
+    while is_running() {
+        while let Some((tick, args)) = next_tick() {
+            core.probe
+                .get()
+                .inspect(|probe| probe.task_started(Queue::NextTick, tick.origin.site(), context));
+            if !tick.run_queued(&args, context) || !is_running() {
+                return;
+            }
+        }
+        run_microtasks(context);
+        if door.ticks.borrow().is_empty() && !door.rejections.report(context) {
+            return;
+        }
+    }
+}
+
+/// Empties the microtask queue, and leaves ticks alone.
+pub fn run_microtasks(context: &mut Context) {
+    let core = context.core().clone();
+    let next = || core.door.microtasks.borrow_mut().pop_front();
+    while core.halt.borrow().is_none()
+        && let Some(microtask) = next()
+    {
+        core.probe.get().inspect(|probe| probe.task_started(Queue::Microtask, microtask.site(), context));
+        microtask.run(context);
+    }
+}
+
+/// Runs `body` and then the microtasks that it queued, ahead of those that were waiting.
+pub fn with_own_microtasks<T>(
+    context: &mut Context,
+    body: impl FnOnce(&mut Context) -> JsResult<T>,
+) -> JsResult<T> {
+    let core = context.core().clone();
+    let waiting = core.door.microtasks.take();
+    let result = body(context);
+    let next = || core.door.microtasks.borrow_mut().pop_front();
+    while !context.is_terminating()
+        && let Some(microtask) = next()
+    {
+        microtask.run(context);
+    }
+    core.door.microtasks.replace(waiting);
+    result
+}
+
+/// `process.nextTick`.
+pub fn next_tick(function: JsObject, args: Vec<JsValue>, context: &Context) {
+    let tick = Callback::new(function, "nextTick", context);
+    let door = &context.core().door;
+    door.push(&door.ticks, (tick, args), context);
+}
+
+/// `queueMicrotask`.
+pub fn queue_microtask(function: JsObject, context: &Context) {
+    let callback = Callback::new(function, "microtask", context);
+    let door = &context.core().door;
+    door.push(&door.microtasks, Microtask::Callback(callback), context);
+}

@@ -1,0 +1,88 @@
+//! What happens to an error that no script caught.
+
+use std::cell::RefCell;
+
+use boa_engine::host::{CallSite, ThrowSite};
+use boa_engine::{Context, EngineError, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue};
+
+use crate::context::ContextExt;
+use crate::halt::{Halt, halt, is_halted};
+use crate::process::emit;
+
+/// Node's exit code for a throw from an `uncaughtException` listener.
+const HANDLER_FAILED: i32 = 7;
+
+/// The function given to `process.setUncaughtExceptionCaptureCallback`.
+#[derive(Default)]
+pub struct CaptureCallback(pub RefCell<Option<JsObject>>);
+
+/// Where the error that ended the runtime was thrown, for `--trace-uncaught`.
+pub struct FatalThrow(pub CallSite);
+
+/// Offers `error` to the script's listeners, and halts the runtime if there are none.
+pub fn handle(error: JsError, context: &mut Context) {
+    if !is_halted(context) && !context.is_terminating() {
+        let error = thrown_value(error, context);
+        if !is_halted(context) {
+            raise_thrown(error, "uncaughtException", context);
+        }
+    }
+}
+
+/// As [`raise`], for the error that was thrown last.
+pub fn raise_thrown(error: JsValue, origin: &str, context: &mut Context) {
+    // Listeners may throw and catch errors of their own.
+    let thrown = context.flags().has("--trace-uncaught").then(|| last_throw(context)).flatten();
+    raise(error, origin, context);
+    if let Some(site) = thrown.filter(|_| is_halted(context)) {
+        context.insert_data(FatalThrow(site));
+    }
+}
+
+/// Where the most recent error was thrown. The engine points at the operand of a `throw`, and V8 at the word.
+pub fn last_throw(context: &Context) -> Option<CallSite> {
+    let ThrowSite { mut site, source_line } = context.last_throw_site()?;
+    let before: String = source_line.chars().take(site.column.saturating_sub(1) as usize).collect();
+    if let Some(indent) = before.trim_end().strip_suffix("throw") {
+        site.column = indent.chars().count() as u32 + 1;
+    }
+    Some(site)
+}
+
+/// `origin` is the second argument of the listeners.
+pub fn raise(error: JsValue, origin: &str, context: &mut Context) {
+    match offer(&error, origin, context) {
+        // The throw skipped a drain, and no other callback may be coming to do it.
+        Ok(true) => _ = context.event_loop().set_immediate(super::drain_leftovers),
+        Ok(false) => {
+            let code = (context.core().hooks.announce_crash)(context);
+            halt(Halt::Uncaught { error, code }, context);
+        }
+        Err(_) if is_halted(context) => {}
+        Err(error) => {
+            let error = thrown_value(error, context);
+            halt(Halt::Uncaught { error, code: HANDLER_FAILED }, context);
+        }
+    }
+}
+
+fn offer(error: &JsValue, origin: &str, context: &mut Context) -> JsResult<bool> {
+    let args = [error.clone(), JsString::from(origin).into()];
+    emit("uncaughtExceptionMonitor", &args, context)?;
+    let capture = context.state::<CaptureCallback>().0.borrow().clone();
+    match capture {
+        Some(capture) => capture.call(&JsValue::undefined(), &args[..1], context).map(|_| true),
+        None => emit("uncaughtException", &args, context),
+    }
+}
+
+/// A failure of the engine itself has no value, so it gets an `Error` that describes it.
+/// One that shows a flaw in the engine also ends the runtime, as a panic does.
+pub fn thrown_value(error: JsError, context: &mut Context) -> JsValue {
+    error.into_opaque(context).unwrap_or_else(|failure| {
+        if let Some(EngineError::Panic(flaw)) = failure.as_engine() {
+            halt(Halt::Internal(flaw.message().into()), context);
+        }
+        JsNativeError::error().with_message(failure.to_string()).into_opaque(context).into()
+    })
+}

@@ -1,0 +1,24 @@
+//! The flags that environment variables stand for.
+
+use super::Flag;
+use crate::process::Env;
+
+/// Each variable gives its flag when it is `1`.
+const SWITCHES: [(&str, &str); 3] = [
+    ("NODE_PENDING_DEPRECATION", "--pending-deprecation"),
+    ("NODE_PRESERVE_SYMLINKS", "--preserve-symlinks"),
+    ("NODE_PRESERVE_SYMLINKS_MAIN", "--preserve-symlinks-main"),
+];
+
+/// `NODE_OPTIONS`, after the flags of the other variables.
+pub fn environment_options(env: &Env) -> String {
+    let switches = SWITCHES.iter().filter(|(variable, _)| env.get(variable).as_deref() == Some("1"));
+    let words = switches.map(|(_, flag)| (*flag).to_owned()).chain(env.get("NODE_OPTIONS"));
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// The names, long and short, of the flags that `NODE_OPTIONS` may hold.
+pub fn environment_flags() -> Vec<String> {
+    let names = |flag: &Flag| [Some(flag.name().into()), flag.short().map(|letter| format!("-{letter}"))];
+    Flag::all().iter().filter(|flag| flag.is_allowed_in_node_options()).flat_map(names).flatten().collect()
+}

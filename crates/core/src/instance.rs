@@ -1,0 +1,153 @@
+//! One engine context with its loop: what the public `Runtime` and each worker thread own.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use boa_engine::Context;
+use boa_engine::context::time::JsInstant;
+use boa_engine::module::ModuleLoader;
+use coil_loop::{Clock, Receiver, Simulation};
+
+use crate::Hooks;
+use crate::SetupError;
+use crate::context::{ContextExt, Core, EventLoop};
+use crate::door::{self, Door};
+use crate::halt::Halt;
+use crate::limits::Deadline;
+use crate::remote::Remote;
+use crate::settings::Settings;
+use crate::{diagnostics, simulation};
+
+/// One runtime.
+pub struct Instance {
+    /// Its engine, which leads to the rest.
+    pub context: Context,
+    simulation: Option<Rc<Simulation>>,
+    _errands: Receiver<Context>,
+    /// `--max-run-time`.
+    pub deadline: Option<Deadline>,
+    /// Last, so that it is dropped when nothing holds the script's values any more.
+    _heap: HeapShare,
+}
+
+thread_local! {
+    /// How many instances live on this thread's heap, and how many have left their garbage there.
+    static SHARES: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
+}
+
+/// Frees what a dropped instance leaves. A collection visits the other instances of the thread too,
+/// so among many it waits until that is worth it.
+struct HeapShare;
+
+impl HeapShare {
+    fn new() -> Self {
+        let (living, dropped) = SHARES.get();
+        SHARES.set((living + 1, dropped));
+        Self
+    }
+}
+
+impl Drop for HeapShare {
+    fn drop(&mut self) {
+        let (living, dropped) = SHARES.get();
+        let is_due = (dropped + 1) * 4 >= living;
+        SHARES.set((living - 1, if is_due { 0 } else { dropped + 1 }));
+        if is_due {
+            boa_gc::force_collect();
+        }
+    }
+}
+
+/// When the engine began to start, when it was ready, and when the globals were.
+pub struct StartUpTimes(pub [Duration; 3]);
+
+/// Gives `Date` the loop's time.
+struct EngineClock(Rc<dyn Clock>);
+
+impl boa_engine::context::Clock for EngineClock {
+    fn now(&self) -> JsInstant {
+        let now = self.0.now();
+        JsInstant::new(now.as_secs(), now.subsec_nanos())
+    }
+
+    fn system_time_millis(&self) -> i64 {
+        self.0.wall_time().as_millis().try_into().unwrap_or(i64::MAX)
+    }
+}
+
+impl Instance {
+    /// Starts an engine and a loop, and installs the globals.
+    pub fn new(
+        settings: Settings,
+        hooks: &'static Hooks,
+        loader: Rc<impl ModuleLoader>,
+    ) -> Result<Self, SetupError> {
+        let simulation = simulation::from_settings(&settings)?;
+        let options = simulation::loop_options(simulation.as_ref(), &settings);
+        let engine_failure =
+            |error| SetupError::Io(std::io::Error::other(format!("the engine did not start: {error}")));
+        let clock = options.clock.clone();
+        let engine_starting = clock.now();
+        let mut context = Context::builder()
+            .clock(Rc::new(EngineClock(clock.clone())))
+            .host_hooks(Rc::new(door::EngineHooks {
+                zone: crate::process::LocalZone::new(settings.process.env.clone()),
+            }))
+            .job_executor(Rc::new(door::Executor::default()))
+            .module_loader(loader)
+            .can_block(true)
+            .build()
+            .map_err(engine_failure)?;
+        let engine_ready = clock.now();
+        let event_loop = EventLoop::new(options)?;
+        let (remote, errands) = Remote::new(&event_loop, &mut context);
+        context.insert_data(Rc::new(Core {
+            settings,
+            hooks,
+            event_loop,
+            door: Door::default(),
+            halt: RefCell::default(),
+            remote,
+            probe: OnceCell::new(),
+            listened_signals: Arc::default(),
+        }));
+        let mut instance =
+            Self { context, simulation, _errands: errands, deadline: None, _heap: HeapShare::new() };
+        (hooks.install_globals)(&mut instance.context).map_err(engine_failure)?;
+        let context = &mut instance.context;
+        context.insert_data(StartUpTimes([engine_starting, engine_ready, clock.now()]));
+        if let Some(seed) = context.flags().number("--seed")? {
+            context.seed_random(u64::wrapping_add(seed, context.settings().thread_id.into()));
+        }
+        if let Some(limit) = context.settings().memory_limit {
+            context.set_memory_limit(Some(limit));
+        }
+        if let Some(budget) = context.settings().memory.clone() {
+            context.share_memory_limit(budget.limit, budget.used);
+        }
+        diagnostics::start_from_flags(context)?;
+        // A worker ends with its parent, and a search gives each of its runs the limit.
+        let is_limited = !context.settings().is_worker() && !context.flags().has("--explore");
+        if let Some(limit) = context.flags().number("--max-run-time")?.filter(|_| is_limited) {
+            instance.deadline = Some(Deadline::for_run(Duration::from_millis(limit), context)?);
+        }
+        Ok(instance)
+    }
+
+    /// Whether a seeded or virtual-time run has taken input from outside the process.
+    pub fn heard_from_outside(&self) -> bool {
+        self.simulation.as_ref().is_some_and(|simulation| simulation.heard_from_outside())
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        diagnostics::finish(&self.context);
+        let core = self.context.core();
+        core.halt.replace(Some(Halt::Stopped));
+        core.event_loop.shut_down();
+        core.door.clear();
+    }
+}

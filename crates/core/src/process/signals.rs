@@ -1,0 +1,36 @@
+//! Which signals are spoken for, as the diagnostics' thread needs to know.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Sets of signals, as bits by signal number.
+#[derive(Default)]
+pub struct ListenedSignals {
+    by_script: AtomicU64,
+    intercepted: AtomicU64,
+}
+
+impl ListenedSignals {
+    /// Notes whether the script has a listener for the signal.
+    pub fn set_listening(&self, number: i32, is_listening: bool) {
+        if is_listening {
+            self.by_script.fetch_or(1 << number, Ordering::SeqCst);
+        } else {
+            self.by_script.fetch_and(!(1 << number), Ordering::SeqCst);
+        }
+    }
+
+    /// Whether the script has a listener for the signal.
+    pub fn contains(&self, number: i32) -> bool {
+        self.by_script.load(Ordering::SeqCst) & 1 << number != 0
+    }
+
+    /// The caller takes over the signal's default action.
+    pub(crate) fn intercept(&self, number: i32) {
+        self.intercepted.fetch_or(1 << number, Ordering::SeqCst);
+    }
+
+    /// Whether something has taken over the signal's default action.
+    pub fn is_intercepted(&self, number: i32) -> bool {
+        self.intercepted.load(Ordering::SeqCst) & 1 << number != 0
+    }
+}

@@ -1,0 +1,70 @@
+//! Reaching a runtime from another thread, even while a script holds it.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+use boa_engine::host::InterruptHandle;
+use boa_engine::{Context, JsResult};
+use coil_loop::{Receiver, Sender};
+
+use crate::context::{ContextExt, EventLoop};
+use crate::door::{self, Origin};
+use crate::halt::{Halt, halt};
+use crate::mutex::lock;
+
+/// Work that another thread sends to a runtime.
+pub type Errand = Box<dyn FnOnce(&mut Context) -> JsResult<()> + Send>;
+
+/// A way into a runtime that any thread may hold.
+#[derive(Clone)]
+pub struct Remote {
+    errands: Arc<Mutex<VecDeque<Errand>>>,
+    interrupt: InterruptHandle,
+    wake: Sender<()>,
+}
+
+impl Remote {
+    /// The receiver must live as long as the runtime.
+    pub fn new(event_loop: &EventLoop, context: &mut Context) -> (Self, Receiver<Context>) {
+        let (wake, receiver) = event_loop.channel(|(), context| {
+            if !lock(&context.core().remote.errands).is_empty() {
+                door::enter(&Origin::root("remote"), context, run_errands);
+            }
+        });
+        context.set_interrupt_handler(|context| {
+            // `vm` cancels the termination that its timeout caused, which must not undo a halt.
+            crate::halt::check(context)?;
+            crate::diagnostics::on_interrupt(context);
+            run_errands(context)
+        });
+        (Self { errands: Arc::default(), interrupt: context.interrupt_handle().clone(), wake }, receiver)
+    }
+
+    /// Runs `errand` on the runtime's thread: in the middle of a running script, where an error is
+    /// thrown, or else from the loop. False if the runtime is gone.
+    pub fn run(&self, errand: impl FnOnce(&mut Context) -> JsResult<()> + Send + 'static) -> bool {
+        lock(&self.errands).push_back(Box::new(errand));
+        self.interrupt.request();
+        self.wake()
+    }
+
+    /// Ends the runtime's script.
+    pub fn halt(&self, reason: fn() -> Halt) {
+        self.run(move |context| Err(halt(reason(), context)));
+    }
+
+    /// Makes a sleeping loop finish its turn. False if the runtime is gone.
+    pub fn wake(&self) -> bool {
+        let is_there = self.wake.send(());
+        if !is_there {
+            lock(&self.errands).clear();
+        }
+        is_there
+    }
+}
+
+fn run_errands(context: &mut Context) -> JsResult<()> {
+    let errands = context.core().remote.errands.clone();
+    let next = || lock(&errands).pop_front();
+    std::iter::from_fn(next).try_for_each(|errand| errand(context))
+}

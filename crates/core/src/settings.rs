@@ -1,0 +1,46 @@
+//! What a runtime starts with.
+
+use std::path::PathBuf;
+
+use coil_loop::Pool;
+
+use crate::flags::Flags;
+use crate::memory::Budget;
+use crate::permission::Permissions;
+use crate::process::{Process, Stdio};
+
+/// A worker starts from a clone of its parent's settings, and so shares its pool, working
+/// directory, descriptors and environment unless it replaces them.
+#[derive(Clone)]
+pub struct Settings {
+    /// `process.argv` after the executable.
+    pub args: Vec<String>,
+    pub flags: Flags,
+    /// `process.execPath`, which `fork` runs. An embedded runtime has one only if its host names it.
+    pub executable: Option<PathBuf>,
+    /// The working directory, environment and descriptors.
+    pub process: Process,
+    /// The standard streams.
+    pub stdio: Stdio,
+    /// What the script may do.
+    pub permissions: Permissions,
+    /// The threads for blocking work.
+    pub pool: Pool,
+    /// Whether the pool's size is out of the script's hands, which can set `UV_THREADPOOL_SIZE`.
+    pub is_pool_sized: bool,
+    /// What this runtime, its parent and its workers may use together.
+    pub memory: Option<Budget>,
+    /// What this runtime's heap alone may take, in bytes.
+    pub memory_limit: Option<usize>,
+    /// The `node:` modules that scripts can load, or `None` for all.
+    pub modules: Option<Vec<String>>,
+    /// 0 unless the runtime is a worker.
+    pub thread_id: u32,
+}
+
+impl Settings {
+    /// Whether the runtime is a worker thread's.
+    pub fn is_worker(&self) -> bool {
+        self.thread_id != 0
+    }
+}

@@ -1,0 +1,132 @@
+//! `require.extensions` and `Module.prototype._compile`: from a file to its exports.
+
+use std::path::Path;
+
+use boa_engine::host::ParseError;
+use boa_engine::{Context, JsArgs, JsError, JsNativeError, JsResult, JsValue};
+use coil_core::native::ContextExt;
+
+use super::super::compile::{self, Code, WRAPPER};
+use super::super::failure::Failure;
+use super::super::format::Format;
+use super::super::values::{as_text, call_method, get, get_text, path_text, set, string_argument, text};
+use super::super::{esm, source, source_maps, state, typescript};
+use super::{class, directory_of, make_require};
+
+/// The arguments of a handler in `require.extensions`.
+fn module_and_filename<'a>(
+    arguments: &'a [JsValue],
+    context: &mut Context,
+) -> JsResult<(&'a JsValue, String)> {
+    Ok((
+        arguments.get_or_undefined(0),
+        string_argument(arguments, 1, "filename", context)?.to_std_string_lossy(),
+    ))
+}
+
+/// `require.extensions['.js']`, which also serves every extension that has no handler.
+pub(super) fn script_file(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let (module, filename) = module_and_filename(arguments, context)?;
+    let path = context.process().cwd().join(&filename);
+    let format =
+        match Format::of_file(&path, &state(context).resolver).map_err(|failure| failure.throw(context))? {
+            None | Some(Format::Json | Format::Addon) => Format::JavaScript,
+            Some(format) => format,
+        };
+    run_source(module, &filename, format, &source::read(&path, context)?, context)
+}
+
+pub(super) fn json_file(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let (module, filename) = module_and_filename(arguments, context)?;
+    let source = source::read(&context.process().cwd().join(&filename), context)?;
+    run_source(module, &filename, Format::Json, &source, context)
+}
+
+pub(super) fn addon_file(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let (_, filename) = module_and_filename(arguments, context)?;
+    Err(native_addon(Path::new(&filename), context))
+}
+
+pub(crate) fn native_addon(path: &Path, context: &mut Context) -> JsError {
+    let manifest = state(context).resolver.manifests.governing(path).ok().flatten();
+    Failure::native_addon(path, manifest.as_ref().and_then(|manifest| manifest.name.as_deref()))
+        .throw(context)
+}
+
+pub(super) fn run_source(
+    module: &JsValue,
+    filename: &str,
+    format: Format,
+    source: &str,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    if format == Format::Json {
+        set(module, "exports", compile::json(Code { source, name: filename }, context)?, context)?;
+        return Ok(JsValue::undefined());
+    }
+    let format = format.name().map_or(JsValue::undefined(), text);
+    call_method(module, "_compile", &[text(source), text(filename), format], context)
+}
+
+/// `Module.prototype._compile(source, filename, format)`.
+pub(super) fn compile(module: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let source = string_argument(arguments, 0, "content", context)?.to_std_string_lossy();
+    let filename = as_text(arguments.get_or_undefined(1)).unwrap_or_default();
+    let format = as_text(arguments.get_or_undefined(2)).and_then(|name| Format::from_name(&name));
+    let format = format.unwrap_or(Format::JavaScript);
+    let source = typescript::to_javascript(&source, &filename, format, context)?;
+    let code = Code { source: &source, name: &filename };
+
+    let as_commonjs = match format.without_types() {
+        Format::Module => None,
+        _ => Some(wrapped(code, context)?),
+    };
+    let function = match as_commonjs {
+        Some(Ok(function)) => function,
+        Some(Err(error)) if format.without_types() == Format::CommonJs => {
+            return Err(code.throw(error, context));
+        }
+        other => {
+            esm::run_for_commonjs(module, code, other.and_then(Result::err), context)?;
+            return Ok(JsValue::undefined());
+        }
+    };
+    source_maps::note(code, context);
+    let function = function
+        .as_callable()
+        .ok_or_else(|| JsNativeError::typ().with_message("Module.wrap must give a function"))?;
+    let exports = get(module, "exports", context)?;
+    let require = make_require(module, context)?;
+    let arguments =
+        [exports.clone(), require, module.clone(), text(&filename), path_text(directory_of(&filename))];
+    function.call(&exports, &arguments, context)
+}
+
+/// The module's function. It is made from `Module.wrap` only if a tool has changed what that gives.
+fn wrapped(code: Code<'_>, context: &mut Context) -> JsResult<Result<JsValue, ParseError>> {
+    let class = class(context)?;
+    if get(&class, "wrap", context)? == *state(context).commonjs.own_wrap.borrow()
+        && wrapper(context)? == WRAPPER
+    {
+        return Ok(code.commonjs(context));
+    }
+    let source = call_method(&class, "wrap", &[text(&source::without_hashbang(code.source))], context)?;
+    match (Code { source: &source.to_string(context)?.to_std_string_lossy(), ..code }).script(context) {
+        Ok(script) => script.evaluate(context).map(Ok),
+        Err(error) => Ok(Err(error)),
+    }
+}
+
+fn wrapper(context: &mut Context) -> JsResult<[String; 2]> {
+    let halves = get(&class(context)?, "wrapper", context)?;
+    Ok([
+        get_text(&halves, "0", context)?.unwrap_or_default(),
+        get_text(&halves, "1", context)?.unwrap_or_default(),
+    ])
+}
+
+/// `Module.wrap(source)`.
+pub(super) fn wrap(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let source = arguments.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
+    Ok(text(&wrapper(context)?.join(&source)))
+}

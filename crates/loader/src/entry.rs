@@ -1,0 +1,224 @@
+//! Starts the program: preloads first, then its file, `--eval` text, standard input or the REPL.
+
+use std::path::{Path, PathBuf};
+
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{Context, JsArgs, JsResult, JsValue, NativeFunction, js_string};
+use coil_core::door::{settled, uncaught};
+use coil_core::library;
+use coil_core::native::{ContextExt, IntoError, SysContext};
+use coil_core::process;
+
+use super::compile::{COMMONJS_PARAMETERS, Code, gets_further};
+use super::esm::{self, Request};
+use super::format::Format;
+use super::resolve::{file_url, join};
+use super::values::{array, as_text, call_method, get, get_text, path_text, set, text};
+use super::{commonjs, eval, source, state, typescript};
+
+/// What a program starts from.
+#[derive(Clone)]
+pub enum Entry {
+    /// A script.
+    File(PathBuf),
+    /// An ES module that is not in a file.
+    Url(url::Url),
+    /// Code given as text.
+    Eval {
+        /// The code.
+        source: String,
+        /// Whether to print its value.
+        print: bool,
+    },
+    /// Code read from standard input.
+    Stdin,
+    /// The interactive prompt.
+    Repl,
+}
+
+/// Runs the preloads, and starts `entry`. An ES module goes on in promise jobs after this returns.
+pub fn run_main(entry: &Entry, context: &mut Context) -> JsResult<()> {
+    let requests = context.flags().values("--require").map(text).collect::<Vec<_>>();
+    if !requests.is_empty() {
+        let requests = array(requests, context);
+        call_method(&commonjs::class(context)?, "_preloadModules", &[requests], context)?;
+    }
+    let imports = context.flags().values("--import").map(str::to_owned).collect::<Vec<_>>();
+    if imports.is_empty() {
+        return start(entry, context);
+    }
+    let entry = entry.clone();
+    let started = JsPromise::from_async_fn(
+        async move |shared| {
+            for specifier in imports {
+                let imported = esm::import(Request::new(specifier, None), &mut shared.borrow_mut());
+                settled(imported.into(), shared).await?;
+            }
+            start(&entry, &mut shared.borrow_mut()).map(|()| JsValue::undefined())
+        },
+        context,
+    );
+    await_entry(&started, context)
+}
+
+fn start(entry: &Entry, context: &mut Context) -> JsResult<()> {
+    let only_checks = context.flags().has("--check") && !context.settings().is_worker();
+    match entry {
+        Entry::File(path) if only_checks => check_file(path, context),
+        Entry::File(path) => {
+            let path = path_text(&join(&context.process().cwd(), path));
+            call_method(&commonjs::class(context)?, "runMain", &[path], context).map(drop)
+        }
+        Entry::Url(url) => import_main(url.clone(), context),
+        Entry::Eval { source, print } => {
+            let name = if context.settings().is_worker() { "[worker eval]" } else { "[eval]" };
+            eval::run(Code { source, name }, *print, context)
+        }
+        Entry::Stdin => {
+            let bytes = context
+                .settings()
+                .stdio
+                .read_all()
+                .syscall("read")
+                .map_err(|error| error.into_error(context))?;
+            let code = Code { source: &source::decode(&bytes), name: "[stdin]" };
+            if only_checks {
+                check(code, eval::input_format(context), context)
+            } else {
+                eval::run(code, context.flags().has("--print"), context)
+            }
+        }
+        Entry::Repl => {
+            eval::define_globals("<repl>", context)?;
+            call_method(&library::load("repl/main.js", context)?.into(), "runRepl", &[], context).map(drop)
+        }
+    }
+}
+
+/// The file that the entry point `path` stands for, once extensions and directories are tried.
+fn find_main(path: &JsValue, context: &mut Context) -> JsResult<Option<PathBuf>> {
+    let found = call_method(
+        &commonjs::class(context)?,
+        "_findPath",
+        &[path.clone(), JsValue::null(), true.into()],
+        context,
+    )?;
+    Ok(as_text(&found).map(PathBuf::from))
+}
+
+fn format_of(file: &Path, context: &mut Context) -> JsResult<Format> {
+    let format = Format::of_file(file, &state(context).resolver).map_err(|failure| failure.throw(context))?;
+    Ok(format.unwrap_or(Format::JavaScript))
+}
+
+/// `Module.runMain(path = process.argv[1])`.
+pub(super) fn run_main_method(
+    _: &JsValue,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let path = match arguments.first().filter(|path| !path.is_undefined()) {
+        Some(path) => path.clone(),
+        None => get(&get(&process::object(context).into(), "argv", context)?, "1", context)?,
+    };
+    let path = path_text(&join(&context.process().cwd(), path.to_string(context)?.to_std_string_lossy()));
+    let modules = state(context);
+    let has_async_hooks = modules.hooks.apply_to_import(true) && !modules.hooks.apply_to_require();
+    match find_main(&path, context)? {
+        Some(file) if has_async_hooks || format_of(&file, context)?.without_types() == Format::Module => {
+            import_main(file_url(&file).map_err(|failure| failure.throw(context))?, context)?;
+        }
+        _ => {
+            _ = call_method(
+                &commonjs::class(context)?,
+                "_load",
+                &[path, JsValue::null(), true.into()],
+                context,
+            )?
+        }
+    }
+    Ok(JsValue::undefined())
+}
+
+/// Starts the module at `url` as the entry point.
+fn import_main(url: url::Url, context: &mut Context) -> JsResult<()> {
+    state(context).esm.main.replace(Some(url.clone()));
+    let finished = esm::import(Request::new(url, None), context);
+    await_entry(&finished, context)
+}
+
+/// The entry point turned out to be an ES module, so `require.main` is not defined.
+pub(super) fn forget_commonjs_main(context: &mut Context) -> JsResult<()> {
+    state(context).commonjs.main.take();
+    process::object(context).delete_property_or_throw(js_string!("mainModule"), context).map(drop)
+}
+
+/// Counts the entry point as unfinished until `finished` settles, and makes its rejection an uncaught exception.
+pub(super) fn await_entry(finished: &JsPromise, context: &mut Context) -> JsResult<()> {
+    state(context).unfinished_entries.update(|count| count + 1);
+    let on_fulfilled = NativeFunction::from_fn_ptr(|_, _, context| {
+        state(context).unfinished_entries.update(|count| count - 1);
+        Ok(JsValue::undefined())
+    });
+    let on_rejected = NativeFunction::from_fn_ptr(|_, arguments, context| {
+        state(context).unfinished_entries.update(|count| count - 1);
+        let error = arguments.get_or_undefined(0);
+        explain_missing_commonjs_name(error, context)?;
+        uncaught::raise_thrown(error.clone(), "unhandledRejection", context);
+        Ok(JsValue::undefined())
+    });
+    let [on_fulfilled, on_rejected] =
+        [on_fulfilled, on_rejected].map(|body| Some(body.to_js_function(context.realm())));
+    finished.then(on_fulfilled, on_rejected, context).map(drop)
+}
+
+/// Asked once the loop is empty: whether a top-level `await` of the entry point still waits. It warns if so.
+pub fn is_entry_unsettled(context: &mut Context) -> bool {
+    let modules = state(context);
+    let is_unsettled = modules.unfinished_entries.get() > 0;
+    if is_unsettled && !context.flags().has("--no-warnings") {
+        let place = modules.esm.awaiting_module().map(|url| format!(" at {url}")).unwrap_or_default();
+        context.settings().stdio.report(&format!("Warning: Detected unsettled top-level await{place}\n"));
+    }
+    is_unsettled
+}
+
+fn explain_missing_commonjs_name(error: &JsValue, context: &mut Context) -> JsResult<()> {
+    let Some(message) = get_text(error, "message", context)? else { return Ok(()) };
+    let Some(name) =
+        message.strip_suffix(" is not defined").filter(|name| COMMONJS_PARAMETERS.contains(name))
+    else {
+        return Ok(());
+    };
+    let advice = if name == "require" { ", you can use import instead" } else { "" };
+    let explained = format!("{message} in ES module scope{advice}");
+    if let Some(stack) = get_text(error, "stack", context)? {
+        set(error, "stack", text(&stack.replacen(&message, &explained, 1)), context)?;
+    }
+    set(error, "message", text(&explained), context)
+}
+
+/// `--check`.
+fn check_file(path: &Path, context: &mut Context) -> JsResult<()> {
+    let request = [path_text(&join(&context.process().cwd(), path)), JsValue::null(), true.into()];
+    let name = call_method(&commonjs::class(context)?, "_resolveFilename", &request, context)?
+        .to_string(context)?
+        .to_std_string_lossy();
+    let source = source::read(Path::new(&name), context)?;
+    check(Code { source: &source, name: &name }, format_of(Path::new(&name), context)?, context)
+}
+
+fn check(code: Code<'_>, format: Format, context: &mut Context) -> JsResult<()> {
+    let source = typescript::to_javascript(code.source, code.name, format, context)?;
+    let code = Code { source: &source, ..code };
+    let outcome = match format.without_types() {
+        Format::Module => code.module(context).map(drop),
+        Format::CommonJs => code.commonjs(context).map(drop),
+        _ => code.commonjs(context).map(drop).or_else(|first| {
+            code.module(context)
+                .map(drop)
+                .map_err(|second| if gets_further(&second, &first) { second } else { first })
+        }),
+    };
+    outcome.map_err(|error| code.throw(error, context))
+}

@@ -1,0 +1,126 @@
+//! What `import` does when no hook intervenes: resolve a specifier to a URL, and read what is there.
+
+use boa_engine::{Context, JsResult};
+use coil_core::native::ContextExt;
+use percent_encoding::percent_decode_str;
+use url::Url;
+
+use super::super::failure::Failure;
+use super::super::format::Format;
+use super::super::hooks::Loaded;
+use super::super::host::{self, HostModule};
+use super::super::resolve::{file_path, file_url};
+use super::super::{builtin_name, source, state};
+use super::Resolved;
+
+/// The URL of `specifier` in `parent`, or in the working directory. With `must_exist`, a missing file is an error.
+pub(crate) fn resolve(
+    specifier: &str,
+    parent: Option<&Url>,
+    conditions: &[String],
+    must_exist: bool,
+    context: &mut Context,
+) -> JsResult<Url> {
+    let modules = state(context);
+    if let Some(url) = modules.host.url_of(specifier) {
+        return Ok(url);
+    }
+    let prefixed = builtin_name(specifier).map(|name| format!("node:{name}"));
+    let cwd = context.process().cwd().join("");
+    let lookup = || {
+        let parent =
+            parent.filter(|url| host::name_of(url).is_none()).cloned().map_or_else(|| file_url(&cwd), Ok)?;
+        let url = modules.resolver.locate(prefixed.as_deref().unwrap_or(specifier), &parent, conditions)?;
+        modules.resolver.confirm(url.clone(), &parent).or_else(|failure| {
+            let is_absent = matches!(failure.code(), "ERR_MODULE_NOT_FOUND" | "ERR_UNSUPPORTED_DIR_IMPORT");
+            if is_absent && !must_exist { Ok(url) } else { Err(failure) }
+        })
+    };
+    let outcome = lookup();
+    modules.resolver.warnings.emit(context)?;
+    outcome.map_err(|failure| failure.throw(context))
+}
+
+/// The format that a URL implies.
+pub(crate) fn format_of(url: &Url, context: &mut Context) -> Result<Format, Failure> {
+    match url.scheme() {
+        "node" => builtin_name(url.as_str())
+            .map(|_| Format::Builtin)
+            .ok_or_else(|| Failure::unknown_builtin(url.as_str())),
+        "file" => {
+            let path = file_path(url)?;
+            Format::of_file(&path, &state(context).resolver)?.ok_or_else(|| {
+                let extension = path.extension().unwrap_or_default().display();
+                let message = format!("Unknown file extension \".{extension}\" for {}", path.display());
+                Failure::type_error("ERR_UNKNOWN_FILE_EXTENSION", message)
+            })
+        }
+        "data" => {
+            match url.path().split([';', ',']).next().unwrap_or_default().trim().to_ascii_lowercase().as_str()
+            {
+                "text/javascript" | "application/javascript" => Ok(Format::Module),
+                "application/json" => Ok(Format::Json),
+                other => Err(Failure::unknown_format(other, url)),
+            }
+        }
+        scheme => {
+            let message = format!(
+                "Only URLs with a scheme in: file and data are supported by the default ESM loader. \
+                 Received protocol '{scheme}:'"
+            );
+            Err(Failure::error("ERR_UNSUPPORTED_ESM_URL_SCHEME", message))
+        }
+    }
+}
+
+pub(crate) fn fetch(resolved: &Resolved, context: &mut Context) -> JsResult<Loaded> {
+    let url = &resolved.url;
+    match host::name_of(url).and_then(|name| state(context).host.get(&name)) {
+        Some(HostModule::Source(source)) => {
+            return Ok(Loaded { format: Format::JavaScript, source: source.to_string() });
+        }
+        Some(HostModule::Exports(_) | HostModule::Builtin(_)) => {
+            return Ok(Loaded { format: Format::Builtin, source: String::new() });
+        }
+        None => {}
+    }
+    let suggested = resolved.format.as_deref().and_then(Format::from_name);
+    let format =
+        suggested.map_or_else(|| format_of(url, context), Ok).map_err(|failure| failure.throw(context))?;
+    check_attributes(resolved, format).map_err(|failure| failure.throw(context))?;
+    let source = match (format, url.scheme()) {
+        (Format::Builtin | Format::Addon, _) => String::new(),
+        (_, "data") => data_of(url).ok_or_else(|| {
+            Failure::type_error("ERR_INVALID_URL", "Invalid URL").with("input", url).throw(context)
+        })?,
+        _ => source::read(&file_path(url).map_err(|failure| failure.throw(context))?, context)?,
+    };
+    Ok(Loaded { format, source })
+}
+
+fn data_of(url: &Url) -> Option<String> {
+    let (media_type, body) = url[url::Position::BeforePath..url::Position::AfterQuery].split_once(',')?;
+    let mut bytes: Vec<u8> = percent_decode_str(body).collect();
+    if media_type.ends_with(";base64") {
+        bytes = base64_simd::forgiving_decode_to_vec(&bytes).ok()?;
+    }
+    Some(source::decode(&bytes).into_owned())
+}
+
+fn check_attributes(Resolved { url, attributes, .. }: &Resolved, format: Format) -> Result<(), Failure> {
+    if let Some((name, value)) = attributes.iter().find(|(name, value)| name != "type" || value != "json") {
+        let message = format!("Import attribute \"{name}\" with value \"{value}\" is not supported in {url}");
+        return Err(Failure::type_error("ERR_IMPORT_ATTRIBUTE_UNSUPPORTED", message));
+    }
+    match (format == Format::Json, attributes.is_empty()) {
+        (true, true) => Err(Failure::type_error(
+            "ERR_IMPORT_ATTRIBUTE_MISSING",
+            format!("Module \"{url}\" needs an import attribute of \"type: json\""),
+        )),
+        (false, false) => Err(Failure::type_error(
+            "ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE",
+            format!("Module \"{url}\" is not of type \"json\""),
+        )),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,264 @@
+//! ES modules: the registry, and the engine's loader.
+//!
+//! A module's "path" in the engine is its URL, which is how stack traces and `import.meta` come by it.
+
+mod export_names;
+mod facade;
+mod fetch;
+mod graph;
+mod meta;
+mod shapes;
+pub mod vm_modules;
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::rc::Rc;
+
+use boa_engine::host::{ModuleStatus, ParseError};
+use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
+use boa_engine::{Context, JsObject, JsResult, Module};
+use coil_core::door::settled;
+use coil_core::flags::Flags;
+use coil_core::library;
+use coil_core::native::ContextExt;
+use coil_core::realm::in_realm;
+use rustc_hash::{FxHashMap, FxHashSet};
+use url::Url;
+
+use super::compile::{self, Code};
+use super::format::Format;
+use super::hooks::{self, Loaded};
+use super::resolve::{file_path, file_url};
+use super::{commonjs, source_maps, state, tracing, typescript};
+pub use facade::sync_builtin_exports;
+pub(super) use fetch::{fetch, format_of, resolve};
+pub(super) use graph::{import, import_now, run_for_commonjs, start};
+
+type Attributes = Vec<(String, String)>;
+
+#[derive(Default)]
+pub(super) struct EsModules {
+    /// Every module so far, by URL and import attributes.
+    registry: RefCell<FxHashMap<(Url, Attributes), Module>>,
+    /// The URL of the program's entry point.
+    pub(crate) main: RefCell<Option<Url>>,
+    /// Modules that were loaded with no turn of the loop. Asynchronous hooks are among them, and what those
+    /// import must not wait for them.
+    loaded_now: RefCell<FxHashSet<Url>>,
+    facades: facade::Facades,
+}
+
+impl EsModules {
+    /// A module that is stopped at its own top-level `await`.
+    pub(crate) fn awaiting_module(&self) -> Option<Url> {
+        let registry = self.registry.borrow();
+        let is_waiting = |module: &Module| {
+            module.has_top_level_await() && matches!(module.status(), ModuleStatus::EvaluatingAsync)
+        };
+        registry.iter().filter(|(_, module)| is_waiting(module)).map(|((url, _), _)| url.clone()).min()
+    }
+}
+
+/// Whether `require` accepts an ES module.
+pub(super) fn can_be_required(flags: &Flags) -> bool {
+    !flags.has("--no-experimental-require-module")
+}
+
+#[derive(Clone)]
+pub(super) struct Request {
+    pub specifier: String,
+    /// `None` stands for the working directory.
+    pub(crate) parent: Option<Url>,
+    pub(crate) attributes: Attributes,
+}
+
+impl Request {
+    pub fn new(specifier: impl Into<String>, parent: Option<Url>) -> Self {
+        Self { specifier: specifier.into(), parent, attributes: Vec::new() }
+    }
+
+    fn from_engine(request: &ModuleRequest, referrer: Option<&Path>, context: &mut Context) -> Self {
+        let attributes = request.attributes().iter();
+        Self {
+            specifier: request.specifier().to_std_string_lossy(),
+            parent: referrer.and_then(|name| url_of_name(&name.to_string_lossy(), context)),
+            attributes: attributes
+                .map(|each| (each.key().to_std_string_lossy(), each.value().to_std_string_lossy()))
+                .collect(),
+        }
+    }
+}
+
+pub(super) struct Resolved {
+    pub url: Url,
+    /// A resolve hook's hint to the load hooks, which may be any word.
+    pub format: Option<String>,
+    pub(crate) attributes: Attributes,
+}
+
+/// The URL of the code that was compiled under `name`, which is a URL or a path.
+fn url_of_name(name: &str, context: &mut Context) -> Option<Url> {
+    let hosted = state(context).host.url_of(name);
+    hosted.or_else(|| Url::parse(name).ok()).or_else(|| file_url(&context.process().cwd().join(name)).ok())
+}
+
+/// Gives the engine the modules that `import` asks for.
+pub struct Loader;
+
+impl ModuleLoader for Loader {
+    async fn load_imported_module(
+        self: Rc<Self>,
+        referrer: Referrer,
+        request: ModuleRequest,
+        shared: &RefCell<&mut Context>,
+    ) -> JsResult<Module> {
+        let specifier = request.specifier().to_std_string_lossy();
+        if let Some(module) = library::import_internal(&referrer, &specifier, &mut shared.borrow_mut()) {
+            return module;
+        }
+        if let Some(origin) = referrer.host_data().as_object()
+            && let Some(module) = vm_modules::import_through(&origin, &request, shared).await?
+        {
+            return Ok(module);
+        }
+        load_for(&referrer, &request, true, shared).await
+    }
+
+    fn init_import_meta(self: Rc<Self>, import_meta: &JsObject, module: &Module, context: &mut Context) {
+        match module.host_data().as_object() {
+            // The engine gives this hook no way to throw.
+            Some(origin) => _ = vm_modules::fill_import_meta(&origin, import_meta, context),
+            None => meta::fill(import_meta, module, context),
+        }
+    }
+}
+
+/// As [`load`], for an `import` statement or an `import()` in `referrer`.
+async fn load_for(
+    referrer: &Referrer,
+    asked: &ModuleRequest,
+    may_wait: bool,
+    shared: &RefCell<&mut Context>,
+) -> JsResult<Module> {
+    let modules = state(&mut shared.borrow_mut());
+    let request = Request::from_engine(asked, referrer.path(), &mut shared.borrow_mut());
+    let may_wait =
+        may_wait && !request.parent.as_ref().is_some_and(|url| modules.esm.loaded_now.borrow().contains(url));
+    // A module that is linked has had its statements served, so what it asks for now is an `import()`.
+    let statement_in = match referrer {
+        Referrer::Module(importer) if matches!(importer.status(), ModuleStatus::Unlinked) => Some(importer),
+        _ => None,
+    };
+    if may_wait && statement_in.is_none() && tracing::is_heard("module.import", &mut shared.borrow_mut())? {
+        let traced = graph::import_traced(&request, &mut shared.borrow_mut())?;
+        settled(traced, shared).await?;
+    }
+    let module = load(&request, may_wait, shared).await?;
+    let context = &mut shared.borrow_mut();
+    let names = statement_in.and_then(|importer| importer.imported_names(asked, context));
+    let importer = request.parent.as_ref().map_or("<anonymous>", Url::as_str);
+    facade::prepare(&module, names, &request.specifier, context)
+        .map_err(|error| super::syntax_error::ensure_frame(error, importer, context))?;
+    Ok(module)
+}
+
+/// The module for `request`, parsed but not linked. The future is ready at once unless it `may_wait` for hooks.
+async fn load(request: &Request, may_wait: bool, shared: &RefCell<&mut Context>) -> JsResult<Module> {
+    let modules = state(&mut shared.borrow_mut());
+    let has_hooks = modules.hooks.apply_to_import(may_wait);
+    let resolved = if has_hooks {
+        let started = hooks::resolve_import(request, may_wait, &mut shared.borrow_mut())?;
+        let result = settled(started, shared).await?;
+        hooks::resolved(&result, request, &mut shared.borrow_mut())?
+    } else {
+        let conditions = modules.resolver.conditions("import");
+        let url = resolve(
+            &request.specifier,
+            request.parent.as_ref(),
+            &conditions,
+            true,
+            &mut shared.borrow_mut(),
+        )?;
+        Resolved { url, format: None, attributes: request.attributes.clone() }
+    };
+
+    if !may_wait && modules.hooks.has_dispatcher() {
+        modules.esm.loaded_now.borrow_mut().insert(resolved.url.clone());
+    }
+    let key = (resolved.url.clone(), resolved.attributes.clone());
+    if let Some(module) = modules.esm.registry.borrow().get(&key) {
+        return Ok(module.clone());
+    }
+    let loaded = if has_hooks {
+        let started = hooks::load_import(&resolved, may_wait, &mut shared.borrow_mut())?;
+        let result = settled(started, shared).await?;
+        hooks::loaded(&result, &resolved.url, &mut shared.borrow_mut())?
+    } else {
+        fetch(&resolved, &mut shared.borrow_mut())?
+    };
+    let module = in_realm(Some(modules.realm.clone()), &mut shared.borrow_mut(), |context| {
+        create(&resolved.url, loaded, has_hooks, context)
+    })?;
+    // Another import of the same URL may have finished while this one waited.
+    Ok(modules.esm.registry.borrow_mut().entry(key).or_insert(module).clone())
+}
+
+fn create(url: &Url, loaded: Loaded, is_from_hooks: bool, context: &mut Context) -> JsResult<Module> {
+    let path = (url.scheme() == "file")
+        .then(|| file_path(url))
+        .transpose()
+        .map_err(|failure| failure.throw(context))?;
+    let filename = path.as_ref().map_or_else(|| url.to_string(), |path| path.to_string_lossy().into_owned());
+    match loaded.format {
+        Format::Builtin => return facade::of_ready_exports(url, context),
+        Format::Addon => return Err(commonjs::native_addon(Path::new(&filename), context)),
+        Format::Json => {
+            return facade::of_json(
+                &filename,
+                &loaded.source,
+                url.query().is_none() && !is_from_hooks,
+                context,
+            );
+        }
+        _ => {}
+    }
+    let source = typescript::to_javascript(&loaded.source, &filename, loaded.format, context)?;
+    let format = loaded.format.without_types();
+    let names = (format != Format::Module).then(|| export_names::scan(&source)).flatten();
+    if names.is_none() && format != Format::CommonJs {
+        let code = Code { source: &source, name: &filename };
+        return parse(
+            code,
+            url,
+            |context| (format == Format::JavaScript).then(|| code.commonjs(context).err()).flatten(),
+            context,
+        );
+    }
+    let is_supplied = is_from_hooks || path.is_none();
+    let supplied = is_supplied.then(|| source.into_owned());
+    Ok(facade::of_commonjs(url, filename, names.unwrap_or_default(), supplied, context))
+}
+
+/// Parses the ES module at `url`. If that fails, `rival` gives the error from reading the text as CommonJS, if
+/// it may be that.
+fn parse(
+    code: Code<'_>,
+    url: &Url,
+    rival: impl FnOnce(&mut Context) -> Option<ParseError>,
+    context: &mut Context,
+) -> JsResult<Module> {
+    let as_module = Code { name: url.as_str(), ..code };
+    source_maps::note(as_module, context);
+    as_module.module(context).map_err(|error| match rival(context) {
+        Some(rival) if !compile::gets_further(&error, &rival) => code.throw(rival, context),
+        _ => as_module.throw(error, context),
+    })
+}
+
+/// Which kind of module `source` is, when neither its extension nor its package says.
+pub(super) fn detect_format(source: &str) -> Format {
+    match export_names::scan(source) {
+        Some(_) => Format::CommonJs,
+        None => Format::Module,
+    }
+}

@@ -1,0 +1,64 @@
+//! `import` in code that `node:vm` compiled, which names its own importer.
+
+use std::cell::RefCell;
+
+use boa_engine::module::{ModuleNamespace, ModuleRequest};
+use boa_engine::{Finalize, JsData, Module, Trace};
+use coil_core::door::settled;
+use coil_core::native::{
+    CodedError, Context, FromArg, Function, IntoError, IntoJs, JsObject, JsResult, JsString, JsValue,
+    js_string, property,
+};
+
+/// The module behind a `vm.Module`.
+#[derive(Finalize, JsData, Trace)]
+#[boa_gc(unsafe_no_drop)]
+pub struct Record(pub Module);
+
+/// A record, or the namespace of any module.
+impl FromArg for Record {
+    fn from_arg(value: &JsValue, _: &str, context: &mut Context) -> JsResult<Self> {
+        let module = value.as_object().and_then(|object| {
+            let own = object.downcast_ref::<Self>().map(|record| record.0.clone());
+            own.or_else(|| Some(object.downcast_ref::<ModuleNamespace>()?.module().clone()))
+        });
+        let refusal =
+            || CodedError::new("ERR_VM_MODULE_NOT_MODULE", "Provided module is not an instance of Module");
+        module.map(Self).ok_or_else(|| refusal().into_error(context))
+    }
+}
+
+/// The specifier and the attributes.
+pub fn describe(request: &ModuleRequest, context: &mut Context) -> JsResult<(JsString, JsObject)> {
+    let attributes = JsObject::with_null_proto();
+    for attribute in request.attributes() {
+        attributes.create_data_property_or_throw(
+            attribute.key().clone(),
+            attribute.value().clone(),
+            context,
+        )?;
+    }
+    Ok((request.specifier().clone(), attributes))
+}
+
+/// Serves an `import()` through the importer in `origin`. `None` if it asks for the usual loader.
+pub(crate) async fn import_through(
+    origin: &JsObject,
+    request: &ModuleRequest,
+    shared: &RefCell<&mut Context>,
+) -> JsResult<Option<Module>> {
+    let imported = {
+        let context = &mut **shared.borrow_mut();
+        let Some(Function(importer)) = property(origin, "importer", context)? else { return Ok(None) };
+        let (specifier, attributes) = describe(request, context)?;
+        importer.call(&JsValue::undefined(), &[specifier.into(), attributes.into_js(context)?], context)?
+    };
+    let record = settled(imported, shared).await?;
+    Ok(Some(Record::from_arg(&record, "module", &mut shared.borrow_mut())?.0))
+}
+
+/// Lets a `vm.SourceTextModule` fill its own `import.meta`.
+pub(crate) fn fill_import_meta(origin: &JsObject, meta: &JsObject, context: &mut Context) -> JsResult<()> {
+    let fill = origin.get(js_string!("fillImportMeta"), context)?.as_callable();
+    fill.map_or(Ok(()), |fill| fill.call(&JsValue::undefined(), &[meta.clone().into()], context).map(drop))
+}

@@ -1,0 +1,83 @@
+//! Turns specifiers into files. `oxc_resolver` tries the extensions and directories of `require`.
+
+mod import;
+mod manifest;
+mod package_map;
+mod require;
+mod warnings;
+
+use std::path::{Component, Path, PathBuf};
+
+use oxc_resolver::ResolveOptions;
+
+pub use import::ESCAPED_IN_FILE_PATH;
+pub(super) use import::{file_path, file_url, split_package_name};
+use manifest::Manifests;
+pub(super) use require::{is_relative, node_modules_paths};
+use warnings::Warnings;
+
+/// What a package's `exports` or `imports` lead to.
+pub(super) enum Target {
+    File(PathBuf),
+    /// A `node:` specifier.
+    Builtin(String),
+}
+
+/// One runtime's resolver, with its caches.
+pub(super) struct Resolver {
+    /// Holds the cache that the differently configured resolver of each lookup shares.
+    shared: oxc_resolver::Resolver,
+    /// The conditions that hold beside `import` or `require`.
+    conditions: Vec<String>,
+    preserve_symlinks: bool,
+    pub(crate) manifests: Manifests,
+    pub(crate) warnings: Warnings,
+}
+
+impl Resolver {
+    pub fn new(conditions: Vec<String>, preserve_symlinks: bool) -> Self {
+        let shared = oxc_resolver::Resolver::new(ResolveOptions { node_path: false, ..Default::default() });
+        Self {
+            shared,
+            conditions,
+            preserve_symlinks,
+            manifests: Manifests::default(),
+            warnings: Warnings::default(),
+        }
+    }
+
+    /// The conditions that hold for `"import"` or `"require"`.
+    pub(crate) fn conditions(&self, kind: &str) -> Vec<String> {
+        ["node", kind].into_iter().map(str::to_owned).chain(self.conditions.iter().cloned()).collect()
+    }
+
+    pub(crate) fn preserves_symlinks(&self) -> bool {
+        self.preserve_symlinks
+    }
+
+    /// The name by which the module in the existing file `path` is known.
+    fn identity(&self, path: PathBuf) -> PathBuf {
+        if self.preserve_symlinks { path } else { path.canonicalize().unwrap_or(path) }
+    }
+
+    /// Runs `lookup`, and again with empty caches if it fails: a program may write a module and then load it.
+    fn retrying<T, E>(&self, lookup: impl Fn() -> Result<T, E>) -> Result<T, E> {
+        lookup().or_else(|_| {
+            self.shared.clear_cache();
+            self.manifests.forget_absent();
+            lookup()
+        })
+    }
+}
+
+/// `base` joined with `path`, with `.` and `..` folded away and without asking the file system.
+pub fn join(base: &Path, path: impl AsRef<Path>) -> PathBuf {
+    let mut joined = PathBuf::new();
+    for component in base.join(path).components() {
+        match component {
+            Component::ParentDir => _ = joined.pop(),
+            other => joined.push(other),
+        }
+    }
+    joined
+}

@@ -1,0 +1,38 @@
+//! Reads modules' text.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+use boa_engine::{Context, JsResult};
+use coil_core::native::{ContextExt, IntoError, PathArg, ReadPath, SysContext};
+
+/// UTF-8 without its byte order mark. Malformed bytes become U+FFFD.
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode_with_bom_removal(bytes).0
+}
+
+/// The text of the file at the absolute `path`, if the script may read it.
+pub(super) fn read(path: &Path, context: &mut Context) -> JsResult<String> {
+    report_to_watcher(path, context);
+    let path = ReadPath::check(PathArg::new(path.to_owned(), context), context)?;
+    let bytes =
+        std::fs::read(&path).syscall("open").path(&path).map_err(|error| error.into_error(context))?;
+    Ok(decode(&bytes).into_owned())
+}
+
+/// Tells the parent under `--watch` about a module, by adding its path and a NUL to a list.
+fn report_to_watcher(path: &Path, context: &Context) {
+    if let Some(list) = context.flags().value("--watch-report").filter(|_| context.process().is_real) {
+        let entry = [path.as_os_str().as_encoded_bytes(), b"\0"].concat();
+        // The program runs just as well once its watcher has gone.
+        _ = File::options().append(true).open(list).and_then(|mut list| list.write_all(&entry));
+    }
+}
+
+/// `source` with a hashbang turned into a comment of the same length, which is valid inside a function too.
+pub(super) fn without_hashbang(source: &str) -> Cow<'_, str> {
+    let source = source.strip_prefix('\u{feff}').unwrap_or(source);
+    source.strip_prefix("#!").map_or(source.into(), |rest| format!("//{rest}").into())
+}

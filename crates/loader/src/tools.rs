@@ -1,0 +1,60 @@
+//! What `node:module` offers to tools, beside the `Module` class.
+
+use std::path::{Path, PathBuf};
+
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{Context, JsResult, JsValue};
+use url::Url;
+
+use super::esm::{self, Request};
+use super::resolve::{is_relative, split_package_name};
+use super::{commonjs, state};
+
+fn path_of(location: &str) -> Option<PathBuf> {
+    match Url::parse(location) {
+        Ok(url) => url.to_file_path().ok().filter(|_| url.scheme() == "file"),
+        Err(_) => Some(PathBuf::from(location)).filter(|path| path.is_absolute()),
+    }
+}
+
+/// A `require` for the file or directory at `location`, or `None` unless that is an absolute path or a file URL.
+pub fn create_require(location: String, context: &mut Context) -> JsResult<Option<JsValue>> {
+    let Some(path) = path_of(&location) else { return Ok(None) };
+    let file = if location.ends_with('/') { path.join("noop.js") } else { path };
+    let module = commonjs::module_at(&file.to_string_lossy(), &file, context)?;
+    commonjs::make_require(&module, context).map(Some)
+}
+
+/// `module.findPackageJSON`: a package's own manifest for its name, and otherwise the nearest one.
+pub fn find_package_manifest(
+    specifier: String,
+    base: String,
+    context: &mut Context,
+) -> JsResult<Option<String>> {
+    let modules = state(context);
+    let parent = Url::parse(&base).ok();
+    let is_bare = !is_relative(&specifier) && Url::parse(&specifier).is_err();
+    let installed = path_of(&base).filter(|_| is_bare).and_then(|base| {
+        let manifest = Path::new("node_modules").join(split_package_name(&specifier).0).join("package.json");
+        base.ancestors().find_map(|directory| directory.join(&manifest).canonicalize().ok())
+    });
+    if let Some(manifest) = installed {
+        return Ok(Some(manifest.to_string_lossy().into_owned()));
+    }
+    let url =
+        esm::resolve(&specifier, parent.as_ref(), &modules.resolver.conditions("import"), is_bare, context)?;
+    let Some(path) = path_of(url.as_str()) else { return Ok(None) };
+    let file = if path.is_dir() { path.join("package.json") } else { path };
+    let manifest = modules.resolver.manifests.governing(&file).map_err(|failure| failure.throw(context))?;
+    Ok(manifest.map(|manifest| manifest.path.to_string_lossy().into_owned()))
+}
+
+/// Imports a module of hooks. Neither it nor what it imports waits for asynchronous hooks.
+pub fn import_hooks(specifier: String, parent: String, context: &mut Context) -> JsResult<JsPromise> {
+    esm::import_now(&Request::new(specifier, Url::parse(&parent).ok()), context)
+}
+
+/// Routes resolving and loading through `dispatcher`, for the kinds of hook that are registered.
+pub fn install_hooks(dispatcher: JsValue, has_sync: bool, has_async: bool, context: &mut Context) {
+    state(context).hooks.install(dispatcher, has_sync, has_async);
+}

@@ -1,0 +1,85 @@
+//! What `Hash` and `Hmac` objects hold.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use coil_core::codec::{self, Encoding};
+use coil_core::native::{
+    Buffer, CodedError, Context, IntoError, IntoJs, JsResult, JsString, JsValue, OwnedBytes, with_bytes,
+};
+
+use super::algorithms::{Algorithm, Hasher};
+
+fn start(algorithm: &Algorithm, key: Option<OwnedBytes>) -> Result<Box<dyn Hasher>, CodedError> {
+    let Some(OwnedBytes(key)) = key else { return Ok((algorithm.start)()) };
+    let hmac = algorithm.keyed.as_ref().and_then(|keyed| (keyed.hmac)(&key));
+    hmac.ok_or_else(|| CodedError::type_error("ERR_CRYPTO_INVALID_DIGEST", "Invalid digest"))
+}
+
+/// The hash of `data`, or its HMAC if there is a key.
+pub(super) fn digest(
+    algorithm: &'static Algorithm,
+    key: Option<OwnedBytes>,
+    data: OwnedBytes,
+) -> Result<Buffer, CodedError> {
+    let mut hasher = start(algorithm, key)?;
+    hasher.absorb(&data.0);
+    Ok(Buffer(hasher.finish(algorithm.size)))
+}
+
+fn finalized() -> CodedError {
+    CodedError::new("ERR_CRYPTO_HASH_FINALIZED", "Digest already called")
+}
+
+/// Empty once it is finished.
+pub(super) struct Digest(RefCell<Option<Box<dyn Hasher>>>);
+
+impl Digest {
+    fn holding(hasher: Box<dyn Hasher>) -> Rc<Self> {
+        Rc::new(Self(RefCell::new(Some(hasher))))
+    }
+
+    pub(super) fn new(
+        algorithm: &'static Algorithm,
+        key: Option<OwnedBytes>,
+        context: &mut Context,
+    ) -> JsResult<Rc<Self>> {
+        start(algorithm, key).map(Self::holding).map_err(|error| error.into_error(context))
+    }
+
+    /// An encoding that is not known means UTF-8.
+    pub(super) fn update(
+        self: Rc<Self>,
+        data: JsValue,
+        encoding: JsValue,
+        context: &mut Context,
+    ) -> JsResult<()> {
+        let absorb = |bytes: &[u8]| self.0.borrow_mut().as_mut().map(|hasher| hasher.absorb(bytes));
+        let absorbed = match data.as_string() {
+            Some(text) => {
+                let encoding = encoding.as_string().and_then(|name| Encoding::from_name(&name));
+                absorb(&codec::encoded(&text, encoding.unwrap_or_default()))
+            }
+            None => with_bytes(&data, "data", context, absorb)?,
+        };
+        absorbed.ok_or_else(|| finalized().into_error(context))
+    }
+
+    /// An encoding that is not known means a `Buffer`.
+    pub(super) fn finish(
+        self: Rc<Self>,
+        length: u32,
+        encoding: Option<JsString>,
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
+        let output = self.0.take().ok_or_else(|| finalized().into_error(context))?.finish(length as usize);
+        match encoding.and_then(|name| Encoding::from_name(&name)) {
+            Some(encoding) => codec::decode(&output, encoding).map(Into::into),
+            None => Buffer(output).into_js(context),
+        }
+    }
+
+    pub(super) fn copy(self: Rc<Self>) -> Result<Rc<Self>, CodedError> {
+        self.0.borrow().as_ref().map(|hasher| Self::holding(hasher.duplicate())).ok_or_else(finalized)
+    }
+}

@@ -1,0 +1,94 @@
+//! Permissions, owners and times.
+
+use std::fs::Permissions;
+use std::os::unix::fs::{self as unix, PermissionsExt};
+
+use coil_core::library::call_export;
+use coil_core::native::*;
+use coil_core::permission;
+use coil_sys::open_files;
+use rustix::fs::{Access, AtFlags, CWD, Timestamps};
+
+use super::arguments::{Mode, OwnerId, ThreeBits, Time};
+use super::with_file;
+
+pub(super) fn define(exports: &mut Exports<'_>) {
+    exports.job("fs.access", ["path", "mode"], access);
+    exports.function("existsSync", ["path"], exists);
+    exports.job("fs.chmod", ["path", "mode"], chmod);
+    exports.job("fs.fchmod", ["fd", "mode"], fchmod);
+    exports.job("fs.chown", ["path", "uid", "gid"], chown);
+    exports.job("fs.lchown", ["path", "uid", "gid"], lchown);
+    exports.job("fs.fchown", ["fd", "uid", "gid"], fchown);
+    exports.job("fs.utimes", ["path", "time", "time"], utimes);
+    exports.job("fs.lutimes", ["path", "time", "time"], lutimes);
+    exports.job("fs.futimes", ["fd", "atime", "mtime"], futimes);
+    exports.function("toUnixTimestamp", ["time"], |time: Time| time.0);
+}
+
+/// An open file that the script may change. The system lets even a descriptor that is open only for
+/// reading change the file's mode, owner and times.
+struct Changeable(Descriptor);
+
+impl FromArg for Changeable {
+    fn from_arg(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
+        let descriptor = Descriptor::from_arg(value, name, context)?;
+        if let Ok(link) = descriptor.fd().map(open_files::link_to) {
+            permission::require_for(permission::Access::Write(&link), "".as_ref(), context)?;
+        }
+        Ok(Self(descriptor))
+    }
+}
+
+fn access(path: ReadPath, mode: ThreeBits) -> SysResult<()> {
+    rustix::fs::access(path.as_ref(), Access::from_bits_retain(mode.0 as _)).syscall("access").path(&path)
+}
+
+fn exists(path: JsValue, context: &mut Context) -> JsResult<bool> {
+    let Ok(checked) = PathArg::from_arg(&path, "path", context) else {
+        if !path.is_string() {
+            call_export("fs/errors.js", "warnOfInvalidExists", &[], context)?;
+        }
+        return Ok(false);
+    };
+    Ok(access(ReadPath::check(checked, context)?, ThreeBits(0)).is_ok())
+}
+
+fn chmod(path: WritePath, mode: Mode) -> SysResult<()> {
+    std::fs::set_permissions(&path, Permissions::from_mode(mode.0)).syscall("chmod").path(&path)
+}
+
+fn fchmod(Changeable(descriptor): Changeable, mode: Mode) -> SysResult<()> {
+    with_file(&descriptor, |file| file.set_permissions(Permissions::from_mode(mode.0))).syscall("fchmod")
+}
+
+fn chown(path: WritePath, user: OwnerId, group: OwnerId) -> SysResult<()> {
+    unix::chown(&path, user.0, group.0).syscall("chown").path(&path)
+}
+
+fn lchown(path: WriteLinkPath, user: OwnerId, group: OwnerId) -> SysResult<()> {
+    unix::lchown(&path, user.0, group.0).syscall("lchown").path(&path)
+}
+
+fn fchown(Changeable(descriptor): Changeable, user: OwnerId, group: OwnerId) -> SysResult<()> {
+    with_file(&descriptor, |file| unix::fchown(file, user.0, group.0)).syscall("fchown")
+}
+
+fn timestamps(accessed: &Time, modified: &Time) -> Timestamps {
+    Timestamps { last_access: accessed.timespec(), last_modification: modified.timespec() }
+}
+
+fn utimes(path: WritePath, accessed: Time, modified: Time) -> SysResult<()> {
+    let times = timestamps(&accessed, &modified);
+    rustix::fs::utimensat(CWD, path.as_ref(), &times, AtFlags::empty()).syscall("utime").path(&path)
+}
+
+fn lutimes(path: WriteLinkPath, accessed: Time, modified: Time) -> SysResult<()> {
+    let times = timestamps(&accessed, &modified);
+    rustix::fs::utimensat(CWD, path.as_ref(), &times, AtFlags::SYMLINK_NOFOLLOW).syscall("lutime").path(&path)
+}
+
+fn futimes(Changeable(descriptor): Changeable, accessed: Time, modified: Time) -> SysResult<()> {
+    with_file(&descriptor, |file| Ok(rustix::fs::futimens(file, &timestamps(&accessed, &modified))?))
+        .syscall("futime")
+}

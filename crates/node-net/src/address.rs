@@ -1,0 +1,134 @@
+//! IP addresses and the paths of Unix sockets, from and to their text.
+
+use std::io;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr, SocketAddrV6};
+use std::path::PathBuf;
+
+use coil_core::native::{Context, ContextExt, JsObject, JsResult, JsString, PathArg, SysError, js_string};
+use coil_core::permission::{self, Access};
+use coil_sys::network::{interface_index, interface_name};
+use rustix::io::Errno;
+use socket2::SockAddr;
+
+/// The address in `text`, and for IPv6 the zone after a `%`.
+fn parse(text: &str) -> Option<(IpAddr, Option<&str>)> {
+    let Some((address, zone)) = text.split_once('%') else { return Some((text.parse().ok()?, None)) };
+    let is_name =
+        !zone.is_empty() && zone.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.:".contains(&byte));
+    is_name.then_some((address.parse::<Ipv6Addr>().ok()?.into(), Some(zone)))
+}
+
+fn parse_as(text: &str, is_v6: bool) -> Option<IpAddr> {
+    parse(text).map(|(ip, _)| ip).filter(|ip| ip.is_ipv6() == is_v6)
+}
+
+pub(super) fn ip_version(text: String) -> u8 {
+    parse(&text).map_or(0, |(ip, _)| if ip.is_ipv4() { 4 } else { 6 })
+}
+
+pub(super) fn canonical(text: String, is_v6: bool) -> Option<String> {
+    parse_as(&text, is_v6).map(|ip| ip.to_string())
+}
+
+/// The address as the digits of a 128-bit number, in which IPv4 has its IPv6-mapped place.
+pub(super) fn number(text: String, is_v6: bool) -> Option<String> {
+    let wide = match parse_as(&text, is_v6)? {
+        IpAddr::V4(ip) => ip.to_ipv6_mapped(),
+        IpAddr::V6(ip) => ip,
+    };
+    Some(wide.to_bits().to_string())
+}
+
+/// `EINVAL` if `text` is no IP address. A zone that names no interface is left out.
+pub fn socket_address(text: &str, port: u16) -> io::Result<SocketAddr> {
+    Ok(match parse(text).ok_or(Errno::INVAL)? {
+        (IpAddr::V6(ip), Some(zone)) => {
+            SocketAddrV6::new(ip, port, 0, zone.parse().unwrap_or_else(|_| interface_index(zone))).into()
+        }
+        (ip, _) => SocketAddr::new(ip, port),
+    })
+}
+
+/// The file of a Unix socket. A name that starts with a zero is abstract, and has none.
+pub(super) fn socket_file(path: &str, context: &Context) -> Option<PathBuf> {
+    // An address has room for only about 100 bytes, so a path stays relative where it can.
+    let file = if context.process().is_real {
+        path.into()
+    } else {
+        PathArg::new(path.into(), context).to_path_buf()
+    };
+    (!path.starts_with('\0')).then_some(file)
+}
+
+/// Throws unless the script may write to the file of the Unix socket `path`, as the system also asks.
+/// `creates` is for listening, which does not follow a link at the end of the path.
+pub(super) fn require_socket_file(path: &str, creates: bool, context: &mut Context) -> JsResult<()> {
+    let Some(file) = socket_file(path, context) else { return Ok(()) };
+    let file = std::path::absolute(file).unwrap_or_else(|_| "/".into());
+    let access = if creates { Access::WriteLink(&file) } else { Access::Write(&file) };
+    permission::require_for(access, path.as_ref(), context)
+}
+
+pub(super) fn unix_address(path: &str, context: &Context) -> io::Result<SockAddr> {
+    match socket_file(path, context) {
+        Some(_) if path.contains('\0') => Err(Errno::INVAL.into()),
+        Some(file) => SockAddr::unix(file),
+        None => SockAddr::unix(path),
+    }
+}
+
+/// The text of the address, and the name of its family.
+pub fn describe(address: SocketAddr) -> (JsString, JsString) {
+    let (text, family) = match address {
+        SocketAddr::V4(address) => (address.ip().to_string(), js_string!("IPv4")),
+        SocketAddr::V6(address) => {
+            let zone = (address.scope_id() != 0).then(|| interface_name(address.scope_id())).flatten();
+            (
+                zone.map_or_else(|| address.ip().to_string(), |zone| format!("{}%{zone}", address.ip())),
+                js_string!("IPv6"),
+            )
+        }
+    };
+    (text.into(), family)
+}
+
+/// Sets `address`, `family` and `port` on `out`, and returns a status. A Unix socket has none of them.
+pub fn report(address: io::Result<SockAddr>, out: &JsObject, context: &mut Context) -> JsResult<i32> {
+    let address = match address {
+        Ok(address) => address.as_socket(),
+        Err(error) => return Ok(SysError::errno_of(&error)),
+    };
+    if let Some(address) = address {
+        let (text, family) = describe(address);
+        out.set(js_string!("address"), text, true, context)?;
+        out.set(js_string!("family"), family, true, context)?;
+        out.set(js_string!("port"), address.port(), true, context)?;
+    }
+    Ok(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_ipv6_has_a_zone() {
+        let versions = [
+            "1.2.3.4",
+            "1.2.3.4%lo",
+            "fe80::1%eth0.1",
+            "fe80::1%",
+            "fe80::1%a b",
+            "01.2.3.4",
+            "::ffff:1.2.3.4",
+        ]
+        .map(|text| ip_version(text.into()));
+        assert_eq!(versions, [4, 0, 6, 0, 0, 0, 6]);
+    }
+
+    #[test]
+    fn ipv4_has_the_number_of_its_mapped_form() {
+        assert_eq!(number("1.2.3.4".into(), false), number("::ffff:102:304".into(), true));
+        assert_eq!(number("1.2.3.4".into(), true), None);
+    }
+}

@@ -1,0 +1,134 @@
+//! The descriptor under a handle.
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd, RawFd};
+
+use coil_core::native::{Context, ContextExt, Descriptor};
+use coil_core::process::Descriptors;
+use coil_loop::Watcher;
+use rustix::fs::FileType;
+use rustix::io::Errno;
+use socket2::{Domain, SockRef, Socket, Type};
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Kind {
+    Tcp,
+    Udp,
+    UnixSocket,
+    Pipe,
+    Terminal,
+    File,
+}
+
+impl Kind {
+    fn of(fd: BorrowedFd<'_>) -> io::Result<Self> {
+        Ok(match FileType::from_raw_mode(rustix::fs::fstat(fd)?.st_mode) {
+            FileType::Fifo => Self::Pipe,
+            FileType::Socket => {
+                let socket = SockRef::from(&fd);
+                match (socket.local_addr()?.is_unix(), socket.r#type()?) {
+                    (true, Type::STREAM) => Self::UnixSocket,
+                    (false, Type::STREAM) => Self::Tcp,
+                    (false, Type::DGRAM) => Self::Udp,
+                    _ => return Err(Errno::INVAL.into()),
+                }
+            }
+            _ if rustix::termios::isatty(fd) => Self::Terminal,
+            _ => Self::File,
+        })
+    }
+
+    pub(crate) fn is_stream_socket(self) -> bool {
+        matches!(self, Self::Tcp | Self::UnixSocket)
+    }
+
+    /// What JavaScript calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tcp => "tcp",
+            Self::Udp => "udp",
+            Self::UnixSocket | Self::Pipe => "pipe",
+            Self::Terminal => "tty",
+            Self::File => "file",
+        }
+    }
+}
+
+/// Lends `use_it` a descriptor that the script names: one in the runtime's table, or a standard stream.
+pub(crate) fn with_descriptor<T>(
+    number: RawFd,
+    context: &Context,
+    use_it: impl FnOnce(BorrowedFd<'_>) -> io::Result<T>,
+) -> io::Result<T> {
+    match context.settings().stdio.inherited(number) {
+        Some(standard) => use_it(standard),
+        None => use_it(context.process().descriptors.get(number).fd()?),
+    }
+}
+
+pub(super) fn descriptor_kind(number: RawFd, context: &mut Context) -> &'static str {
+    with_descriptor(number, context, Kind::of).map_or("invalid", Kind::name)
+}
+
+/// An open descriptor. It stays in the runtime's table, so that a script can hand it to `fs` or to a
+/// child process by its number, and it closes when this drops.
+pub struct Device {
+    pub watcher: Option<Watcher<Context>>,
+    pub kind: Kind,
+    /// Others read and write it too, so its mode is not ours to change and it may block.
+    pub is_shared: bool,
+    pub number: RawFd,
+    descriptor: Descriptor,
+    table: Descriptors,
+}
+
+impl Device {
+    fn in_table(number: RawFd, kind: Kind, context: &Context) -> Self {
+        let table = context.process().descriptors.clone();
+        Self { watcher: None, kind, is_shared: false, number, descriptor: table.hold(number), table }
+    }
+
+    pub fn new(fd: OwnedFd, kind: Kind, context: &Context) -> Self {
+        Self::in_table(context.process().descriptors.insert(fd), kind, context)
+    }
+
+    /// A new socket that does not block.
+    pub fn create(domain: Domain, kind: Kind, context: &Context) -> io::Result<Self> {
+        let style = if kind == Kind::Udp { Type::DGRAM } else { Type::STREAM };
+        let socket = Socket::new(domain, style, None)?;
+        socket.set_nonblocking(true)?;
+        Ok(Self::new(socket.into(), kind, context))
+    }
+
+    /// Takes over the descriptor `number` if it is of a kind that `accepts`. A standard stream or a
+    /// terminal is duplicated instead, and so outlives the handle.
+    pub fn open(number: RawFd, accepts: fn(Kind) -> bool, context: &Context) -> io::Result<Self> {
+        with_descriptor(number, context, |fd| {
+            let kind = Some(Kind::of(fd)?).filter(|&kind| accepts(kind)).ok_or(Errno::INVAL)?;
+            if number <= 2 || kind == Kind::Terminal {
+                let mut device = Self::new(fd.try_clone_to_owned()?, kind, context);
+                device.is_shared = true;
+                return Ok(device);
+            }
+            rustix::io::ioctl_fionbio(fd, true)?;
+            Ok(Self::in_table(number, kind, context))
+        })
+    }
+
+    pub fn socket(&self) -> SockRef<'_> {
+        SockRef::from(self)
+    }
+}
+
+impl AsFd for Device {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.descriptor.fd().expect("a device is made only from an open descriptor")
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        self.watcher = None;
+        self.table.release(self.number);
+    }
+}

@@ -1,0 +1,251 @@
+//! `native:dgram`: `UdpHandle`, a UDP socket on the loop. Its methods return 0 or a negative errno.
+
+mod multicast;
+
+use std::cell::{Cell, RefCell};
+use std::io;
+use std::os::fd::RawFd;
+use std::rc::Rc;
+
+use coil_core::native::{
+    Callback, Context, Exports, Function, JsResult, JsValue, Origin, SysError, js_string, new_buffer,
+    with_bytes,
+};
+use coil_core::permission::{self, Access};
+use coil_loop::{Handle, Interest, Ready};
+use rustix::io::Errno;
+use rustix::net::RecvFlags;
+use socket2::{Domain, SockAddr};
+
+use crate::address::{describe, socket_address};
+use crate::device::{Device, Kind};
+use crate::link::{self, Link, Live, MAX_READS_PER_EVENT, Resource, with_read_buffer};
+use crate::{number_or_errno, status};
+
+struct Udp {
+    link: Link,
+    /// Absent until the socket is bound.
+    device: RefCell<Option<Device>>,
+    is_v6: Cell<bool>,
+    is_receiving: Cell<bool>,
+    on_writable: RefCell<Option<(Callback, Handle)>>,
+}
+
+impl Resource for Udp {
+    fn link(&self) -> &Link {
+        &self.link
+    }
+
+    fn with_device<T>(&self, use_it: impl FnOnce(Option<&Device>) -> T) -> T {
+        use_it(self.device.borrow().as_ref())
+    }
+
+    fn release(&self) {
+        self.is_receiving.set(false);
+        drop((self.device.take(), self.on_writable.take()));
+    }
+}
+
+impl Udp {
+    fn new(is_v6: Option<bool>, context: &mut Context) -> JsResult<Rc<Self>> {
+        let link = Link::new(Origin::capture("udp", context), context);
+        link.name("UDPWrap");
+        let (is_v6, is_receiving) = (is_v6.unwrap_or_default().into(), false.into());
+        Ok(Rc::new(Self {
+            link,
+            device: RefCell::default(),
+            is_v6,
+            is_receiving,
+            on_writable: RefCell::default(),
+        }))
+    }
+
+    /// An address of the other family is `EINVAL`.
+    fn address(&self, ip: &str, port: u16) -> io::Result<SockAddr> {
+        let address = socket_address(ip, port)?;
+        if address.is_ipv6() == self.is_v6.get() { Ok(address.into()) } else { Err(Errno::INVAL.into()) }
+    }
+
+    /// Makes the socket, unless there is one.
+    fn create(&self, context: &Context) -> io::Result<()> {
+        let mut device = self.device.borrow_mut();
+        if device.is_none() {
+            *device = Some(Device::create(
+                if self.is_v6.get() { Domain::IPV6 } else { Domain::IPV4 },
+                Kind::Udp,
+                context,
+            )?);
+        }
+        Ok(())
+    }
+
+    fn open(&self, fd: RawFd, context: &Context) -> io::Result<()> {
+        let device = Device::open(fd, |kind| kind == Kind::Udp, context)?;
+        self.is_v6.set(device.socket().local_addr()?.is_ipv6());
+        self.device.replace(Some(device));
+        Ok(())
+    }
+
+    fn start_receiving(self: &Rc<Self>) -> io::Result<()> {
+        let mut device = self.device.borrow_mut();
+        let device = device.as_mut().ok_or(Errno::BADF)?;
+        match device.watcher {
+            Some(_) => self.link.wake(device),
+            None => link::watch(self, device, Interest::READABLE | Interest::WRITABLE, Self::on_ready)?,
+        }
+        self.set_receiving(true);
+        Ok(())
+    }
+
+    fn set_receiving(&self, is_receiving: bool) {
+        self.is_receiving.set(is_receiving);
+        self.link.set_active(is_receiving);
+    }
+
+    fn on_ready(self: &Rc<Self>, ready: Ready, context: &mut Context) {
+        if self.link.takes_turn(ready) && (ready.readable || !ready.writable) {
+            with_read_buffer(context, |buffer, context| {
+                if (0..MAX_READS_PER_EVENT)
+                    .all(|_| self.is_receiving.get() && self.receive_one(buffer, context))
+                {
+                    self.with_device(|device| device.map(|device| self.link.wake(device)));
+                }
+            });
+        }
+        if ready.writable
+            && let Some((callback, _)) = self.on_writable.take()
+        {
+            callback.call(&JsValue::undefined(), &[], context);
+        }
+    }
+
+    /// False if nothing was waiting.
+    fn receive_one(&self, buffer: &mut [u8], context: &mut Context) -> bool {
+        match self
+            .with_socket(|socket| Ok(rustix::net::recvfrom(&*socket, &mut *buffer, RecvFlags::DONTWAIT)?))
+        {
+            Ok((length, _, sender)) => {
+                let Some(sender) = sender.and_then(|sender| std::net::SocketAddr::try_from(sender).ok())
+                else {
+                    return true;
+                };
+                self.link.emit(js_string!("onmessage"), context, |context| {
+                    let (address, family) = describe(sender);
+                    Ok(vec![
+                        new_buffer(&buffer[..length], context)?.into(),
+                        address.into(),
+                        family.into(),
+                        sender.port().into(),
+                    ])
+                });
+            }
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => return false,
+            Err(error) => self
+                .link
+                .emit(js_string!("onerror"), context, |_| Ok(vec![SysError::errno_of(&error).into()])),
+        }
+        true
+    }
+}
+
+fn bind(
+    this: Rc<Udp>,
+    ip: String,
+    port: u16,
+    is_v6_only: bool,
+    reuses_address: bool,
+    reuses_port: bool,
+    context: &mut Context,
+) -> JsResult<i32> {
+    permission::require(Access::Net, context)?;
+    Ok(status(this.create(context).and_then(|()| {
+        this.with_socket(|socket| {
+            socket.set_reuse_address(reuses_address)?;
+            socket.set_reuse_port(reuses_port)?;
+            if is_v6_only {
+                socket.set_only_v6(true)?;
+            }
+            socket.bind(&this.address(&ip, port)?)
+        })
+    })))
+}
+
+fn connect(this: Rc<Udp>, ip: String, port: u16, context: &mut Context) -> JsResult<i32> {
+    permission::require(Access::Net, context)?;
+    Ok(status(this.with_socket(|socket| socket.connect(&this.address(&ip, port)?))))
+}
+
+/// A connected socket gives no address. `EAGAIN` means that there is no room: see `whenWritable`.
+fn send(
+    this: Rc<Udp>,
+    message: JsValue,
+    ip: Option<String>,
+    port: Option<u16>,
+    context: &mut Context,
+) -> JsResult<i32> {
+    permission::require(Access::Net, context)?;
+    with_bytes(&message, "message", context, |bytes| {
+        status(this.with_socket(|socket| match ip.zip(port) {
+            Some((ip, port)) => socket.send_to(bytes, &this.address(&ip, port)?).map(drop),
+            None => socket.send(bytes).map(drop),
+        }))
+    })
+}
+
+fn when_writable(this: Live<Udp>, callback: Function, context: &mut Context) {
+    let hold = this.link.event_loop.handle("SendWrap");
+    this.on_writable.replace(Some((Callback::new(callback.0, "udp.send", context), hold)));
+}
+
+fn set_ttl(this: Rc<Udp>, ttl: i32) -> i32 {
+    status(this.with_socket(|socket| match u8::try_from(ttl) {
+        Ok(0) | Err(_) => Err(Errno::INVAL.into()),
+        Ok(ttl) if this.is_v6.get() => socket.set_unicast_hops_v6(ttl.into()),
+        Ok(ttl) => socket.set_ttl_v4(ttl.into()),
+    }))
+}
+
+/// Sets the size unless it is 0, and returns the size that the socket then has.
+fn buffer_size(this: Rc<Udp>, is_for_receiving: bool, size: u32) -> i32 {
+    number_or_errno(this.with_socket(|socket| {
+        let size = i32::try_from(size).or(Err(Errno::INVAL))? as usize;
+        match (size, is_for_receiving) {
+            (0, _) => {}
+            (_, true) => socket.set_recv_buffer_size(size)?,
+            (_, false) => socket.set_send_buffer_size(size)?,
+        }
+        Ok(if is_for_receiving { socket.recv_buffer_size() } else { socket.send_buffer_size() }? as i32)
+    }))
+}
+
+/// The exports of `native:dgram`.
+pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
+    link::define_common::<Udp>(exports.class("UdpHandle", ["isV6"], Udp::new))
+        .method("open", ["fd"], |this: Rc<Udp>, fd: RawFd, context: &mut Context| {
+            status(this.open(fd, context))
+        })
+        .method("bind", ["address", "port", "ipv6Only", "reuseAddr", "reusePort"], bind)
+        .method("connect", ["address", "port"], connect)
+        .method("disconnect", [], |this: Rc<Udp>| {
+            status(this.with_socket(|socket| Ok(rustix::net::connect_unspec(&*socket)?)))
+        })
+        .method("send", ["message", "address", "port"], send)
+        .method("whenWritable", ["callback"], when_writable)
+        .method("recvStart", [], |this: Live<Udp>| status(this.start_receiving()))
+        .method("recvStop", [], |this: Rc<Udp>| this.set_receiving(false))
+        .method("setBroadcast", ["flag"], |this: Rc<Udp>, is_on: bool| {
+            status(this.with_socket(|socket| socket.set_broadcast(is_on)))
+        })
+        .method("setTTL", ["ttl"], set_ttl)
+        .method("bufferSize", ["isForReceiving", "size"], buffer_size)
+        .method("setMulticastTTL", ["ttl"], multicast::set_ttl)
+        .method("setMulticastLoopback", ["flag"], multicast::set_loopback)
+        .method("setMulticastInterface", ["interfaceAddress"], multicast::set_interface)
+        .method(
+            "setMembership",
+            ["isJoining", "groupAddress", "interfaceAddress", "sourceAddress"],
+            multicast::set_membership,
+        )
+        .getter("kind", |_: Rc<Udp>| Kind::Udp.name());
+    Ok(())
+}

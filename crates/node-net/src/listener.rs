@@ -1,0 +1,198 @@
+//! `ListenerHandle`: a TCP or Unix socket that accepts connections.
+
+use std::cell::RefCell;
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::RawFd;
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use coil_core::native::{Context, ContextExt, Exports, JsResult, Origin, SysError, js_string};
+use coil_core::permission::{self, Access, file_identity};
+use coil_loop::{Interest, Ready};
+use rustix::io::Errno;
+use socket2::Domain;
+
+use super::address::{require_socket_file, socket_address, socket_file, unix_address};
+use super::device::{Device, Kind};
+use super::link::{self, Link, Live, Resource};
+use super::{Stream, status};
+
+/// As many as one turn turns away when there are no descriptors left.
+const MAX_SHED_PER_EVENT: usize = 128;
+
+/// A descriptor held in reserve, to be given up when there are no others.
+#[derive(Default)]
+struct Spare(RefCell<Option<File>>);
+
+impl Spare {
+    fn refill(&self) {
+        let mut spare = self.0.borrow_mut();
+        *spare = spare.take().or_else(|| File::open("/dev/null").ok());
+    }
+}
+
+struct Listener {
+    link: Link,
+    device: RefCell<Option<Device>>,
+    /// The file that binding made, which goes when the listener does.
+    file: RefCell<Option<SocketFile>>,
+}
+
+#[derive(Clone)]
+struct SocketFile {
+    path: PathBuf,
+    /// The path may come to lead to another file, which is not ours to remove.
+    identity: Option<(u64, u64)>,
+}
+
+impl Resource for Listener {
+    fn link(&self) -> &Link {
+        &self.link
+    }
+
+    fn with_device<T>(&self, use_it: impl FnOnce(Option<&Device>) -> T) -> T {
+        use_it(self.device.borrow().as_ref())
+    }
+
+    fn release(&self) {
+        // The file goes first, or we might remove one that another process has just bound.
+        if let Some(file) = self.file.take().filter(|file| file_identity(&file.path) == file.identity) {
+            _ = fs::remove_file(file.path);
+        }
+        self.device.take();
+    }
+}
+
+impl Listener {
+    fn new(context: &mut Context) -> JsResult<Rc<Self>> {
+        permission::require(Access::Net, context)?;
+        let link = Link::new(Origin::capture("server", context), context);
+        Ok(Rc::new(Self { link, device: RefCell::default(), file: RefCell::default() }))
+    }
+
+    fn take_device(&self, make: impl FnOnce() -> io::Result<Device>) -> i32 {
+        status(make().map(|device| drop(self.device.replace(Some(device)))))
+    }
+
+    fn open(self: Rc<Self>, fd: RawFd, context: &mut Context) -> i32 {
+        self.take_device(|| Device::open(fd, Kind::is_stream_socket, context))
+    }
+
+    fn bind(
+        self: Rc<Self>,
+        ip: String,
+        port: u16,
+        is_v6_only: bool,
+        reuses_port: bool,
+        context: &mut Context,
+    ) -> i32 {
+        self.take_device(|| {
+            let address = socket_address(&ip, port)?;
+            let device = Device::create(Domain::for_address(address), Kind::Tcp, context)?;
+            let socket = device.socket();
+            socket.set_reuse_address(true)?;
+            socket.set_reuse_port(reuses_port)?;
+            if address.is_ipv6() {
+                socket.set_only_v6(is_v6_only)?;
+            }
+            socket.bind(&address.into())?;
+            Ok(device)
+        })
+    }
+
+    fn bind_path(&self, path: String, context: &mut Context) -> i32 {
+        self.take_device(|| {
+            let device = Device::create(Domain::UNIX, Kind::UnixSocket, context)?;
+            // Node reports a missing folder as it does on Windows.
+            let reword = |error: io::Error| {
+                if error.kind() == io::ErrorKind::NotFound { Errno::ACCESS.into() } else { error }
+            };
+            device.socket().bind(&unix_address(&path, context)?).map_err(reword)?;
+            let file = socket_file(&path, context).and_then(|file| std::path::absolute(file).ok());
+            self.file.replace(file.map(|path| SocketFile { identity: file_identity(&path), path }));
+            Ok(device)
+        })
+    }
+
+    fn open_to_all(&self, is_readable: bool, is_writable: bool) -> io::Result<()> {
+        let file = self.file.borrow().clone().ok_or(Errno::BADF)?.path;
+        let added = if is_readable { 0o444 } else { 0 } | if is_writable { 0o222 } else { 0 };
+        fs::set_permissions(
+            &file,
+            fs::Permissions::from_mode(fs::metadata(&file)?.permissions().mode() | added),
+        )
+    }
+
+    fn listen(self: &Rc<Self>, backlog: i32, context: &mut Context) -> io::Result<()> {
+        let mut device = self.device.borrow_mut();
+        let device = device.as_mut().ok_or(Errno::BADF)?;
+        device.socket().set_nonblocking(true)?;
+        device.socket().listen(backlog)?;
+        if device.watcher.is_none() {
+            link::watch(self, device, Interest::READABLE, Self::on_ready)?;
+        }
+        self.link.name(if device.kind == Kind::Tcp { "TCPServerWrap" } else { "PipeWrap" });
+        self.link.set_active(true);
+        context.state::<Spare>().refill();
+        Ok(())
+    }
+
+    /// Takes one connection in each turn, as Node does, so that a flood cannot starve the open ones.
+    fn on_ready(self: &Rc<Self>, ready: Ready, context: &mut Context) {
+        if !self.link.takes_turn(ready) {
+            return;
+        }
+        let accepted = self.with_device(|device| {
+            let device = device.ok_or(Errno::AGAIN)?;
+            let (socket, _) = device.socket().accept()?;
+            self.link.wake(device);
+            io::Result::Ok(Device::new(socket.into(), device.kind, context))
+        });
+        let (errno, stream) = match accepted.and_then(|device| Stream::accepted(device, context)) {
+            Ok(stream) => (0, stream.into()),
+            Err(error) => match Errno::from_io_error(&error) {
+                Some(Errno::AGAIN) => return,
+                Some(Errno::MFILE | Errno::NFILE) => return self.shed(context),
+                Some(Errno::CONNABORTED | Errno::INTR) => return self.try_again(),
+                _ => (SysError::errno_of(&error), Default::default()),
+            },
+        };
+        self.link.emit(js_string!("onconnection"), context, |_| Ok(vec![errno.into(), stream]));
+    }
+
+    fn try_again(&self) {
+        self.with_device(|device| device.map(|device| self.link.wake(device)));
+    }
+
+    /// Hangs up on those who wait, so that they learn at once and the loop can sleep.
+    fn shed(&self, context: &mut Context) {
+        let spare = context.state::<Spare>();
+        spare.0.take();
+        if (0..MAX_SHED_PER_EVENT).all(|_| self.with_socket(|socket| socket.accept()).is_ok()) {
+            self.try_again();
+        }
+        spare.refill();
+    }
+}
+
+pub(super) fn define(exports: &mut Exports<'_>) {
+    link::define_common::<Listener>(exports.class("ListenerHandle", [], Listener::new))
+        .method("open", ["fd"], Listener::open)
+        .method("bind", ["address", "port", "ipv6Only", "reusePort"], Listener::bind)
+        .method("bindPath", ["path"], |this: Live<Listener>, path: String, context: &mut Context| {
+            require_socket_file(&path, true, context).map(|()| this.bind_path(path, context))
+        })
+        .method(
+            "openToAll",
+            ["readable", "writable"],
+            |this: Rc<Listener>, readable: bool, writable: bool| status(this.open_to_all(readable, writable)),
+        )
+        .method("listen", ["backlog"], |this: Live<Listener>, backlog: f64, context: &mut Context| {
+            status(this.listen(backlog as i32, context))
+        })
+        .getter("kind", |this: Rc<Listener>| {
+            this.with_device(|device| device.map(|device| device.kind.name()))
+        });
+}

@@ -1,0 +1,123 @@
+//! Making a connection.
+
+use std::io;
+use std::os::fd::AsFd;
+use std::rc::Rc;
+
+use coil_core::native::{Callback, Context, JsValue, SysError};
+use coil_loop::Ready;
+use rustix::io::Errno;
+use socket2::{Domain, SockAddr};
+
+use super::Stream;
+use super::transport::Transport;
+use crate::address::{socket_address, unix_address};
+use crate::device::{Device, Kind};
+use crate::link::Resource;
+use crate::status;
+
+impl Stream {
+    /// The socket that `bind` made, or a new one.
+    fn unconnected_device(&self, domain: Domain, kind: Kind, context: &Context) -> io::Result<Device> {
+        let mut state = self.state();
+        if self.is_closed() || state.transport.is_open() {
+            return Err(if state.on_connect.is_some() { Errno::ALREADY } else { Errno::ISCONN }.into());
+        }
+        match std::mem::take(&mut state.transport) {
+            Transport::Device(bound) => Ok(bound),
+            _ => Device::create(domain, kind, context),
+        }
+    }
+
+    /// Chooses the local end of the connection to come.
+    pub(super) fn bind(&self, ip: &str, port: u16, context: &Context) -> io::Result<()> {
+        let address = socket_address(ip, port)?;
+        let device = self.unconnected_device(Domain::for_address(address), Kind::Tcp, context)?;
+        device.socket().set_reuse_address(true)?;
+        device.socket().bind(&address.into())?;
+        self.state().transport = Transport::Device(device);
+        Ok(())
+    }
+
+    pub(super) fn connect(
+        self: &Rc<Self>,
+        ip: &str,
+        port: u16,
+        callback: Callback,
+        context: &Context,
+    ) -> io::Result<()> {
+        let address = socket_address(ip, port)?;
+        let device = self.unconnected_device(Domain::for_address(address), Kind::Tcp, context)?;
+        self.link.event_loop.schedule().connecting(device.as_fd());
+        match begin(&device, &address.into()) {
+            Ok(()) => self.await_connection(device, callback),
+            Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
+                self.fail_later(error, callback);
+                Ok(())
+            }
+            Err(error) => {
+                // The error's message names the local address.
+                self.state().transport = Transport::Device(device);
+                Err(error)
+            }
+        }
+    }
+
+    pub(super) fn connect_path(
+        self: &Rc<Self>,
+        path: &str,
+        callback: Callback,
+        context: &Context,
+    ) -> io::Result<()> {
+        let address = unix_address(path, context)?;
+        let device = self.unconnected_device(Domain::UNIX, Kind::UnixSocket, context)?;
+        match begin(&device, &address) {
+            Ok(()) => self.await_connection(device, callback)?,
+            Err(error) => self.fail_later(error, callback),
+        }
+        Ok(())
+    }
+
+    fn await_connection(self: &Rc<Self>, device: Device, callback: Callback) -> io::Result<()> {
+        self.state().on_connect = Some(callback);
+        self.run_on(device).inspect_err(|_| self.state().on_connect = None)
+    }
+
+    fn fail_later(&self, error: io::Error, callback: Callback) {
+        let errno = SysError::errno_of(&error);
+        self.link
+            .event_loop
+            .defer(move |context| callback.call(&JsValue::undefined(), &[errno.into()], context));
+    }
+
+    /// Drops the socket of an attempt, with no callback, so that another address can be tried.
+    pub(super) fn abandon_attempt(self: &Rc<Self>) {
+        {
+            let mut state = self.state();
+            (state.transport, state.on_connect) = (Transport::None, None);
+            state.input.forget_readiness();
+        }
+        self.settle();
+    }
+
+    pub(super) fn check_connection(self: &Rc<Self>, ready: Ready, context: &mut Context) {
+        if !ready.writable {
+            return;
+        }
+        let errno = status(self.with_socket(|socket| socket.take_error()?.map_or(Ok(()), Err)));
+        let Some(callback) = self.state().on_connect.take() else { return };
+        if errno < 0 {
+            self.abandon_attempt();
+        }
+        self.touch();
+        callback.call(&JsValue::undefined(), &[errno.into()], context);
+        self.settle();
+    }
+}
+
+fn begin(device: &Device, address: &SockAddr) -> io::Result<()> {
+    match device.socket().connect(address) {
+        Err(error) if Errno::from_io_error(&error) == Some(Errno::INPROGRESS) => Ok(()),
+        result => result,
+    }
+}

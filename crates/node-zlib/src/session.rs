@@ -1,0 +1,90 @@
+//! The codec of one stream, which the pool works on between writes.
+
+use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use coil_core::native::{Buffer, Context, FromArg, IntoError, IntoJs, JsResult, JsValue, OwnedBytes};
+
+use super::codec::{Codec, Failure, Settings, pump};
+
+struct Work {
+    settings: Settings,
+    codec: Box<dyn Codec>,
+    /// The chunk being converted, which may take several jobs.
+    input: Vec<u8>,
+    consumed: usize,
+}
+
+/// Empty once it is closed.
+#[derive(Clone)]
+pub(super) struct Session(Arc<Mutex<Option<Work>>>);
+
+impl Session {
+    pub(super) fn new(settings: Settings, context: &mut Context) -> JsResult<Rc<Self>> {
+        let codec = settings.open().map_err(|failure| failure.into_error(context))?;
+        let work = Work { settings, codec, input: Vec::new(), consumed: 0 };
+        Ok(Rc::new(Self(Arc::new(Mutex::new(Some(work))))))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Option<Work>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn reset(self: Rc<Self>) -> Result<(), Failure> {
+        if let Some(work) = self.lock().as_mut() {
+            work.codec = work.settings.open()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_params(self: Rc<Self>, level: i32, strategy: i32) {
+        if let Some(work) = self.lock().as_mut() {
+            (work.settings.level, work.settings.strategy) = (level, strategy);
+            work.codec.set_params(level, strategy);
+        }
+    }
+
+    /// Frees the codec now, unless a job is using it. The loop never waits for one.
+    pub(super) fn close(self: Rc<Self>) {
+        if let Ok(mut work) = self.0.try_lock() {
+            *work = None;
+        }
+    }
+}
+
+impl FromArg for Session {
+    fn from_arg(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
+        Rc::<Self>::from_arg(value, name, context).map(Rc::unwrap_or_clone)
+    }
+}
+
+/// An error that is a result, and is not thrown.
+pub(super) struct Reported(Failure);
+
+impl IntoJs for Reported {
+    fn into_js(self, context: &mut Context) -> JsResult<JsValue> {
+        self.0.into_error(context).into_opaque(context)
+    }
+}
+
+/// Converts `chunk`, or more of the last chunk if there is none, into at most `limit` bytes.
+/// Returns the output, the input that was used and that is left, and the error that stopped it.
+pub(super) fn write(
+    session: Session,
+    chunk: Option<OwnedBytes>,
+    flush: i32,
+    limit: usize,
+) -> (Buffer, usize, usize, Option<Reported>) {
+    let mut guard = session.lock();
+    let Some(work) = guard.as_mut() else { return (Buffer::default(), 0, 0, None) };
+    if let Some(OwnedBytes(chunk)) = chunk {
+        (work.input, work.consumed) = (chunk, 0);
+    }
+    let pumped = pump(&mut *work.codec, &work.input[work.consumed..], flush, limit);
+    work.consumed += pumped.consumed;
+    let left = work.input.len() - work.consumed;
+    if left == 0 {
+        (work.input, work.consumed) = (Vec::new(), 0);
+    }
+    (Buffer(pumped.output), pumped.consumed, left, pumped.failure.map(Reported))
+}

@@ -1,0 +1,152 @@
+//! `spawnSync`: feeding a child and collecting its output, with the loop standing still.
+
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+use coil_core::native::*;
+use coil_sys::network;
+use coil_sys::spawn::Spawned;
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::io::Errno;
+use rustix::net::Shutdown;
+
+use super::describe;
+use super::launch::Launch;
+
+pub(super) struct Limits {
+    deadline: Option<Instant>,
+    max_output: f64,
+    kill_signal: i32,
+}
+
+impl FromArg for Limits {
+    fn from_arg(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
+        let limits = JsObject::from_arg(value, name, context)?;
+        let timeout = property::<Option<u64>>(&limits, "timeout", context)?.filter(|&ms| ms > 0);
+        Ok(Self {
+            deadline: timeout.and_then(|ms| Instant::now().checked_add(Duration::from_millis(ms))),
+            max_output: property::<Option<f64>>(&limits, "maxBuffer", context)?
+                .filter(|&max| max > 0.0)
+                .unwrap_or(f64::INFINITY),
+            kill_signal: property(&limits, "killSignal", context)?,
+        })
+    }
+}
+
+struct Pipe {
+    socket: OwnedFd,
+    /// `None` once the child has been told that no more comes.
+    unsent: Option<std::collections::VecDeque<u8>>,
+    /// `None` for standard input, which is not read.
+    received: Option<Vec<u8>>,
+    is_reading: bool,
+}
+
+impl Pipe {
+    fn interest(&self) -> PollFlags {
+        let mut interest = PollFlags::empty();
+        interest.set(PollFlags::IN, self.is_reading);
+        interest.set(PollFlags::OUT, self.unsent.is_some());
+        interest
+    }
+
+    fn send(&mut self) -> io::Result<()> {
+        let Some(mut unsent) = self.unsent.take() else { return Ok(()) };
+        if !unsent.is_empty() {
+            match network::send(self.socket.as_fd(), &[io::IoSlice::new(unsent.make_contiguous())], None) {
+                Ok(count) => drop(unsent.drain(..count)),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                Err(error) => return Err(error),
+            }
+        }
+        if unsent.is_empty() {
+            _ = rustix::net::shutdown(&self.socket, Shutdown::Write);
+        } else {
+            self.unsent = Some(unsent);
+        }
+        Ok(())
+    }
+
+    fn receive(&mut self, space: &mut [u8]) {
+        let Some(received) = self.received.as_mut().filter(|_| self.is_reading) else { return };
+        match network::receive(self.socket.as_fd(), space) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+            Ok(0) | Err(_) => self.is_reading = false,
+            Ok(count) => received.extend_from_slice(&space[..count]),
+        }
+    }
+
+    fn abandon(&mut self) {
+        (self.unsent, self.is_reading) = (None, false);
+        _ = rustix::net::shutdown(&self.socket, Shutdown::Both);
+    }
+}
+
+/// Returns `{ errno, pid, exit: [status, signal], output }`, or only `errno` if the child did not start.
+pub(super) fn run_to_end(
+    launch: Launch,
+    inputs: Vec<Option<OwnedBytes>>,
+    limits: Limits,
+    context: &mut Context,
+) -> JsResult<JsObject> {
+    let (spawned, sockets) = launch.start(context);
+    let mut child = match spawned {
+        Ok(child) => child,
+        Err(error) => return object([("errno", SysError::errno_of(&error).into())], context),
+    };
+    let mut pipes: Vec<_> = (sockets.into_iter().zip(inputs).enumerate())
+        .map(|(number, (socket, input))| {
+            let unsent = Some(input.unwrap_or_default().0.into());
+            Some(Pipe {
+                socket: socket?,
+                unsent,
+                received: (number > 0).then(Vec::new),
+                is_reading: number > 0,
+            })
+        })
+        .collect();
+    let (status, errno) = attend(&mut child, pipes.iter_mut().flatten().collect(), limits);
+    let output: Vec<_> =
+        pipes.into_iter().map(|pipe| Nullable(pipe.and_then(|pipe| pipe.received).map(Buffer))).collect();
+    let (exit, output) = (describe(status).into_js(context)?, output.into_js(context)?);
+    object([("errno", errno.into()), ("pid", child.id().into()), ("exit", exit), ("output", output)], context)
+}
+
+/// Runs until the child has ended and its pipes are done. The second result is 0 or a negative errno.
+fn attend(child: &mut Spawned, mut pipes: Vec<&mut Pipe>, mut limits: Limits) -> (ExitStatus, i32) {
+    let mut space = vec![0; 64 * 1024];
+    let (mut errno, mut is_killed) = (0, false);
+    loop {
+        let status = child.reap();
+        for pipe in &mut pipes {
+            if let Err(error) = pipe.send() {
+                errno = SysError::errno_of(&error);
+            }
+            pipe.receive(&mut space);
+        }
+        let output: usize = pipes.iter().filter_map(|pipe| pipe.received.as_ref()).map(Vec::len).sum();
+        let time_left = limits.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        let is_flooded = output as f64 > limits.max_output;
+        if !is_killed && (is_flooded || time_left == Some(Duration::ZERO)) {
+            (errno, is_killed, limits.deadline) =
+                (if is_flooded { -libc::ENOBUFS } else { -libc::ETIMEDOUT }, true, None);
+            if status.is_none() {
+                _ = child.signal(limits.kill_signal);
+            }
+            pipes.iter_mut().for_each(|pipe| pipe.abandon());
+            continue;
+        }
+        let busy = pipes.iter().filter(|pipe| !pipe.interest().is_empty());
+        let mut awaited: Vec<_> = busy.map(|pipe| PollFd::new(&pipe.socket, pipe.interest())).collect();
+        match status {
+            Some(status) if awaited.is_empty() => return (status, errno),
+            Some(_) => {}
+            None => awaited.push(PollFd::new(child, PollFlags::IN)),
+        }
+        let timeout = time_left.and_then(|left| Timespec::try_from(left).ok());
+        // An interrupted wait is only an early look.
+        let _: Result<_, Errno> = rustix::event::poll(&mut awaited, timeout.as_ref());
+    }
+}

@@ -1,0 +1,97 @@
+//! `node:child_process`: starting programs. Their pipes become sockets in JavaScript.
+
+mod blocking;
+mod launch;
+
+use std::cell::RefCell;
+use std::os::fd::AsFd;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::rc::Rc;
+
+use coil_core::native::*;
+use coil_loop::{Handle, Interest, Watcher};
+use coil_sys::signal;
+use coil_sys::spawn::Spawned;
+
+use launch::Launch;
+
+pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
+    exports
+        .class("Process", [], Process::new)
+        .method("spawn", ["options", "onexit"], Process::spawn)
+        .method("kill", ["signal"], Process::kill)
+        .method("ref", [], |this: Rc<Process>| this.handle.set_ref(true))
+        .method("unref", [], |this: Rc<Process>| this.handle.set_ref(false))
+        .method("hasRef", [], |this: Rc<Process>| this.handle.has_ref());
+    exports.function("runToEnd", ["options", "inputs", "limits"], blocking::run_to_end);
+    let has_executable = exports.context.settings().executable.is_some();
+    exports.value("hasExecutable", has_executable);
+    exports.function("signalNumber", ["name"], |name: String| signal::number(&name));
+    exports.function("isSignal", ["number"], |number: f64| {
+        signal::SIGNALS.iter().any(|&(_, known)| f64::from(known) == number)
+    });
+    Ok(())
+}
+
+/// `[code, signal]`, of which one is `null`.
+fn describe(status: ExitStatus) -> (Nullable<i32>, Nullable<&'static str>) {
+    (
+        Nullable(status.code()),
+        Nullable(status.signal().map(|number| signal::names(number).next().unwrap_or(""))),
+    )
+}
+
+struct Process {
+    handle: Handle,
+    /// The watcher is first, so that it is dropped before the descriptor that it watches.
+    running: RefCell<Option<(Watcher<Context>, Spawned)>>,
+}
+
+impl Process {
+    fn new(context: &mut Context) -> JsResult<Rc<Self>> {
+        let handle = context.event_loop().handle("ProcessWrap");
+        handle.set_active(false);
+        Ok(Rc::new(Self { handle, running: RefCell::default() }))
+    }
+
+    /// Returns the id or a negative errno, and our end of each pipe. Those exist even if the program does not.
+    fn spawn(self: Rc<Self>, launch: Launch, on_exit: Function, context: &mut Context) -> JsResult<JsValue> {
+        let on_exit = Callback::new(on_exit.0, "child_process", context);
+        let (spawned, pipes) = launch.start(context);
+        let id = spawned.and_then(|spawned| {
+            let this = self.clone();
+            let watcher =
+                context.event_loop().watch(spawned.as_fd(), Interest::READABLE, move |_, context| {
+                    let (this, on_exit) = (this.clone(), on_exit.clone());
+                    // As in libuv, the last output that this poll phase found comes before the exit.
+                    context.event_loop().defer(move |context| this.finish(&on_exit, context));
+                })?;
+            let id = spawned.id().cast_signed();
+            self.running.replace(Some((watcher, spawned)));
+            self.handle.set_active(true);
+            Ok(id)
+        });
+        (id.unwrap_or_else(|error| SysError::errno_of(&error)), pipes).into_js(context)
+    }
+
+    fn finish(&self, on_exit: &Callback, context: &mut Context) {
+        let Some(status) = self.running.borrow_mut().as_mut().and_then(|(_, spawned)| spawned.reap()) else {
+            return;
+        };
+        self.running.take();
+        self.handle.set_active(false);
+        let (code, signal) = describe(status);
+        on_exit.call_with(context, |context| Ok(vec![code.into_js(context)?, signal.into_js(context)?]));
+    }
+
+    /// 0 or a negative errno.
+    fn kill(self: Rc<Self>, signal: i32) -> i32 {
+        match &*self.running.borrow() {
+            Some((_, spawned)) => {
+                spawned.signal(signal).map_or_else(|error| SysError::errno_of(&error), |()| 0)
+            }
+            None => -libc::ESRCH,
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The global object. Start-up compiles no JavaScript: what is not native loads on first use.
+
+use boa_engine::JsSymbol;
+use boa_engine::property::PropertyDescriptor;
+use coil_core::door;
+use coil_core::library::{call_export, export, require_internally};
+use coil_core::native::{
+    Context, ContextExt, Exports, Function, JsResult, JsString, define_lazy, define_method, forwarder,
+    js_string,
+};
+
+use crate::{console, process, timers};
+
+/// Files of `runtime-js/lib`, each with the exports that are globals.
+const FROM_FILES: &[(&str, &[&str])] = &[
+    ("buffer/blob.js", &["Blob", "File"]),
+    ("buffer/buffer.js", &["Buffer"]),
+    ("crypto/web/index.js", &["crypto", "Crypto", "CryptoKey", "SubtleCrypto"]),
+    ("encoding/index.js", &["TextDecoder", "TextEncoder"]),
+    ("events/abort.js", &["AbortController", "AbortSignal"]),
+    ("events/event-target.js", &["EventTarget"]),
+    ("events/event.js", &["CustomEvent", "Event"]),
+    ("fetch/index.js", &["FormData", "Headers", "Request", "Response"]),
+    ("internal/dom-exception.js", &["DOMException"]),
+    ("internal/navigator.js", &["navigator", "Navigator"]),
+    ("perf_hooks/performance.js", &["performance", "Performance"]),
+    ("url/pattern/index.js", &["URLPattern"]),
+    ("url/search-params.js", &["URLSearchParams"]),
+    ("url/url.js", &["URL"]),
+    ("websocket/index.js", &["CloseEvent", "WebSocket"]),
+    ("worker_threads/message-event.js", &["MessageEvent"]),
+    ("worker_threads/messaging.js", &["BroadcastChannel", "MessageChannel", "MessagePort"]),
+];
+
+/// Public modules, each with the exports that are globals.
+#[rustfmt::skip]
+const FROM_MODULES: &[(&str, &[&str])] = &[
+    ("perf_hooks", &[
+        "PerformanceEntry", "PerformanceMark", "PerformanceMeasure", "PerformanceObserver",
+        "PerformanceObserverEntryList", "PerformanceResourceTiming",
+    ]),
+    ("stream/web", &[
+        "ByteLengthQueuingStrategy", "CompressionStream", "CountQueuingStrategy", "DecompressionStream",
+        "ReadableByteStreamController", "ReadableStream", "ReadableStreamBYOBReader", "ReadableStreamBYOBRequest",
+        "ReadableStreamDefaultController", "ReadableStreamDefaultReader", "TextDecoderStream", "TextEncoderStream",
+        "TransformStream", "TransformStreamDefaultController", "WritableStream", "WritableStreamDefaultController",
+        "WritableStreamDefaultWriter",
+    ]),
+];
+
+const ENUMERABLE: &[&str] = &["crypto", "navigator", "performance"];
+
+pub(crate) fn install(context: &mut Context) -> JsResult<()> {
+    let global = context.global_object();
+    let tag = PropertyDescriptor::builder().value(js_string!("global")).configurable(true);
+    global.insert_property(JsSymbol::to_string_tag(), tag.writable(false).enumerable(false));
+    define_method(&global, js_string!("process"), process::create(context)?);
+    define_method(&global, js_string!("console"), console::create(context)?);
+
+    #[cfg(feature = "intl")]
+    coil_node_intl::install(context);
+
+    let mut enumerable = Exports::new(context);
+    enumerable.value("global", global.clone());
+    timers::add_globals(&mut enumerable)?;
+    enumerable.function("queueMicrotask", ["callback"], |callback: Function, context: &mut Context| {
+        door::queue_microtask(callback.0, context);
+    });
+    let fetch = forwarder("fetch/index.js", "fetch", 1, enumerable.context);
+    enumerable.value("fetch", fetch);
+    if enumerable.context.flags().has("--expose-gc") {
+        enumerable.function("gc", [], boa_gc::force_collect);
+    }
+    enumerable.assign_to(&global);
+
+    for (file, name) in [
+        ("buffer/base64.js", "atob"),
+        ("buffer/base64.js", "btoa"),
+        ("worker_threads/structured-clone.js", "structuredClone"),
+    ] {
+        define_lazy(&global, name, true, move |context| export(file, name, context), context);
+    }
+    for &(file, names) in FROM_FILES {
+        for &name in names {
+            define_lazy(
+                &global,
+                name,
+                ENUMERABLE.contains(&name),
+                move |context| export(file, name, context),
+                context,
+            );
+        }
+    }
+    for &(module, names) in FROM_MODULES {
+        for &name in names {
+            let read = move |context: &mut Context| {
+                require_internally(module, context)?.to_object(context)?.get(JsString::from(name), context)
+            };
+            define_lazy(&global, name, false, read, context);
+        }
+    }
+    Ok(())
+}
+
+/// What flags and a parent process ask for before the script runs.
+pub(crate) fn prepare_for_script(context: &mut Context) -> JsResult<()> {
+    if let Ok(Some(limit)) = context.flags().number::<u32>("--stack-trace-limit") {
+        let error = context.intrinsics().constructors().error().constructor();
+        error.set(js_string!("stackTraceLimit"), limit, false, context)?;
+    }
+    if ["--inspect", "--inspect-wait"].iter().any(|flag| context.flags().has(flag))
+        && !context.settings().is_worker()
+    {
+        call_export("inspector/remote.js", "openFromFlags", &[], context)?;
+    }
+    coil_core::flags::warn_of_ignored(context)?;
+    let process = context.process().clone();
+    if !process.is_real || context.settings().is_worker() {
+        return Ok(());
+    }
+    // The variables are for this process alone, not for its children.
+    let take = |name| process.env.get(name).inspect(|_| process.env.remove(name));
+    if let Some(descriptor) = take("NODE_CHANNEL_FD").and_then(|number| number.parse::<i32>().ok()) {
+        let serialization = JsString::from(take("NODE_CHANNEL_SERIALIZATION_MODE").unwrap_or("json".into()));
+        let args = [descriptor.into(), serialization.into()];
+        call_export("child_process/child-channel.js", "attachParentChannel", &args, context)?;
+    }
+    if let Some(id) = take("NODE_UNIQUE_ID") {
+        call_export("cluster/worker-start.js", "startWorker", &[JsString::from(id).into()], context)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,147 @@
+//! Signals as events of `process`.
+//!
+//! Only a runtime that speaks for the real process catches real signals or sends any. An embedded
+//! script that signals "itself" reaches its own listeners, never its host.
+
+use std::cell::RefCell;
+use std::io::{self, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use coil_core::door;
+use coil_core::halt::{Halt, halt};
+use coil_core::native::system_error::short_error;
+use coil_core::native::{
+    Context, ContextExt, Exports, IntoJs, JsError, JsObject, JsResult, JsValue, Origin, SysError, function,
+    invoke, js_string,
+};
+use coil_core::permission::{self, Access};
+use coil_core::process::emit;
+use coil_loop::{Interest, Watcher};
+use coil_sys::{disposition, signal};
+use rustc_hash::FxHashMap;
+
+use super::object;
+use crate::events;
+
+#[derive(Default)]
+struct Signals(RefCell<FxHashMap<i32, Caught>>);
+
+/// A handler cannot be taken off again, so it acts as the default one while nothing listens.
+struct Caught {
+    is_unwanted: Arc<AtomicBool>,
+    _watcher: Watcher<Context>,
+}
+
+pub(super) fn define(exports: &mut Exports<'_>) {
+    exports.function("signalNumber", ["name"], |name: String| signal::number(&name));
+}
+
+pub(super) fn follow_listeners(process: &JsObject, context: &mut Context) -> JsResult<()> {
+    process.set(js_string!("_kill"), function("_kill", ["pid", "signal"], kill, context), true, context)?;
+    if !context.process().is_real || context.settings().is_worker() {
+        return Ok(());
+    }
+    let added = function("startListeningIfSignal", ["type"], listener_added, context);
+    let removed = function("stopListeningIfSignal", ["type"], listener_removed, context);
+    events::on(&process.clone().into(), &[js_string!("removeListener").into(), removed.into()], context)?;
+    events::on(&process.clone().into(), &[js_string!("newListener").into(), added.into()], context).map(drop)
+}
+
+fn number_of(event: &JsValue) -> Option<i32> {
+    signal::number(&event.as_string()?.to_std_string_lossy())
+}
+
+fn listener_added(event: JsValue, context: &mut Context) -> JsResult<()> {
+    let Some(number) = number_of(&event) else { return Ok(()) };
+    context.core().listened_signals.set_listening(number, true);
+    let signals = context.state::<Signals>();
+    if let Some(caught) = signals.0.borrow().get(&number) {
+        caught.is_unwanted.store(false, Ordering::SeqCst);
+        return Ok(());
+    }
+    match catch(number, context) {
+        Ok(caught) => _ = signals.0.borrow_mut().insert(number, caught),
+        Err(error) => {
+            let error = short_error(SysError::errno_of(&error), "uv_signal_start".into(), context)?;
+            return Err(JsError::from_opaque(error));
+        }
+    }
+    Ok(())
+}
+
+fn listener_removed(event: JsValue, context: &mut Context) -> JsResult<()> {
+    if let Some(number) = number_of(&event)
+        && !invoke(&object(context), js_string!("listenerCount"), &[event], context)?.to_boolean()
+        && let Some(caught) = context.state::<Signals>().0.borrow().get(&number)
+    {
+        let listened = &context.core().listened_signals;
+        listened.set_listening(number, false);
+        caught.is_unwanted.store(!listened.is_intercepted(number), Ordering::SeqCst);
+    }
+    Ok(())
+}
+
+fn catch(number: i32, context: &Context) -> io::Result<Caught> {
+    let (deliveries, sender) = UnixStream::pair()?;
+    deliveries.set_nonblocking(true)?;
+    let is_unwanted = Arc::new(AtomicBool::new(false));
+    sender.set_nonblocking(true)?;
+    let acts_by_default = is_unwanted.clone();
+    let action = move || {
+        if acts_by_default.load(Ordering::SeqCst) {
+            disposition::act_by_default(number);
+        } else {
+            _ = (&sender).write(&[0]);
+        }
+    };
+    // SAFETY: the action reads an atomic and makes system calls, and neither locks nor allocates.
+    unsafe { disposition::on_signal(number, action) }?;
+    let deliveries = Arc::new(deliveries);
+    let watcher =
+        context.event_loop().watch(deliveries.clone().as_fd(), Interest::READABLE, move |_, context| {
+            while (&*deliveries).read(&mut [0]).is_ok_and(|count| count == 1) {
+                deliver(number, context);
+            }
+        })?;
+    Ok(Caught { is_unwanted, _watcher: watcher })
+}
+
+/// True if anything listened.
+fn deliver(number: i32, context: &mut Context) -> bool {
+    let heard = door::enter(&Origin::root("signal"), context, |context| {
+        let mut heard = false;
+        for name in signal::names(number) {
+            heard |= emit(name, &[name.into_js(context)?, number.into()], context)?;
+        }
+        Ok(heard)
+    });
+    heard != Some(false)
+}
+
+/// Returns 0 or a negative error number.
+fn kill(pid: JsValue, number: i32, context: &mut Context) -> JsResult<i32> {
+    let pid = pid.to_i32(context)?;
+    let is_self = pid.cast_unsigned() == std::process::id();
+    if context.process().is_real {
+        if !is_self {
+            permission::require(Access::ChildProcess, context)?;
+        }
+        // SAFETY: `kill` takes plain numbers and touches no memory.
+        let failed = unsafe { libc::kill(pid, number) } != 0;
+        return Ok(if failed { SysError::errno_of(&io::Error::last_os_error()) } else { 0 });
+    }
+    if !is_self {
+        return Ok(-libc::EPERM);
+    }
+    if number != 0 {
+        context.event_loop().defer(move |context| {
+            if !deliver(number, context) && signal::is_fatal(number) {
+                halt(Halt::Exit(128 + number), context);
+            }
+        });
+    }
+    Ok(0)
+}

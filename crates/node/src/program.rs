@@ -1,0 +1,38 @@
+//! Starting a runtime that has the `node:` modules, and running a program in it.
+
+use std::rc::Rc;
+
+use coil_core::halt::Halt;
+use coil_core::instance::Instance;
+use coil_core::native::{Context, JsResult, Origin};
+use coil_core::settings::Settings;
+use coil_core::{Hooks, SetupError, door, simulation};
+use coil_loader::Loader;
+
+use crate::process::lifecycle;
+use crate::{find_native, globals};
+
+static HOOKS: Hooks =
+    Hooks { find_native, install_globals: globals::install, announce_crash: lifecycle::announce_crash };
+
+/// A runtime with Node's globals and modules, which has run no script yet.
+pub fn new_instance(settings: Settings) -> Result<Instance, SetupError> {
+    Instance::new(settings, &HOOKS, Rc::new(Loader))
+}
+
+/// Runs `start` as a program's first script, and then the loop to its end.
+pub fn run_program(instance: &mut Instance, start: impl FnOnce(&mut Context) -> JsResult<()>) -> Halt {
+    let context = &mut instance.context;
+    let started = door::enter(&Origin::root("script"), context, |context| {
+        globals::prepare_for_script(context)?;
+        start(context)
+    });
+    if started.is_none() {
+        door::drain_leftovers(context);
+    }
+    let ending = lifecycle::run_to_end(context);
+    if instance.heard_from_outside() {
+        simulation::note_outside("input from outside the process", &mut instance.context);
+    }
+    ending
+}

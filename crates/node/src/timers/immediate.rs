@@ -1,0 +1,78 @@
+//! `setImmediate` and its objects.
+
+use std::cell::OnceCell;
+
+use boa_engine::{Finalize, JsData, Trace};
+use coil_core::native::{
+    Callback, Context, ContextExt, FromArg, Function, JsArgs, JsObject, JsResult, JsValue, new_object,
+};
+use coil_loop::ImmediateId;
+
+#[derive(Default, Finalize, JsData, Trace)]
+struct Immediate {
+    /// `None` once it has run or was cleared.
+    #[unsafe_ignore_trace]
+    id: Option<ImmediateId>,
+    has_ref: bool,
+}
+
+#[derive(Default)]
+struct Prototype(OnceCell<JsObject>);
+
+fn prototype(context: &mut Context) -> JsResult<JsObject> {
+    let cached = context.state::<Prototype>();
+    if let Some(prototype) = cached.0.get() {
+        return Ok(prototype.clone());
+    }
+    let prototype = super::timer_class("Immediate", context)
+        .method("ref", [], |this: JsObject, context: &mut Context| set_ref(this, true, context))
+        .method("unref", [], |this: JsObject, context: &mut Context| set_ref(this, false, context))
+        .method("hasRef", [], |this: JsObject| this.downcast_ref::<Immediate>().is_some_and(|it| it.has_ref))
+        .getter("_destroyed", |this: JsObject| this.downcast_ref::<Immediate>().map(|it| it.id.is_none()))
+        .prototype;
+    super::define_dispose(
+        &prototype,
+        |this, _, context| clear(this, std::slice::from_ref(this), context),
+        context,
+    )?;
+    Ok(cached.0.get_or_init(|| prototype).clone())
+}
+
+/// Marks the immediate as over, and returns its id if it was not.
+fn retire(immediate: &JsObject) -> Option<ImmediateId> {
+    let mut state = immediate.downcast_mut::<Immediate>()?;
+    state.has_ref = false;
+    state.id.take()
+}
+
+pub(super) fn set(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let function = Function::from_arg(args.get_or_undefined(0), "callback", context)?;
+    let callback = Callback::new(function.0, "setImmediate", context);
+    let immediate = new_object(Some(prototype(context)?), Immediate::default(), context);
+    let (this, args) = (immediate.clone(), args[1..].to_vec());
+    let id = context.event_loop().set_immediate(move |context| {
+        retire(&this);
+        callback.call(&this.into(), &args, context);
+    });
+    if let Some(mut state) = immediate.downcast_mut::<Immediate>() {
+        (state.id, state.has_ref) = (Some(id), true);
+    }
+    Ok(immediate.into())
+}
+
+pub(super) fn clear(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    if let Some(id) = args.get_or_undefined(0).as_object().as_ref().and_then(retire) {
+        context.event_loop().cancel_immediate(id);
+    }
+    Ok(JsValue::undefined())
+}
+
+fn set_ref(immediate: JsObject, has_ref: bool, context: &Context) -> JsObject {
+    if let Some(mut state) = immediate.downcast_mut::<Immediate>()
+        && let Some(id) = state.id
+    {
+        state.has_ref = has_ref;
+        context.event_loop().set_immediate_ref(id, has_ref);
+    }
+    immediate
+}

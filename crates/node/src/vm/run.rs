@@ -1,0 +1,105 @@
+//! Runs code in its realm, within its time, or until Ctrl-C.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use boa_engine::JsNativeError;
+use coil_core::halt::is_halted;
+use coil_core::native::{
+    CodedError, Context, ContextExt, IntoError, JsObject, JsResult, function, invoke, js_string, property,
+};
+use coil_core::realm::in_realm;
+use coil_core::{door, process};
+use signal_hook::consts::SIGINT;
+use signal_hook::iterator::Signals;
+
+use super::Sandbox;
+
+/// `options` is what `readRunOptions` gives.
+pub(super) fn run<T>(
+    sandbox: Option<&Sandbox>,
+    options: &JsObject,
+    context: &mut Context,
+    work: impl FnOnce(&mut Context) -> JsResult<T>,
+) -> JsResult<T> {
+    let work = |context: &mut Context| in_realm(sandbox.map(|sandbox| sandbox.realm.clone()), context, work);
+    let work = |context: &mut Context| match sandbox {
+        Some(Sandbox { has_own_microtasks: true, .. }) => door::with_own_microtasks(context, work),
+        _ => work(context),
+    };
+    let hears_signals = context.process().is_real && !context.settings().is_worker();
+    let breaks = hears_signals && property::<Option<bool>>(options, "breakOnSigint", context)? == Some(true);
+    let work = |context: &mut Context| if breaks { until_sigint(context, work) } else { work(context) };
+    match property::<Option<u32>>(options, "timeout", context)? {
+        Some(milliseconds) => within(milliseconds, context, work),
+        None => work(context),
+    }
+}
+
+/// Ends `work` in a way that it cannot catch, if `wait` returns true on another thread first.
+/// Gives `None` in that case.
+fn unless<T>(
+    wait: impl FnOnce() -> bool + Send + 'static,
+    context: &mut Context,
+    work: impl FnOnce(&mut Context) -> JsResult<T>,
+) -> JsResult<Option<T>> {
+    // Whichever of the wait and the work ends first sets this.
+    let is_over = Arc::new(AtomicBool::new(false));
+    let (remote, seen_by_watcher) = (context.core().remote.clone(), is_over.clone());
+    let watch = move || {
+        if wait() {
+            remote.run(move |context| {
+                if seen_by_watcher.swap(true, Ordering::Relaxed) { Ok(()) } else { Err(context.terminate()) }
+            });
+        }
+    };
+    std::thread::Builder::new().name("vm watcher".into()).spawn(watch).map_err(cannot_watch)?;
+
+    let outcome = work(context);
+    if !is_over.swap(true, Ordering::Relaxed) || is_halted(context) {
+        return outcome.map(Some);
+    }
+    context.cancel_termination();
+    Ok(None)
+}
+
+fn cannot_watch(error: io::Error) -> JsNativeError {
+    JsNativeError::error().with_message(format!("Cannot watch the script: {error}"))
+}
+
+fn within<T>(
+    milliseconds: u32,
+    context: &mut Context,
+    work: impl FnOnce(&mut Context) -> JsResult<T>,
+) -> JsResult<T> {
+    let (_running, ended) = mpsc::channel::<()>();
+    let limit = Duration::from_millis(milliseconds.into());
+    unless(move || ended.recv_timeout(limit) == Err(RecvTimeoutError::Timeout), context, work)?.ok_or_else(
+        || {
+            let message = format!("Script execution timed out after {milliseconds}ms");
+            CodedError::new("ERR_SCRIPT_EXECUTION_TIMEOUT", message).into_error(context)
+        },
+    )
+}
+
+fn until_sigint<T>(context: &mut Context, work: impl FnOnce(&mut Context) -> JsResult<T>) -> JsResult<T> {
+    // While `process` has a listener the signal does not end the process, and afterwards it does again.
+    let process = process::object(context);
+    let listener = [js_string!("SIGINT").into(), function("breakOnSigint", [], || (), context).into()];
+    invoke(&process, js_string!("on"), &listener, context)?;
+    let outcome =
+        Signals::new([SIGINT]).map_err(|error| cannot_watch(error).into()).and_then(|mut signals| {
+            let handle = signals.handle();
+            let outcome = unless(move || signals.forever().next().is_some(), context, work);
+            handle.close();
+            outcome
+        });
+    invoke(&process, js_string!("removeListener"), &listener, context)?;
+    outcome?.ok_or_else(|| {
+        let message = "Script execution was interrupted by `SIGINT`";
+        CodedError::new("ERR_SCRIPT_EXECUTION_INTERRUPTED", message).into_error(context)
+    })
+}

@@ -1,0 +1,98 @@
+//! The realms behind `vm` contexts.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use boa_engine::realm::Realm;
+use boa_engine::{Finalize, JsData, Trace, host};
+use coil_core::native::{
+    Context, ContextExt, FromArg, JsObject, JsResult, JsString, JsValue, define_method, function,
+    invalid_arg_type, js_string, new_object,
+};
+use coil_core::realm::{ForbidsEval, in_realm};
+
+/// A context has a `console` of its own, which on Node speaks only to the inspector.
+const CONSOLE_METHODS: [&str; 19] = [
+    "assert",
+    "clear",
+    "count",
+    "countReset",
+    "debug",
+    "dir",
+    "dirxml",
+    "error",
+    "group",
+    "groupCollapsed",
+    "groupEnd",
+    "info",
+    "log",
+    "table",
+    "time",
+    "timeEnd",
+    "timeLog",
+    "trace",
+    "warn",
+];
+
+#[derive(Clone, Finalize, JsData, Trace)]
+#[boa_gc(unsafe_no_drop)]
+pub(crate) struct Sandbox {
+    pub(crate) realm: Realm,
+    /// Whether the promise jobs that a script queues run as soon as it ends.
+    pub(crate) has_own_microtasks: bool,
+}
+
+/// What `v8.setFlagsFromString` last said about `--expose-gc`.
+#[derive(Default)]
+pub(crate) struct GcIsExposed(pub Cell<Option<bool>>);
+
+/// Each realm of a context holds a share of the runtime's one token, so the shares count the living realms.
+#[derive(Clone, Default, Finalize, JsData, Trace)]
+struct RealmToken(#[unsafe_ignore_trace] Rc<()>);
+
+/// The main realm, and those of the contexts that have not been collected.
+pub(crate) fn realm_count(context: &mut Context) -> usize {
+    Rc::strong_count(&context.state::<RealmToken>().0)
+}
+
+impl Sandbox {
+    /// Returns the handle and the global object, which forwards to `sandbox` if there is one.
+    pub(super) fn create(
+        sandbox: Option<JsObject>,
+        allows_eval: bool,
+        has_own_microtasks: bool,
+        context: &mut Context,
+    ) -> JsResult<(JsObject, JsObject)> {
+        let realm = match sandbox {
+            Some(sandbox) => host::create_sandbox_realm(sandbox, context)?,
+            None => context.create_realm()?,
+        };
+        realm.host_defined_mut().insert(RealmToken::clone(&context.state::<RealmToken>()));
+        if !allows_eval {
+            realm.host_defined_mut().insert(ForbidsEval);
+        }
+        let has_gc = context.state::<GcIsExposed>().0.get().unwrap_or(context.flags().has("--expose-gc"));
+        let global = in_realm(Some(realm.clone()), context, |context| {
+            let (global, console) =
+                (context.global_object(), JsObject::with_object_proto(context.intrinsics()));
+            for name in CONSOLE_METHODS {
+                define_method(&console, JsString::from(name), function(name, [], || (), context));
+            }
+            define_method(&global, js_string!("console"), console);
+            if has_gc {
+                define_method(&global, js_string!("gc"), function("gc", [], boa_gc::force_collect, context));
+            }
+            #[cfg(feature = "intl")]
+            coil_node_intl::install(context);
+            global
+        });
+        Ok((new_object(None, Self { realm, has_own_microtasks }, context), global))
+    }
+}
+
+impl FromArg for Sandbox {
+    fn from_arg(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
+        let sandbox = value.as_object().and_then(|object| Some(object.downcast_ref::<Self>()?.clone()));
+        sandbox.ok_or_else(|| invalid_arg_type(name, &["Context"], value, context))
+    }
+}

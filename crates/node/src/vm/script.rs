@@ -1,0 +1,107 @@
+//! Scripts and function bodies.
+
+use boa_engine::ast::operations::lexically_declared_names;
+use boa_engine::ast::scope::Scope;
+use boa_engine::interner::Interner;
+use boa_engine::parser::{Parser, Source};
+use boa_engine::{Finalize, JsData, Script, Trace, host};
+use coil_core::native::{Context, JsError, JsObject, JsResult, JsString, JsValue, new_object, property};
+use coil_core::realm::in_realm;
+use coil_loader::syntax_error;
+
+use super::{Origin, Sandbox};
+
+/// The engine compiles for one realm, so a `vm.Script` keeps what it compiled for the last that it ran in.
+#[derive(Finalize, JsData, Trace)]
+struct Compiled {
+    /// A script with a top-level `let` is compiled anew, which is when declaring it twice is noticed.
+    is_reusable: bool,
+    last: Option<Script>,
+}
+
+/// Throws if `code` is malformed. It declares nothing in any realm.
+pub(super) fn check(code: String, origin: Origin, context: &mut Context) -> JsResult<JsObject> {
+    let parse = || {
+        let tree =
+            Parser::new(Source::from_bytes(&code)).parse_script(&Scope::new_global(), &mut Interner::new());
+        tree.ok().map(|tree| lexically_declared_names(&tree).is_empty())
+    };
+    let is_reusable = host::with_room_for_source(code.len(), parse);
+    if is_reusable.is_none() {
+        compile(&code, &origin, context)?;
+    }
+    Ok(new_object(None, Compiled { is_reusable: is_reusable == Some(true), last: None }, context))
+}
+
+fn compile(code: &str, origin: &Origin, context: &mut Context) -> JsResult<Script> {
+    host::compile_script(code, &origin.engine, context)
+        .map_err(|error| origin.syntax_error(error, code, context))
+}
+
+pub(super) fn run(
+    code: JsString,
+    origin: Origin,
+    sandbox: Option<Sandbox>,
+    options: JsObject,
+    compiled: Option<JsObject>,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let displays_errors = property(&options, "displayErrors", context)?;
+    super::run::run(sandbox.as_ref(), &options, context, |context| {
+        let kept = compiled.as_ref().and_then(|compiled| compiled.downcast_ref::<Compiled>()?.last.clone());
+        let kept = kept.filter(|script| script.realm() == context.realm());
+        let script = kept.map_or_else(|| compile(&code.to_std_string_lossy(), &origin, context), Ok)?;
+        if let Some(mut compiled) = compiled.as_ref().and_then(JsObject::downcast_mut::<Compiled>) {
+            compiled.last = compiled.is_reusable.then(|| script.clone());
+        }
+        script
+            .evaluate(context)
+            .map_err(|error| if displays_errors { show_throw_site(error, &origin, context) } else { error })
+    })
+}
+
+/// Puts the line that threw at the head of the error's stack, if that line is the script's.
+fn show_throw_site(error: JsError, origin: &Origin, context: &mut Context) -> JsError {
+    match context.last_throw_site() {
+        Some(thrown)
+            if thrown.site.path.as_deref() == origin.engine.path.as_deref() && !error.is_termination() =>
+        {
+            let place = syntax_error::Place {
+                name: &origin.filename,
+                line: thrown.site.line.into(),
+                column: thrown.site.column,
+                width: 1,
+            };
+            syntax_error::point_at(error, &thrown.source_line, place, context)
+        }
+        _ => error,
+    }
+}
+
+pub(super) fn compile_body(
+    code: String,
+    parameters: Vec<String>,
+    mut origin: Origin,
+    sandbox: Option<Sandbox>,
+    extensions: Vec<JsValue>,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    in_realm(sandbox.map(|sandbox| sandbox.realm), context, |context| {
+        let names: Vec<&str> = parameters.iter().map(String::as_str).collect();
+        let function = host::compile_function(&code, &names, &origin.engine, context);
+        let function = function.map_err(|error| origin.syntax_error(error, &code, context))?;
+        if extensions.is_empty() {
+            return Ok(function.into());
+        }
+        // The body has parsed alone, so it cannot break out of this text.
+        let scopes: String =
+            (0..extensions.len()).map(|index| format!("with (arguments[{index}]) ")).collect();
+        let maker = format!("{scopes}return function ({}) {{\n{code}\n}}", names.join(", "));
+        origin.engine.line_offset = origin.engine.line_offset.saturating_sub(1);
+        host::compile_function(&maker, &[], &origin.engine, context)?.call(
+            &JsValue::undefined(),
+            &extensions,
+            context,
+        )
+    })
+}

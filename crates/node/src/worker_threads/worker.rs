@@ -1,0 +1,278 @@
+//! The parent's hold on a worker's thread.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
+
+use coil_core::clone::{Message, Parcel};
+use coil_core::door;
+use coil_core::flags::{Flags, environment_options};
+use coil_core::halt::{Halt, halt};
+use coil_core::mutex::lock;
+use coil_core::native::{
+    Buffer, Callback, CodedError, Context, ContextExt, Function, IntoError, IntoJs, JsObject, JsResult,
+    JsValue, Origin, invalid_arg_value, property,
+};
+use coil_core::permission::{self, Access};
+use coil_core::remote::Errand;
+use coil_core::settings::Settings;
+use coil_loader::Entry;
+use coil_loop::{Handle, Receiver};
+use coil_sys::usage::resource_usage;
+
+use super::family::Family;
+use super::thread::{Launch, Reach, Report, Startup};
+use crate::process::streams;
+
+/// Address space only. The engine moves to a new segment when it needs more.
+const STACK_SIZE: usize = 4 << 20;
+
+/// Flags that concern the whole process, and so are not a worker's to set.
+const PROCESS_FLAGS: [&str; 5] =
+    ["--title", "--expose-gc", "--max-old-space-size", "--max-semi-space-size", "--stack-size"];
+
+pub(super) struct Worker {
+    thread_id: u32,
+    reach: Arc<Mutex<Reach>>,
+    reports: coil_loop::Sender<Report>,
+    handle: Handle,
+    /// Whether the script has a stream for standard output, and for standard error.
+    is_captured: [Cell<bool>; 2],
+    /// Callbacks for the answers still to come, each keeping the loop alive.
+    questions: RefCell<VecDeque<(Callback, Handle)>>,
+    /// `None` once the worker has exited.
+    running: RefCell<Option<Running>>,
+}
+
+struct Running {
+    listener: Callback,
+    thread: JoinHandle<()>,
+    _reports: Receiver<Context>,
+}
+
+/// The workers that a runtime has started and that have not exited. They end with it.
+#[derive(Default)]
+struct Children(RefCell<rustc_hash::FxHashMap<u32, Rc<Worker>>>);
+
+impl Drop for Children {
+    fn drop(&mut self) {
+        let workers = self.0.take();
+        workers.values().for_each(|worker| worker.clone().stop());
+        workers
+            .values()
+            .filter_map(|worker| worker.running.take())
+            .for_each(|running| _ = running.thread.join());
+    }
+}
+
+impl Worker {
+    pub(crate) fn start(
+        options: JsObject,
+        data: JsValue,
+        transfer_list: Vec<JsValue>,
+        endpoint: Rc<Parcel>,
+        listener: Function,
+        context: &mut Context,
+    ) -> JsResult<Rc<Self>> {
+        permission::require(Access::Worker, context)?;
+        let (mut settings, entry) = settings_and_entry(&options, context)?;
+        let startup = Startup {
+            name: property(&options, "name", context)?,
+            data: Some(Message::pack(&data, &transfer_list, context)?),
+            parent_endpoint: endpoint.open(),
+        };
+        let family = Family::of(context);
+        let thread_id = family.reserve_thread_id();
+        settings.thread_id = thread_id;
+        settings.process.descriptors.closer =
+            if property(&options, "tracksDescriptors", context)? { thread_id } else { 0 };
+
+        let (reports, receiver) = context.event_loop().channel(move |report, context| {
+            let worker = context.state::<Children>().0.borrow().get(&thread_id).cloned();
+            worker.into_iter().zip([report]).for_each(|(worker, report)| worker.receive(report, context));
+        });
+        let reach = Arc::new(Mutex::new(Reach::Starting(Vec::new())));
+        let launch = Launch {
+            settings,
+            entry,
+            family: family.clone(),
+            startup,
+            reach: reach.clone(),
+            reports: reports.clone(),
+        };
+        let builder = std::thread::Builder::new().name(format!("worker {thread_id}")).stack_size(STACK_SIZE);
+        let thread = builder.spawn(|| launch.run()).map_err(|error| {
+            family.release_thread_id(thread_id);
+            CodedError::new("ERR_WORKER_INIT_FAILED", format!("Worker initialization failure: {error}"))
+                .into_error(context)
+        })?;
+        let running =
+            Running { listener: Callback::new(listener.0, "Worker", context), thread, _reports: receiver };
+        let worker = Rc::new(Self {
+            thread_id,
+            reach,
+            reports,
+            handle: context.event_loop().handle("Worker"),
+            is_captured: Default::default(),
+            questions: RefCell::default(),
+            running: RefCell::new(Some(running)),
+        });
+        context.state::<Children>().0.borrow_mut().insert(thread_id, worker.clone());
+        Ok(worker)
+    }
+
+    pub(crate) fn thread_id(self: Rc<Self>) -> u32 {
+        self.thread_id
+    }
+
+    pub(crate) fn set_ref(self: Rc<Self>, is_referenced: bool) {
+        self.handle.set_ref(is_referenced);
+    }
+
+    pub(crate) fn capture_output(self: Rc<Self>, stream: i32) {
+        self.is_captured[usize::from(stream == 2)].set(true);
+    }
+
+    fn run_there(&self, task: Errand) {
+        match &mut *lock(&self.reach) {
+            Reach::Starting(tasks) => tasks.push(task),
+            Reach::Running(remote, _) => _ = remote.run(task),
+        }
+    }
+
+    pub(crate) fn stop(self: Rc<Self>) {
+        self.run_there(Box::new(|context| Err(halt(Halt::Stopped, context))));
+    }
+
+    /// Calls back with the worker's `"cpu"` or `"heap"` figures, or with nothing if it exits first.
+    pub(crate) fn ask(self: Rc<Self>, question: String, callback: Function, context: &mut Context) {
+        let waiting = (Callback::new(callback.0, "Worker", context), context.event_loop().handle("Worker"));
+        self.questions.borrow_mut().push_back(waiting);
+        let reports = self.reports.clone();
+        self.run_there(Box::new(move |context| {
+            let figures = if question == "cpu" {
+                resource_usage(true)[..2].iter().map(|&time| time as f64).collect()
+            } else {
+                crate::v8::heap_figures(context)
+            };
+            reports.send(Report::Answer(figures));
+            Ok(())
+        }));
+    }
+
+    /// The milliseconds for which the worker's loop has been idle, and active.
+    pub(crate) fn loop_times(self: Rc<Self>) -> (f64, f64) {
+        let Reach::Running(_, utilization) = &*lock(&self.reach) else { return (0.0, 0.0) };
+        let (idle, active) = utilization.idle_and_active();
+        (idle.as_secs_f64() * 1000.0, active.as_secs_f64() * 1000.0)
+    }
+
+    fn receive(&self, report: Report, context: &mut Context) {
+        let Some(listener) = self.running.borrow().as_ref().map(|running| running.listener.clone()) else {
+            return;
+        };
+        match report {
+            Report::Output(stream, bytes) if !self.is_captured[usize::from(stream == 2)].get() => {
+                door::enter(&Origin::root("Worker"), context, |context| {
+                    streams::write(stream, &bytes, context)
+                });
+            }
+            Report::Output(stream, bytes) => listener.call_with(context, |context| {
+                Ok(vec!["output".into_js(context)?, stream.into(), Buffer(bytes).into_js(context)?])
+            }),
+            Report::Online => listener.call_with(context, |context| Ok(vec!["online".into_js(context)?])),
+            Report::Answer(figures) => {
+                let Some((callback, _)) = self.questions.borrow_mut().pop_front() else { return };
+                callback.call_with(context, |context| Ok(vec![figures.into_js(context)?]));
+            }
+            Report::Thrown(message) => {
+                listener.call_with(context, |context| {
+                    Ok(vec!["error".into_js(context)?, message.unpack(context)?.0])
+                });
+            }
+            Report::Failure(code, message) => listener.call_with(context, |context| {
+                ["failure", code, &message].into_iter().map(|text| text.into_js(context)).collect()
+            }),
+            Report::Exit(code) => {
+                context.state::<Children>().0.borrow_mut().remove(&self.thread_id);
+                self.handle.set_active(false);
+                self.running.take();
+                // Dropping the `Remote` closes the last descriptor of the worker's loop.
+                *lock(&self.reach) = Reach::Starting(Vec::new());
+                listener.call_with(context, |context| Ok(vec!["exit".into_js(context)?, code.into()]));
+                for (callback, _) in self.questions.take() {
+                    callback.call(&JsValue::undefined(), &[], context);
+                }
+            }
+        }
+    }
+}
+
+/// A worker's options can narrow its parent's permissions and limits, and never widen them.
+fn settings_and_entry(options: &JsObject, context: &mut Context) -> JsResult<(Settings, Entry)> {
+    let mut settings = context.settings().clone();
+    let env = property::<Option<Vec<Vec<String>>>>(options, "env", context)?;
+    let words = property::<Option<Vec<String>>>(options, "execArgv", context)?;
+    let has_own_flags = words.is_some() || env.is_some();
+    let may_restrict = words.is_some() || has_own_flags && !settings.permissions.is_enforced();
+    if let Some(pairs) = env {
+        settings.process.env =
+            pairs.into_iter().filter_map(|pair| <[String; 2]>::try_from(pair).ok()).map(Into::into).collect();
+    } else if !property::<bool>(options, "sharesEnv", context)? {
+        settings.process.env = settings.process.env.entries().into_iter().collect();
+    }
+    if has_own_flags {
+        settings.flags = flags_for(words, &settings).map_err(|error| error.into_error(context))?;
+    }
+    if let Some(megabytes) = property::<Option<f64>>(options, "heapLimitMb", context)? {
+        let bytes = (megabytes * f64::from(1 << 20)) as usize;
+        settings.memory_limit = Some(settings.memory_limit.map_or(bytes, |inherited| inherited.min(bytes)));
+    }
+
+    let text: String = property(options, "entry", context)?;
+    let (entry, shown) = match property::<String>(options, "kind", context)?.as_str() {
+        "eval" => (Entry::Eval { source: text, print: false }, "[worker eval]".into()),
+        "url" => match text.parse() {
+            Ok(url) => (Entry::Url(url), "[worker eval]".into()),
+            Err(_) => {
+                return Err(invalid_arg_value("filename", &text.into_js(context)?, "is invalid", context));
+            }
+        },
+        _ => {
+            let path = coil_loader::join(&settings.process.cwd(), text);
+            (Entry::File(path.clone()), path.to_string_lossy().into_owned())
+        }
+    };
+    if may_restrict {
+        let script = if let Entry::File(path) = &entry { Some(path.as_path()) } else { None };
+        let restricted = settings.permissions.restrict(&settings.flags, script, &settings.process.cwd());
+        restricted.map_err(|error| invalid_flags(&error).into_error(context))?;
+    }
+    settings.args = [shown].into_iter().chain(property::<Vec<String>>(options, "argv", context)?).collect();
+    Ok((settings, entry))
+}
+
+fn invalid_flags(problem: &dyn std::fmt::Display) -> CodedError {
+    CodedError::new(
+        "ERR_WORKER_INVALID_EXEC_ARGV",
+        format!("Initiated Worker with invalid execArgv flags: {problem}"),
+    )
+}
+
+fn flags_for(words: Option<Vec<String>>, settings: &Settings) -> Result<Flags, CodedError> {
+    let mut names = words.iter().flatten().filter_map(|word| word.split('=').next());
+    if let Some(name) = names.find(|name| PROCESS_FLAGS.contains(name)) {
+        return Err(invalid_flags(&name));
+    }
+    let mut words = words.unwrap_or_else(|| settings.flags.words().to_vec());
+    words.pop_if(|word| word == "--");
+    let flags = Flags::parse(words, Some(&environment_options(&settings.process.env)))
+        .map_err(|error| invalid_flags(&error))?;
+    // That file is written with no permission check, so a script may not choose it.
+    if flags.values("--watch-report").any(|file| Some(file) != settings.flags.value("--watch-report")) {
+        return Err(invalid_flags(&"--watch-report"));
+    }
+    Ok(flags)
+}

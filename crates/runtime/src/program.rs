@@ -1,0 +1,99 @@
+//! Running a whole program, as the `node` command does.
+
+use std::io::IsTerminal;
+
+use coil_core::door::uncaught::FatalThrow;
+use coil_core::halt::{Halt, after_halt};
+use coil_core::instance::Instance;
+use coil_core::library::call_export;
+use coil_core::native::{Context, ContextExt, IntoJs, JsResult, JsValue};
+use coil_core::{NODE_VERSION, diagnostics, limits, panics};
+use coil_loader::Entry;
+
+const STOPPED: i32 = 1;
+/// Node's exit code for a bad flag.
+const INVALID_ARGUMENT: i32 = 9;
+
+/// Returns the exit code, after reporting an uncaught error or a limit.
+pub(super) fn run(instance: &mut Instance) -> i32 {
+    panics::contain(instance, |instance| &mut instance.context, run_and_report)
+        .unwrap_or_else(|ending| report(ending, &mut instance.context))
+}
+
+fn run_and_report(instance: &mut Instance) -> i32 {
+    let core = instance.context.core().clone();
+    if core.settings.flags.has("--explore") {
+        return coil_explore::run(&core.settings)
+            .unwrap_or_else(|error| fail(&format!("coil: {error}\n"), INVALID_ARGUMENT, &instance.context));
+    }
+    let ending = coil_node::run_program(instance, start);
+    instance.deadline = None;
+    diagnostics::finish(&instance.context);
+    report(ending, &mut instance.context)
+}
+
+fn fail(message: &str, code: i32, context: &Context) -> i32 {
+    context.settings().stdio.report(message);
+    code
+}
+
+fn report(ending: Halt, context: &mut Context) -> i32 {
+    match ending {
+        Halt::Exit(code) => code,
+        Halt::Uncaught { error, code } => {
+            after_halt(context, |context| report_crash(&error, context));
+            code
+        }
+        Halt::Stopped => STOPPED,
+        Halt::TimeLimit | Halt::CallTimeLimit => {
+            fail(limits::TIME_LIMIT_MESSAGE, limits::TIME_LIMIT_EXIT_CODE, context)
+        }
+        Halt::MemoryLimit => fail(limits::MEMORY_LIMIT_MESSAGE, limits::MEMORY_LIMIT_EXIT_CODE, context),
+        Halt::Internal(why) => fail(&format!("coil: internal error: {why}\n"), panics::EXIT_CODE, context),
+    }
+}
+
+fn start(context: &mut Context) -> JsResult<()> {
+    let core = context.core().clone();
+    let (flags, args) = (&core.settings.flags, &core.settings.args);
+    if flags.has("--test") {
+        let patterns = args.clone().into_js(context)?;
+        return call_export("test/command.js", "runTestCommand", &[patterns], context).map(drop);
+    }
+    if let Some(name) = flags.value("--run") {
+        let arguments = [name.into_js(context)?, args.clone().into_js(context)?];
+        return call_export("commands/run.js", "runScript", &arguments, context).map(drop);
+    }
+    if flags.has("--watch") || flags.has("--watch-path") {
+        let args = args.clone().into_js(context)?;
+        return call_export("commands/watch.js", "watch", &[args], context).map(drop);
+    }
+    let is_interactive =
+        || flags.has("--interactive") || core.settings.stdio.inherited(0).is_some_and(|it| it.is_terminal());
+    let entry = match (flags.value("--eval").or(flags.value("--print")), args.first()) {
+        (Some(source), _) => Entry::Eval { source: source.into(), print: flags.has("--print") },
+        (None, Some(script)) if script != "-" => Entry::File(script.into()),
+        (None, None) if is_interactive() => Entry::Repl,
+        (None, _) => Entry::Stdin,
+    };
+    coil_loader::run_main(&entry, context)
+}
+
+fn report_crash(error: &JsValue, context: &mut Context) {
+    let described = call_export("process/crash.js", "describeCrash", std::slice::from_ref(error), context);
+    let text = described.ok().and_then(|text| text.as_string());
+    let text = text.map_or_else(|| format!("{}\n", error.display()), |text| text.to_std_string_lossy());
+    context.settings().stdio.report(&text);
+    if let Some(FatalThrow(site)) = context.get_data() {
+        let file = site.path.as_deref().map_or("<anonymous>".into(), |path| path.to_string_lossy());
+        context
+            .settings()
+            .stdio
+            .report(&format!("Thrown at:\n    at {file}:{}:{}\n", site.line, site.column));
+    }
+    let version = env!("CARGO_PKG_VERSION");
+    context.settings().stdio.report(&format!("\nCoil v{version} (Node.js v{NODE_VERSION})\n"));
+    if context.process().is_real && context.flags().has("--abort-on-uncaught-exception") {
+        std::process::abort();
+    }
+}

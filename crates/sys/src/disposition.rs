@@ -1,0 +1,128 @@
+//! What a signal does to the process when no script listens for it.
+
+use std::ffi::c_void;
+use std::io;
+use std::ptr::{null, null_mut};
+use std::sync::OnceLock;
+
+use libc::{SIG_DFL, SIG_IGN, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGPIPE, SIGSEGV, SIGUSR1, SIGXFSZ};
+
+use super::{signal, terminal};
+
+/// The real-time signals come after it.
+const LAST_STANDARD: i32 = 31;
+const FAULTS: [i32; 4] = [SIGBUS, SIGFPE, SIGILL, SIGSEGV];
+/// A write then fails with `EPIPE` or `EFBIG`. Node keeps SIGUSR1 for its debugger.
+const IGNORED: [i32; 3] = [SIGPIPE, SIGXFSZ, SIGUSR1];
+
+/// What each of [`FAULTS`] did before. The standard library's handler reports a stack overflow.
+static FAULT_ACTIONS: OnceLock<[libc::sigaction; 4]> = OnceLock::new();
+
+/// Forgets what the parent ignored or blocked, and has fatal signals restore the terminal first.
+/// A handler that the program has installed itself stays.
+pub(crate) fn take_over() {
+    FAULT_ACTIONS.get_or_init(|| FAULTS.map(|number| exchange(number, None)));
+    for number in 1..=LAST_STANDARD {
+        if FAULTS.contains(&number) || [SIG_DFL, SIG_IGN].contains(&exchange(number, None).sa_sigaction) {
+            let handler = if IGNORED.contains(&number) {
+                SIG_IGN
+            } else if signal::is_fatal(number) {
+                fatal_handler()
+            } else {
+                SIG_DFL
+            };
+            exchange(number, Some(&action(handler)));
+        }
+    }
+    change_mask(libc::SIG_SETMASK, None);
+}
+
+/// For a child between `fork` and `exec`, which would pass on what is ignored or blocked.
+pub(super) fn reset_all() {
+    for number in 1..=libc::SIGRTMAX() {
+        exchange(number, Some(&action(SIG_DFL)));
+    }
+    change_mask(libc::SIG_SETMASK, None);
+}
+
+/// Calls `action` in the handler of a signal, from now on.
+///
+/// # Safety
+/// `action` must be async-signal-safe.
+pub unsafe fn on_signal(number: i32, action: impl Fn() + Send + Sync + 'static) -> io::Result<()> {
+    // SAFETY: the caller vouches for `action`. The checked form refuses faults because returning from
+    // one repeats it for ever, which `on_fatal` prevents: the registry calls the earlier handler too.
+    unsafe { signal_hook_registry::register_signal_unchecked(number, action) }.map(drop)
+}
+
+/// Does what the signal would do without a handler. It is async-signal-safe.
+pub fn act_by_default(number: i32) {
+    if signal::is_fatal(number) || [SIGPIPE, SIGXFSZ].contains(&number) {
+        terminal::restore_modes();
+    } else if !signal::is_stopping(number) {
+        return;
+    }
+    let caught = exchange(number, Some(&action(SIG_DFL)));
+    change_mask(libc::SIG_UNBLOCK, Some(number));
+    // SAFETY: `raise` takes a plain number.
+    unsafe { libc::raise(number) };
+    // A stopped process goes on later, and the first process of a container cannot be ended like this.
+    exchange(number, Some(&caught));
+}
+
+/// Runs `work` with one signal blocked on this thread.
+pub(super) fn while_blocked(number: i32, work: impl FnOnce()) {
+    let earlier = change_mask(libc::SIG_BLOCK, Some(number));
+    work();
+    // SAFETY: the set is one that the system filled in.
+    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &raw const earlier, null_mut()) };
+}
+
+fn fatal_handler() -> libc::sighandler_t {
+    on_fatal as *const () as libc::sighandler_t
+}
+
+extern "C" fn on_fatal(number: i32, info: *mut libc::siginfo_t, _: *mut c_void) {
+    // SAFETY: a handler with `SA_SIGINFO` gets a valid record, or null from one that passes the signal on.
+    let is_from_kernel = unsafe { info.as_ref() }.is_some_and(|info| info.si_code > 0);
+    let fault = FAULTS.iter().position(|&fault| fault == number).filter(|_| is_from_kernel);
+    if let Some((index, actions)) = fault.zip(FAULT_ACTIONS.get()) {
+        terminal::restore_modes();
+        // The instruction runs again, and meets the earlier action. If that aborts, the small stack
+        // that it runs on has no room for a second handler.
+        exchange(SIGABRT, Some(&action(SIG_DFL)));
+        exchange(number, Some(&actions[index]));
+    } else if exchange(number, None).sa_sigaction == fatal_handler() {
+        // Otherwise a later handler has only passed the signal on, and the decision is its own.
+        act_by_default(number);
+    }
+}
+
+fn action(handler: libc::sighandler_t) -> libc::sigaction {
+    // SAFETY: zeros are a valid `sigaction`, with an empty mask.
+    let mut action: libc::sigaction = unsafe { std::mem::zeroed() };
+    action.sa_sigaction = handler;
+    action.sa_flags = libc::SA_SIGINFO | libc::SA_RESTART | libc::SA_ONSTACK;
+    action
+}
+
+/// Returns the action that the signal had. One that cannot be caught keeps its default.
+fn exchange(number: i32, new: Option<&libc::sigaction>) -> libc::sigaction {
+    let mut old = action(SIG_DFL);
+    // SAFETY: the pointers are valid or null, and a handler is `on_fatal` or one that was installed before.
+    unsafe { libc::sigaction(number, new.map_or(null(), std::ptr::from_ref), &raw mut old) };
+    old
+}
+
+/// Changes this thread's mask by a set of one signal or none, and returns what it was.
+fn change_mask(how: i32, number: Option<i32>) -> libc::sigset_t {
+    // SAFETY: zeros are a valid, empty set, and the calls write only into these two.
+    unsafe {
+        let [mut set, mut earlier]: [libc::sigset_t; 2] = std::mem::zeroed();
+        if let Some(number) = number {
+            libc::sigaddset(&raw mut set, number);
+        }
+        libc::pthread_sigmask(how, &raw const set, &raw mut earlier);
+        earlier
+    }
+}
