@@ -14,6 +14,7 @@ use crate::halt::Halt;
 use crate::process::ListenedSignals;
 use crate::process::Process;
 use crate::remote::Remote;
+use crate::resource::Tracker;
 use crate::settings::Settings;
 
 /// The loop, whose callbacks are given the engine.
@@ -28,6 +29,8 @@ pub struct Core {
     pub event_loop: EventLoop,
     /// The queues of ticks and microtasks.
     pub door: Door,
+    /// Everything asynchronous that is running or open.
+    pub resources: Rc<Tracker>,
     /// Why no more JavaScript runs, once that is so.
     pub halt: RefCell<Option<Halt>>,
     /// How other threads reach this runtime.
@@ -49,6 +52,11 @@ pub trait ContextExt {
     /// The runtime's loop.
     fn event_loop(&self) -> &EventLoop {
         &self.core().event_loop
+    }
+
+    /// The runtime's asynchronous resources.
+    fn resources(&self) -> &Rc<Tracker> {
+        &self.core().resources
     }
 
     /// What the runtime started with.

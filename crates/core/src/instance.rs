@@ -17,6 +17,7 @@ use crate::door::{self, Door};
 use crate::halt::Halt;
 use crate::limits::Deadline;
 use crate::remote::Remote;
+use crate::resource::Tracker;
 use crate::settings::Settings;
 use crate::{diagnostics, simulation};
 
@@ -106,6 +107,7 @@ impl Instance {
         context.insert_data(Rc::new(Core {
             settings,
             hooks,
+            resources: Rc::new(Tracker::new(event_loop.clone())),
             event_loop,
             door: Door::default(),
             halt: RefCell::default(),
@@ -147,6 +149,7 @@ impl Drop for Instance {
         diagnostics::finish(&self.context);
         let core = self.context.core();
         core.halt.replace(Some(Halt::Stopped));
+        core.resources.clear();
         core.event_loop.shut_down();
         core.door.clear();
     }

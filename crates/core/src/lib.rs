@@ -23,6 +23,7 @@ pub mod permission;
 pub mod process;
 pub mod realm;
 pub mod remote;
+pub mod resource;
 pub mod settings;
 pub mod simulation;
 

@@ -8,9 +8,10 @@ use boa_engine::{Context, JsResult};
 use coil_loop::{Receiver, Sender};
 
 use crate::context::{ContextExt, EventLoop};
-use crate::door::{self, Origin};
+use crate::door;
 use crate::halt::{Halt, halt};
 use crate::mutex::lock;
+use crate::resource::Resource;
 
 /// Work that another thread sends to a runtime.
 pub type Errand = Box<dyn FnOnce(&mut Context) -> JsResult<()> + Send>;
@@ -28,7 +29,7 @@ impl Remote {
     pub fn new(event_loop: &EventLoop, context: &mut Context) -> (Self, Receiver<Context>) {
         let (wake, receiver) = event_loop.channel(|(), context| {
             if !lock(&context.core().remote.errands).is_empty() {
-                door::enter(&Origin::root("remote"), context, run_errands);
+                door::enter(&Resource::root("remote"), context, run_errands);
             }
         });
         context.set_interrupt_handler(|context| {

@@ -10,10 +10,11 @@ use coil_loop::{Options, Seed, Simulation};
 use crate::SetupError;
 use crate::context::ContextExt;
 use crate::flags::Flags;
+use crate::resource::Kind;
 use crate::settings::Settings;
 
 /// While one of these is active, something outside the loop is at work, so time does not jump.
-const OUTSIDE_HANDLES: &[&str] = &["ProcessWrap", "Worker"];
+const OUTSIDE_HANDLES: &[&str] = &[Kind::ChildProcess.class_name(), Kind::Worker.class_name()];
 
 /// The simulation that the settings ask for. A worker is outside its parent's, and keeps real time.
 pub(crate) fn from_settings(settings: &Settings) -> Result<Option<Rc<Simulation>>, SetupError> {

@@ -77,6 +77,7 @@ pub(crate) struct Inner<C> {
     pending: RefCell<VecDeque<Callback<C>>>,
     idle: RefCell<VecDeque<Callback<C>>>,
     prepare: RefCell<VecDeque<Callback<C>>>,
+    before_immediates: RefCell<VecDeque<Callback<C>>>,
     pub(crate) immediates: RefCell<Immediates<C>>,
     closing: RefCell<VecDeque<Callback<C>>>,
     pub(crate) poller: RefCell<Poller>,
@@ -113,6 +114,7 @@ impl<C: 'static> Loop<C> {
             pending: RefCell::default(),
             idle: RefCell::default(),
             prepare: RefCell::default(),
+            before_immediates: RefCell::default(),
             immediates: RefCell::default(),
             closing: RefCell::default(),
             mailbox: poller.mailbox(),
@@ -205,8 +207,15 @@ impl<C: 'static> Loop<C> {
     }
 
     fn run_check(&self, context: &mut C) {
-        let end = self.0.immediates.borrow().end();
-        self.run_callbacks(Phase::Check, context, || self.0.immediates.borrow_mut().take_before(end));
+        let (mut first, mut end) = (0..self.0.before_immediates.borrow().len(), None);
+        self.run_callbacks(Phase::Check, context, || {
+            if first.next().is_some() {
+                return self.0.before_immediates.borrow_mut().pop_front();
+            }
+            let mut immediates = self.0.immediates.borrow_mut();
+            let end = *end.get_or_insert_with(|| immediates.end());
+            immediates.take_before(end)
+        });
     }
 
     fn run_close(&self, context: &mut C) {
@@ -278,6 +287,11 @@ impl<C: 'static> Loop<C> {
         names
     }
 
+    /// How many timers, and how many immediates, keep the loop alive.
+    pub fn referenced_timers_and_immediates(&self) -> (usize, usize) {
+        (self.0.timers.borrow().referenced, self.0.immediates.borrow().referenced)
+    }
+
     /// Every handle, whether or not it keeps the loop alive. All timers share the first, named `Timeout`.
     pub fn handle_states(&self) -> Vec<HandleState> {
         let timers = self.0.timers.borrow();
@@ -305,6 +319,11 @@ impl<C: 'static> Loop<C> {
     /// Runs `callback` just before the next poll phase, if there is one.
     pub fn on_prepare(&self, callback: impl FnOnce(&mut C) + 'static) {
         self.0.prepare.borrow_mut().push_back(Box::new(callback));
+    }
+
+    /// Runs `callback` at the start of the next check phase, if there is one.
+    pub fn before_immediates(&self, callback: impl FnOnce(&mut C) + 'static) {
+        self.0.before_immediates.borrow_mut().push_back(Box::new(callback));
     }
 
     /// Runs `callback` in the next close phase, which goes last in, first out.
@@ -338,7 +357,7 @@ impl<C: 'static> Loop<C> {
         self.stop();
         inner.mailbox.close();
         drop((inner.watchers.take(), inner.channels.take(), inner.jobs.take(), inner.polled.take()));
-        drop((inner.timers.take(), inner.immediates.take()));
+        drop((inner.timers.take(), inner.before_immediates.take(), inner.immediates.take()));
         drop((inner.pending.take(), inner.idle.take(), inner.prepare.take(), inner.closing.take()));
     }
 

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use coil_core::codec::{self, Encoding};
+use coil_core::native::NativeValue;
 use coil_core::native::{
     Buffer, CodedError, Context, IntoError, IntoJs, JsResult, JsString, JsValue, OwnedBytes, with_bytes,
 };
@@ -33,6 +34,8 @@ fn finalized() -> CodedError {
 
 /// Empty once it is finished.
 pub(super) struct Digest(RefCell<Option<Box<dyn Hasher>>>);
+
+impl NativeValue for Digest {}
 
 impl Digest {
     fn holding(hasher: Box<dyn Hasher>) -> Rc<Self> {

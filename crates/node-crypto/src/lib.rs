@@ -6,6 +6,7 @@ mod kdf;
 mod random;
 
 use coil_core::native::{Exports, JsResult, OwnedBytes};
+use coil_core::resource::Kind;
 use subtle::ConstantTimeEq;
 
 use algorithms::Algorithm;
@@ -22,11 +23,16 @@ pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         .method("update", ["data", "encoding"], Digest::update)
         .method("finish", ["outputLength", "encoding"], Digest::finish)
         .method("copy", [], Digest::copy);
-    exports.job("crypto.digest", ["algorithm", "key", "data"], digest::digest);
-    exports.job("crypto.pbkdf2", ["password", "salt", "iterations", "keylen", "digest"], kdf::pbkdf2);
-    exports.job("crypto.hkdf", ["digest", "ikm", "salt", "info", "length"], kdf::hkdf);
-    exports.job("crypto.scrypt", ["password", "salt", "keylen", "logN", "r", "p"], kdf::scrypt);
-    exports.job("crypto.randomBytes", ["size"], random::bytes);
+    exports.job(Kind::Hash, "crypto.digest", ["algorithm", "key", "data"], digest::digest);
+    exports.job(
+        Kind::Pbkdf2,
+        "crypto.pbkdf2",
+        ["password", "salt", "iterations", "keylen", "digest"],
+        kdf::pbkdf2,
+    );
+    exports.job(Kind::Hkdf, "crypto.hkdf", ["digest", "ikm", "salt", "info", "length"], kdf::hkdf);
+    exports.job(Kind::Scrypt, "crypto.scrypt", ["password", "salt", "keylen", "logN", "r", "p"], kdf::scrypt);
+    exports.job(Kind::RandomBytes, "crypto.randomBytes", ["size"], random::bytes);
     exports.function("fillRandom", ["buffer"], random::fill_view);
     exports.function("randomBelow", ["range"], random::below);
     exports.function("uuid", ["milliseconds"], random::uuid);

@@ -16,12 +16,13 @@ mod system;
 
 use coil_core::native::{Completion, Context, Exports, Function, IntoJs, JsResult, submit};
 use coil_core::permission::{self, Access};
+use coil_core::resource::{Kind, Resource};
 use coil_loop::JobKind;
 use coil_node_net::address::socket_address;
 
 /// The callback's result is what `work` gives, or a negative errno.
 fn look_up(
-    name: &'static str,
+    kind: Kind,
     work: impl FnOnce() -> Result<Vec<String>, i32> + Send + 'static,
     callback: Function,
     context: &mut Context,
@@ -31,7 +32,8 @@ fn look_up(
         Ok(names) => names.into_js(context),
         Err(errno) => Ok(errno.into()),
     };
-    submit(name, JobKind::Lookup, work, finish, Completion::callback(callback, name, context), context);
+    let completion = Completion::callback(callback, Resource::new(kind, context), context);
+    submit(JobKind::Lookup, work, finish, completion, context);
     Ok(())
 }
 
@@ -44,12 +46,12 @@ fn get_address_info(
 ) -> JsResult<()> {
     let work =
         move || Ok(system::addresses_of(&host, family, flags)?.iter().map(ToString::to_string).collect());
-    look_up("dns.lookup", work, callback, context)
+    look_up(Kind::AddressLookup, work, callback, context)
 }
 
 fn get_name_info(ip: String, port: u16, callback: Function, context: &mut Context) -> JsResult<()> {
     let work = move || system::names_of(socket_address(&ip, port).or(Err(-libc::EINVAL))?).map(Vec::from);
-    look_up("dns.lookupService", work, callback, context)
+    look_up(Kind::NameLookup, work, callback, context)
 }
 
 /// The exports of `native:dns`.

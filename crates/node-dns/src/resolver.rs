@@ -7,11 +7,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use coil_core::native::{
-    Callback, Context, ContextExt, Exports, Function, IntoError, IntoJs, JsObject, JsResult, JsValue,
-    SysContext, property,
+    Context, ContextExt, Exports, Function, IntoError, IntoJs, JsObject, JsResult, JsValue, SysContext,
+    property,
 };
 use coil_core::permission::{self, Access};
-use coil_loop::{Handle, Receiver, Sender};
+use coil_core::resource::{Kind, Request, Resource};
+use coil_loop::{Receiver, Sender};
 use rustc_hash::FxHashMap;
 use tokio::sync::oneshot;
 use tokio::task::AbortHandle;
@@ -40,9 +41,8 @@ impl Worker {
 }
 
 struct Pending {
-    callback: Callback,
+    request: Request,
     task: AbortHandle,
-    _hold: Handle,
 }
 
 #[derive(Default)]
@@ -53,9 +53,9 @@ struct Queries {
 }
 
 fn deliver((id, Outcome { answer, server }): (u32, Outcome), context: &mut Context) {
-    let Some(Pending { callback, .. }) = take_pending(id, context) else { return };
+    let Some(Pending { request, .. }) = take_pending(id, context) else { return };
     let server = server.map(JsValue::from).unwrap_or_default();
-    callback.call_with(context, |context| match answer {
+    request.finish_with(context, |context| match answer {
         Ok(found) => Ok(vec![JsValue::undefined(), records::to_js(&found, context)?, server]),
         Err(code) => Ok(vec![code.into_js(context)?, JsValue::undefined(), server]),
     });
@@ -107,11 +107,8 @@ fn query(
     let sockets = Arc::clone(&worker.sockets);
     let task = worker.tasks.spawn(async move { answers.send((id, question.answer(&sockets).await)) });
     let task = task.abort_handle();
-    let callback = Callback::new(callback.0, "dns.resolve", context);
-    queries
-        .pending
-        .borrow_mut()
-        .insert(id, Pending { callback, task, _hold: context.event_loop().handle("QueryWrap") });
+    let request = Request::holding(callback, Resource::new(Kind::DnsQuery, context), context);
+    queries.pending.borrow_mut().insert(id, Pending { request, task });
     Ok(id)
 }
 

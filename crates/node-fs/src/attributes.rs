@@ -6,6 +6,7 @@ use std::os::unix::fs::{self as unix, PermissionsExt};
 use coil_core::library::call_export;
 use coil_core::native::*;
 use coil_core::permission;
+use coil_core::resource::Kind;
 use coil_sys::open_files;
 use rustix::fs::{Access, AtFlags, CWD, Timestamps};
 
@@ -13,16 +14,16 @@ use super::arguments::{Mode, OwnerId, ThreeBits, Time};
 use super::with_file;
 
 pub(super) fn define(exports: &mut Exports<'_>) {
-    exports.job("fs.access", ["path", "mode"], access);
+    exports.job(Kind::File, "fs.access", ["path", "mode"], access);
     exports.function("existsSync", ["path"], exists);
-    exports.job("fs.chmod", ["path", "mode"], chmod);
-    exports.job("fs.fchmod", ["fd", "mode"], fchmod);
-    exports.job("fs.chown", ["path", "uid", "gid"], chown);
-    exports.job("fs.lchown", ["path", "uid", "gid"], lchown);
-    exports.job("fs.fchown", ["fd", "uid", "gid"], fchown);
-    exports.job("fs.utimes", ["path", "time", "time"], utimes);
-    exports.job("fs.lutimes", ["path", "time", "time"], lutimes);
-    exports.job("fs.futimes", ["fd", "atime", "mtime"], futimes);
+    exports.job(Kind::File, "fs.chmod", ["path", "mode"], chmod);
+    exports.job(Kind::File, "fs.fchmod", ["fd", "mode"], fchmod);
+    exports.job(Kind::File, "fs.chown", ["path", "uid", "gid"], chown);
+    exports.job(Kind::File, "fs.lchown", ["path", "uid", "gid"], lchown);
+    exports.job(Kind::File, "fs.fchown", ["fd", "uid", "gid"], fchown);
+    exports.job(Kind::File, "fs.utimes", ["path", "time", "time"], utimes);
+    exports.job(Kind::File, "fs.lutimes", ["path", "time", "time"], lutimes);
+    exports.job(Kind::File, "fs.futimes", ["fd", "atime", "mtime"], futimes);
     exports.function("toUnixTimestamp", ["time"], |time: Time| time.0);
 }
 

@@ -13,6 +13,7 @@ use coil_core::library;
 use coil_core::mutex::lock;
 use coil_core::native::*;
 use coil_core::permission::{Access, Permissions, file_identity};
+use coil_core::resource::Kind;
 use rustc_hash::FxHashMap;
 
 use super::arguments::{Format, Name, Options};
@@ -21,15 +22,16 @@ use super::arguments::{Format, Name, Options};
 const MAX_LAPS: usize = 40;
 
 pub(super) fn define(exports: &mut Exports<'_>) {
-    exports.job("fs.readdir", ["path", "options"], |root: ReadPath, options: ListOptions| {
+    exports.job(Kind::File, "fs.readdir", ["path", "options"], |root: ReadPath, options: ListOptions| {
         readdir(root, options, Style::Callbacks)
     });
-    exports.job("fs.scandir", ["path", "options"], |root: ReadPath, options: ListOptions| {
+    exports.job(Kind::File, "fs.scandir", ["path", "options"], |root: ReadPath, options: ListOptions| {
         readdir(root, options, Style::Promises)
     });
-    exports.job("fs.opendir", ["path", "options"], opendir);
-    exports.job("fs.readEntries", ["dir", "bufferSize"], read_entries);
-    exports.job("fs.closedir", ["dir"], |directory: OpenDirectory| drop(lock(&directory.0).take()));
+    exports.job(Kind::File, "fs.opendir", ["path", "options"], opendir);
+    exports.job(Kind::File, "fs.readEntries", ["dir", "bufferSize"], read_entries);
+    exports
+        .job(Kind::File, "fs.closedir", ["dir"], |directory: OpenDirectory| drop(lock(&directory.0).take()));
 }
 
 /// Node's `fs.promises.readdir` does not walk a tree as its other two forms do.
@@ -220,6 +222,8 @@ impl Cursor {
 /// `None` once it is closed.
 #[derive(Clone)]
 struct OpenDirectory(Arc<Mutex<Option<Cursor>>>);
+
+impl NativeValue for OpenDirectory {}
 
 impl IntoJs for OpenDirectory {
     fn into_js(self, context: &mut Context) -> JsResult<JsValue> {

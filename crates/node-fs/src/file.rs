@@ -8,6 +8,7 @@ use std::path::Path;
 
 use coil_core::native::*;
 use coil_core::permission::Access;
+use coil_core::resource::Kind;
 use rustix::fs::OFlags;
 
 use super::arguments::{Mode, ThreeBits, open_flags};
@@ -18,24 +19,26 @@ const COPY_TRY_CLONE: u32 = 2;
 const COPY_MUST_CLONE: u32 = 4;
 
 pub(super) fn define(exports: &mut Exports<'_>) {
-    exports.operation("fs.open", 3, |args, context| {
+    exports.operation(Kind::File, "fs.open", 3, |args, context| {
         let [path, flags, mode] = [0, 1, 2].map(|index| args.get_or_undefined(index));
         let request = OpenRequest::new(path, flags, mode, context)?;
         Ok(pooled(move || request.open()))
     });
-    exports.operation("fs.close", 1, |args, context| {
+    exports.operation(Kind::File, "fs.close", 1, |args, context| {
         Descriptor::from_arg(args.get_or_undefined(0), "fd", context)?;
         let descriptor =
             context.process().descriptors.remove(args.get_or_undefined(0).as_i32().unwrap_or(0)).into_owned();
         Ok(pooled(move || descriptor.and_then(close).syscall("close")))
     });
-    exports.job("fs.fsync", ["fd"], |file: Descriptor| with_file(&file, File::sync_all).syscall("fsync"));
-    exports.job("fs.fdatasync", ["fd"], |file: Descriptor| {
+    exports.job(Kind::File, "fs.fsync", ["fd"], |file: Descriptor| {
+        with_file(&file, File::sync_all).syscall("fsync")
+    });
+    exports.job(Kind::File, "fs.fdatasync", ["fd"], |file: Descriptor| {
         with_file(&file, File::sync_data).syscall("fdatasync")
     });
-    exports.job("fs.ftruncate", ["fd", "len"], ftruncate);
-    exports.job("fs.truncate", ["path", "len"], truncate);
-    exports.job("fs.copyFile", ["src", "dest", "mode"], copy_file);
+    exports.job(Kind::File, "fs.ftruncate", ["fd", "len"], ftruncate);
+    exports.job(Kind::File, "fs.truncate", ["path", "len"], truncate);
+    exports.job(Kind::File, "fs.copyFile", ["src", "dest", "mode"], copy_file);
 }
 
 /// The arguments of `open`, with the permissions checked that its flags call for.

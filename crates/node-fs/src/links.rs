@@ -6,17 +6,18 @@ use std::path::{Component, Path, PathBuf};
 
 use coil_core::native::*;
 use coil_core::permission::{self, Access};
+use coil_core::resource::Kind;
 
 use super::arguments::{Format, Name};
 
 pub(super) fn define(exports: &mut Exports<'_>) {
-    exports.job("fs.rename", ["oldPath", "newPath"], rename);
-    exports.job("fs.link", ["existingPath", "newPath"], link);
-    exports.operation("fs.symlink", 3, symlink);
-    exports.job("fs.unlink", ["path"], unlink);
-    exports.job("fs.readlink", ["path", "options"], readlink);
-    exports.job("fs.realpath", ["path", "options"], realpath);
-    exports.job("fs.nativeRealpath", ["path", "options"], native_realpath);
+    exports.job(Kind::File, "fs.rename", ["oldPath", "newPath"], rename);
+    exports.job(Kind::File, "fs.link", ["existingPath", "newPath"], link);
+    exports.operation(Kind::File, "fs.symlink", 3, symlink);
+    exports.job(Kind::File, "fs.unlink", ["path"], unlink);
+    exports.job(Kind::File, "fs.readlink", ["path", "options"], readlink);
+    exports.job(Kind::File, "fs.realpath", ["path", "options"], realpath);
+    exports.job(Kind::File, "fs.nativeRealpath", ["path", "options"], native_realpath);
 }
 
 /// A file that gets a new name, under which other permissions may hold.

@@ -9,15 +9,16 @@ use std::time::UNIX_EPOCH;
 use boa_engine::JsBigInt;
 use coil_core::library;
 use coil_core::native::*;
+use coil_core::resource::Kind;
 
 use super::arguments::Options;
 use super::with_file;
 
 pub(super) fn define(exports: &mut Exports<'_>) {
-    exports.job("fs.stat", ["path", "options"], stat);
-    exports.job("fs.lstat", ["path", "options"], lstat);
-    exports.job("fs.fstat", ["fd", "options"], fstat);
-    exports.job("fs.statfs", ["path", "options"], statfs);
+    exports.job(Kind::File, "fs.stat", ["path", "options"], stat);
+    exports.job(Kind::File, "fs.lstat", ["path", "options"], lstat);
+    exports.job(Kind::File, "fs.fstat", ["fd", "options"], fstat);
+    exports.job(Kind::File, "fs.statfs", ["path", "options"], statfs);
 }
 
 #[derive(Clone, Copy)]

@@ -6,12 +6,13 @@ use std::os::unix::fs::FileExt;
 use coil_core::mutex::lock;
 use coil_core::native::{View, *};
 use coil_core::process::{Input, Stdio};
+use coil_core::resource::Kind;
 
 use super::with_file;
 
 pub(super) fn define(exports: &mut Exports<'_>) {
-    exports.operation("fs.read", 5, |args, context| Transfer::new(args, context).map(ReadInto));
-    exports.operation("fs.write", 5, |args, context| Transfer::new(args, context).map(WriteFrom));
+    exports.operation(Kind::File, "fs.read", 5, |args, context| Transfer::new(args, context).map(ReadInto));
+    exports.operation(Kind::File, "fs.write", 5, |args, context| Transfer::new(args, context).map(WriteFrom));
 }
 
 /// What a script's descriptor stands for.
@@ -152,14 +153,14 @@ impl Operation for ReadInto {
     }
 
     /// The pool reads into memory of its own, since a script may detach or resize the buffer meanwhile.
-    fn start(self, name: &'static str, completion: Completion, context: &mut Context) {
+    fn start(self, completion: Completion, context: &mut Context) {
         let Transfer { channel, parts, position } = self.0;
         let length = parts.iter().map(View::len).sum();
         let work = move || read_up_to(length, &channel, position);
         let finish = move |read: SysResult<Vec<u8>>, context: &mut Context| {
             read.map(|bytes| scatter(&bytes, &parts)).into_js(context)
         };
-        submit(name, coil_loop::JobKind::Ordinary, work, finish, completion, context);
+        submit(coil_loop::JobKind::Ordinary, work, finish, completion, context);
     }
 }
 
@@ -172,8 +173,8 @@ impl Operation for WriteFrom {
             .into_js(context)
     }
 
-    fn start(self, name: &'static str, completion: Completion, context: &mut Context) {
+    fn start(self, completion: Completion, context: &mut Context) {
         let (bytes, Transfer { channel, position, .. }) = (self.0.gather(), self.0);
-        pooled(move || channel.write_at(&bytes, position).syscall("write")).start(name, completion, context);
+        pooled(move || channel.write_at(&bytes, position).syscall("write")).start(completion, context);
     }
 }

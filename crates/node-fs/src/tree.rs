@@ -11,6 +11,7 @@ use std::time::Duration;
 use coil_core::library::call_export;
 use coil_core::native::*;
 use coil_core::permission::{self, Access};
+use coil_core::resource::Kind;
 
 use super::arguments::{Format, Mode, Name, Options};
 
@@ -18,15 +19,15 @@ const RANDOM_PART: &str = "XXXXXX";
 const DEFAULT_RETRY_DELAY_MS: i32 = 100;
 
 pub(super) fn define(exports: &mut Exports<'_>) {
-    exports.operation("fs.mkdir", 2, |args, context| {
+    exports.operation(Kind::File, "fs.mkdir", 2, |args, context| {
         let path = PathArg::from_arg(args.get_or_undefined(0), "path", context)?;
         let options = MkdirOptions::from_arg(args.get_or_undefined(1), "options", context)?;
         check_mkdir(&path, options.is_recursive, context)?;
         Ok(pooled(move || mkdir(path, options)))
     });
-    exports.job("fs.mkdtemp", ["prefix", "options"], mkdtemp);
-    exports.job("fs.rm", ["path", "options"], rm);
-    exports.job("fs.rmdir", ["path", "options"], rmdir);
+    exports.job(Kind::File, "fs.mkdtemp", ["prefix", "options"], mkdtemp);
+    exports.job(Kind::File, "fs.rm", ["path", "options"], rm);
+    exports.job(Kind::File, "fs.rmdir", ["path", "options"], rmdir);
 }
 
 struct MkdirOptions {

@@ -5,8 +5,10 @@ use std::io;
 use std::os::fd::AsFd;
 use std::rc::Rc;
 
+use coil_core::native::JsObject;
 use coil_core::native::*;
-use coil_loop::{Handle, Interest, Ready, Watcher};
+use coil_core::resource::{Kind, OpenResource, Resource};
+use coil_loop::{Interest, Ready, Watcher};
 use coil_sys::changes::{ChangeQueue, WatchId};
 use rustc_hash::FxHashMap;
 
@@ -17,8 +19,9 @@ pub(super) fn define(exports: &mut Exports<'_>) {
         .class("PathWatch", ["filename", "options", "listener"], PathWatch::new)
         .method("close", [], PathWatch::close)
         .method("setRef", ["isReferenced"], |this: Rc<PathWatch>, is_referenced: bool| {
-            this.handle.set_ref(is_referenced)
-        });
+            this.open.set_ref(is_referenced)
+        })
+        .method("hasRef", [], |this: Rc<PathWatch>| this.open.has_ref());
 }
 
 #[derive(Default)]
@@ -34,8 +37,14 @@ struct PathWatch {
     path: ReadPath,
     format: Format,
     /// Gets `(eventType, filename, isInside)`. `None` once the watch is closed.
-    listener: RefCell<Option<Callback>>,
-    handle: Handle,
+    listener: RefCell<Option<JsObject>>,
+    open: OpenResource,
+}
+
+impl NativeValue for PathWatch {
+    fn resource(&self) -> Option<&OpenResource> {
+        Some(&self.open)
+    }
 }
 
 impl Watches {
@@ -65,7 +74,7 @@ fn deliver(context: &mut Context) {
         for watch in interested {
             let Some(listener) = watch.listener.borrow().clone() else { continue };
             let name = change.name.as_deref().or(watch.path.given().file_name()).unwrap_or_default();
-            listener.call_with(context, |context| {
+            watch.open.call(&listener, context, |context| {
                 let kind = if change.is_rename { "rename" } else { "change" };
                 Ok(vec![
                     kind.into_js(context)?,
@@ -85,8 +94,8 @@ impl PathWatch {
             id: id.map_err(|error| error.into_error(context))?,
             path,
             format,
-            listener: RefCell::new(Some(Callback::new(listener.0, "fs.watch", context))),
-            handle: context.event_loop().handle("FSEventWrap"),
+            listener: RefCell::new(Some(listener.0)),
+            open: OpenResource::holding(Resource::new(Kind::FileWatch, context), context),
         });
         watches.by_id.borrow_mut().entry(watch.id).or_default().push(watch.clone());
         Ok(watch)
@@ -96,7 +105,7 @@ impl PathWatch {
         if self.listener.take().is_none() {
             return;
         }
-        self.handle.set_active(false);
+        self.open.close();
         let watches = context.state::<Watches>();
         let mut by_id = watches.by_id.borrow_mut();
         let sharing = by_id.entry(self.id).or_default();

@@ -11,6 +11,7 @@ use std::os::fd::OwnedFd;
 use coil_core::codec::{self, Encoding};
 use coil_core::library::call_export;
 use coil_core::native::{View, *};
+use coil_core::resource::Kind;
 use coil_loop::JobKind;
 
 use boa_engine::host::may_allocate;
@@ -23,9 +24,9 @@ use super::with_file;
 const LARGEST_FILE: u64 = (1 << 31) - 1;
 
 pub(super) fn define(exports: &mut Exports<'_>) {
-    exports.operation("fs.readFile", 2, read_file);
-    exports.operation("fs.writeFile", 3, |args, context| write_file(args, "w", context));
-    exports.operation("fs.appendFile", 3, |args, context| write_file(args, "a", context));
+    exports.operation(Kind::File, "fs.readFile", 2, read_file);
+    exports.operation(Kind::File, "fs.writeFile", 3, |args, context| write_file(args, "w", context));
+    exports.operation(Kind::File, "fs.appendFile", 3, |args, context| write_file(args, "a", context));
 }
 
 enum Target {
@@ -92,11 +93,17 @@ fn check_signal(signal: Option<&JsObject>, context: &mut Context) -> JsResult<()
     }
 }
 
-fn after_idle_turns(turns: usize, context: &mut Context, then: Box<dyn FnOnce(&mut Context)>) {
-    match turns {
-        0 => then(context),
-        _ => context.event_loop().on_idle(move |context| after_idle_turns(turns - 1, context, then)),
+type Rest = Box<dyn FnOnce(Completion, &mut Context)>;
+
+/// Lets `turns` steps of Node's pass, each in a turn of the loop and as a request of its own.
+fn after_idle_turns(turns: usize, completion: Completion, context: &mut Context, rest: Rest) {
+    if turns == 0 {
+        return rest(completion, context);
     }
+    context.event_loop().on_idle(move |context| {
+        completion.next_step(context);
+        after_idle_turns(turns - 1, completion, context, rest);
+    });
 }
 
 impl<T: Task> Operation for WholeFile<T> {
@@ -104,16 +111,17 @@ impl<T: Task> Operation for WholeFile<T> {
         self.target.open().map(|file| self.task.perform(file)).into_js(context)
     }
 
-    fn start(self, name: &'static str, completion: Completion, context: &mut Context) {
+    fn start(self, completion: Completion, context: &mut Context) {
         let Self { target, task, signal } = self;
         if let Err(aborted) = check_signal(signal.as_ref(), context) {
             return context
                 .event_loop()
                 .defer(|context| completion.finish(context, Box::new(|_| Err(aborted))));
         }
+        let name = completion.label();
         let proceed = move |opened: SysResult<Opened>, context: &mut Context| {
             let turns = if opened.is_ok() { T::TURNS - 1 } else { 0 };
-            let rest = move |context: &mut Context| {
+            let rest = move |completion: Completion, context: &mut Context| {
                 let file = opened.map_err(|error| error.into_error(context));
                 match file.and_then(|file| check_signal(signal.as_ref(), context).map(|()| file)) {
                     Ok(file) => {
@@ -121,23 +129,14 @@ impl<T: Task> Operation for WholeFile<T> {
                             check_signal(signal.as_ref(), context)?;
                             output.into_js(context)
                         };
-                        submit(
-                            name,
-                            JobKind::Ordinary,
-                            move || task.perform(file),
-                            finish,
-                            completion,
-                            context,
-                        );
+                        submit(JobKind::Ordinary, move || task.perform(file), finish, completion, context);
                     }
                     Err(error) if turns == 0 => completion.finish(context, Box::new(|_| Err(error))),
                     // The error waits for a poll phase, as every other result does.
-                    Err(error) => {
-                        submit(name, JobKind::Ordinary, || (), |(), _| Err(error), completion, context)
-                    }
+                    Err(error) => submit(JobKind::Ordinary, || (), |(), _| Err(error), completion, context),
                 }
             };
-            after_idle_turns(turns, context, Box::new(rest));
+            after_idle_turns(turns, completion, context, Box::new(rest));
         };
         size_pool(context);
         let on_opened = |opened: Result<_, _>, context: &mut Context| {

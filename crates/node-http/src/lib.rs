@@ -17,7 +17,11 @@ pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("isFieldValue", ["text"], |text: JsString| text::field_value(&text).is_some());
     exports.function("duplicate", ["model"], |model: JsObject| model.duplicate());
 
-    exports.function("createParser", ["isResponse", "maxSize", "maxCount", "lenient"], reader::create);
+    exports.function(
+        "createParser",
+        ["isResponse", "maxSize", "maxCount", "lenient", "subject", "handle"],
+        reader::create,
+    );
     exports.function("execute", ["parser", "sink", "bytes"], reader::execute);
     exports.function("finish", ["parser", "sink"], reader::finish);
     exports.function("consume", ["parser", "sink", "handle"], reader::consume);

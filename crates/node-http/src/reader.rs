@@ -6,9 +6,11 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use coil_core::door;
+use coil_core::native::NativeValue;
 use coil_core::native::{
-    Context, ContextExt, JsObject, JsResult, JsString, JsValue, Origin, js_string, new_buffer, with_bytes,
+    Context, ContextExt, JsObject, JsResult, JsString, JsValue, js_string, new_buffer, with_bytes,
 };
+use coil_core::resource::{self, EndGuard, Resource};
 use coil_http::{Event, Input, Kind, Options, ParseError, Parser};
 use coil_node_net::{Consumer, Stream};
 
@@ -33,7 +35,11 @@ pub(super) struct Reader {
     is_closed: Cell<bool>,
     /// When the message in progress began. A new connection counts as the start of its first message.
     began_ms: Cell<Option<u64>>,
+    /// `None` once the reader is closed.
+    resource: RefCell<Option<(Resource, EndGuard)>>,
 }
+
+impl NativeValue for Reader {}
 
 /// One read's bytes on their way through the parser.
 struct Packet<'a> {
@@ -79,7 +85,7 @@ impl Reader {
                 Ok(Some(Event::End)) => self.report_end(sink, context)?,
                 Ok(Some(Event::Body(piece))) => {
                     let chunk = new_buffer(piece, context)?;
-                    return notify(sink, js_string!("onBody"), &[chunk.into()], context).map(drop);
+                    return self.notify(sink, js_string!("onBody"), &[chunk.into()], context).map(drop);
                 }
                 Ok(None) => return self.run_dry(sink, packet, context),
                 Err(error) => {
@@ -121,7 +127,7 @@ impl Reader {
         let args = self.describe_head();
         // The connection stays with HTTP unless the sink says otherwise, even if the sink throws.
         self.parser.borrow_mut().set_upgrade(false);
-        let answer = notify(sink, js_string!("onHead"), &args, context)?.as_i32();
+        let answer = self.notify(sink, js_string!("onHead"), &args, context)?.as_i32();
         if let Some(answer @ (SKIP_BODY | LEAVE_HTTP)) = answer {
             let mut parser = self.parser.borrow_mut();
             parser.skip_body();
@@ -136,7 +142,7 @@ impl Reader {
             [] => JsValue::undefined(),
             lines => text::from_bytes(lines).into(),
         };
-        notify(sink, js_string!("onEnd"), &[trailers], context).map(drop)
+        self.notify(sink, js_string!("onEnd"), &[trailers], context).map(drop)
     }
 
     fn parse_backlog(&self, sink: &JsObject, context: &mut Context) -> JsResult<()> {
@@ -166,6 +172,27 @@ impl Reader {
         });
     }
 
+    fn resource(&self) -> Option<Resource> {
+        self.resource.borrow().as_ref().map(|(resource, _)| resource.clone())
+    }
+
+    /// Calls the sink's `method` as the parser's resource, unless the door has entered that already.
+    fn notify(
+        &self,
+        sink: &JsObject,
+        method: JsString,
+        args: &[JsValue],
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
+        let running = context.resources().current_ids().0;
+        let is_outside =
+            self.resource.borrow().as_ref().is_some_and(|(resource, _)| resource.id() != running);
+        match is_outside.then(|| self.resource()).flatten() {
+            Some(resource) => resource.scope(context, |context| notify(sink, method, args, context)),
+            None => notify(sink, method, args, context),
+        }
+    }
+
     fn stream(&self) -> Option<Rc<Stream>> {
         self.stream.borrow().upgrade()
     }
@@ -175,25 +202,25 @@ impl Reader {
 struct Attachment {
     reader: Rc<Reader>,
     sink: JsObject,
-    origin: Origin,
+    resource: Resource,
 }
 
 impl Consumer for Attachment {
     fn on_data(self: Rc<Self>, bytes: &[u8], context: &mut Context) {
-        let Self { reader, sink, origin } = &*self;
+        let Self { reader, sink, resource } = &*self;
         let mut packet = Packet::new(bytes);
         reader.is_busy.set(true);
         // A throw that is handled loses no request: parsing goes on at the next event.
         let mut is_running = true;
         while is_running && !packet.is_spent {
             is_running = false;
-            door::enter(origin, context, |context| {
+            door::enter(resource, context, |context| {
                 is_running = true;
                 reader.advance(sink, &mut packet, context)
             });
         }
         if reader.backlog.borrow().is_some() {
-            door::enter(origin, context, |context| reader.parse_backlog(sink, context));
+            door::enter(resource, context, |context| reader.parse_backlog(sink, context));
         }
         reader.is_busy.set(false);
         if packet.events > MAX_EVENTS_PER_TURN {
@@ -202,14 +229,27 @@ impl Consumer for Attachment {
     }
 }
 
+/// Hooks are shown `subject`, the socket or the request. A server's parser is triggered by its `handle`.
 pub(super) fn create(
     is_response: bool,
     max_size: f64,
     max_count: f64,
     lenient: bool,
+    subject: JsValue,
+    handle: JsValue,
     context: &mut Context,
 ) -> Rc<Reader> {
-    let kind = if is_response { Kind::Response } else { Kind::Request };
+    let (kind, resource_kind, property) = if is_response {
+        (Kind::Response, resource::Kind::HttpClientParser, "req")
+    } else {
+        (Kind::Request, resource::Kind::HttpServerParser, "socket")
+    };
+    let mut resource = Resource::new(resource_kind, context);
+    if let Some(stream) = Stream::from_js(&handle) {
+        resource = resource.triggered_by(stream.async_id());
+    }
+    let resource = resource.announce_with(context, |_| [(property, subject)]);
+    let guard = context.resources().end_guard(&resource);
     let options = Options { max_head_size: max_size as usize, max_fields: max_count as usize, lenient };
     Rc::new(Reader {
         parser: RefCell::new(Parser::new(kind, options)),
@@ -219,6 +259,7 @@ pub(super) fn create(
         is_paused: Cell::new(false),
         is_closed: Cell::new(false),
         began_ms: Cell::new(Some(context.event_loop().now_ms())),
+        resource: RefCell::new(Some((resource, guard))),
     })
 }
 
@@ -256,10 +297,11 @@ pub(super) fn finish(reader: Rc<Reader>, sink: JsObject, context: &mut Context) 
 }
 
 /// Takes bytes straight from `handle`, if it is one of ours.
-pub(super) fn consume(reader: Rc<Reader>, sink: JsObject, handle: JsValue, context: &mut Context) {
+pub(super) fn consume(reader: Rc<Reader>, sink: JsObject, handle: JsValue) {
     if let Some(stream) = Stream::from_js(&handle) {
         reader.stream.replace(Rc::downgrade(&stream));
-        stream.attach(Rc::new(Attachment { reader, sink, origin: Origin::capture("http", context) }));
+        let Some(resource) = reader.resource() else { return };
+        stream.attach(Rc::new(Attachment { reader, sink, resource }));
     }
 }
 
@@ -287,6 +329,7 @@ pub(super) fn release(reader: Rc<Reader>) {
 /// Stops for good, even in the middle of a packet.
 pub(super) fn close(reader: Rc<Reader>) {
     reader.is_closed.set(true);
+    reader.resource.take();
     release(reader);
 }
 

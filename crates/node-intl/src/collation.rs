@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use coil_core::native::NativeValue;
 use coil_core::native::{JsResult, JsString};
 use icu_collator::CollatorBorrowed;
 use icu_collator::options::{AlternateHandling, CaseLevel, CollatorOptions, Strength};
@@ -9,6 +10,8 @@ use icu_locale::Locale;
 
 /// Without data for any order, which ICU4X always has, strings compare by code unit.
 pub(super) struct Collation(Option<CollatorBorrowed<'static>>);
+
+impl NativeValue for Collation {}
 
 /// The order that English and most other languages share.
 impl Default for Collation {

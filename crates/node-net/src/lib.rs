@@ -6,7 +6,7 @@
 pub mod address;
 mod device;
 pub mod dgram;
-pub mod link;
+mod link;
 mod listener;
 mod stream;
 pub mod tty;

@@ -8,15 +8,17 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use coil_core::native::{Context, ContextExt, Exports, JsResult, Origin, SysError, js_string};
+use coil_core::native::NativeValue;
+use coil_core::native::{Context, ContextExt, Exports, JsResult, SysError, js_string};
 use coil_core::permission::{self, Access, file_identity};
+use coil_core::resource::{self, OpenResource, Resource};
 use coil_loop::{Interest, Ready};
 use rustix::io::Errno;
 use socket2::Domain;
 
 use super::address::{require_socket_file, socket_address, socket_file, unix_address};
 use super::device::{Device, Kind};
-use super::link::{self, Link, Live, Resource};
+use super::link::{self, Link, Linked};
 use super::{Stream, status};
 
 /// As many as one turn turns away when there are no descriptors left.
@@ -40,6 +42,12 @@ struct Listener {
     file: RefCell<Option<SocketFile>>,
 }
 
+impl NativeValue for Listener {
+    fn resource(&self) -> Option<&OpenResource> {
+        Some(&self.link.open)
+    }
+}
+
 #[derive(Clone)]
 struct SocketFile {
     path: PathBuf,
@@ -47,7 +55,7 @@ struct SocketFile {
     identity: Option<(u64, u64)>,
 }
 
-impl Resource for Listener {
+impl Linked for Listener {
     fn link(&self) -> &Link {
         &self.link
     }
@@ -66,9 +74,10 @@ impl Resource for Listener {
 }
 
 impl Listener {
-    fn new(context: &mut Context) -> JsResult<Rc<Self>> {
+    fn new(is_pipe: bool, context: &mut Context) -> JsResult<Rc<Self>> {
         permission::require(Access::Net, context)?;
-        let link = Link::new(Origin::capture("server", context), context);
+        let kind = if is_pipe { resource::Kind::PipeServer } else { resource::Kind::TcpServer };
+        let link = Link::new(Resource::new(kind, context), context);
         Ok(Rc::new(Self { link, device: RefCell::default(), file: RefCell::default() }))
     }
 
@@ -133,7 +142,6 @@ impl Listener {
         if device.watcher.is_none() {
             link::watch(self, device, Interest::READABLE, Self::on_ready)?;
         }
-        self.link.name(if device.kind == Kind::Tcp { "TCPServerWrap" } else { "PipeWrap" });
         self.link.set_active(true);
         context.state::<Spare>().refill();
         Ok(())
@@ -150,7 +158,8 @@ impl Listener {
             self.link.wake(device);
             io::Result::Ok(Device::new(socket.into(), device.kind, context))
         });
-        let (errno, stream) = match accepted.and_then(|device| Stream::accepted(device, context)) {
+        let (errno, stream) = match accepted.and_then(|device| Stream::accepted(device, &self.link, context))
+        {
             Ok(stream) => (0, stream.into()),
             Err(error) => match Errno::from_io_error(&error) {
                 Some(Errno::AGAIN) => return,
@@ -178,10 +187,10 @@ impl Listener {
 }
 
 pub(super) fn define(exports: &mut Exports<'_>) {
-    link::define_common::<Listener>(exports.class("ListenerHandle", [], Listener::new))
+    link::define_common::<Listener>(exports.class("ListenerHandle", ["isPipe"], Listener::new))
         .method("open", ["fd"], Listener::open)
         .method("bind", ["address", "port", "ipv6Only", "reusePort"], Listener::bind)
-        .method("bindPath", ["path"], |this: Live<Listener>, path: String, context: &mut Context| {
+        .method("bindPath", ["path"], |this: Rc<Listener>, path: String, context: &mut Context| {
             require_socket_file(&path, true, context).map(|()| this.bind_path(path, context))
         })
         .method(
@@ -189,7 +198,7 @@ pub(super) fn define(exports: &mut Exports<'_>) {
             ["readable", "writable"],
             |this: Rc<Listener>, readable: bool, writable: bool| status(this.open_to_all(readable, writable)),
         )
-        .method("listen", ["backlog"], |this: Live<Listener>, backlog: f64, context: &mut Context| {
+        .method("listen", ["backlog"], |this: Rc<Listener>, backlog: f64, context: &mut Context| {
             status(this.listen(backlog as i32, context))
         })
         .getter("kind", |this: Rc<Listener>| {

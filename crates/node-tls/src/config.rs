@@ -17,6 +17,8 @@ use rustls::{
 use super::signature::{KeyPossession, parse};
 use super::trust::{Certificate, Trust};
 
+use coil_core::native::NativeValue;
+
 /// OpenSSL's library and reason for an option that cannot be used.
 pub(super) type Refusal = [&'static str; 2];
 
@@ -110,6 +112,8 @@ pub(super) struct Config {
     prefers_own_order: bool,
     ticketer: OnceCell<Arc<dyn ProducesTickets>>,
 }
+
+impl NativeValue for Config {}
 
 impl Config {
     /// `suites` are standard names, best first. No `curves` means all of them.

@@ -7,7 +7,6 @@ use coil_core::native::{
     Buffer, CodedError, Context, ContextExt, Exports, IntoJs, JsResult, JsValue, OwnedBytes,
 };
 use coil_node_net::Stream;
-use coil_node_net::link::Live;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateRevocationListDer, UnixTime};
 use rustls::{Connection, HandshakeKind, ProtocolVersion, Side};
@@ -85,12 +84,7 @@ fn protocol_bytes(names: Vec<String>) -> Vec<Vec<u8>> {
     names.iter().map(|name| name.chars().map(|character| character as u8).collect()).collect()
 }
 
-fn start_client(
-    stream: Live<Stream>,
-    config: Rc<Config>,
-    servername: Option<String>,
-    protocols: Vec<String>,
-) {
+fn start_client(stream: Rc<Stream>, config: Rc<Config>, servername: Option<String>, protocols: Vec<String>) {
     let config = config.for_client().map(|mut config| {
         config.alpn_protocols = protocol_bytes(protocols);
         config
@@ -100,7 +94,7 @@ fn start_client(
 
 /// With `trust`, the client is asked for a certificate.
 fn accept_client(
-    stream: Live<Stream>,
+    stream: Rc<Stream>,
     config: Rc<Config>,
     protocols: Vec<String>,
     trust: Option<Rc<Trust>>,
@@ -187,7 +181,7 @@ pub(super) fn define(exports: &mut Exports<'_>) {
         config.own_certificate().map(|der| Buffer(der.to_vec()))
     });
     exports.function("startClient", ["handle", "context", "servername", "protocols"], start_client);
-    exports.function("startServer", ["handle"], |stream: Live<Stream>| {
+    exports.function("startServer", ["handle"], |stream: Rc<Stream>| {
         stream.start_cipher(Box::new(Session::server()))
     });
     exports.function(

@@ -16,6 +16,8 @@ use x509_parser::x509::X509Version;
 use super::config::provider;
 use super::signature::{is_signed_by, parse};
 
+use coil_core::native::NativeValue;
+
 /// No real chain comes near this, and a peer must not make us search a longer one.
 const MAX_CHAIN_LENGTH: usize = 10;
 
@@ -42,6 +44,8 @@ pub(super) struct Trust {
     /// The anchors to name to a client. The system's are too many to send.
     pub(super) hints: Vec<DistinguishedName>,
 }
+
+impl NativeValue for Trust {}
 
 fn is_self_issued(certificate: &X509Certificate<'_>) -> bool {
     certificate.subject().as_raw() == certificate.issuer().as_raw()

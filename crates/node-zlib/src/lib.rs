@@ -16,6 +16,7 @@ use coil_core::native::{
     Buffer, CodedError, Context, Exports, FromArg, IntoError, IntoJs, JsError, JsObject, JsResult, JsValue,
     OwnedBytes, property, with_bytes,
 };
+use coil_core::resource::Kind;
 
 use codec::{Failure, Format, Settings, pump};
 use session::Session;
@@ -38,9 +39,9 @@ const ONE_SHOT_JOBS: [&str; 11] = [
 /// The exports of `native:zlib`.
 pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     for name in ONE_SHOT_JOBS {
-        exports.job(name, ["settings", "buffer", "finishFlush", "maxOutputLength"], convert_all);
+        exports.job(Kind::Zlib, name, ["settings", "buffer", "finishFlush", "maxOutputLength"], convert_all);
     }
-    exports.job("zlib.write", ["session", "chunk", "flush", "limit"], session::write);
+    exports.job(Kind::Zlib, "zlib.write", ["session", "chunk", "flush", "limit"], session::write);
     exports
         .class("Session", ["settings"], Session::new)
         .method("reset", [], Session::reset)

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use coil_core::native::NativeValue;
 use coil_core::native::{Buffer, Context, FromArg, IntoError, IntoJs, JsResult, JsValue, OwnedBytes};
 
 use super::codec::{Codec, Failure, Settings, pump};
@@ -18,6 +19,8 @@ struct Work {
 /// Empty once it is closed.
 #[derive(Clone)]
 pub(super) struct Session(Arc<Mutex<Option<Work>>>);
+
+impl NativeValue for Session {}
 
 impl Session {
     pub(super) fn new(settings: Settings, context: &mut Context) -> JsResult<Rc<Self>> {

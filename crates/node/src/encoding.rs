@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use coil_core::codec::{self, Encoding};
+use coil_core::native::NativeValue;
 use coil_core::native::{View, *};
 use encoding_rs::{Decoder, DecoderResult, REPLACEMENT, UTF_8};
 
@@ -16,6 +17,8 @@ struct WebDecoder {
     /// Present between the calls of one stream.
     streaming: RefCell<Option<Decoder>>,
 }
+
+impl NativeValue for WebDecoder {}
 
 pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("encodeUtf8", ["input"], |text: JsString, context: &mut Context| {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use coil_core::instance::StartUpTimes;
+use coil_core::native::NativeValue;
 use coil_core::native::{CodedError, Context, ContextExt, Exports, IntoError, IntoJs, JsResult};
 use coil_loop::TimerId;
 
@@ -71,6 +72,8 @@ struct Samples {
     last_time: Cell<Option<Duration>>,
     timer: Cell<Option<TimerId>>,
 }
+
+impl NativeValue for Samples {}
 
 impl Samples {
     fn new(lowest: f64, highest: f64, figures: u8, context: &mut Context) -> JsResult<Rc<Self>> {

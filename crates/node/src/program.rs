@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use coil_core::halt::Halt;
 use coil_core::instance::Instance;
-use coil_core::native::{Context, JsResult, Origin};
+use coil_core::native::{Context, JsResult};
+use coil_core::resource::Resource;
 use coil_core::settings::Settings;
 use coil_core::{Hooks, SetupError, door, simulation};
 use coil_loader::Loader;
@@ -23,7 +24,7 @@ pub fn new_instance(settings: Settings) -> Result<Instance, SetupError> {
 /// Runs `start` as a program's first script, and then the loop to its end.
 pub fn run_program(instance: &mut Instance, start: impl FnOnce(&mut Context) -> JsResult<()>) -> Halt {
     let context = &mut instance.context;
-    let started = door::enter(&Origin::root("script"), context, |context| {
+    let started = door::enter(&Resource::script(), context, |context| {
         globals::prepare_for_script(context)?;
         start(context)
     });

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use coil_core::codec::{self, Encoding};
+use coil_core::native::NativeValue;
 use coil_core::native::{View, *};
 
 struct ChunkDecoder {
@@ -12,6 +13,8 @@ struct ChunkDecoder {
     /// The whole length of the character that is held.
     needed: Cell<usize>,
 }
+
+impl NativeValue for ChunkDecoder {}
 
 pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports

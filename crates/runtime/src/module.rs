@@ -16,6 +16,7 @@ use coil_core::native::{
     Completion, Context, ContextExt, JsError, JsObject, JsResult, JsString, JsValue, submit,
 };
 use coil_core::panics;
+use coil_core::resource::{Kind, Resource};
 use coil_loop::{JobKind, Receiver, Sender};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -92,9 +93,15 @@ impl Module {
     {
         let body = Arc::new(body);
         self.with_function(name, move |args, context| {
-            let (body, (completion, promise)) = (body.clone(), Completion::promise("host.blocking", context));
+            let (body, (completion, promise)) = (
+                body.clone(),
+                Completion::promise(
+                    Resource::new(Kind::HostCall, context).labelled("host.blocking"),
+                    context,
+                ),
+            );
             let work = move || guarded(|| body(args));
-            submit("host.blocking", JobKind::Ordinary, work, result_to_js, completion, context);
+            submit(JobKind::Ordinary, work, result_to_js, completion, context);
             Ok(promise.into())
         })
     }
@@ -111,7 +118,8 @@ impl Module {
     {
         self.with_function(name, move |args, context| {
             let mut future = Box::pin(guarded(|| Ok(body(args))).map_err(host_error)?);
-            let (completion, promise) = Completion::promise("host.future", context);
+            let (completion, promise) =
+                Completion::promise(Resource::new(Kind::HostCall, context).labelled("host.future"), context);
             let poll = move |waker: &Waker| {
                 let polled =
                     guarded(|| Ok(Pin::as_mut(&mut future).poll(&mut std::task::Context::from_waker(waker))));
@@ -202,7 +210,7 @@ fn start_task(poll: PollFn, completion: Completion, context: &mut Context) {
         poll,
         waker,
         completion,
-        _keeps_loop_alive: context.event_loop().handle("HostTask"),
+        _keeps_loop_alive: context.event_loop().handle(Kind::HostCall.class_name()),
     });
 }
 

@@ -12,7 +12,8 @@ use coil_core::door::uncaught::thrown_value;
 use coil_core::halt::{self, Halt, is_halted};
 use coil_core::instance::Instance;
 use coil_core::limits::Deadline;
-use coil_core::native::{Context, ContextExt, FromArg, JsError, JsObject, JsString, JsValue, Origin};
+use coil_core::native::{Context, ContextExt, FromArg, JsError, JsObject, JsString, JsValue};
+use coil_core::resource::Resource;
 use coil_core::{door, panics};
 use coil_diagnostics::Metrics;
 use coil_loader::Entry;
@@ -215,7 +216,7 @@ impl Runtime {
 
     /// Goes through the door. What `body` throws is the host's to handle, not `uncaughtException`'s.
     fn enter<T>(&mut self, body: impl FnOnce(&mut Context) -> Result<T, ConvertError>) -> Result<T, Error> {
-        let result = door::enter(&Origin::root("host"), &mut self.instance.context, |context| {
+        let result = door::enter(&Resource::root("host"), &mut self.instance.context, |context| {
             context.poll_interrupt()?;
             Ok(body(context).map_err(|error| match error {
                 ConvertError::Mismatch(message) => Error::Conversion(message),

@@ -1,50 +1,37 @@
-import { currentFrame, setFrame } from 'native:async_context';
+import { announce, asyncIdOf, createRecord, end, isObserved, runAs, triggerIdOf } from 'native:async_context';
 import { codedError } from '../internal/errors.js';
 import { validateFunction, validateString } from '../internal/validators.js';
 
-export const TOP_SCOPE = { asyncId: 1, triggerAsyncId: 0, resource: {} };
-
-/** The ids and the resource of the innermost `runInAsyncScope`. */
-export let scope = TOP_SCOPE;
-let lastId = scope.asyncId;
-
 export class AsyncResource {
-  #frame = currentFrame();
-  #scope;
+  #record;
 
   constructor(type, options = {}) {
     validateString(type, 'type');
-    const given = typeof options === 'number' ? options : options.triggerAsyncId;
-    const triggerAsyncId = given === undefined ? scope.asyncId : given;
-    if (!Number.isSafeInteger(triggerAsyncId) || triggerAsyncId < -1) {
+    const { triggerAsyncId, requireManualDestroy } = typeof options === 'number' ? { triggerAsyncId: options } : options;
+    if (triggerAsyncId !== undefined && (!Number.isSafeInteger(triggerAsyncId) || triggerAsyncId < -1)) {
       throw codedError(RangeError, 'ERR_INVALID_ASYNC_ID', `Invalid triggerAsyncId value: ${triggerAsyncId}`);
     }
-    this.#scope = { asyncId: ++lastId, triggerAsyncId, resource: this };
+    const hasHooks = isObserved();
+    if (hasHooks && type === '') throw codedError(TypeError, 'ERR_ASYNC_TYPE', 'Invalid name for async "type": ');
+    this.#record = createRecord(this, triggerAsyncId, hasHooks && !requireManualDestroy);
+    if (hasHooks) announce(this.#record, type);
   }
 
   runInAsyncScope(fn, thisArg, ...args) {
-    const outerScope = scope;
-    scope = this.#scope;
-    const outerFrame = setFrame(this.#frame);
-    try {
-      return Reflect.apply(fn, thisArg, args);
-    } finally {
-      setFrame(outerFrame);
-      scope = outerScope;
-    }
+    return runAs(this.#record, fn, thisArg, args);
   }
 
-  /** Only `createHook` could observe this, and Coil has no hooks. */
   emitDestroy() {
+    end(this.#record);
     return this;
   }
 
   asyncId() {
-    return this.#scope.asyncId;
+    return asyncIdOf(this.#record);
   }
 
   triggerAsyncId() {
-    return this.#scope.triggerAsyncId;
+    return triggerIdOf(this.#record);
   }
 
   bind(fn, thisArg = undefined) {

@@ -19,7 +19,7 @@ const isInternal = (message) => typeof message?.cmd === 'string' && /^NODE_./.te
 
 class Channel {
   #target;
-  #handle = new StreamHandle();
+  #handle = new StreamHandle('pipe');
   #framing;
   #onClosed;
   /** The reports of writes that the kernel has not taken yet. */

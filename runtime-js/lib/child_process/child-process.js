@@ -4,6 +4,7 @@ import { Process } from 'native:child_process';
 import { load } from 'native:loader';
 import { activeChannels } from '../diagnostics_channel/active.js';
 import EventEmitter from '../events/index.js';
+import { kOwner } from '../internal/owner.js';
 import { validateArray, validateObject, validateOneOf, validateString } from '../internal/validators.js';
 import { describeErrno, socketError } from '../net/errors.js';
 import { spawnError } from './errors.js';
@@ -27,6 +28,7 @@ export function ChildProcess() {
   this.killed = false;
   this.spawnfile = null;
   this._handle = new Process();
+  this._handle[kOwner] = this;
   activeChannels.get('child_process')?.publish({ process: this });
 }
 

@@ -50,12 +50,24 @@ export function pack(target, attachment, { keepOpen }) {
   return parcel;
 }
 
+/**
+ * @param {string} kind What `descriptorKind` says.
+ * @param {boolean} isStream
+ * @param {'udp4' | 'udp6' | undefined} dgramType
+ */
+function createHandle(kind, isStream, dgramType) {
+  if (kind === 'udp') return new UdpHandle(dgramType === 'udp6');
+  return isStream ? new StreamHandle(kind === 'tcp' ? 'tcp' : 'pipe') : new ListenerHandle(kind === 'pipe');
+}
+
 /** Makes the object that an envelope describes around the descriptor that came with it. */
 export function unpack(target, { type, key, isListener, dgramType }, fd) {
   const isStream = type === 'net.Socket' || (type === 'net.Native' && !isListener);
-  const Handle = descriptorKind(fd) === 'udp' ? UdpHandle : isStream ? StreamHandle : ListenerHandle;
-  const handle = Handle === UdpHandle ? new UdpHandle(dgramType === 'udp6') : new Handle();
-  if (handle.open(fd) < 0) return closeSync(fd);
+  const handle = createHandle(descriptorKind(fd), isStream, dgramType);
+  if (handle.open(fd) < 0) {
+    handle.close();
+    return closeSync(fd);
+  }
   if (type === 'net.Server') return new Server().listen(handle);
   if (type === 'dgram.Socket') return new (udpSocketClass())(dgramType).bind(handle);
   if (type !== 'net.Socket') return handle;

@@ -5,6 +5,7 @@ import { descriptorKind } from 'native:net';
 import { activeChannels } from '../diagnostics_channel/active.js';
 import EventEmitter from '../events/index.js';
 import { codedError } from '../internal/errors.js';
+import { kOwner } from '../internal/owner.js';
 import {
   validateAbortSignal,
   validateFunction,
@@ -76,6 +77,7 @@ export function Socket(given, onMessage) {
     receiveBlockList,
     sendBlockList,
   };
+  this[kState].handle[kOwner] = this;
   if (typeof onMessage === 'function') this.on('message', onMessage);
   if (signal) closeOnAbort(this, signal, () => this[kState].handle && this.close());
   activeChannels.get('udp.socket')?.publish({ socket: this });
@@ -106,6 +108,7 @@ function switchTo(socket, handle) {
   if (!state.handle.hasRef()) handle.unref();
   state.handle.close();
   state.handle = handle;
+  handle[kOwner] = socket;
   startReceiving(socket);
 }
 

@@ -1,13 +1,16 @@
-// `node:domain`. The stack of entered domains travels with the async context, so a callback runs in the domain that
-// scheduled it.
+// `node:domain`. A resource remembers the domain that was active when it was made, and its callbacks run there.
 
-import { AsyncLocalStorage } from '../async_hooks/local-storage.js';
+import { executionAsyncResource } from 'native:async_context';
+import { process } from 'native:process';
+import { AsyncHook } from '../async_hooks/hooks.js';
 import EventEmitter from '../events/index.js';
+import { reserveCaptureForDomains } from '../process/capture.js';
 
-/** Never changed once it is stored; the innermost domain is last. */
-const entered = new AsyncLocalStorage({ defaultValue: [] });
+/** The domains that have been entered, innermost last. */
+const stack = [];
+/** By the object of each resource that was made in a domain. */
+const homes = new WeakMap();
 
-const activeDomain = () => entered.getStore().at(-1);
 const setDomain = (target, value) =>
   Reflect.defineProperty(target, 'domain', { value, writable: true, configurable: true });
 
@@ -18,25 +21,81 @@ function annotate(error, domain, details) {
   return error;
 }
 
+/** Leaves `domain` for as long as it is the innermost, since it may have been entered several times. */
+function leaveAll(domain) {
+  while (stack.at(-1) === domain) domain.exit();
+}
+
+function setStack(domains) {
+  stack.splice(0, stack.length, ...domains);
+  process.domain = stack.at(-1);
+}
+
 /** A domain's `'error'` listener runs outside that domain, so that what it throws goes to the next one. */
 function emitOutside(domain, error) {
-  const stack = entered.getStore();
-  entered.enterWith(stack.slice(0, stack.findLastIndex((each) => each !== domain) + 1));
+  const [entered, active] = [[...stack], process.domain];
+  leaveAll(domain);
+  if (stack.length === 0) process.domain = null;
   domain.emit('error', error);
-  entered.enterWith(stack);
+  setStack(entered);
+  process.domain = active;
 }
+
+const catches = (domain) => domain.listenerCount('error') > 0;
+
+/**
+ * Offers an uncaught error to the entered domains, from the innermost out.
+ * @returns {boolean} Whether one took it. What the outermost throws ends the program.
+ */
+function deliver(error) {
+  const domain = stack.at(-1);
+  annotate(error, domain, { domainThrown: true });
+  leaveAll(domain);
+  if (stack.length === 0) return catches(domain) && domain.emit('error', error);
+  try {
+    return domain.emit('error', error);
+  } catch (next) {
+    if (stack.length === 0) throw next;
+    return deliver(next);
+  }
+}
+
+reserveCaptureForDomains((error) => {
+  const isCaught = stack.some(catches);
+  if (isCaught) deliver(error);
+  stack.length = 0;
+  process.domain = null;
+  return isCaught;
+});
+
+const hook = new AsyncHook({
+  init(_id, type, _triggerId, resource) {
+    if (!process.domain) return;
+    homes.set(resource, process.domain);
+    // A promise of a `vm` context must not lead to an object of the main one.
+    if (type !== 'PROMISE' || resource instanceof Promise) setDomain(resource, process.domain);
+  },
+  before: () => homes.get(executionAsyncResource())?.enter(),
+  after: () => homes.get(executionAsyncResource())?.exit(),
+});
 
 class Domain extends EventEmitter {
   members = [];
 
+  constructor() {
+    super();
+    hook.enable();
+  }
+
   enter() {
-    entered.enterWith([...entered.getStore(), this]);
+    stack.push(this);
+    process.domain = this;
   }
 
   /** Also leaves the domains that were entered after this one. */
   exit() {
-    const index = entered.getStore().lastIndexOf(this);
-    if (index !== -1) entered.enterWith(entered.getStore().slice(0, index));
+    const index = stack.lastIndexOf(this);
+    if (index !== -1) setStack(stack.slice(0, index));
   }
 
   add(member) {
@@ -47,7 +106,7 @@ class Domain extends EventEmitter {
     }
     setDomain(member, this);
     this.members.push(member);
-    // A timer that exists already has its context, so its callback has to enter this domain itself.
+    // A timer that exists already has its domain or none, so its callback has to enter this domain itself.
     if (typeof member._onTimeout === 'function') member._onTimeout = this.bind(member._onTimeout);
   }
 
@@ -82,37 +141,13 @@ class Domain extends EventEmitter {
   }
 }
 
-const catchingDomain = () => entered.getStore().findLast((domain) => domain.listenerCount('error') > 0);
-
-function deliverUncaught(error) {
-  const domain = catchingDomain();
-  entered.enterWith(entered.getStore().slice(0, entered.getStore().lastIndexOf(domain) + 1));
-  try {
-    emitOutside(domain, annotate(error, domain, { domainThrown: true }));
-  } catch (next) {
-    if (catchingDomain()) deliverUncaught(next);
-    else if (!process.emit('uncaughtException', next, 'uncaughtException')) throw next;
-  }
-  entered.enterWith([]);
-}
-
-// The monitor is told of an error just before the runtime looks for a capture callback.
-process.on('uncaughtExceptionMonitor', () => {
-  if (catchingDomain() === undefined) return entered.enterWith([]);
-  if (process.hasUncaughtExceptionCaptureCallback()) return;
-  process.setUncaughtExceptionCaptureCallback((error) => {
-    process.setUncaughtExceptionCaptureCallback(null);
-    deliverUncaught(error);
-  });
-});
-
 const { init } = EventEmitter;
 const { emit } = EventEmitter.prototype;
 
 EventEmitter.usingDomains = true;
 
 EventEmitter.init = function initInDomain(options) {
-  setDomain(this, this instanceof Domain ? null : (activeDomain() ?? null));
+  setDomain(this, this instanceof Domain ? null : (process.domain ?? null));
   return init.call(this, options);
 };
 
@@ -125,12 +160,7 @@ EventEmitter.prototype.emit = function emitInDomain(...args) {
   return false;
 };
 
-Object.defineProperty(process, 'domain', {
-  get: () => activeDomain() ?? null,
-  set() {},
-  enumerable: true,
-  configurable: true,
-});
+process.domain = null;
 
 const create = () => new Domain();
 
@@ -139,9 +169,7 @@ export default {
   create,
   createDomain: create,
   get active() {
-    return activeDomain() ?? null;
+    return process.domain;
   },
-  get _stack() {
-    return entered.getStore();
-  },
+  _stack: stack,
 };

@@ -1,6 +1,7 @@
 // `fs.watchFile`, which polls with `stat`.
 
 import { checkReadable, stat } from 'native:fs';
+import { AsyncResource } from '../async_hooks/resource.js';
 import EventEmitter from '../events/index.js';
 import { validateFunction, validateUint32 } from '../internal/validators.js';
 import path from '../path/index.js';
@@ -19,6 +20,7 @@ class StatWatcher extends EventEmitter {
   #interval;
   #bigint;
   #timer;
+  #resource = new AsyncResource('STATWATCHER', { requireManualDestroy: true });
   #isReferenced;
   #isStopped = false;
   /** The last stats that could be read, and the code of the failure since then. */
@@ -46,7 +48,9 @@ class StatWatcher extends EventEmitter {
         (stats && known && COMPARED.some((name) => stats[name] !== known[name]));
       this.#failure = error?.code;
       this.#known = stats ?? known;
-      if (isChanged) this.emit('change', stats ?? zeroStats(this.#bigint), known ?? zeroStats(this.#bigint));
+      if (!isChanged) return;
+      const versions = [stats, known].map((each) => each ?? zeroStats(this.#bigint));
+      this.#resource.runInAsyncScope(this.emit, this, 'change', ...versions);
     });
   }
 
@@ -54,6 +58,7 @@ class StatWatcher extends EventEmitter {
     if (this.#isStopped) return;
     this.#isStopped = true;
     clearTimeout(this.#timer);
+    this.#resource.emitDestroy();
     if (watchers.get(this.#file) === this) watchers.delete(this.#file);
     process.nextTick(() => this.emit('stop'));
   }

@@ -52,11 +52,11 @@ export class HTTPParser {
   #reader;
   #sink;
 
-  initialize(type, _resource, maxSize, leniency) {
+  initialize(type, resource, maxSize, leniency) {
     const isResponse = type === HTTPParser.RESPONSE;
     this.#sink = sinkOf(this, isResponse);
     const size = maxSize || maxHeaderSize;
-    this.#reader = createParser(isResponse, size, Number.MAX_SAFE_INTEGER, Boolean(leniency));
+    this.#reader = createParser(isResponse, size, Number.MAX_SAFE_INTEGER, Boolean(leniency), resource);
   }
 
   /** Gives the number of bytes that were parsed, or an error. */

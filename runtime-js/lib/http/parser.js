@@ -4,7 +4,7 @@ import { createParser, execute } from 'native:http';
 import { Buffer } from '../buffer/buffer.js';
 import { parserLimits } from './settings.js';
 
-// What the parser tells of a head. `bindings/http/reader.rs` has the same numbers.
+// What the parser tells of a head. `crates/node-http/src/reader.rs` has the same numbers.
 export const KEEP_ALIVE = 1;
 export const WANTS_UPGRADE = 2;
 export const HAS_HOST = 4;
@@ -29,10 +29,11 @@ export const LEAVE_HTTP = 2;
 /**
  * @param {'request' | 'response'} kind
  * @param {object} owner The server or request whose limits apply.
+ * @param {object} [socket] The connection of a server.
  */
-export function parserFor(kind, owner) {
+export function parserFor(kind, owner, socket) {
   const { size, count, lenient } = parserLimits(owner);
-  return createParser(kind === 'response', size, count, lenient);
+  return createParser(kind === 'response', size, count, lenient, socket ?? owner, socket?._handle);
 }
 
 /** Parses a chunk of a stream. If a listener throws, the rest of the chunk is parsed on the next tick. */

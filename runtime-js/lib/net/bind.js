@@ -1,4 +1,4 @@
-import { ListenerHandle } from 'native:net';
+import { descriptorKind, ListenerHandle } from 'native:net';
 import { describeErrno } from './errors.js';
 
 /** Bits of a query's `flags`. */
@@ -8,8 +8,11 @@ export const REUSE_PORT = 2;
 /** The `addressType` of a Unix socket's path. */
 export const PATH = -1;
 
-function bind(handle, { address, port, addressType, fd, flags = 0 }) {
-  if (fd >= 0 && fd !== null) return handle.open(fd);
+const hasDescriptor = ({ fd }) => fd >= 0 && fd !== null;
+
+function bind(handle, query) {
+  const { address, port, addressType, fd, flags = 0 } = query;
+  if (hasDescriptor(query)) return handle.open(fd);
   if (addressType === PATH) return handle.bindPath(address);
   const bindTo = (ip) => handle.bind(ip, port ?? 0, (flags & IPV6_ONLY) !== 0, (flags & REUSE_PORT) !== 0);
   if (address) return bindTo(address);
@@ -24,7 +27,13 @@ function bind(handle, { address, port, addressType, fd, flags = 0 }) {
  * @returns {ListenerHandle | number} The handle, or a negative errno.
  */
 export function bindListener(query) {
-  const handle = new ListenerHandle();
-  const status = bind(handle, query);
+  const isPipe = hasDescriptor(query) ? descriptorKind(query.fd) === 'pipe' : query.addressType === PATH;
+  const handle = new ListenerHandle(isPipe);
+  let status = -1;
+  try {
+    status = bind(handle, query);
+  } finally {
+    if (status < 0) handle.close();
+  }
   return status < 0 ? status : handle;
 }

@@ -1,5 +1,6 @@
 // `socket.connect`: checks the options and finds the addresses to try.
 
+import { withTrigger } from 'native:async_context';
 import { requireBuiltin } from 'native:loader';
 import { StreamHandle } from 'native:net';
 import { activeChannels } from '../diagnostics_channel/active.js';
@@ -95,13 +96,15 @@ export function dial(socket, args) {
     socket._undestroy();
     socket._peername = undefined;
   }
-  if (!socket._handle) adopt(socket, new StreamHandle());
+  if (!socket._handle) adopt(socket, new StreamHandle(path ? 'pipe' : 'tcp'));
   if (onConnect) socket.once('connect', onConnect);
   socket.connecting = true;
 
   const job = { socket, handle: socket._handle, ...target };
   const family = path ? 0 : isIP(job.host);
-  if (path) connectToPath(job);
-  else if (family === 0) lookUp(job, options);
-  else process.nextTick(() => isCurrent(job) && connectToAddress(job, { address: job.host, family }));
+  withTrigger(job.handle.getAsyncId?.(), () => {
+    if (path) connectToPath(job);
+    else if (family === 0) lookUp(job, options);
+    else process.nextTick(() => isCurrent(job) && connectToAddress(job, { address: job.host, family }));
+  });
 }

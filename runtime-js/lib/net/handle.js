@@ -1,10 +1,9 @@
 // The link between a socket and its native stream handle: what the handle reports, and when it reads.
 
 import { StreamHandle } from 'native:net';
+import { kOwner } from '../internal/owner.js';
 import { socketError } from './errors.js';
 
-/** On a handle: the socket that its events go to. */
-export const kOwner = Symbol('owner');
 /** On a handle: the callback of the write that waits in its queue. */
 export const kOnWritten = Symbol('onWritten');
 /** On a socket: the `onread` option, and the buffer that the next read fills. */

@@ -1,14 +1,15 @@
 // `server.listen`: from its many forms of arguments to a handle that listens.
 
+import { withTrigger } from 'native:async_context';
 import { requireBuiltin } from 'native:loader';
 import { ListenerHandle } from 'native:net';
 import { activeChannels } from '../diagnostics_channel/active.js';
 import { codedError, invalidArgValue } from '../internal/errors.js';
+import { kOwner } from '../internal/owner.js';
 import { validateAbortSignal } from '../internal/validators.js';
 import { closeOnAbort, isPath, normalizeArgs, toPort } from './arguments.js';
 import { bindListener, IPV6_ONLY, PATH, REUSE_PORT } from './bind.js';
 import { checked, endpointError, listenError, orRefusal } from './errors.js';
-import { kOwner } from './handle.js';
 import { isIP } from './ip.js';
 import { sharing } from './sharing.js';
 
@@ -50,7 +51,7 @@ function start(call, handle, query) {
   const shown = address ?? server.address()?.address;
   server._connectionKey = `${address ? addressType : isIP(shown)}:${shown}:${port}`;
   trace('asyncEnd')?.publish({ server });
-  process.nextTick(() => server._handle && server.emit('listening'));
+  withTrigger(handle.getAsyncId?.(), process.nextTick, () => server._handle && server.emit('listening'));
 }
 
 function acquire(call, query, isExclusive) {

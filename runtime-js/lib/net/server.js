@@ -3,11 +3,11 @@
 import { activeChannels } from '../diagnostics_channel/active.js';
 import EventEmitter from '../events/index.js';
 import { codedError, invalidArgType } from '../internal/errors.js';
+import { kOwner } from '../internal/owner.js';
 import { validateNumber } from '../internal/validators.js';
 import { defaultMarks } from '../stream/options.js';
 import { validateBlockList } from './arguments.js';
 import { checked, socketError } from './errors.js';
-import { kOwner } from './handle.js';
 import { kListenCall, kPath, listen } from './listen.js';
 import { kKeepAlive, kNoDelay, keepAliveSeconds } from './socket-options.js';
 import { Socket } from './socket.js';

@@ -19,7 +19,7 @@ function openDescriptor(fd) {
   validateInt32(fd, 'fd', 0);
   const kind = descriptorKind(fd);
   if (kind !== 'tcp' && kind !== 'pipe') throw unsupportedDescriptor(kind);
-  const handle = new StreamHandle();
+  const handle = new StreamHandle(kind);
   checked(handle.open(fd), 'open');
   return handle;
 }

@@ -80,21 +80,6 @@ export function _rawDebug(...args) {
   binding.writeStdio(2, `${load('util/format.js').format(...args)}\n`);
 }
 
-let isCapturing = false;
-
-export function setUncaughtExceptionCaptureCallback(fn) {
-  if (fn !== null && typeof fn !== 'function') throw invalidArgType('fn', ['Function', 'null'], fn);
-  if (fn !== null && isCapturing) {
-    const message =
-      '`process.setupUncaughtExceptionCapture()` was called while a capture callback was already active';
-    throw codedError(Error, 'ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET', message);
-  }
-  isCapturing = fn !== null;
-  binding.setCaptureCallback(fn);
-}
-
-export const hasUncaughtExceptionCaptureCallback = () => isCapturing;
-
 export const openStdin = () => process.stdin.resume();
 
 export function execve(path, args = [], env = process.env) {

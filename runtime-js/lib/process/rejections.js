@@ -1,6 +1,8 @@
 // What follows a rejection that nothing handled, under each `--unhandled-rejections` mode.
 
+import { isObserved, runQuietlyAs } from 'native:async_context';
 import { flagValue } from 'native:flags';
+import { load } from 'native:loader';
 import { process, raiseUncaught } from 'native:process';
 
 const mode = flagValue('--unhandled-rejections') ?? 'throw';
@@ -49,7 +51,14 @@ function warn(reason, id) {
   process.emitWarning(advice);
 }
 
+/** A promise that hooks have seen is the running resource meanwhile. */
 export function reportUnhandled(promise, reason) {
+  const record = isObserved() ? load('async_hooks/promises.js').findRecord(promise) : undefined;
+  if (record) runQuietlyAs(record, () => report(promise, reason));
+  else report(promise, reason);
+}
+
+function report(promise, reason) {
   const id = ++lastId;
   ids.set(promise, id);
   if (mode === 'strict') crash(reason);

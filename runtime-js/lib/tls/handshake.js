@@ -4,8 +4,8 @@
 import * as binding from 'native:tls';
 import { Buffer } from '../buffer/buffer.js';
 import { codedError } from '../internal/errors.js';
+import { kOwner } from '../internal/owner.js';
 import { socketError } from '../net/errors.js';
-import { kOwner } from '../net/handle.js';
 import { contextOf } from './context.js';
 import { libraryError, verifyError } from './errors.js';
 

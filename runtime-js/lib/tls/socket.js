@@ -73,7 +73,8 @@ export function TLSSocket(stream, given) {
   if (stream) this._parent = stream;
   if (this.destroyed) return;
 
-  adopt(this, stream ? handleOver(stream, this) : new StreamHandle());
+  adopt(this, stream ? handleOver(stream, this) : new StreamHandle(options.path ? 'pipe' : 'tcp'));
+  this._handle.beginTls();
   beginHandshake(this);
   if (stream?.connecting) {
     this.connecting = true;

@@ -3,7 +3,7 @@
 
 import { StreamHandle } from 'native:net';
 import { codedError } from '../internal/errors.js';
-import { kOwner } from '../net/handle.js';
+import { kOwner } from '../internal/owner.js';
 import { Socket } from '../net/socket.js';
 
 /** Only a connected, plain socket with nothing left to write can give up its handle. */
@@ -17,7 +17,7 @@ const canYieldHandle = (stream) =>
   stream.writableLength === 0;
 
 function bridgeTo(stream, fail) {
-  const handle = new StreamHandle();
+  const handle = new StreamHandle('bridge');
   handle.bridge();
   Object.assign(handle, {
     onoutput: (chunk) => stream.write(chunk, (error) => (error ? fail(error) : handle.outputDone())),

@@ -13,7 +13,7 @@ const EINVAL = -22;
 function openTerminal(fd) {
   if (fd >> 0 !== fd || fd < 0)
     throw codedError(RangeError, 'ERR_INVALID_FD', `"fd" must be a positive integer: ${fd}`);
-  const handle = new StreamHandle();
+  const handle = new StreamHandle('tty');
   const errno = { file: EINVAL, invalid: EBADF }[descriptorKind(fd)] ?? handle.open(fd);
   if (errno === 0) return handle;
   const [code, message] = describeErrno(errno);

@@ -10,6 +10,7 @@ import {
   setPortReceiving,
   setPortRef,
 } from 'native:worker_threads';
+import { kOwner } from '../internal/owner.js';
 
 const rest = () => load('worker_threads/port-events.js');
 
@@ -63,6 +64,7 @@ export class Port {
       else if (state.target !== undefined) rest().dispatch(this, type, value, moved);
     };
     state.handle = openPort(endpoint, receive, context);
+    state.handle[kOwner] = this;
   }
 
   postMessage(value, transferList) {

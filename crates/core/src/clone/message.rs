@@ -14,6 +14,7 @@ use super::writer::{class_name, max_byte_length, refuse};
 use super::{ReadHost, Reader, WriteHost, Writer};
 use crate::library::{call_export, export};
 use crate::memory::Charge;
+use crate::native::NativeValue;
 use crate::native::{
     Context, ContextExt, FromArg, IntoJs, JsError, JsObject, JsResult, JsString, JsValue, instance, native,
 };
@@ -27,6 +28,8 @@ const PARCEL: u32 = 2;
 
 /// Something of Rust's that a script can only hand on, once: one end of a channel, for example.
 pub struct Parcel(RefCell<Option<Box<dyn Any + Send>>>);
+
+impl NativeValue for Parcel {}
 
 impl Parcel {
     /// Wraps a Rust value for the journey to another thread.

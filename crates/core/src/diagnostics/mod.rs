@@ -14,6 +14,7 @@ use coil_diagnostics::{Config, Frame, Queue, Recorder, Sink, Site};
 
 use crate::SetupError;
 use crate::context::ContextExt;
+use crate::resource::{Kind, Resource};
 pub(crate) use outputs::Outputs;
 pub(crate) use stacks::warn_of_sync_io;
 pub use stacks::warn_with_stack;
@@ -60,7 +61,7 @@ pub fn probe(context: &Context) -> Result<&Probe, SetupError> {
     }
     let probe = Probe::start(context)?;
     if core.door.is_open() {
-        probe.callback_started("callback", &None, context);
+        probe.callback_started(&Resource::root("callback"), context);
     }
     Ok(core.probe.get_or_init(|| probe))
 }
@@ -80,10 +81,10 @@ pub fn finish(context: &Context) {
 }
 
 /// Where the program is now, for work that it is starting.
-pub fn site(kind: &str, context: &Context) -> Site {
+pub(crate) fn site(kind: Kind, context: &Context) -> Site {
     let probe = context.core().probe.get()?;
     // These are too many to pay for, and only a trace shows where each one came from.
-    let is_task = kind == "nextTick" || kind == "microtask";
+    let is_task = matches!(kind, Kind::Tick | Kind::Microtask | Kind::Scripted);
     (probe.is_tracing || !is_task).then(|| stacks::innermost_user_frame(context))?.map(Arc::new)
 }
 
@@ -175,9 +176,9 @@ impl Probe {
         self.recorder.read_profile(is_last, coil_diagnostics::Profile::to_cpuprofile)
     }
 
-    pub(crate) fn callback_started(&self, kind: &'static str, site: &Site, context: &Context) {
-        self.is_starting.set(kind == "script");
-        self.recorder.callback_started(kind, site.clone());
+    pub(crate) fn callback_started(&self, resource: &Resource, context: &Context) {
+        self.is_starting.set(resource.kind() == Kind::Script);
+        self.recorder.callback_started(resource.label(), resource.site());
         self.look_for_position(context);
     }
 

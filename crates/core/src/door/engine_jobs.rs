@@ -11,31 +11,32 @@ use boa_engine::object::builtins::JsPromise;
 use boa_engine::realm::Realm;
 use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsString, Module};
 
-use super::{Callback, Origin, enter, futures, run_guarded, uncaught};
+use super::{Task, enter, futures, run_guarded, uncaught};
 use crate::context::ContextExt;
+use crate::resource::Resource;
 
 pub(super) enum Microtask {
     Promise(PromiseJob),
-    Callback(Callback),
+    Task(Task),
     Generic(GenericJob),
-    Async(NativeAsyncJob, Origin),
+    Async(NativeAsyncJob, Resource),
 }
 
 impl Microtask {
     pub(super) fn site(&self) -> coil_diagnostics::Site {
-        if let Self::Callback(callback) = self { callback.origin.site() } else { None }
+        if let Self::Task(task) = self { task.resource.site() } else { None }
     }
 
     pub(super) fn run(self, context: &mut Context) {
         let result = match self {
             Self::Promise(job) => job.call(context),
             Self::Generic(job) => job.call(context),
-            Self::Callback(callback) => {
-                callback.run_queued(&[], context);
+            Self::Task(task) => {
+                task.run(&[], context);
                 return;
             }
-            Self::Async(job, origin) => {
-                run_guarded(&origin, context, |context| futures::start(job, context));
+            Self::Async(job, resource) => {
+                run_guarded(&resource, context, |context| futures::start(job, context));
                 return;
             }
         };
@@ -58,16 +59,16 @@ impl JobExecutor for Executor {
             Job::GenericJob(job) => Microtask::Generic(job),
             Job::AsyncJob(job) => match &mut *self.loading.borrow_mut() {
                 Some(jobs) => return jobs.push_back(job),
-                None => Microtask::Async(job, Origin::capture("import", context)),
+                None => Microtask::Async(job, Resource::inherited("import", context)),
             },
             Job::FinalizationRegistryCleanupJob(job) => {
-                Microtask::Async(job, Origin::root("FinalizationRegistry"))
+                Microtask::Async(job, Resource::root("FinalizationRegistry"))
             }
             Job::TimeoutJob(job) => {
                 // The timeout of `Atomics.waitAsync`, which does not keep Node alive either.
                 let timer = context.event_loop().start_timer(job.timeout().as_millis(), move |context| {
                     if !job.cancelled() {
-                        enter(&Origin::root("Atomics.waitAsync"), context, |context| job.call(context));
+                        enter(&Resource::root("Atomics.waitAsync"), context, |context| job.call(context));
                     }
                 });
                 return context.event_loop().set_timer_ref(timer, false);
@@ -135,7 +136,7 @@ impl HostHooks for EngineHooks {
         let (promise, rejections) = (promise.clone().upcast(), &context.core().door.rejections);
         match operation {
             OperationType::Reject => {
-                rejections.rejected(promise, Origin::capture("unhandledRejection", context))
+                rejections.rejected(promise, Resource::inherited("unhandledRejection", context))
             }
             OperationType::Handle => rejections.handled(promise),
         }

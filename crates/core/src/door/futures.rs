@@ -12,9 +12,10 @@ use boa_engine::{Context, JsResult, JsValue, NativeFunction};
 use coil_loop::{Handle, Receiver, Sender};
 use rustc_hash::FxHashMap;
 
-use super::{Origin, enter};
+use super::enter;
 use crate::context::ContextExt;
 use crate::native::{instance, native};
+use crate::resource::Resource;
 
 #[derive(Default)]
 struct Futures {
@@ -68,7 +69,7 @@ pub fn resume_all(context: &mut Context) {
 fn resume(id: u64, context: &mut Context) {
     let task = context.state::<Futures>().waiting.borrow_mut().remove(&id);
     if let Some(task) = task {
-        enter(&Origin::root("engine job"), context, |context| poll(id, task, context));
+        enter(&Resource::root("engine job"), context, |context| poll(id, task, context));
     }
 }
 
@@ -107,3 +108,5 @@ pub async fn settled(value: JsValue, shared: &RefCell<&mut Context>) -> JsResult
     wake_up.set_ref(false);
     outcome
 }
+
+impl crate::native::NativeValue for Handle {}

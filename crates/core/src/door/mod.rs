@@ -1,6 +1,6 @@
 //! The one door into JavaScript.
 //!
-//! Every callback from every phase comes through [`enter`]. It restores the async context, calls,
+//! Every callback from every phase comes through [`enter`]. It enters a [`Resource`], calls,
 //! drains ticks and then microtasks until both are empty, and reports unhandled rejections.
 
 mod engine_jobs;
@@ -11,14 +11,14 @@ pub mod uncaught;
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-use boa_engine::{Context, Finalize, JsObject, JsResult, JsValue, Trace};
-
-use coil_diagnostics::{Queue, Site};
+use boa_engine::object::builtins::JsArray;
+use boa_engine::{Context, JsObject, JsResult, JsValue};
+use coil_diagnostics::Queue;
 
 use crate::context::{ContextExt, Core};
-use crate::diagnostics;
 use crate::halt::is_halted;
 use crate::memory::Charge;
+use crate::resource::{Kind, Resource};
 use engine_jobs::Microtask;
 pub(crate) use engine_jobs::{EngineHooks, Executor, load_module_graph};
 pub use futures::{WakeUp, resume_all as resume_futures, settled};
@@ -28,7 +28,7 @@ use rejections::Rejections;
 #[derive(Default)]
 pub struct Door {
     is_open: Cell<bool>,
-    ticks: RefCell<VecDeque<(Callback, Vec<JsValue>)>>,
+    ticks: RefCell<VecDeque<(Task, Vec<JsValue>)>>,
     microtasks: RefCell<VecDeque<Microtask>>,
     rejections: Rejections,
     /// For the room that the two queues take.
@@ -42,7 +42,7 @@ impl Door {
         tasks.push_back(task);
         drop(tasks);
         if grows {
-            let bytes = self.ticks.borrow().capacity() * size_of::<(Callback, Vec<JsValue>)>()
+            let bytes = self.ticks.borrow().capacity() * size_of::<(Task, Vec<JsValue>)>()
                 + self.microtasks.borrow().capacity() * size_of::<Microtask>();
             self.charge.borrow_mut().get_or_insert_with(|| Charge::empty(context)).set(bytes);
         }
@@ -75,71 +75,19 @@ pub fn set_frame(frame: JsValue, context: &mut Context) -> JsValue {
     context.set_async_context(frame)
 }
 
-/// Where asynchronous work was started: what its callbacks inherit, and what diagnostics show.
-#[derive(Clone, Finalize, Trace)]
-#[boa_gc(unsafe_no_drop)]
-pub struct Origin {
-    #[unsafe_ignore_trace]
-    kind: &'static str,
-    frame: JsValue,
-    #[unsafe_ignore_trace]
-    site: Site,
-}
-
-impl Origin {
-    /// Call this while the script that starts the work is running. `kind` names the work for
-    /// people, such as `"setTimeout"`, `"fs.stat"` or `"socket"`.
-    pub fn capture(kind: &'static str, context: &Context) -> Self {
-        Self { kind, frame: current_frame(context), site: diagnostics::site(kind, context) }
-    }
-
-    /// For work that no script started.
-    pub fn root(kind: &'static str) -> Self {
-        Self { kind, frame: JsValue::undefined(), site: None }
-    }
-
-    pub fn site(&self) -> Site {
-        self.site.clone()
-    }
-}
-
-/// A function to call later, from the loop, in the async context in which it was given.
-#[derive(Clone, Finalize, Trace)]
-#[boa_gc(unsafe_no_drop)]
-pub struct Callback {
+/// A tick or a `queueMicrotask` callback.
+struct Task {
     function: JsObject,
-    origin: Origin,
+    resource: Resource,
 }
 
-impl Callback {
-    pub fn new(function: JsObject, kind: &'static str, context: &Context) -> Self {
-        Self { function, origin: Origin::capture(kind, context) }
-    }
-
-    pub fn origin(&self) -> &Origin {
-        &self.origin
-    }
-
-    /// Calls it through the door.
-    pub fn call(&self, this: &JsValue, args: &[JsValue], context: &mut Context) {
-        enter(&self.origin, context, |context| self.function.call(this, args, context));
-    }
-
-    /// As [`call`](Self::call), for arguments whose making can throw or run JavaScript.
-    pub fn call_with(
-        &self,
-        context: &mut Context,
-        args: impl FnOnce(&mut Context) -> JsResult<Vec<JsValue>>,
-    ) {
-        enter(&self.origin, context, |context| {
-            self.function.call(&JsValue::undefined(), &args(context)?, context)
-        });
-    }
-
-    /// Calls it from a drain. False if it threw.
-    fn run_queued(&self, args: &[JsValue], context: &mut Context) -> bool {
+impl Task {
+    /// False if it threw.
+    fn run(&self, args: &[JsValue], context: &mut Context) -> bool {
         let call = |context: &mut Context| self.function.call(&JsValue::undefined(), args, context);
-        run_guarded(&self.origin, context, call).is_some()
+        let result = run_guarded(&self.resource, context, call);
+        self.resource.end(context);
+        result.is_some()
     }
 }
 
@@ -148,7 +96,7 @@ impl Callback {
 /// A throw goes to `uncaughtException` in place of the drain, and gives `None`, as does a runtime
 /// that has halted. When a script is already on the stack, the outer entry does the drain.
 pub fn enter<T>(
-    origin: &Origin,
+    resource: &Resource,
     context: &mut Context,
     body: impl FnOnce(&mut Context) -> JsResult<T>,
 ) -> Option<T> {
@@ -160,8 +108,8 @@ pub fn enter<T>(
     let _memory = context.enter_memory();
     // Looked up twice, since the script may be what starts it.
     let probe = || core.probe.get().filter(|_| !was_open);
-    probe().inspect(|probe| probe.callback_started(origin.kind, &origin.site, context));
-    let result = run_guarded(origin, context, body);
+    probe().inspect(|probe| probe.callback_started(resource, context));
+    let result = run_guarded(resource, context, body);
     if result.is_some() && !was_open && !is_halted(context) {
         drain(&core, context);
         // What a `WeakRef` gave out stays alive only until the end of the job.
@@ -174,16 +122,17 @@ pub fn enter<T>(
 
 /// Runs whatever ticks and microtasks a handled throw left behind.
 pub fn drain_leftovers(context: &mut Context) {
-    enter(&Origin::root("drain"), context, |_| Ok(()));
+    enter(&Resource::root("drain"), context, |_| Ok(()));
 }
 
 fn run_guarded<T>(
-    origin: &Origin,
+    resource: &Resource,
     context: &mut Context,
     body: impl FnOnce(&mut Context) -> JsResult<T>,
 ) -> Option<T> {
-    let outer_frame = set_frame(origin.frame.clone(), context);
-    let result = body(context).map_err(|error| uncaught::handle(error, context)).ok();
+    let outer_frame = set_frame(resource.frame(), context);
+    let result = resource
+        .scope(context, |context| body(context).map_err(|error| uncaught::handle(error, context)).ok());
     set_frame(outer_frame, context);
     result
 }
@@ -196,8 +145,8 @@ fn drain(core: &Core, context: &mut Context) {
         while let Some((tick, args)) = next_tick() {
             core.probe
                 .get()
-                .inspect(|probe| probe.task_started(Queue::NextTick, tick.origin.site(), context));
-            if !tick.run_queued(&args, context) || !is_running() {
+                .inspect(|probe| probe.task_started(Queue::NextTick, tick.resource.site(), context));
+            if !tick.run(&args, context) || !is_running() {
                 return;
             }
         }
@@ -239,15 +188,21 @@ pub fn with_own_microtasks<T>(
 }
 
 /// `process.nextTick`.
-pub fn next_tick(function: JsObject, args: Vec<JsValue>, context: &Context) {
-    let tick = Callback::new(function, "nextTick", context);
+pub fn next_tick(function: JsObject, args: Vec<JsValue>, context: &mut Context) {
+    let resource = Resource::new(Kind::Tick, context).announce_with(context, |context| {
+        let args = (!args.is_empty()).then(|| JsArray::from_iter(args.clone(), context).into());
+        [("callback", function.clone().into()), ("args", args.unwrap_or_default())]
+    });
+    let tick = Task { function, resource };
     let door = &context.core().door;
     door.push(&door.ticks, (tick, args), context);
 }
 
 /// `queueMicrotask`.
-pub fn queue_microtask(function: JsObject, context: &Context) {
-    let callback = Callback::new(function, "microtask", context);
+pub fn queue_microtask(function: JsObject, context: &mut Context) {
+    let resource = Resource::new(Kind::Microtask, context)
+        .announce_with(context, |_| [("callback", function.clone().into())]);
+    let task = Task { function, resource };
     let door = &context.core().door;
-    door.push(&door.microtasks, Microtask::Callback(callback), context);
+    door.push(&door.microtasks, Microtask::Task(task), context);
 }

@@ -7,25 +7,26 @@ use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
 use rustc_hash::FxHashMap;
 
-use super::{Origin, run_guarded};
+use super::run_guarded;
 use crate::context::ContextExt;
 use crate::halt::is_halted;
 use crate::library::call_export;
+use crate::resource::Resource;
 
 const POLICY: &str = "process/rejections.js";
 
 #[derive(Default)]
 pub(super) struct Rejections {
     /// Each with its place in the order of rejection.
-    unreported: RefCell<FxHashMap<JsObject, (u64, Origin)>>,
+    unreported: RefCell<FxHashMap<JsObject, (u64, Resource)>>,
     count: Cell<u64>,
     handled_late: RefCell<Vec<JsObject>>,
 }
 
 impl Rejections {
-    pub(super) fn rejected(&self, promise: JsObject, origin: Origin) {
+    pub(super) fn rejected(&self, promise: JsObject, resource: Resource) {
         let place = self.count.replace(self.count.get() + 1);
-        self.unreported.borrow_mut().insert(promise, (place, origin));
+        self.unreported.borrow_mut().insert(promise, (place, resource));
     }
 
     pub(super) fn handled(&self, promise: JsObject) {
@@ -44,27 +45,27 @@ impl Rejections {
             return false;
         }
         for promise in self.handled_late.take() {
-            report("reportHandled", &[promise.into()], &Origin::root("rejectionHandled"), context);
+            report("reportHandled", &[promise.into()], &Resource::root("rejectionHandled"), context);
         }
         let mut batch: Vec<_> =
             self.unreported.borrow().iter().map(|(promise, at)| (at.0, promise.clone())).collect();
         batch.sort_unstable_by_key(|(place, _)| *place);
         for (_, promise) in batch {
             // The listener for an earlier promise may have handled this one.
-            let Some((_, origin)) = self.unreported.borrow_mut().remove(&promise) else { continue };
+            let Some((_, resource)) = self.unreported.borrow_mut().remove(&promise) else { continue };
             if let Ok(PromiseState::Rejected(reason)) =
                 JsPromise::from_object(promise.clone()).map(|it| it.state())
             {
-                report("reportUnhandled", &[promise.into(), reason], &origin, context);
+                report("reportUnhandled", &[promise.into(), reason], &resource, context);
             }
         }
         true
     }
 }
 
-fn report(export: &str, args: &[JsValue], origin: &Origin, context: &mut Context) {
+fn report(export: &str, args: &[JsValue], resource: &Resource, context: &mut Context) {
     if !is_halted(context) {
-        run_guarded(origin, context, |context| call_export(POLICY, export, args, context));
+        run_guarded(resource, context, |context| call_export(POLICY, export, args, context));
     }
 }
 

@@ -12,7 +12,7 @@ use crate::process::emit;
 /// Node's exit code for a throw from an `uncaughtException` listener.
 const HANDLER_FAILED: i32 = 7;
 
-/// The function given to `process.setUncaughtExceptionCaptureCallback`.
+/// Is offered an uncaught error ahead of the listeners, and returns whether it took it.
 #[derive(Default)]
 pub struct CaptureCallback(pub RefCell<Option<JsObject>>);
 
@@ -70,10 +70,16 @@ fn offer(error: &JsValue, origin: &str, context: &mut Context) -> JsResult<bool>
     let args = [error.clone(), JsString::from(origin).into()];
     emit("uncaughtExceptionMonitor", &args, context)?;
     let capture = context.state::<CaptureCallback>().0.borrow().clone();
-    match capture {
-        Some(capture) => capture.call(&JsValue::undefined(), &args[..1], context).map(|_| true),
-        None => emit("uncaughtException", &args, context),
+    if let Some(capture) = capture
+        && capture.call(&JsValue::undefined(), &args[..1], context)?.to_boolean()
+    {
+        return Ok(true);
     }
+    // Node aborts at the throw, before any listener could run.
+    let aborts = context.process().is_real
+        && !context.settings().is_worker()
+        && context.flags().has("--abort-on-uncaught-exception");
+    Ok(!aborts && emit("uncaughtException", &args, context)?)
 }
 
 /// A failure of the engine itself has no value, so it gets an `Error` that describes it.

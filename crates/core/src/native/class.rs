@@ -19,6 +19,15 @@ use super::{
     CodedError, Context, ContextExt, Exports, FromArg, IntoError, IntoJs, JsObject, JsResult, JsString,
     JsValue, RawFunction, define_method, js_string, raw_function,
 };
+use crate::resource::OpenResource;
+
+/// A Rust value that a JavaScript object can own.
+pub trait NativeValue: 'static {
+    /// The asynchronous resource that this value is. Its object stands for that resource in hooks.
+    fn resource(&self) -> Option<&OpenResource> {
+        None
+    }
+}
 
 #[derive(Default)]
 struct Classes {
@@ -60,10 +69,18 @@ pub fn new_object(prototype: Option<JsObject>, data: impl NativeObject, context:
 }
 
 /// A new object that owns `value`, of the class that was declared for `T`.
-pub fn instance<T: 'static>(value: Rc<T>, context: &mut Context) -> JsObject {
+pub fn instance<T: NativeValue>(value: Rc<T>, context: &mut Context) -> JsObject {
     let classes = context.state::<Classes>();
     let prototype = classes.prototypes.borrow().get(&TypeId::of::<T>()).cloned();
-    new_object(prototype, Native::new(value, &classes), context)
+    wrap(value, prototype, context)
+}
+
+fn wrap<T: NativeValue>(value: Rc<T>, prototype: Option<JsObject>, context: &mut Context) -> JsObject {
+    let object = new_object(prototype, Native::new(value.clone(), &context.state()), context);
+    if let Some(resource) = value.resource() {
+        resource.announce_as_object(&object, context);
+    }
+    object
 }
 
 /// The `T` that `value` owns, if it owns one.
@@ -82,7 +99,7 @@ impl<T: 'static> FromArg for Rc<T> {
 }
 
 /// A new object each time. See [`instance`].
-impl<T: 'static> IntoJs for Rc<T> {
+impl<T: NativeValue> IntoJs for Rc<T> {
     fn into_js(self, context: &mut Context) -> JsResult<JsValue> {
         Ok(instance(self, context).into())
     }
@@ -100,7 +117,7 @@ pub struct Class<'a> {
 
 impl Exports<'_> {
     /// Exports a class whose objects own the `Rc<T>` that `create` returns in a `JsResult`.
-    pub fn class<T: 'static, Shape, const N: usize>(
+    pub fn class<T: NativeValue, Shape, const N: usize>(
         &mut self,
         name: &str,
         parameters: [&'static str; N],
@@ -110,7 +127,7 @@ impl Exports<'_> {
             let value = create.call(Arguments::new(None, args, &parameters), context)??;
             let Some(new_target) = new_target.as_callable() else { return value.into_js(context) };
             let prototype = new_target.get(js_string!("prototype"), context)?.as_object();
-            Ok(new_object(prototype, Native::new(value, &context.state()), context).into())
+            Ok(wrap(value, prototype, context).into())
         });
         let classes = self.context.state::<Classes>();
         let class = Class::new(name, N, construct, self.context);

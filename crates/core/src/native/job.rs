@@ -8,65 +8,71 @@ use coil_loop::JobKind;
 
 use super::exports::build;
 use super::signature::{Arguments, Work};
-use super::{
-    Callback, Context, ContextExt, Exports, FromArg, Function, IntoJs, JsArgs, JsResult, JsValue, Origin,
-};
+use super::{Context, ContextExt, Exports, FromArg, Function, IntoJs, JsArgs, JsObject, JsResult, JsValue};
 use crate::memory::Charge;
+use crate::resource::{Kind, OpenResource, Resource};
 use crate::{door, permission};
 
-/// Where the result of asynchronous work goes.
-pub enum Completion {
+/// Asynchronous work that has been announced, and where its result goes.
+pub struct Completion {
+    recipient: Recipient,
+    open: OpenResource,
+    /// A share of the memory limit, held until the work is done.
+    charge: Option<Charge>,
+}
+
+enum Recipient {
     /// Gets `(error)`, `(null)` or `(null, value)`.
-    Callback(Callback),
-    /// Is resolved or rejected.
-    Promise(JsPromise, ResolvingFunctions, Origin),
-    /// Holds a share of the memory limit until the work is done.
-    Charged(Box<Self>, Charge),
+    Callback(JsObject),
+    Promise(JsPromise, ResolvingFunctions),
 }
 
 impl Completion {
+    fn new(recipient: Recipient, resource: Resource, context: &mut Context) -> Self {
+        Self { recipient, open: OpenResource::new(resource.announce(context), context), charge: None }
+    }
+
     /// For the callback form.
-    pub fn callback(function: Function, name: &'static str, context: &Context) -> Self {
-        Self::Callback(Callback::new(function.0, name, context))
+    pub fn callback(function: Function, resource: Resource, context: &mut Context) -> Self {
+        Self::new(Recipient::Callback(function.0), resource, context)
     }
 
     /// For the promise form. Also gives the promise to return.
-    pub fn promise(name: &'static str, context: &mut Context) -> (Self, JsPromise) {
+    pub fn promise(resource: Resource, context: &mut Context) -> (Self, JsPromise) {
         let (promise, resolvers) = JsPromise::new_pending(context);
-        (Self::Promise(promise.clone(), resolvers, Origin::capture(name, context)), promise)
+        (Self::new(Recipient::Promise(promise.clone(), resolvers), resource, context), promise)
     }
 
-    fn origin(&self) -> &Origin {
-        match self {
-            Self::Callback(callback) => callback.origin(),
-            Self::Promise(.., origin) => origin,
-            Self::Charged(inner, _) => inner.origin(),
-        }
+    /// The work's name in diagnostics, such as `"fs.stat"`.
+    pub fn label(&self) -> &'static str {
+        self.open.resource().label()
     }
 
-    fn charged_for(self, args: &[JsValue], context: &mut Context) -> JsResult<Self> {
-        Ok(match Charge::for_job(args, context)? {
-            Some(charge) => Self::Charged(Box::new(self), charge),
-            None => self,
-        })
+    /// For work that is several requests in Node: ends one, and starts the next from within it.
+    pub fn next_step(&self, context: &mut Context) {
+        let done = self.open.resource();
+        self.open.replace(done.scope(context, |context| done.successor(context).announce(context)));
+    }
+
+    fn charged_for(mut self, args: &[JsValue], context: &mut Context) -> JsResult<Self> {
+        self.charge = Charge::for_job(args, context)?;
+        Ok(self)
     }
 
     /// Delivers what `outcome` makes, through the door.
     pub fn finish(self, context: &mut Context, outcome: Box<Outcome>) {
-        match self {
-            Self::Charged(inner, charge) => {
-                drop(charge);
-                inner.finish(context, outcome);
-            }
-            Self::Callback(callback) => callback.call_with(context, |context| {
+        let Self { recipient, open, charge } = self;
+        drop(charge);
+        match recipient {
+            Recipient::Callback(callback) => open.call(&callback, context, |context| {
                 Ok(match outcome(context) {
                     Ok(value) if value.is_undefined() => vec![JsValue::null()],
                     Ok(value) => vec![JsValue::null(), value],
                     Err(error) => vec![error.into_opaque(context)?],
                 })
             }),
-            Self::Promise(promise, resolvers, origin) => {
-                door::enter(&origin, context, |context| match outcome(context) {
+            Recipient::Promise(promise, resolvers) => {
+                door::enter(&open.resource(), context, |context| match outcome(context) {
                     Ok(value) => resolvers.resolve.call(&JsValue::undefined(), &[value], context),
                     Err(error) => {
                         let error = error.into_opaque(context)?;
@@ -84,16 +90,16 @@ type Outcome = dyn FnOnce(&mut Context) -> JsResult<JsValue>;
 /// Runs `work` on the pool. In the poll phase, `finish` turns its result into what `completion`
 /// gets, and may touch JavaScript values, as a read does to fill the caller's buffer.
 pub fn submit<T: Send + 'static>(
-    name: &'static str,
     kind: JobKind,
     work: impl FnOnce() -> T + Send + 'static,
     finish: impl FnOnce(T, &mut Context) -> JsResult<JsValue> + 'static,
     completion: Completion,
     context: &Context,
 ) {
+    let name = completion.label();
     size_pool(context);
     if let Some(probe) = context.core().probe.get() {
-        probe.recorder.expect_job(completion.origin().site(), context.event_loop().pool().size());
+        probe.recorder.expect_job(completion.open.resource().site(), context.event_loop().pool().size());
     }
     let allowance = context.allowance();
     let work = move || {
@@ -123,26 +129,23 @@ pub trait Operation: 'static {
     fn run(self, context: &mut Context) -> JsResult<JsValue>;
 
     /// Starts the work, and tells `completion` of its end.
-    fn start(self, name: &'static str, completion: Completion, context: &mut Context);
+    fn start(self, completion: Completion, context: &mut Context);
 }
 
-struct Pooled<W> {
-    kind: JobKind,
-    work: W,
-}
+struct Pooled<W>(W);
 
 /// The operation that is one ordinary pool job.
 pub fn pooled<T: IntoJs + Send + 'static, W: FnOnce() -> T + Send + 'static>(work: W) -> impl Operation {
-    Pooled { kind: JobKind::Ordinary, work }
+    Pooled(work)
 }
 
 impl<T: IntoJs + Send + 'static, W: FnOnce() -> T + Send + 'static> Operation for Pooled<W> {
     fn run(self, context: &mut Context) -> JsResult<JsValue> {
-        (self.work)().into_js(context)
+        (self.0)().into_js(context)
     }
 
-    fn start(self, name: &'static str, completion: Completion, context: &mut Context) {
-        submit(name, self.kind, self.work, IntoJs::into_js, completion, context);
+    fn start(self, completion: Completion, context: &mut Context) {
+        submit(JobKind::Ordinary, self.0, IntoJs::into_js, completion, context);
     }
 }
 
@@ -151,30 +154,22 @@ impl Exports<'_> {
     /// `statPromise(...args)`. All three throw at once for a wrong argument.
     pub fn job<Shape, const N: usize>(
         &mut self,
+        kind: Kind,
         name: &'static str,
         parameters: [&'static str; N],
         work: impl Work<Shape>,
     ) {
-        self.job_of_kind(JobKind::Ordinary, name, parameters, work);
-    }
-
-    pub(crate) fn job_of_kind<Shape, const N: usize>(
-        &mut self,
-        kind: JobKind,
-        name: &'static str,
-        parameters: [&'static str; N],
-        work: impl Work<Shape>,
-    ) {
-        self.operation(name, N, move |args, context| {
+        self.operation(kind, name, N, move |args, context| {
             let work: Box<dyn FnOnce() -> _ + Send> =
                 Box::new(work.prepare(Arguments::new(None, args, &parameters), context)?);
-            Ok(Pooled { kind, work })
+            Ok(Pooled(work))
         });
     }
 
     /// As [`job`](Self::job), for work that takes its arguments as a whole or is more than one pool job.
     pub fn operation<O: Operation>(
         &mut self,
+        kind: Kind,
         name: &'static str,
         length: usize,
         prepare: impl Fn(&[JsValue], &mut Context) -> JsResult<O> + Copy + 'static,
@@ -189,12 +184,11 @@ impl Exports<'_> {
                 operation => operation,
             };
             let callback = Function::from_arg(args.get_or_undefined(at.unwrap_or(length)), "cb", context)?;
-            let completion = Completion::callback(callback, name, context).charged_for(args, context)?;
+            let resource = Resource::new(kind, context).labelled(name);
+            let completion = Completion::callback(callback, resource, context).charged_for(args, context)?;
             match operation {
-                Ok(operation) => operation.start(name, completion, context),
-                Err(denial) => {
-                    submit(name, JobKind::Ordinary, || (), |(), _| Err(denial), completion, context)
-                }
+                Ok(operation) => operation.start(completion, context),
+                Err(denial) => submit(JobKind::Ordinary, || (), |(), _| Err(denial), completion, context),
             }
             Ok(JsValue::undefined())
         });
@@ -204,8 +198,9 @@ impl Exports<'_> {
         });
         let with_promise = NativeFunction::from_copy_closure(move |_, args, context| {
             let operation = prepare(args, context)?;
-            let (completion, promise) = Completion::promise(name, context);
-            operation.start(name, completion.charged_for(args, context)?, context);
+            let resource = Resource::new(kind.with_promise(), context).labelled(name);
+            let (completion, promise) = Completion::promise(resource, context);
+            operation.start(completion.charged_for(args, context)?, context);
             Ok(promise.into())
         });
         self.export_forms(name, length, [("", with_callback), ("Sync", blocking), ("Promise", with_promise)]);

@@ -6,7 +6,7 @@
 //! ```text
 //! pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
 //!     exports.function("hostname", [], hostname);
-//!     exports.job("fs.rename", ["oldPath", "newPath"], rename); // rename, renameSync, renamePromise
+//!     exports.job(Kind::File, "fs.rename", ["oldPath", "newPath"], rename); // rename, renameSync, renamePromise
 //!     exports.class("Hash", ["algorithm"], Hash::new).method("update", ["data"], Hash::update);
 //!     Ok(())
 //! }
@@ -35,11 +35,10 @@ mod view;
 pub use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, js_string};
 
 pub use crate::context::{ContextExt, EventLoop};
-pub use crate::door::{Callback, Origin};
 pub use crate::process::Descriptor;
 pub use arguments::{FromArg, Function, invoke, property};
 pub use bytes::{Buffer, OwnedBytes, array_buffer, new_buffer, with_bytes, with_bytes_mut};
-pub use class::{Class, instance, native, new_object};
+pub use class::{Class, NativeValue, instance, native, new_object};
 pub use errors::{CodedError, IntoError, invalid_arg_type, invalid_arg_value, out_of_range};
 pub use exports::{Define, Exports, RawFunction, define_method, function, raw_function};
 pub use job::{Completion, Operation, pooled, size_pool, submit};

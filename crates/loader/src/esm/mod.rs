@@ -21,6 +21,7 @@ use coil_core::door::settled;
 use coil_core::flags::Flags;
 use coil_core::library;
 use coil_core::native::ContextExt;
+use coil_core::native::NativeValue;
 use coil_core::realm::in_realm;
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
@@ -71,6 +72,8 @@ pub(super) struct Request {
     pub(crate) parent: Option<Url>,
     pub(crate) attributes: Attributes,
 }
+
+impl NativeValue for Request {}
 
 impl Request {
     pub fn new(specifier: impl Into<String>, parent: Option<Url>) -> Self {

@@ -7,19 +7,20 @@ use std::io;
 use std::os::fd::RawFd;
 use std::rc::Rc;
 
+use coil_core::native::NativeValue;
 use coil_core::native::{
-    Callback, Context, Exports, Function, JsResult, JsValue, Origin, SysError, js_string, new_buffer,
-    with_bytes,
+    Context, Exports, Function, JsResult, JsValue, SysError, js_string, new_buffer, with_bytes,
 };
 use coil_core::permission::{self, Access};
-use coil_loop::{Handle, Interest, Ready};
+use coil_core::resource::{self, OpenResource, Request, Resource};
+use coil_loop::{Interest, Ready};
 use rustix::io::Errno;
 use rustix::net::RecvFlags;
 use socket2::{Domain, SockAddr};
 
 use crate::address::{describe, socket_address};
 use crate::device::{Device, Kind};
-use crate::link::{self, Link, Live, MAX_READS_PER_EVENT, Resource, with_read_buffer};
+use crate::link::{self, Link, Linked, MAX_READS_PER_EVENT, with_read_buffer};
 use crate::{number_or_errno, status};
 
 struct Udp {
@@ -28,10 +29,16 @@ struct Udp {
     device: RefCell<Option<Device>>,
     is_v6: Cell<bool>,
     is_receiving: Cell<bool>,
-    on_writable: RefCell<Option<(Callback, Handle)>>,
+    on_writable: RefCell<Option<Request>>,
 }
 
-impl Resource for Udp {
+impl NativeValue for Udp {
+    fn resource(&self) -> Option<&OpenResource> {
+        Some(&self.link.open)
+    }
+}
+
+impl Linked for Udp {
     fn link(&self) -> &Link {
         &self.link
     }
@@ -48,8 +55,7 @@ impl Resource for Udp {
 
 impl Udp {
     fn new(is_v6: Option<bool>, context: &mut Context) -> JsResult<Rc<Self>> {
-        let link = Link::new(Origin::capture("udp", context), context);
-        link.name("UDPWrap");
+        let link = Link::new(Resource::new(resource::Kind::Udp, context), context);
         let (is_v6, is_receiving) = (is_v6.unwrap_or_default().into(), false.into());
         Ok(Rc::new(Self {
             link,
@@ -113,9 +119,9 @@ impl Udp {
             });
         }
         if ready.writable
-            && let Some((callback, _)) = self.on_writable.take()
+            && let Some(request) = self.on_writable.take()
         {
-            callback.call(&JsValue::undefined(), &[], context);
+            request.finish(&[], context);
         }
     }
 
@@ -192,9 +198,9 @@ fn send(
     })
 }
 
-fn when_writable(this: Live<Udp>, callback: Function, context: &mut Context) {
-    let hold = this.link.event_loop.handle("SendWrap");
-    this.on_writable.replace(Some((Callback::new(callback.0, "udp.send", context), hold)));
+fn when_writable(this: Rc<Udp>, callback: Function, context: &mut Context) {
+    let request = Request::holding(callback, this.link.request(resource::Kind::UdpSend, context), context);
+    this.on_writable.replace(Some(request));
 }
 
 fn set_ttl(this: Rc<Udp>, ttl: i32) -> i32 {
@@ -231,7 +237,7 @@ pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         })
         .method("send", ["message", "address", "port"], send)
         .method("whenWritable", ["callback"], when_writable)
-        .method("recvStart", [], |this: Live<Udp>| status(this.start_receiving()))
+        .method("recvStart", [], |this: Rc<Udp>| status(this.start_receiving()))
         .method("recvStop", [], |this: Rc<Udp>| this.set_receiving(false))
         .method("setBroadcast", ["flag"], |this: Rc<Udp>, is_on: bool| {
             status(this.with_socket(|socket| socket.set_broadcast(is_on)))

@@ -13,7 +13,7 @@ use socket2::SockRef;
 
 use super::Udp;
 use crate::address::socket_address;
-use crate::link::Resource;
+use crate::link::Linked;
 use crate::status;
 
 pub(super) fn set_ttl(this: Rc<Udp>, ttl: i32) -> i32 {

@@ -4,7 +4,8 @@ use std::io;
 use std::os::fd::AsFd;
 use std::rc::Rc;
 
-use coil_core::native::{Callback, Context, JsValue, SysError};
+use coil_core::native::{Context, SysError};
+use coil_core::resource::Request;
 use coil_loop::Ready;
 use rustix::io::Errno;
 use socket2::{Domain, SockAddr};
@@ -13,7 +14,7 @@ use super::Stream;
 use super::transport::Transport;
 use crate::address::{socket_address, unix_address};
 use crate::device::{Device, Kind};
-use crate::link::Resource;
+use crate::link::Linked;
 use crate::status;
 
 impl Stream {
@@ -43,16 +44,16 @@ impl Stream {
         self: &Rc<Self>,
         ip: &str,
         port: u16,
-        callback: Callback,
+        request: Request,
         context: &Context,
     ) -> io::Result<()> {
         let address = socket_address(ip, port)?;
         let device = self.unconnected_device(Domain::for_address(address), Kind::Tcp, context)?;
         self.link.event_loop.schedule().connecting(device.as_fd());
         match begin(&device, &address.into()) {
-            Ok(()) => self.await_connection(device, callback),
+            Ok(()) => self.await_connection(device, request),
             Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
-                self.fail_later(error, callback);
+                self.fail_later(error, request);
                 Ok(())
             }
             Err(error) => {
@@ -66,28 +67,26 @@ impl Stream {
     pub(super) fn connect_path(
         self: &Rc<Self>,
         path: &str,
-        callback: Callback,
+        request: Request,
         context: &Context,
     ) -> io::Result<()> {
         let address = unix_address(path, context)?;
         let device = self.unconnected_device(Domain::UNIX, Kind::UnixSocket, context)?;
         match begin(&device, &address) {
-            Ok(()) => self.await_connection(device, callback)?,
-            Err(error) => self.fail_later(error, callback),
+            Ok(()) => self.await_connection(device, request)?,
+            Err(error) => self.fail_later(error, request),
         }
         Ok(())
     }
 
-    fn await_connection(self: &Rc<Self>, device: Device, callback: Callback) -> io::Result<()> {
-        self.state().on_connect = Some(callback);
+    fn await_connection(self: &Rc<Self>, device: Device, request: Request) -> io::Result<()> {
+        self.state().on_connect = Some(request);
         self.run_on(device).inspect_err(|_| self.state().on_connect = None)
     }
 
-    fn fail_later(&self, error: io::Error, callback: Callback) {
+    fn fail_later(&self, error: io::Error, request: Request) {
         let errno = SysError::errno_of(&error);
-        self.link
-            .event_loop
-            .defer(move |context| callback.call(&JsValue::undefined(), &[errno.into()], context));
+        self.link.event_loop.defer(move |context| request.finish(&[errno.into()], context));
     }
 
     /// Drops the socket of an attempt, with no callback, so that another address can be tried.
@@ -105,12 +104,12 @@ impl Stream {
             return;
         }
         let errno = status(self.with_socket(|socket| socket.take_error()?.map_or(Ok(()), Err)));
-        let Some(callback) = self.state().on_connect.take() else { return };
+        let Some(request) = self.state().on_connect.take() else { return };
         if errno < 0 {
             self.abandon_attempt();
         }
         self.touch();
-        callback.call(&JsValue::undefined(), &[errno.into()], context);
+        request.finish(&[errno.into()], context);
         self.settle();
     }
 }

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use coil_core::native::{Context, EventLoop, Origin, js_string};
+use coil_core::native::{Context, EventLoop, js_string};
+use coil_core::resource::{EndGuard, Resource};
 use coil_loop::TimerId;
 
 use super::Stream;
@@ -12,8 +13,8 @@ pub(super) struct IdleTimer {
     /// 0 when there is no timeout.
     limit_ms: u64,
     timer: Option<TimerId>,
-    /// Where the script set the timeout.
-    pub(super) origin: Option<Origin>,
+    /// The timeout that the script set.
+    pub(super) resource: Option<(Resource, EndGuard)>,
 }
 
 impl IdleTimer {
@@ -56,11 +57,13 @@ impl Stream {
     }
 
     fn on_timer(self: &Rc<Self>, context: &mut Context) {
-        let origin = {
+        let resource = {
             let idle = &mut self.state().idle;
             idle.timer = None;
-            idle.origin.clone().unwrap_or_else(|| self.link.origin.borrow().clone())
+            idle.resource
+                .as_ref()
+                .map_or_else(|| self.link.outermost().resource(), |(resource, _)| resource.clone())
         };
-        self.link.emit_from(&origin, js_string!("ontimeout"), context, |_| Ok(Vec::new()));
+        self.link.emit_from(&resource, js_string!("ontimeout"), context, |_| Ok(Vec::new()));
     }
 }

@@ -8,24 +8,24 @@ use std::time::Duration;
 
 use coil_core::codec::{self, Encoding};
 use coil_core::native::{
-    Callback, Class, Context, ContextExt, Exports, Function, JsResult, JsString, JsValue, Origin, OwnedBytes,
-    with_bytes,
+    Class, Context, ContextExt, Exports, Function, JsResult, JsString, JsValue, OwnedBytes, with_bytes,
 };
+use coil_core::native::{CodedError, IntoError};
 use coil_core::permission::{self, Access};
+use coil_core::resource::{self, OpenResource, Request, Resource};
 use socket2::{SockRef, TcpKeepalive};
 
 use super::transport::{Bridge, Transport};
 use super::{Stream, Written};
 use crate::address::require_socket_file;
 use crate::device::{Device, Kind, with_descriptor};
-use crate::link::{self, Live, READ_SIZE, Resource};
+use crate::link::{self, Linked, READ_SIZE};
 use crate::{number_or_errno, status};
 
-type This = Live<Stream>;
+type This = Rc<Stream>;
 
 pub(crate) fn define(exports: &mut Exports<'_>) {
-    let create = |context: &mut Context| Ok(Stream::new(Origin::capture("socket", context), context));
-    let class = link::define_common::<Stream>(exports.class("StreamHandle", [], create))
+    let class = link::define_common::<Stream>(exports.class("StreamHandle", ["kind"], create))
         .method("open", ["fd"], open)
         .method("bind", ["address", "port"], bind)
         .method("connect", ["address", "port", "callback"], connect)
@@ -40,9 +40,7 @@ pub(crate) fn define(exports: &mut Exports<'_>) {
         .method("shutdown", ["callback"], shut_down)
         .method("setBlocking", ["blocking"], set_blocking)
         .method("setTimeout", ["msecs"], set_timeout)
-        .method("asyncReset", [], |this: This, context: &mut Context| {
-            this.link.origin.replace(Origin::capture("socket", context));
-        })
+        .method("beginTls", [], begin_tls)
         .method("releaseData", [], |this: This| this.open_gate())
         .method("acceptDescriptors", [], |this: This| {
             _ = this.state().input.descriptors.get_or_insert_default()
@@ -59,6 +57,31 @@ pub(crate) fn define(exports: &mut Exports<'_>) {
     define_bridge(define_tcp_options(class));
 }
 
+fn create(kind: String, context: &mut Context) -> JsResult<This> {
+    let kind = match &*kind {
+        "tcp" => resource::Kind::TcpSocket,
+        "pipe" => resource::Kind::Pipe,
+        "tty" => resource::Kind::Terminal,
+        "bridge" => resource::Kind::ScriptStream,
+        _ => {
+            return Err(
+                CodedError::type_error("ERR_INVALID_ARG_VALUE", "Unknown kind of stream").into_error(context)
+            );
+        }
+    };
+    Ok(Stream::new(Resource::new(kind, context), context))
+}
+
+/// From now on the stream's events belong to its TLS layer.
+fn begin_tls(this: This, context: &mut Context) {
+    let resource = Resource::new(resource::Kind::Tls, context).announce(context);
+    _ = this.link.layer.set(OpenResource::new(resource, context));
+}
+
+fn request(stream: &Stream, kind: resource::Kind, callback: Function, context: &mut Context) -> Request {
+    Request::new(callback, stream.link.request(kind, context), context)
+}
+
 fn open(this: This, fd: RawFd, context: &mut Context) -> i32 {
     let is_stream = |kind| !matches!(kind, Kind::File | Kind::Udp);
     status(Device::open(fd, is_stream, context).and_then(|device| this.run_on(device)))
@@ -71,13 +94,22 @@ fn bind(this: This, ip: String, port: u16, context: &mut Context) -> JsResult<i3
 
 fn connect(this: This, ip: String, port: u16, callback: Function, context: &mut Context) -> JsResult<i32> {
     permission::require(Access::Net, context)?;
-    Ok(status(this.connect(&ip, port, Callback::new(callback.0, "connect", context), context)))
+    Ok(status(this.connect(
+        &ip,
+        port,
+        request(&this, resource::Kind::TcpConnect, callback, context),
+        context,
+    )))
 }
 
 fn connect_path(this: This, path: String, callback: Function, context: &mut Context) -> JsResult<i32> {
     permission::require(Access::Net, context)?;
     require_socket_file(&path, false, context)?;
-    Ok(status(this.connect_path(&path, Callback::new(callback.0, "connect", context), context)))
+    Ok(status(this.connect_path(
+        &path,
+        request(&this, resource::Kind::PipeConnect, callback, context),
+        context,
+    )))
 }
 
 fn set_reading(stream: &Rc<Stream>, is_reading: bool) -> i32 {
@@ -91,9 +123,10 @@ fn set_reading(stream: &Rc<Stream>, is_reading: bool) -> i32 {
 }
 
 /// 0 when all is written, 1 when `ondrain` follows, or a negative errno.
-fn write_status(stream: &Stream, result: io::Result<Written>, context: &Context) -> i32 {
+fn write_status(stream: &Stream, result: io::Result<Written>, context: &mut Context) -> i32 {
     if matches!(result, Ok(Written::Queued)) {
-        stream.state().output.origin = Some(Origin::capture("socket.write", context));
+        let write = stream.link.request(resource::Kind::Write, context).announce(context);
+        stream.state().output.queued_write = Some(OpenResource::new(write, context));
     }
     number_or_errno(result.map(|written| (written == Written::Queued).into()))
 }
@@ -134,7 +167,7 @@ fn take_descriptor(this: This, context: &mut Context) -> RawFd {
 }
 
 fn shut_down(this: This, callback: Function, context: &mut Context) -> i32 {
-    status(this.shut_down(Callback::new(callback.0, "socket.end", context)))
+    status(this.shut_down(request(&this, resource::Kind::Shutdown, callback, context)))
 }
 
 fn set_blocking(this: This, is_blocking: JsValue) -> i32 {
@@ -143,8 +176,13 @@ fn set_blocking(this: This, is_blocking: JsValue) -> i32 {
 }
 
 fn set_timeout(this: This, ms: u32, context: &mut Context) {
-    this.state().idle.origin =
-        (ms > 0 && !this.is_closed()).then(|| Origin::capture("socket.setTimeout", context));
+    let timeout = (ms > 0 && !this.is_closed()).then(|| {
+        let resource =
+            Resource::new(resource::Kind::Timeout, context).labelled("socket.setTimeout").announce(context);
+        let guard = context.resources().end_guard(&resource);
+        (resource, guard)
+    });
+    this.state().idle.resource = timeout;
     this.set_idle_timeout(ms.into());
 }
 

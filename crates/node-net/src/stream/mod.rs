@@ -18,11 +18,13 @@ use std::io;
 use std::rc::Rc;
 
 use coil_core::memory::Charge;
-use coil_core::native::{Callback, Context, JsObject, JsValue, Origin, instance, native};
+use coil_core::native::NativeValue;
+use coil_core::native::{Context, JsObject, JsValue, instance, native};
+use coil_core::resource::{self, OpenResource, Request, Resource};
 use coil_loop::{Handle, Interest, Ready};
 
 use super::device::{Device, Kind};
-use super::link::{self, Farewell, Link, Resource};
+use super::link::{self, Farewell, Link, Linked};
 use idle::IdleTimer;
 pub(super) use methods::define;
 pub use read::Consumer;
@@ -40,10 +42,16 @@ pub struct Stream {
     queue_charge: RefCell<Charge>,
 }
 
+impl NativeValue for Stream {
+    fn resource(&self) -> Option<&OpenResource> {
+        Some(&self.link.open)
+    }
+}
+
 #[derive(Default)]
 struct State {
     transport: Transport,
-    on_connect: Option<Callback>,
+    on_connect: Option<Request>,
     input: Input,
     output: Output,
     secure: Option<Box<Secure>>,
@@ -54,7 +62,7 @@ struct State {
     is_deferred: bool,
 }
 
-impl Resource for Stream {
+impl Linked for Stream {
     fn link(&self) -> &Link {
         &self.link
     }
@@ -79,9 +87,9 @@ impl Resource for Stream {
 }
 
 impl Stream {
-    fn new(origin: Origin, context: &mut Context) -> Rc<Self> {
+    fn new(resource: Resource, context: &Context) -> Rc<Self> {
         Rc::new(Self {
-            link: Link::new(origin, context),
+            link: Link::new(resource, context),
             state: RefCell::default(),
             queue_charge: Charge::empty(context).into(),
         })
@@ -89,18 +97,20 @@ impl Stream {
 
     /// The stream of a socket's `_handle`.
     pub fn from_js(handle: &JsValue) -> Option<Rc<Self>> {
-        let stream = native(handle)?;
-        link::attach_object(&stream, handle.as_object()?);
-        Some(stream)
+        native(handle)
     }
 
     /// The events of an accepted connection inherit no async context.
-    pub(super) fn accepted(device: Device, context: &mut Context) -> io::Result<JsObject> {
-        let stream = Self::new(Origin::root("socket"), context);
+    pub(super) fn accepted(device: Device, listener: &Link, context: &mut Context) -> io::Result<JsObject> {
+        let kind = if device.kind == Kind::Tcp { resource::Kind::TcpSocket } else { resource::Kind::Pipe };
+        let stream = Self::new(listener.request(kind, context), context);
         stream.run_on(device)?;
-        let object = instance(stream.clone(), context);
-        link::attach_object(&stream, object.clone());
-        Ok(object)
+        Ok(instance(stream, context))
+    }
+
+    /// The id of the resource that its events run as.
+    pub fn async_id(&self) -> resource::AsyncId {
+        self.link.outermost().id()
     }
 
     /// Whether it has been closed.
@@ -114,11 +124,6 @@ impl Stream {
 
     fn run_on(self: &Rc<Self>, mut device: Device) -> io::Result<()> {
         link::watch(self, &mut device, Interest::READABLE | Interest::WRITABLE, Self::on_ready)?;
-        self.link.name(match device.kind {
-            Kind::Tcp => "TCPSocketWrap",
-            Kind::Terminal => "TTYWrap",
-            _ => "PipeWrap",
-        });
         self.state().transport = Transport::Device(device);
         self.settle();
         Ok(())
@@ -151,7 +156,9 @@ impl Stream {
         let device = state.transport.device().filter(|device| device.watcher.is_some());
         self.link.set_active(device.is_some() && state.awaits_input());
         if device.is_some() && (state.on_connect.is_some() || !state.output.outbox.is_empty()) {
-            state.request.get_or_insert_with(|| self.link.event_loop.handle("WriteWrap"));
+            state
+                .request
+                .get_or_insert_with(|| self.link.event_loop.handle(resource::Kind::Write.class_name()));
         } else {
             state.request = None;
         }

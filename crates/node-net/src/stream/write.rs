@@ -5,13 +5,14 @@ use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::rc::Rc;
 
-use coil_core::native::{Callback, Context, JsValue, Origin, SysError, js_string, new_buffer};
+use coil_core::native::{Context, JsValue, SysError, js_string, new_buffer};
+use coil_core::resource::{OpenResource, Request};
 use rustix::io::Errno;
 
 use super::outbox::Outbox;
 use super::transport::Transport;
 use super::{State, Stream};
-use crate::link::Resource;
+use crate::link::Linked;
 use crate::status;
 
 /// The most parts that a system takes in one call.
@@ -34,21 +35,21 @@ pub(super) struct Output {
     pub(super) may_wait: bool,
     /// Somebody was told [`Written::Queued`].
     owes_drain: bool,
-    /// Where the script made that write.
-    pub(super) origin: Option<Origin>,
-    pub(super) on_shutdown: Option<Callback>,
+    /// That write, if the script made it.
+    pub(super) queued_write: Option<OpenResource>,
+    pub(super) on_shutdown: Option<Request>,
     pub(super) total: u64,
 }
 
 /// The callbacks that were still owed when the stream closed.
 pub(super) struct Unfinished {
-    write: Option<Origin>,
-    shutdown: Option<Callback>,
+    write: Option<OpenResource>,
+    shutdown: Option<Request>,
 }
 
 impl Output {
     pub(super) fn take_unfinished(&mut self) -> Option<Unfinished> {
-        let unfinished = Unfinished { write: self.origin.take(), shutdown: self.on_shutdown.take() };
+        let unfinished = Unfinished { write: self.queued_write.take(), shutdown: self.on_shutdown.take() };
         (unfinished.write.is_some() || unfinished.shutdown.is_some()).then_some(unfinished)
     }
 }
@@ -56,11 +57,11 @@ impl Output {
 impl Unfinished {
     pub(super) fn cancel(self, stream: &Stream, context: &mut Context) {
         let cancelled = || vec![JsValue::from(-libc::ECANCELED)];
-        if let Some(origin) = self.write {
-            stream.link.emit_from(&origin, js_string!("ondrain"), context, |_| Ok(cancelled()));
+        if let Some(write) = self.write {
+            stream.link.emit_from(&write.resource(), js_string!("ondrain"), context, |_| Ok(cancelled()));
         }
-        if let Some(callback) = self.shutdown {
-            callback.call(&JsValue::undefined(), &cancelled(), context);
+        if let Some(request) = self.shutdown {
+            request.finish(&cancelled(), context);
         }
     }
 }
@@ -180,11 +181,11 @@ impl Stream {
     }
 
     /// Ends the output once the queue has emptied.
-    pub(super) fn shut_down(self: &Rc<Self>, callback: Callback) -> io::Result<()> {
+    pub(super) fn shut_down(self: &Rc<Self>, request: Request) -> io::Result<()> {
         if !self.state().is_connected() {
             return Err(Errno::NOTCONN.into());
         }
-        self.state().output.on_shutdown = Some(callback);
+        self.state().output.on_shutdown = Some(request);
         self.settle();
         Ok(())
     }
@@ -225,17 +226,17 @@ impl Stream {
     }
 
     fn report_drain(&self, errno: i32, context: &mut Context) {
-        let (origin, consumer) = {
+        let (write, consumer) = {
             let mut state = self.state();
             if !state.output.owes_drain || errno == 0 && !state.is_flushed() {
                 return;
             }
             state.output.owes_drain = false;
-            (state.output.origin.take(), state.input.consumer.clone())
+            (state.output.queued_write.take(), state.input.consumer.clone())
         };
-        if origin.is_some() || errno < 0 {
-            let origin = origin.unwrap_or_else(|| self.link.origin.borrow().clone());
-            self.link.emit_from(&origin, js_string!("ondrain"), context, |_| Ok(vec![errno.into()]));
+        if write.is_some() || errno < 0 {
+            let resource = write.as_ref().unwrap_or(self.link.outermost()).resource();
+            self.link.emit_from(&resource, js_string!("ondrain"), context, |_| Ok(vec![errno.into()]));
         }
         if let Some(consumer) = consumer.filter(|_| errno == 0 && !self.is_closed()) {
             consumer.on_drain(context);
@@ -243,7 +244,7 @@ impl Stream {
     }
 
     fn finish_shutdown(&self, context: &mut Context) {
-        let callback = {
+        let request = {
             let mut state = self.state();
             if state.can_shut_down() {
                 state.say_goodbye();
@@ -260,8 +261,8 @@ impl Stream {
         } else {
             status(self.with_socket(|socket| socket.shutdown(Shutdown::Write)))
         };
-        if let Some(callback) = callback {
-            callback.call(&JsValue::undefined(), &[errno.into()], context);
+        if let Some(request) = request {
+            request.finish(&[errno.into()], context);
         }
     }
 }

@@ -9,8 +9,10 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::rc::Rc;
 
+use coil_core::native::JsObject;
 use coil_core::native::*;
-use coil_loop::{Handle, Interest, Watcher};
+use coil_core::resource::{Kind, OpenResource, Resource};
+use coil_loop::{Interest, Watcher};
 use coil_sys::signal;
 use coil_sys::spawn::Spawned;
 
@@ -21,9 +23,9 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         .class("Process", [], Process::new)
         .method("spawn", ["options", "onexit"], Process::spawn)
         .method("kill", ["signal"], Process::kill)
-        .method("ref", [], |this: Rc<Process>| this.handle.set_ref(true))
-        .method("unref", [], |this: Rc<Process>| this.handle.set_ref(false))
-        .method("hasRef", [], |this: Rc<Process>| this.handle.has_ref());
+        .method("ref", [], |this: Rc<Process>| this.open.set_ref(true))
+        .method("unref", [], |this: Rc<Process>| this.open.set_ref(false))
+        .method("hasRef", [], |this: Rc<Process>| this.open.has_ref());
     exports.function("runToEnd", ["options", "inputs", "limits"], blocking::run_to_end);
     let has_executable = exports.context.settings().executable.is_some();
     exports.value("hasExecutable", has_executable);
@@ -43,21 +45,27 @@ fn describe(status: ExitStatus) -> (Nullable<i32>, Nullable<&'static str>) {
 }
 
 struct Process {
-    handle: Handle,
+    open: OpenResource,
     /// The watcher is first, so that it is dropped before the descriptor that it watches.
     running: RefCell<Option<(Watcher<Context>, Spawned)>>,
 }
 
+impl NativeValue for Process {
+    fn resource(&self) -> Option<&OpenResource> {
+        Some(&self.open)
+    }
+}
+
 impl Process {
     fn new(context: &mut Context) -> JsResult<Rc<Self>> {
-        let handle = context.event_loop().handle("ProcessWrap");
-        handle.set_active(false);
-        Ok(Rc::new(Self { handle, running: RefCell::default() }))
+        let open = OpenResource::holding(Resource::new(Kind::ChildProcess, context), context);
+        open.set_active(false);
+        Ok(Rc::new(Self { open, running: RefCell::default() }))
     }
 
     /// Returns the id or a negative errno, and our end of each pipe. Those exist even if the program does not.
     fn spawn(self: Rc<Self>, launch: Launch, on_exit: Function, context: &mut Context) -> JsResult<JsValue> {
-        let on_exit = Callback::new(on_exit.0, "child_process", context);
+        let Function(on_exit) = on_exit;
         let (spawned, pipes) = launch.start(context);
         let id = spawned.and_then(|spawned| {
             let this = self.clone();
@@ -69,20 +77,29 @@ impl Process {
                 })?;
             let id = spawned.id().cast_signed();
             self.running.replace(Some((watcher, spawned)));
-            self.handle.set_active(true);
+            self.open.set_active(true);
             Ok(id)
         });
+        if id.is_err() {
+            self.close(context);
+        }
         (id.unwrap_or_else(|error| SysError::errno_of(&error)), pipes).into_js(context)
     }
 
-    fn finish(&self, on_exit: &Callback, context: &mut Context) {
+    fn finish(self: Rc<Self>, on_exit: &JsObject, context: &mut Context) {
         let Some(status) = self.running.borrow_mut().as_mut().and_then(|(_, spawned)| spawned.reap()) else {
             return;
         };
         self.running.take();
-        self.handle.set_active(false);
+        self.open.set_active(false);
         let (code, signal) = describe(status);
-        on_exit.call_with(context, |context| Ok(vec![code.into_js(context)?, signal.into_js(context)?]));
+        self.open
+            .call(on_exit, context, |context| Ok(vec![code.into_js(context)?, signal.into_js(context)?]));
+        self.close(context);
+    }
+
+    fn close(self: Rc<Self>, context: &Context) {
+        context.event_loop().on_close(move |_| self.open.close());
     }
 
     /// 0 or a negative errno.

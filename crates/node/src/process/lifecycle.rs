@@ -9,10 +9,11 @@ use coil_core::door::{self, uncaught};
 use coil_core::halt::{self, Halt, halt};
 use coil_core::native::{
     CodedError, Context, ContextExt, Exports, FromArg, Function, IntoError, IntoJs, JsObject, JsResult,
-    JsValue, Origin, SysError, function, invoke, js_string,
+    JsValue, SysError, function, invoke, js_string,
 };
 use coil_core::permission::{self, Access};
 use coil_core::process::emit;
+use coil_core::resource::{Resource, Tracker};
 
 use super::object;
 
@@ -156,7 +157,8 @@ pub(crate) fn run_to_end(context: &mut Context) -> Halt {
         if event_loop.is_alive() {
             continue;
         }
-        door::enter(&Origin::root("beforeExit"), context, |context| {
+        Tracker::tell_ends(context);
+        door::enter(&Resource::root("beforeExit"), context, |context| {
             let code = exit_code(context).unwrap_or(0).into_js(context)?;
             emit("beforeExit", &[code], context)
         });
@@ -166,7 +168,7 @@ pub(crate) fn run_to_end(context: &mut Context) -> Halt {
     }
     context.insert_data(LoopExit(event_loop.clock().now()));
     let mut default_code = 0;
-    door::enter(&Origin::root("exit"), context, |context| {
+    door::enter(&Resource::root("exit"), context, |context| {
         if coil_loader::is_entry_unsettled(context) {
             default_code = UNSETTLED_TOP_LEVEL_AWAIT;
         }

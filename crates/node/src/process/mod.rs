@@ -23,12 +23,13 @@ use super::events;
 /// Files of `runtime-js/lib`, each with the methods that it provides.
 #[rustfmt::skip]
 const FORWARDED: &[(&str, &[&str])] = &[
+    ("process/capture.js", &["setUncaughtExceptionCaptureCallback", "hasUncaughtExceptionCaptureCallback"]),
     ("process/credentials.js", &["setuid", "seteuid", "setgid", "setegid", "setgroups", "initgroups"]),
     ("process/methods.js", &[
         "umask", "kill", "cpuUsage", "threadCpuUsage", "resourceUsage", "ref", "unref", "loadEnvFile", "_rawDebug",
-        "setUncaughtExceptionCaptureCallback", "hasUncaughtExceptionCaptureCallback", "openStdin",
-        "binding", "dlopen", "execve",
+        "openStdin", "binding", "dlopen", "execve",
     ]),
+    ("process/active.js", &["_getActiveHandles", "_getActiveRequests"]),
     ("module/source-maps.js", &["setSourceMapsEnabled"]),
     ("process/warnings.js", &["emitWarning"]),
 ];

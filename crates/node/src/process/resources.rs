@@ -6,6 +6,7 @@ use boa_engine::JsBigInt;
 use coil_core::native::{
     Context, ContextExt, Exports, JsObject, JsResult, JsValue, function, js_string, object, out_of_range,
 };
+use coil_core::resource::{self, Kind, Listing};
 use coil_sys::{program, usage};
 
 use crate::v8::Heap;
@@ -17,6 +18,12 @@ pub(super) fn define(exports: &mut Exports<'_>) {
     exports.function("handleStates", [], |context: &mut Context| {
         let states = context.event_loop().handle_states().into_iter();
         states.map(|state| (state.kind, state.is_active, state.is_referenced)).collect::<Vec<_>>()
+    });
+    exports.function("openHandles", [], |context: &mut Context| {
+        resource::listed_objects(Listing::Handle, context)
+    });
+    exports.function("openRequests", [], |context: &mut Context| {
+        resource::listed_objects(Listing::Request, context)
     });
     exports.function("isLoopAlive", [], |context: &mut Context| context.event_loop().is_alive());
 }
@@ -75,15 +82,12 @@ fn memory_usage(context: &mut Context) -> JsResult<JsObject> {
     object(figures.map(|(name, bytes)| (name, bytes.into())), context)
 }
 
-/// Pool jobs go by the names of Node's request objects.
 fn active_resources(context: &mut Context) -> Vec<&'static str> {
-    let node_name = |name: &'static str| match name {
-        "fs.close" => Some("CloseReq"),
-        "dns.lookup" => Some("GetAddrInfoReqWrap"),
-        "dns.lookupService" => Some("GetNameInfoReqWrap"),
-        _ if name.starts_with("fs.") => Some("FSReqCallback"),
-        _ => (!name.contains('.')).then_some(name),
-    };
-    let firing = crate::timers::timeout::is_firing(context).then_some("Timeout");
-    context.event_loop().active_resources().into_iter().filter_map(node_name).chain(firing).collect()
+    let mut kinds = resource::listed_kinds(Listing::Request, context);
+    kinds.extend(resource::listed_kinds(Listing::Handle, context));
+    let (timers, immediates) = context.event_loop().referenced_timers_and_immediates();
+    let firing = usize::from(crate::timers::timeout::is_firing(context));
+    kinds.extend(std::iter::repeat_n(Kind::Timeout, timers + firing));
+    kinds.extend(std::iter::repeat_n(Kind::Immediate, immediates));
+    kinds.into_iter().map(Kind::class_name).collect()
 }

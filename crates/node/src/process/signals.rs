@@ -14,11 +14,12 @@ use coil_core::door;
 use coil_core::halt::{Halt, halt};
 use coil_core::native::system_error::short_error;
 use coil_core::native::{
-    Context, ContextExt, Exports, IntoJs, JsError, JsObject, JsResult, JsValue, Origin, SysError, function,
-    invoke, js_string,
+    Context, ContextExt, Exports, IntoJs, JsError, JsObject, JsResult, JsValue, SysError, function, invoke,
+    js_string,
 };
 use coil_core::permission::{self, Access};
 use coil_core::process::emit;
+use coil_core::resource::{Kind, OpenResource, Resource};
 use coil_loop::{Interest, Watcher};
 use coil_sys::{disposition, signal};
 use rustc_hash::FxHashMap;
@@ -33,6 +34,8 @@ struct Signals(RefCell<FxHashMap<i32, Caught>>);
 struct Caught {
     is_unwanted: Arc<AtomicBool>,
     _watcher: Watcher<Context>,
+    /// Present while the script listens.
+    listening: Option<OpenResource>,
 }
 
 pub(super) fn define(exports: &mut Exports<'_>) {
@@ -54,29 +57,38 @@ fn number_of(event: &JsValue) -> Option<i32> {
     signal::number(&event.as_string()?.to_std_string_lossy())
 }
 
+fn resource_for(number: i32, context: &mut Context) -> Option<Resource> {
+    Some(context.state::<Signals>().0.borrow().get(&number)?.listening.as_ref()?.resource())
+}
+
 fn listener_added(event: JsValue, context: &mut Context) -> JsResult<()> {
     let Some(number) = number_of(&event) else { return Ok(()) };
     context.core().listened_signals.set_listening(number, true);
     let signals = context.state::<Signals>();
-    if let Some(caught) = signals.0.borrow().get(&number) {
-        caught.is_unwanted.store(false, Ordering::SeqCst);
+    if resource_for(number, context).is_some() {
         return Ok(());
     }
-    match catch(number, context) {
-        Ok(caught) => _ = signals.0.borrow_mut().insert(number, caught),
+    let earlier = signals.0.borrow_mut().remove(&number);
+    let mut caught = match earlier.map_or_else(|| catch(number, context), Ok) {
+        Ok(caught) => caught,
         Err(error) => {
             let error = short_error(SysError::errno_of(&error), "uv_signal_start".into(), context)?;
             return Err(JsError::from_opaque(error));
         }
-    }
+    };
+    caught.is_unwanted.store(false, Ordering::SeqCst);
+    caught.listening =
+        Some(OpenResource::new(Resource::new(Kind::Signal, context).announce(context), context));
+    signals.0.borrow_mut().insert(number, caught);
     Ok(())
 }
 
 fn listener_removed(event: JsValue, context: &mut Context) -> JsResult<()> {
     if let Some(number) = number_of(&event)
         && !invoke(&object(context), js_string!("listenerCount"), &[event], context)?.to_boolean()
-        && let Some(caught) = context.state::<Signals>().0.borrow().get(&number)
+        && let Some(caught) = context.state::<Signals>().0.borrow_mut().get_mut(&number)
     {
+        caught.listening = None;
         let listened = &context.core().listened_signals;
         listened.set_listening(number, false);
         caught.is_unwanted.store(!listened.is_intercepted(number), Ordering::SeqCst);
@@ -106,12 +118,13 @@ fn catch(number: i32, context: &Context) -> io::Result<Caught> {
                 deliver(number, context);
             }
         })?;
-    Ok(Caught { is_unwanted, _watcher: watcher })
+    Ok(Caught { is_unwanted, _watcher: watcher, listening: None })
 }
 
 /// True if anything listened.
 fn deliver(number: i32, context: &mut Context) -> bool {
-    let heard = door::enter(&Origin::root("signal"), context, |context| {
+    let resource = resource_for(number, context).unwrap_or(Resource::root("signal"));
+    let heard = door::enter(&resource, context, |context| {
         let mut heard = false;
         for name in signal::names(number) {
             heard |= emit(name, &[name.into_js(context)?, number.into()], context)?;

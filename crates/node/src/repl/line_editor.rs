@@ -4,10 +4,9 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::sync::mpsc;
 
-use coil_core::native::{
-    Callback, Context, ContextExt, Exports, Function, IntoError, IntoJs, JsResult, SysContext,
-};
-use coil_loop::{Handle, Receiver, Sender};
+use coil_core::native::{Context, ContextExt, Exports, Function, IntoError, IntoJs, JsResult, SysContext};
+use coil_core::resource::{Kind, OpenResource, Resource};
+use coil_loop::{Receiver, Sender};
 use rustix::termios::{OptionalActions, Termios, tcgetattr, tcsetattr};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
@@ -80,7 +79,6 @@ struct Connection {
     answers: mpsc::Sender<Completions>,
     terminal_settings: Option<Termios>,
     _events: Receiver<Context>,
-    _keeps_loop_alive: Handle,
 }
 
 /// A script may exit while the thread has the terminal in raw mode.
@@ -97,10 +95,13 @@ struct LineEditor(RefCell<Option<Connection>>);
 
 /// `listener` gets `line`, `complete`, `interrupt` and `end`, each with a text.
 fn open(history: Option<String>, listener: Function, context: &mut Context) -> JsResult<()> {
-    let listener = Callback::new(listener.0, "repl", context);
+    let terminal = Resource::new(Kind::Terminal, context).labelled("repl").announce(context);
+    let terminal = OpenResource::holding(terminal, context);
     let (events, receiver) =
         context.event_loop().channel(move |(name, text): Event, context: &mut Context| {
-            listener.call_with(context, |context| Ok(vec![name.into_js(context)?, text.into_js(context)?]));
+            terminal.call(&listener.0, context, |context| {
+                Ok(vec![name.into_js(context)?, text.into_js(context)?])
+            });
         });
     let (prompts, prompt_queue) = mpsc::channel();
     let (answers, answer_queue) = mpsc::channel();
@@ -111,11 +112,8 @@ fn open(history: Option<String>, listener: Function, context: &mut Context) -> J
         events.send(("end", String::new()));
     });
     thread.syscall("pthread_create").map_err(|error| error.into_error(context))?;
-    let handle = context.event_loop().handle("TTYWrap");
-    handle.set_active(true);
     let terminal_settings = tcgetattr(std::io::stdin()).ok();
-    let connection =
-        Connection { prompts, answers, terminal_settings, _events: receiver, _keeps_loop_alive: handle };
+    let connection = Connection { prompts, answers, terminal_settings, _events: receiver };
     context.state::<LineEditor>().0.replace(Some(connection));
     Ok(())
 }

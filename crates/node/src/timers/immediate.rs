@@ -3,9 +3,11 @@
 use std::cell::OnceCell;
 
 use boa_engine::{Finalize, JsData, Trace};
+use coil_core::door;
 use coil_core::native::{
-    Callback, Context, ContextExt, FromArg, Function, JsArgs, JsObject, JsResult, JsValue, new_object,
+    Context, ContextExt, FromArg, Function, JsArgs, JsObject, JsResult, JsValue, new_object,
 };
+use coil_core::resource::{AsyncId, Kind, Resource};
 use coil_loop::ImmediateId;
 
 #[derive(Default, Finalize, JsData, Trace)]
@@ -14,6 +16,7 @@ struct Immediate {
     #[unsafe_ignore_trace]
     id: Option<ImmediateId>,
     has_ref: bool,
+    async_id: AsyncId,
 }
 
 #[derive(Default)]
@@ -38,31 +41,37 @@ fn prototype(context: &mut Context) -> JsResult<JsObject> {
     Ok(cached.0.get_or_init(|| prototype).clone())
 }
 
-/// Marks the immediate as over, and returns its id if it was not.
-fn retire(immediate: &JsObject) -> Option<ImmediateId> {
+/// Marks the immediate as over, and returns its ids if it was not.
+fn retire(immediate: &JsObject) -> Option<(ImmediateId, AsyncId)> {
     let mut state = immediate.downcast_mut::<Immediate>()?;
     state.has_ref = false;
-    state.id.take()
+    Some((state.id.take()?, state.async_id))
 }
 
 pub(super) fn set(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let function = Function::from_arg(args.get_or_undefined(0), "callback", context)?;
-    let callback = Callback::new(function.0, "setImmediate", context);
     let immediate = new_object(Some(prototype(context)?), Immediate::default(), context);
+    let resource = Resource::new(Kind::Immediate, context).shown_as(immediate.clone()).announce(context);
+    let async_id = resource.id();
     let (this, args) = (immediate.clone(), args[1..].to_vec());
     let id = context.event_loop().set_immediate(move |context| {
         retire(&this);
-        callback.call(&this.into(), &args, context);
+        door::enter(&resource, context, |context| {
+            let result = function.0.call(&this.into(), &args, context);
+            resource.end(context);
+            result
+        });
     });
     if let Some(mut state) = immediate.downcast_mut::<Immediate>() {
-        (state.id, state.has_ref) = (Some(id), true);
+        (state.id, state.has_ref, state.async_id) = (Some(id), true, async_id);
     }
     Ok(immediate.into())
 }
 
 pub(super) fn clear(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    if let Some(id) = args.get_or_undefined(0).as_object().as_ref().and_then(retire) {
+    if let Some((id, async_id)) = args.get_or_undefined(0).as_object().as_ref().and_then(retire) {
         context.event_loop().cancel_immediate(id);
+        context.resources().end(async_id);
     }
     Ok(JsValue::undefined())
 }

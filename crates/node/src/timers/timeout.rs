@@ -1,14 +1,15 @@
 //! `setTimeout`, `setInterval` and their objects.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 
 use boa_engine::{Finalize, JsData, JsSymbol, Trace};
 use coil_core::door;
 use coil_core::library::call_export;
 use coil_core::native::{
-    Context, ContextExt, FromArg, Function, IntoJs, JsArgs, JsObject, JsResult, JsValue, Nullable, Origin,
+    Context, ContextExt, FromArg, Function, IntoJs, JsArgs, JsObject, JsResult, JsValue, Nullable,
     define_method, new_object, raw_function,
 };
+use coil_core::resource::{AsyncId, Kind, Resource};
 use coil_loop::TimerId;
 use rustc_hash::FxHashMap;
 
@@ -20,7 +21,8 @@ const CLEARED: f64 = -1.0;
 struct Timeout {
     callback: JsValue,
     args: Box<[JsValue]>,
-    origin: Origin,
+    /// It lacks its object, which is the timer itself.
+    resource: Resource,
     delay: f64,
     start: u64,
     repeats: bool,
@@ -29,14 +31,13 @@ struct Timeout {
     #[unsafe_ignore_trace]
     armed: Option<TimerId>,
     /// Given when a script first uses the timer as a number.
-    number: Option<u32>,
+    number: Option<AsyncId>,
 }
 
 #[derive(Default)]
 struct Timeouts {
     prototype: OnceCell<JsObject>,
-    by_number: RefCell<FxHashMap<u32, JsObject>>,
-    last_number: Cell<u32>,
+    by_number: RefCell<FxHashMap<AsyncId, JsObject>>,
     /// The timer whose callback is running. The loop no longer has it.
     firing: RefCell<Option<JsObject>>,
 }
@@ -54,10 +55,7 @@ fn prototype(context: &mut Context) -> JsResult<JsObject> {
         .method("ref", [], |this: JsObject, context: &mut Context| set_ref(this, true, context))
         .method("unref", [], |this: JsObject, context: &mut Context| set_ref(this, false, context))
         .method("hasRef", [], |this: JsObject| with(&this, |it| it.has_ref))
-        .method("refresh", [], |this: JsObject, context: &mut Context| {
-            arm(&this, context.event_loop().now_ms(), context);
-            this
-        })
+        .method("refresh", [], refresh)
         .raw_method("close", 0, close)
         .getter("_destroyed", |this: JsObject| with(&this, |it| it.is_over))
         .getter("_idleStart", |this: JsObject| with(&this, |it| it.start))
@@ -90,19 +88,19 @@ fn prototype(context: &mut Context) -> JsResult<JsObject> {
 }
 
 pub(super) fn set_timeout(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    create(Origin::capture("setTimeout", context), false, args, context)
+    create(Resource::new(Kind::Timeout, context), false, args, context)
 }
 
 pub(super) fn set_interval(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    create(Origin::capture("setInterval", context), true, args, context)
+    create(Resource::new(Kind::Timeout, context).labelled("setInterval"), true, args, context)
 }
 
-fn create(origin: Origin, repeats: bool, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+fn create(resource: Resource, repeats: bool, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let state = Timeout {
         callback: Function::from_arg(args.get_or_undefined(0), "callback", context)?.0.into(),
         delay: delay(args.get_or_undefined(1), context)?,
         args: args.get(2..).unwrap_or_default().into(),
-        origin,
+        resource: resource.clone(),
         repeats,
         start: 0,
         has_ref: true,
@@ -111,8 +109,25 @@ fn create(origin: Origin, repeats: bool, args: &[JsValue], context: &mut Context
         number: None,
     };
     let timer = new_object(Some(prototype(context)?), state, context);
+    resource.shown_as(timer.clone()).announce(context);
     arm(&timer, context.event_loop().now_ms(), context);
     Ok(timer.into())
+}
+
+/// A timer that has fired starts again as a new resource, in the same async context.
+fn refresh(timer: JsObject, context: &mut Context) -> JsObject {
+    let revived = with(&timer, |state| {
+        (state.is_over && state.delay >= 0.0).then(|| {
+            state.resource =
+                state.resource.successor(context).triggered_by(context.resources().current_ids().0);
+            state.resource.clone()
+        })
+    });
+    if let Some(resource) = revived.flatten() {
+        resource.shown_as(timer.clone()).announce(context);
+    }
+    arm(&timer, context.event_loop().now_ms(), context);
+    timer
 }
 
 fn delay(given: &JsValue, context: &mut Context) -> JsResult<f64> {
@@ -142,14 +157,14 @@ fn arm(timer: &JsObject, start: u64, context: &Context) {
 }
 
 fn fire(timer: &JsObject, context: &mut Context) {
-    let Some((Some(callback), args, origin, start)) = with(timer, |state| {
+    let Some((Some(callback), args, resource, start)) = with(timer, |state| {
         state.armed = None;
         let start = state.repeats.then(|| context.event_loop().now_ms());
-        (state.callback.as_callable(), state.args.to_vec(), state.origin.clone(), start)
+        (state.callback.as_callable(), state.args.to_vec(), state.resource.clone(), start)
     }) else {
         return retire(timer, context);
     };
-    let completed = door::enter(&origin, context, |context| {
+    let completed = door::enter(&resource.shown_as(timer.clone()), context, |context| {
         let timeouts = context.state::<Timeouts>();
         timeouts.firing.replace(Some(timer.clone()));
         let result = callback.call(&timer.clone().into(), &args, context);
@@ -177,7 +192,9 @@ pub(crate) fn is_firing(context: &mut Context) -> bool {
 
 fn retire(timer: &JsObject, context: &mut Context) {
     let number = with(timer, |state| {
-        state.is_over = true;
+        if !std::mem::replace(&mut state.is_over, true) {
+            state.resource.end(context);
+        }
         state.number
     });
     if let Some(number) = number.flatten() {
@@ -188,7 +205,7 @@ fn retire(timer: &JsObject, context: &mut Context) {
 pub(super) fn clear(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let given = args.get_or_undefined(0);
     if given.is_number() || given.is_string() {
-        let number = given.to_string(context)?.to_std_string_lossy().parse::<u32>().ok();
+        let number = given.to_string(context)?.to_std_string_lossy().parse::<AsyncId>().ok();
         let timer =
             number.and_then(|number| context.state::<Timeouts>().by_number.borrow().get(&number).cloned());
         close(&timer.into_js(context)?, &[], context)?;
@@ -220,10 +237,7 @@ fn set_ref(timer: JsObject, has_ref: bool, context: &Context) -> JsObject {
 fn to_number(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let (timer, timeouts) = (this.to_object(context)?, context.state::<Timeouts>());
     let number = with(&timer, |state| {
-        let number = *state.number.get_or_insert_with(|| {
-            timeouts.last_number.set(timeouts.last_number.get().wrapping_add(1));
-            timeouts.last_number.get()
-        });
+        let number = *state.number.get_or_insert(state.resource.id());
         if !state.is_over {
             timeouts.by_number.borrow_mut().insert(number, timer.clone());
         }

@@ -9,7 +9,8 @@ use coil_core::clone::{Message, Parcel};
 use coil_core::door;
 use coil_core::library::call_export;
 use coil_core::mutex::lock;
-use coil_core::native::{Context, ContextExt, JsResult, JsValue, Origin};
+use coil_core::native::{Context, ContextExt, JsResult, JsValue};
+use coil_core::resource::Resource;
 use coil_loop::{Receiver, Sender};
 use rustc_hash::FxHashMap;
 
@@ -72,7 +73,7 @@ impl Family {
 }
 
 fn deliver(message: Message, context: &mut Context) {
-    door::enter(&Origin::root("workerMessage"), context, |context| {
+    door::enter(&Resource::root("workerMessage"), context, |context| {
         call_export("worker_threads/thread-messages.js", "deliver", &[message.unpack(context)?.0], context)
     });
 }

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use coil_core::mutex::lock;
-use coil_core::native::{Callback, Context, ContextExt, Function, IntoJs};
+use coil_core::native::NativeValue;
+use coil_core::native::{Context, ContextExt, Function, IntoJs};
+use coil_core::resource::{Kind, OpenResource, Resource};
 use coil_loop::{Receiver, Sender};
 
 use super::family::Family;
@@ -63,6 +65,8 @@ pub(super) struct Claim {
     news: RefCell<Option<Receiver<Context>>>,
 }
 
+impl NativeValue for Claim {}
+
 pub(super) fn request(
     name: String,
     is_shared: bool,
@@ -71,11 +75,10 @@ pub(super) fn request(
     listener: Function,
     context: &mut Context,
 ) -> Rc<Claim> {
-    let (listener, waiting) =
-        (Callback::new(listener.0, "LockRequest", context), context.event_loop().handle("LockRequest"));
+    let waiting = OpenResource::holding(Resource::new(Kind::Lock, context).announce(context), context);
     let (news, receiver) = context.event_loop().channel(move |news: &'static str, context| {
         waiting.set_active(false);
-        listener.call_with(context, |context| Ok(vec![news.into_js(context)?]));
+        waiting.call(&listener.0, context, |context| Ok(vec![news.into_js(context)?]));
     });
     let family = Family::of(context);
     let mut locks = lock(&family.locks);

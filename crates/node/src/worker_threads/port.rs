@@ -6,12 +6,13 @@ use std::rc::Rc;
 use boa_engine::realm::Realm;
 use coil_core::clone::{Message, Parcel};
 use coil_core::halt::is_halted;
+use coil_core::native::NativeValue;
 use coil_core::native::{
-    Callback, CodedError, Context, ContextExt, Function, IntoError, IntoJs, JsObject, JsResult, JsValue,
-    object,
+    CodedError, Context, ContextExt, Function, IntoError, IntoJs, JsObject, JsResult, JsValue, object,
 };
 use coil_core::realm::in_realm;
-use coil_loop::{Handle, Receiver};
+use coil_core::resource::{Kind, OpenResource, Resource};
+use coil_loop::Receiver;
 
 use super::channel::Endpoint;
 use crate::vm::Sandbox;
@@ -24,13 +25,19 @@ pub(super) struct Port {
     open: RefCell<Option<Open>>,
     is_closing: Cell<bool>,
     is_receiving: Cell<bool>,
-    handle: Handle,
+    resource: OpenResource,
+}
+
+impl NativeValue for Port {
+    fn resource(&self) -> Option<&OpenResource> {
+        Some(&self.resource)
+    }
 }
 
 struct Open {
     endpoint: Option<Endpoint>,
     /// Gets the type of each event, its value, and the objects that moved with it.
-    listener: Callback,
+    listener: JsObject,
     /// Where messages are made, if not in the main realm.
     realm: Option<Realm>,
     _bell: Receiver<Context>,
@@ -60,13 +67,13 @@ impl Port {
         context: &mut Context,
     ) -> JsResult<Rc<Self>> {
         let endpoint: Endpoint = parcel.open().ok_or_else(|| closed_port().into_error(context))?;
-        let handle = context.event_loop().handle("MessagePort");
-        handle.set_ref(false);
+        let resource = OpenResource::holding(Resource::new(Kind::MessagePort, context), context);
+        resource.set_ref(false);
         let port = Rc::new(Self {
             open: RefCell::default(),
             is_closing: false.into(),
             is_receiving: false.into(),
-            handle,
+            resource,
         });
         let held = HeldByLoop(port.clone());
         let (sender, bell) = context.event_loop().channel(move |(), context| held.answer(context));
@@ -74,7 +81,7 @@ impl Port {
         endpoint.ring_if_needed();
         port.open.replace(Some(Open {
             endpoint: Some(endpoint),
-            listener: Callback::new(listener.0, "MessagePort", context),
+            listener: listener.0,
             realm: sandbox.map(|sandbox| sandbox.realm),
             _bell: bell,
         }));
@@ -113,11 +120,11 @@ impl Port {
     }
 
     pub(crate) fn set_ref(self: Rc<Self>, is_referenced: bool) {
-        self.handle.set_ref(is_referenced);
+        self.resource.set_ref(is_referenced);
     }
 
     pub(crate) fn has_ref(self: Rc<Self>) -> bool {
-        self.handle.has_ref() && self.open.borrow().is_some()
+        self.resource.has_ref() && self.open.borrow().is_some()
     }
 
     /// `receiveMessageOnPort`.
@@ -137,10 +144,11 @@ impl Port {
             return;
         }
         context.event_loop().on_close(move |context| {
-            self.handle.set_active(false);
+            self.resource.set_active(false);
             let Some(Open { listener, endpoint, .. }) = self.open.take() else { return };
             drop(endpoint);
-            listener.call_with(context, |context| Ok(vec!["close".into_js(context)?]));
+            self.resource.call(&listener, context, |context| Ok(vec!["close".into_js(context)?]));
+            self.resource.close();
         });
     }
 
@@ -174,7 +182,7 @@ impl Port {
     fn deliver_next(&self, context: &mut Context) -> bool {
         let listener = self.open.borrow().as_ref().map(|open| open.listener.clone());
         let Some((listener, message)) = listener.zip(self.next_message()) else { return false };
-        listener.call_with(context, |context| match self.unpack(message, context) {
+        self.resource.call(&listener, context, |context| match self.unpack(message, context) {
             Ok((value, moved)) if moved.is_empty() => Ok(vec!["message".into_js(context)?, value]),
             Ok((value, moved)) => Ok(vec!["message".into_js(context)?, value, moved.into_js(context)?]),
             Err(error) => Ok(vec!["messageerror".into_js(context)?, error.into_opaque(context)?]),

@@ -11,15 +11,17 @@ use coil_core::door;
 use coil_core::flags::{Flags, environment_options};
 use coil_core::halt::{Halt, halt};
 use coil_core::mutex::lock;
+use coil_core::native::NativeValue;
 use coil_core::native::{
-    Buffer, Callback, CodedError, Context, ContextExt, Function, IntoError, IntoJs, JsObject, JsResult,
-    JsValue, Origin, invalid_arg_value, property,
+    Buffer, CodedError, Context, ContextExt, Function, IntoError, IntoJs, JsObject, JsResult, JsValue,
+    invalid_arg_value, property,
 };
 use coil_core::permission::{self, Access};
 use coil_core::remote::Errand;
+use coil_core::resource::{Kind, OpenResource, Request, Resource};
 use coil_core::settings::Settings;
 use coil_loader::Entry;
-use coil_loop::{Handle, Receiver};
+use coil_loop::Receiver;
 use coil_sys::usage::resource_usage;
 
 use super::family::Family;
@@ -37,17 +39,23 @@ pub(super) struct Worker {
     thread_id: u32,
     reach: Arc<Mutex<Reach>>,
     reports: coil_loop::Sender<Report>,
-    handle: Handle,
+    open: OpenResource,
     /// Whether the script has a stream for standard output, and for standard error.
     is_captured: [Cell<bool>; 2],
     /// Callbacks for the answers still to come, each keeping the loop alive.
-    questions: RefCell<VecDeque<(Callback, Handle)>>,
+    questions: RefCell<VecDeque<Request>>,
     /// `None` once the worker has exited.
     running: RefCell<Option<Running>>,
 }
 
+impl NativeValue for Worker {
+    fn resource(&self) -> Option<&OpenResource> {
+        Some(&self.open)
+    }
+}
+
 struct Running {
-    listener: Callback,
+    listener: JsObject,
     thread: JoinHandle<()>,
     _reports: Receiver<Context>,
 }
@@ -108,13 +116,12 @@ impl Worker {
             CodedError::new("ERR_WORKER_INIT_FAILED", format!("Worker initialization failure: {error}"))
                 .into_error(context)
         })?;
-        let running =
-            Running { listener: Callback::new(listener.0, "Worker", context), thread, _reports: receiver };
+        let running = Running { listener: listener.0, thread, _reports: receiver };
         let worker = Rc::new(Self {
             thread_id,
             reach,
             reports,
-            handle: context.event_loop().handle("Worker"),
+            open: OpenResource::holding(Resource::new(Kind::Worker, context), context),
             is_captured: Default::default(),
             questions: RefCell::default(),
             running: RefCell::new(Some(running)),
@@ -128,7 +135,7 @@ impl Worker {
     }
 
     pub(crate) fn set_ref(self: Rc<Self>, is_referenced: bool) {
-        self.handle.set_ref(is_referenced);
+        self.open.set_ref(is_referenced);
     }
 
     pub(crate) fn capture_output(self: Rc<Self>, stream: i32) {
@@ -148,7 +155,7 @@ impl Worker {
 
     /// Calls back with the worker's `"cpu"` or `"heap"` figures, or with nothing if it exits first.
     pub(crate) fn ask(self: Rc<Self>, question: String, callback: Function, context: &mut Context) {
-        let waiting = (Callback::new(callback.0, "Worker", context), context.event_loop().handle("Worker"));
+        let waiting = Request::holding(callback, Resource::new(Kind::WorkerQuestion, context), context);
         self.questions.borrow_mut().push_back(waiting);
         let reports = self.reports.clone();
         self.run_there(Box::new(move |context| {
@@ -175,36 +182,39 @@ impl Worker {
         };
         match report {
             Report::Output(stream, bytes) if !self.is_captured[usize::from(stream == 2)].get() => {
-                door::enter(&Origin::root("Worker"), context, |context| {
+                door::enter(&Resource::root("Worker"), context, |context| {
                     streams::write(stream, &bytes, context)
                 });
             }
-            Report::Output(stream, bytes) => listener.call_with(context, |context| {
+            Report::Output(stream, bytes) => self.open.call(&listener, context, |context| {
                 Ok(vec!["output".into_js(context)?, stream.into(), Buffer(bytes).into_js(context)?])
             }),
-            Report::Online => listener.call_with(context, |context| Ok(vec!["online".into_js(context)?])),
+            Report::Online => {
+                self.open.call(&listener, context, |context| Ok(vec!["online".into_js(context)?]))
+            }
             Report::Answer(figures) => {
-                let Some((callback, _)) = self.questions.borrow_mut().pop_front() else { return };
-                callback.call_with(context, |context| Ok(vec![figures.into_js(context)?]));
+                let Some(question) = self.questions.borrow_mut().pop_front() else { return };
+                question.finish_with(context, |context| Ok(vec![figures.into_js(context)?]));
             }
             Report::Thrown(message) => {
-                listener.call_with(context, |context| {
+                self.open.call(&listener, context, |context| {
                     Ok(vec!["error".into_js(context)?, message.unpack(context)?.0])
                 });
             }
-            Report::Failure(code, message) => listener.call_with(context, |context| {
+            Report::Failure(code, message) => self.open.call(&listener, context, |context| {
                 ["failure", code, &message].into_iter().map(|text| text.into_js(context)).collect()
             }),
             Report::Exit(code) => {
                 context.state::<Children>().0.borrow_mut().remove(&self.thread_id);
-                self.handle.set_active(false);
+                self.open.set_active(false);
                 self.running.take();
                 // Dropping the `Remote` closes the last descriptor of the worker's loop.
                 *lock(&self.reach) = Reach::Starting(Vec::new());
-                listener.call_with(context, |context| Ok(vec!["exit".into_js(context)?, code.into()]));
-                for (callback, _) in self.questions.take() {
-                    callback.call(&JsValue::undefined(), &[], context);
+                self.open.call(&listener, context, |context| Ok(vec!["exit".into_js(context)?, code.into()]));
+                for question in self.questions.take() {
+                    question.finish(&[], context);
                 }
+                self.open.close();
             }
         }
     }

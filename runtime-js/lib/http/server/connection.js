@@ -65,7 +65,7 @@ export class ServerConnection {
   constructor(server, socket) {
     this.server = server;
     this.socket = socket;
-    this.reader = parserFor('request', server);
+    this.reader = parserFor('request', server, socket);
     /** The latest request, until it has been read. */
     this.incoming = null;
     /** The ends of the list of unfinished responses, which `kNextResponse` links. The first has the socket. */

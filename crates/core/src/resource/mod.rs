@@ -1,0 +1,207 @@
+//! One record for everything asynchronous: a timer, tick, job, socket, child, port or host future.
+//!
+//! The door enters a [`Resource`] for each callback. `async_hooks`, `AsyncLocalStorage`, diagnostics
+//! and the lists of what is open all read that record. While no hook is enabled, making one costs a
+//! counter and a few copies.
+
+mod kind;
+mod object;
+mod open;
+mod request;
+mod tracker;
+
+use boa_engine::{Context, Finalize, JsData, JsObject, JsValue, Trace};
+use coil_diagnostics::Site;
+
+use crate::context::ContextExt;
+use crate::diagnostics;
+pub use kind::{Kind, Listing};
+pub use open::OpenResource;
+pub use request::Request;
+pub use tracker::{EndGuard, HookFunctions, Tracker};
+
+/// Node's `asyncId`. It is signed since a script may name -1 as a trigger.
+pub type AsyncId = i64;
+
+const SCRIPT_ID: AsyncId = 1;
+
+/// A piece of asynchronous work, and what its callbacks inherit. A clone stands for the same work.
+#[derive(Clone, Finalize, JsData, Trace)]
+#[boa_gc(unsafe_no_drop)]
+pub struct Resource {
+    #[unsafe_ignore_trace]
+    kind: Kind,
+    #[unsafe_ignore_trace]
+    label: &'static str,
+    id: AsyncId,
+    trigger_id: AsyncId,
+    /// The state of every `AsyncLocalStorage` where it was made.
+    frame: JsValue,
+    /// Where in the program it was made, if diagnostics are on.
+    #[unsafe_ignore_trace]
+    site: Site,
+    /// What stands for it in JavaScript. Many have none until something asks.
+    object: Option<JsObject>,
+}
+
+impl Resource {
+    /// Call this while the script that starts the work is running. Hooks hear of it at
+    /// [`announce`](Self::announce).
+    pub fn new(kind: Kind, context: &Context) -> Self {
+        let tracker = context.resources();
+        Self {
+            kind,
+            label: kind.label(),
+            id: tracker.next_id(),
+            trigger_id: tracker.default_trigger_id(),
+            frame: context.async_context().clone(),
+            site: diagnostics::site(kind, context),
+            object: None,
+        }
+    }
+
+    /// For the runtime's own work. `label` names it in diagnostics.
+    pub fn root(label: &'static str) -> Self {
+        let (kind, frame) = (Kind::Runtime, JsValue::undefined());
+        Self { kind, label, id: 0, trigger_id: 0, frame, site: None, object: None }
+    }
+
+    /// For the runtime's own work that goes on in the script's async context.
+    pub fn inherited(label: &'static str, context: &Context) -> Self {
+        let (frame, site) = (context.async_context().clone(), diagnostics::site(Kind::Runtime, context));
+        Self { frame, site, ..Self::root(label) }
+    }
+
+    /// For a program's first script.
+    pub fn script() -> Self {
+        Self { kind: Kind::Script, id: SCRIPT_ID, ..Self::root(Kind::Script.label()) }
+    }
+
+    /// The next step of the same work, which this one triggers.
+    pub fn successor(&self, context: &Context) -> Self {
+        Self { id: context.resources().next_id(), trigger_id: self.id, object: None, ..self.clone() }
+    }
+
+    /// Gives it a more exact name for diagnostics than its kind's, such as `"fs.stat"`.
+    pub fn labelled(self, label: &'static str) -> Self {
+        Self { label, ..self }
+    }
+
+    /// Names its trigger, in place of the resource that is running.
+    pub fn triggered_by(self, trigger_id: AsyncId) -> Self {
+        Self { trigger_id, ..self }
+    }
+
+    /// Says which object stands for it.
+    pub fn shown_as(self, object: JsObject) -> Self {
+        Self { object: Some(object), ..self }
+    }
+
+    /// Tells the `init` hooks, which run now.
+    #[inline]
+    pub fn announce(self, context: &mut Context) -> Self {
+        self.announce_with(context, |_| [])
+    }
+
+    /// As [`announce`](Self::announce). If anything listens, the object gets the `properties`.
+    #[inline]
+    pub fn announce_with<const N: usize>(
+        mut self,
+        context: &mut Context,
+        properties: impl FnOnce(&mut Context) -> [(&'static str, JsValue); N],
+    ) -> Self {
+        if context.resources().has_hooks() {
+            let object = self.object(context);
+            object::assign(&object, properties(context));
+            tracker::emit_init(&self, self.kind.hook_type().into(), context);
+        }
+        self
+    }
+
+    /// As [`announce`](Self::announce), under a type that a script chose.
+    pub fn announce_as(&self, hook_type: boa_engine::JsString, context: &mut Context) {
+        tracker::emit_init(self, hook_type, context);
+    }
+
+    /// Says that no more callbacks will come. The `destroy` hooks hear of it later.
+    #[inline]
+    pub fn end(&self, context: &Context) {
+        context.resources().end(self.id);
+    }
+
+    /// Runs `body` as this resource, between the `before` and `after` hooks. The async context stays as it is.
+    #[inline]
+    pub fn scope<T>(&self, context: &mut Context, body: impl FnOnce(&mut Context) -> T) -> T {
+        let depth = self.enter(context);
+        let result = body(context);
+        tracker::leave_to(depth, context);
+        result
+    }
+
+    /// As [`scope`](Self::scope), for what is no callback of the resource's: hooks are not told.
+    pub fn quiet_scope<T>(&self, context: &mut Context, body: impl FnOnce(&mut Context) -> T) -> T {
+        let depth = context.resources().push_scope(self);
+        let result = body(context);
+        context.resources().drop_scopes(depth);
+        result
+    }
+
+    /// Starts a [`scope`](Self::scope) whose end comes in another call: [`leave`](Self::leave).
+    /// Returns how many scopes are outside it.
+    pub fn enter(&self, context: &mut Context) -> usize {
+        tracker::enter(self, context)
+    }
+
+    /// Ends the innermost scope, if it is this resource's.
+    pub fn leave(&self, context: &mut Context) {
+        tracker::leave_if_current(self.id, context);
+    }
+
+    /// What it is.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// Its `asyncId`.
+    pub fn id(&self) -> AsyncId {
+        self.id
+    }
+
+    /// The id of the resource that caused it.
+    pub fn trigger_id(&self) -> AsyncId {
+        self.trigger_id
+    }
+
+    /// The async context in which it was made.
+    pub fn frame(&self) -> JsValue {
+        self.frame.clone()
+    }
+
+    pub(crate) fn label(&self) -> &'static str {
+        self.label
+    }
+
+    pub(crate) fn site(&self) -> Site {
+        self.site.clone()
+    }
+
+    fn object(&mut self, context: &mut Context) -> JsObject {
+        self.object.get_or_insert_with(|| object::create(self.kind, context)).clone()
+    }
+}
+
+/// `executionAsyncResource()`.
+pub fn current_object(context: &mut Context) -> JsObject {
+    tracker::current_object(context)
+}
+
+/// The object of each resource in one of Node's lists, oldest first.
+pub fn listed_objects(listing: Listing, context: &mut Context) -> Vec<JsObject> {
+    let records = context.resources().listed(listing);
+    records.iter().map(|record| record.object(context)).collect()
+}
+
+/// The kind of each resource in one of Node's lists, oldest first.
+pub fn listed_kinds(listing: Listing, context: &Context) -> Vec<Kind> {
+    context.resources().listed(listing).iter().map(|record| record.resource.borrow().kind).collect()
+}
