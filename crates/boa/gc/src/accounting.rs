@@ -1,6 +1,6 @@
 //! How much memory the heap holds, and whose it is.
 
-use std::{cell::Cell, time::Duration};
+use std::{cell::Cell, marker::PhantomData, time::Duration};
 
 use crate::{Finalize, Trace, Tracer, heap::HEAP};
 
@@ -44,27 +44,48 @@ pub fn note_growth(bytes: usize) {
 }
 
 /// Memory outside the heap that a value owns. It counts towards the next collection until it is dropped.
+///
+/// As a traced field, it also counts in the [`Usage`] of the value's owner.
 #[derive(Debug, Default)]
-pub struct ExternalBytes(usize);
+pub struct ExternalBytes {
+    bytes: Cell<usize>,
+    /// The charge is to one thread's heap.
+    _not_send: PhantomData<*const ()>,
+}
 
 impl ExternalBytes {
     /// Charges the heap for `bytes`.
     #[must_use]
     pub fn new(bytes: usize) -> Self {
-        HEAP.with(|heap| [&heap.bytes, &heap.external_bytes].map(|count| count.set(count.get() + bytes)));
-        Self(bytes)
+        let charge = Self::default();
+        charge.set(bytes);
+        charge
+    }
+
+    /// The bytes that are charged.
+    #[must_use]
+    pub fn get(&self) -> usize {
+        self.bytes.get()
+    }
+
+    /// Changes the charge. This never collects: the next allocation does, if that is now due.
+    pub fn set(&self, bytes: usize) {
+        let old = self.bytes.replace(bytes);
+        HEAP.with(|heap| {
+            [&heap.bytes, &heap.external_bytes].map(|count| count.set(count.get() - old + bytes))
+        });
     }
 }
 
 impl Clone for ExternalBytes {
     fn clone(&self) -> Self {
-        Self::new(self.0)
+        Self::new(self.get())
     }
 }
 
 impl Drop for ExternalBytes {
     fn drop(&mut self) {
-        HEAP.with(|heap| [&heap.bytes, &heap.external_bytes].map(|count| count.set(count.get() - self.0)));
+        self.set(0);
     }
 }
 
@@ -74,7 +95,7 @@ impl Finalize for ExternalBytes {}
 unsafe impl Trace for ExternalBytes {
     unsafe fn trace(&self, _: &mut Tracer) {
         MEASURED.set(
-            MEASURED.get().map(|usage| Usage { external_bytes: usage.external_bytes + self.0, ..usage }),
+            MEASURED.get().map(|usage| Usage { external_bytes: usage.external_bytes + self.get(), ..usage }),
         );
     }
 

@@ -5,16 +5,22 @@
 use std::{mem, time::Instant};
 
 use crate::{
-    EphemeronPointer, GcErasedPointer, Tracer,
+    Cause, Collection, EphemeronPointer, GcErasedPointer, Tracer,
     heap::{HEAP, Heap, Lists, MIN_HEADROOM},
+    observers,
 };
 
 /// Runs a collection now, unless a value is being dropped.
 pub fn force_collect() {
-    HEAP.with(collect);
+    collect_for(Cause::Request);
 }
 
-pub(crate) fn collect(heap: &Heap) {
+/// As [`force_collect`], with the cause that observers are told.
+pub fn collect_for(cause: Cause) {
+    HEAP.with(|heap| collect(heap, cause));
+}
+
+pub(crate) fn collect(heap: &Heap, cause: Cause) {
     if heap.nested_drops.get() != 0 {
         return;
     }
@@ -32,7 +38,9 @@ pub(crate) fn collect(heap: &Heap) {
     // Growing in proportion keeps the time spent here in proportion to what is allocated.
     let live = heap.total_bytes();
     heap.threshold.set(live + live.max(MIN_HEADROOM));
-    heap.statistics.set(heap.statistics.get().after_collection(start.elapsed()));
+    let duration = start.elapsed();
+    heap.statistics.set(heap.statistics.get().after_collection(duration));
+    observers::report(Collection { start, duration, cause });
 }
 
 /// Marks what is reachable, and returns the ephemerons whose values are not.

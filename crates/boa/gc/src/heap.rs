@@ -7,8 +7,8 @@ use std::{
 };
 
 use crate::{
-    EphemeronPointer, ErasedWeakMapBoxPointer, Gc, GcBox, GcErasedPointer, GcRefCell, Statistics, Trace,
-    WeakGc, WeakMap, collector,
+    Cause, EphemeronPointer, ErasedWeakMapBoxPointer, Gc, GcBox, GcErasedPointer, GcRefCell, Statistics,
+    Trace, WeakGc, WeakMap, collector,
     internals::{EphemeronBox, WeakMapBox},
     pointers::RawWeakMap,
 };
@@ -65,7 +65,7 @@ struct AtExit;
 impl Drop for AtExit {
     fn drop(&mut self) {
         HEAP.with(|heap| {
-            collector::collect(heap);
+            collector::collect(heap, Cause::Request);
             // SAFETY: only the lists' own memory is touched.
             unsafe {
                 heap.lists(|Lists { values, ephemerons, weak_maps, released }| {
@@ -111,7 +111,7 @@ impl Heap {
         {
             return self.threshold.set(self.total_bytes() + MIN_HEADROOM);
         }
-        collector::collect(self);
+        collector::collect(self, Cause::Growth);
     }
 
     /// # Safety

@@ -7,12 +7,15 @@ include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 mod accounting;
 mod collector;
 mod heap;
+mod observers;
+mod ref_cell;
 mod tracer;
 
 pub use accounting::{
     ExternalBytes, Owner, Statistics, Usage, allocated_bytes, note_growth, report_bytes, statistics,
 };
-pub use collector::force_collect;
+pub use collector::{collect_for, force_collect};
 use heap::Allocator;
 pub use heap::finalizer_safe;
+pub use observers::{Cause, Collection, Observer};
 pub use tracer::Tracer;

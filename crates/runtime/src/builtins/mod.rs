@@ -60,8 +60,11 @@ pub(crate) fn load(file: &str, context: &mut Context) -> JsResult<JsObject> {
         return Ok(namespace.clone());
     }
     let module = crate::diagnostics::while_loading(context, |context| {
-        let module = module(file, context)?;
-        evaluate_now(&module, context).map(|()| module)
+        // Node's builtins are not ES modules, so loading one makes no promise.
+        context.without_promise_hook(|context| {
+            let module = module(file, context)?;
+            evaluate_now(&module, context).map(|()| module)
+        })
     })?;
     let namespace = module.namespace(context);
     loaded.namespaces.borrow_mut().insert(file.into(), namespace.clone());

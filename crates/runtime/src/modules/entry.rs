@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use boa_engine::job::Progress;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsResult, JsValue, NativeFunction, js_string};
 
@@ -42,17 +43,21 @@ pub(crate) fn run_main(entry: &Entry, context: &mut Context) -> JsResult<()> {
         return start(entry, context);
     }
     let entry = entry.clone();
-    let started = JsPromise::from_async_fn(
-        async move |shared| {
-            for specifier in imports {
-                let imported = esm::import(Request::new(specifier, None), &mut shared.borrow_mut());
-                settled(imported.into(), shared).await?;
-            }
-            start(&entry, &mut shared.borrow_mut()).map(|()| JsValue::undefined())
-        },
-        context,
-    );
+    let started = JsPromise::from_job(|context| start_after(imports.into_iter(), entry, context), context);
     await_entry(&started, context)
+}
+
+/// Imports each of `preloads` in turn, and then starts `entry`.
+fn start_after(
+    mut preloads: std::vec::IntoIter<String>,
+    entry: Entry,
+    context: &mut Context,
+) -> JsResult<Progress<JsValue>> {
+    let Some(specifier) = preloads.next() else {
+        return start(&entry, context).map(|()| Progress::Ready(JsValue::undefined()));
+    };
+    let imported = esm::import(Request::new(specifier, None), context);
+    settled(imported.into(), context)?.and_then(context, |_, context| start_after(preloads, entry, context))
 }
 
 fn start(entry: &Entry, context: &mut Context) -> JsResult<()> {

@@ -22,7 +22,7 @@ impl Context {
     }
 
     pub(crate) fn start_async_function(&mut self) {
-        let promise = Promise::create(self).upcast();
+        let promise = Promise::create(None, self).upcast();
         self.vm.set_register(PROMISE, promise.into());
     }
 

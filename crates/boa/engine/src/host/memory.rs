@@ -8,7 +8,7 @@ use std::{
     },
 };
 
-use boa_gc::{Owner, Usage};
+use boa_gc::{Cause, Owner, Usage};
 
 use super::{Allowance, Enforced};
 use crate::{Context, JsResult};
@@ -158,7 +158,7 @@ impl Context {
         }
         self.measure();
         if self.vm.memory.is_exceeded() {
-            boa_gc::force_collect();
+            boa_gc::collect_for(Cause::MemoryLimit);
             self.measure();
         }
         if !self.vm.memory.is_exceeded() {

@@ -1,6 +1,6 @@
 //! What a runtime needs from the engine beyond Boa's own API.
 //!
-//! Some of it is methods on the engine's types: interrupts and the async context on
+//! Some of it is methods on the engine's types: interrupts, the promise hook and the async context on
 //! [`Context`](crate::Context), and loading without jobs on [`Module`](crate::Module).
 
 mod bytes;
@@ -9,6 +9,7 @@ mod inspect;
 mod interrupt;
 pub(crate) mod memory;
 pub(crate) mod native_stack;
+mod promise_hook;
 pub(crate) mod random;
 mod sandbox;
 mod stack;
@@ -22,6 +23,8 @@ pub use inspect::{
 pub use interrupt::InterruptHandle;
 pub(crate) use interrupt::{BLOCKING_SLICE, Interrupts};
 pub use native_stack::{with_room, with_room_for_source};
+pub(crate) use promise_hook::PromiseHooks;
+pub use promise_hook::{PromiseEvent, PromiseHook};
 pub use sandbox::create_sandbox_realm;
 pub use stack::{
     CallSite, ThrowSite, add_awaiters, current_stack, error_stack, find_call, frame_source_line,

@@ -1,8 +1,8 @@
 //! The records behind `vm.SourceTextModule` and `vm.SyntheticModule`, and `import()` in code that `vm` compiled.
 
-use std::cell::RefCell;
 
 use boa_engine::host::{self, ModuleStatus};
+use boa_engine::job::Progress;
 use boa_engine::module::{ModuleNamespace, ModuleRequest, SyntheticModuleInitializer};
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Finalize, JsData, Module, Trace};
@@ -130,19 +130,18 @@ fn status(record: Record, context: &mut Context) -> JsResult<(&'static str, JsVa
 }
 
 /// Serves an `import()` through the importer in `origin`. `None` if it asks for the usual loader.
-pub(crate) async fn import_through(
+pub(crate) fn import_through(
     origin: &JsObject,
     request: &ModuleRequest,
-    shared: &RefCell<&mut Context>,
-) -> JsResult<Option<Module>> {
-    let imported = {
-        let context = &mut **shared.borrow_mut();
-        let Some(Function(importer)) = property(origin, "importer", context)? else { return Ok(None) };
-        let (specifier, attributes) = describe(request, context)?;
-        importer.call(&JsValue::undefined(), &[specifier.into(), attributes.into_js(context)?], context)?
-    };
-    let record = settled(imported, shared).await?;
-    Ok(Some(Record::from_arg(&record, "module", &mut shared.borrow_mut())?.0))
+    context: &mut Context,
+) -> JsResult<Option<Progress<Module>>> {
+    let Some(Function(importer)) = property(origin, "importer", context)? else { return Ok(None) };
+    let (specifier, attributes) = describe(request, context)?;
+    let imported =
+        importer.call(&JsValue::undefined(), &[specifier.into(), attributes.into_js(context)?], context)?;
+    settled(imported, context)?
+        .map(context, |record, context| Ok(Record::from_arg(&record, "module", context)?.0))
+        .map(Some)
 }
 
 /// Lets a `vm.SourceTextModule` fill its own `import.meta`.

@@ -1,11 +1,9 @@
 //! Runs a module with everything that it imports: later, as `import()` does, or now, as `require` does.
 
-use std::cell::RefCell;
-use std::pin::pin;
 use std::rc::Rc;
-use std::task::{Poll, Waker};
 
 use boa_engine::host::{ModuleStatus, ParseError};
+use boa_engine::job::Progress;
 use boa_engine::module::Referrer;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsNativeError, JsResult, JsValue, Module, NativeFunction, js_string};
@@ -22,15 +20,13 @@ use crate::door::rejections::take_outcome;
 
 /// A promise of the namespace of the module that `request` names.
 pub(in crate::modules) fn import(request: Request, context: &mut Context) -> JsPromise {
-    JsPromise::from_async_fn(
-        async move |shared| {
-            let module = load(&request, true, shared).await?;
-            let context = &mut shared.borrow_mut();
+    let work = move |context: &mut Context| {
+        load(&request, true, context)?.map(context, move |module, context| {
             facade::prepare(&module, None, &request.specifier, context)?;
             Ok(evaluate(&module, context)?.into())
-        },
-        context,
-    )
+        })
+    };
+    JsPromise::from_job(work, context)
 }
 
 /// As [`import`], and tells the `module.import` tracing channel.
@@ -48,15 +44,15 @@ pub(super) fn import_traced(request: &Request, context: &mut Context) -> JsResul
 
 /// As [`import`], but passes by the hooks that would make it wait.
 pub(in crate::modules) fn import_now(request: &Request, context: &mut Context) -> JsResult<JsPromise> {
-    let module = at_once(load(request, false, &RefCell::new(context)))?;
+    let module = at_once(load(request, false, context)?)?;
     load_graph_now(&module, context)?;
     evaluate(&module, context)
 }
 
-fn at_once(loading: impl Future<Output = JsResult<Module>>) -> JsResult<Module> {
-    match pin!(loading).poll(&mut std::task::Context::from_waker(Waker::noop())) {
-        Poll::Ready(module) => module,
-        Poll::Pending => {
+fn at_once(loading: Progress<Module>) -> JsResult<Module> {
+    match loading {
+        Progress::Ready(module) => Ok(module),
+        Progress::Waiting(_) => {
             Err(JsNativeError::typ().with_message("A synchronous hook returned a promise").into())
         }
     }
@@ -70,12 +66,7 @@ fn load_graph_now(root: &Module, context: &mut Context) -> JsResult<Vec<Module>>
     while let Some(module) = graph.get(next).cloned() {
         next += 1;
         for request in module.requests() {
-            let dependency = at_once(load_for(
-                &Referrer::Module(module.clone()),
-                &request,
-                false,
-                &RefCell::new(context),
-            ))?;
+            let dependency = at_once(load_for(Referrer::Module(module.clone()), request.clone(), false, context)?)?;
             module.set_loaded(request, &dependency);
             if !matches!(dependency.status(), ModuleStatus::Evaluated) && seen.insert(dependency.clone()) {
                 graph.push(dependency);

@@ -14,6 +14,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use boa_engine::host::{ModuleStatus, ParseError};
+use boa_engine::job::Progress;
 use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
 use boa_engine::{Context, JsObject, JsResult, Module};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -105,22 +106,22 @@ fn url_of_name(name: &str, context: &mut Context) -> Option<Url> {
 pub(crate) struct Loader;
 
 impl ModuleLoader for Loader {
-    async fn load_imported_module(
+    fn load_imported_module(
         self: Rc<Self>,
         referrer: Referrer,
         request: ModuleRequest,
-        shared: &RefCell<&mut Context>,
-    ) -> JsResult<Module> {
+        context: &mut Context,
+    ) -> JsResult<Progress<Module>> {
         let specifier = request.specifier().to_std_string_lossy();
-        if let Some(module) = builtins::import_internal(&referrer, &specifier, &mut shared.borrow_mut()) {
-            return module;
+        if let Some(module) = builtins::import_internal(&referrer, &specifier, context) {
+            return module.map(Progress::Ready);
         }
         if let Some(origin) = referrer.host_data().as_object()
-            && let Some(module) = vm::import_through(&origin, &request, shared).await?
+            && let Some(importing) = vm::import_through(&origin, &request, context)?
         {
-            return Ok(module);
+            return Ok(importing);
         }
-        load_for(&referrer, &request, true, shared).await
+        load_for(referrer, request, true, context)
     }
 
     fn init_import_meta(self: Rc<Self>, import_meta: &JsObject, module: &Module, context: &mut Context) {
@@ -133,14 +134,14 @@ impl ModuleLoader for Loader {
 }
 
 /// As [`load`], for an `import` statement or an `import()` in `referrer`.
-async fn load_for(
-    referrer: &Referrer,
-    asked: &ModuleRequest,
+fn load_for(
+    referrer: Referrer,
+    asked: ModuleRequest,
     may_wait: bool,
-    shared: &RefCell<&mut Context>,
-) -> JsResult<Module> {
-    let modules = state(&mut shared.borrow_mut());
-    let request = Request::from_engine(asked, referrer.path(), &mut shared.borrow_mut());
+    context: &mut Context,
+) -> JsResult<Progress<Module>> {
+    let modules = state(context);
+    let request = Request::from_engine(&asked, referrer.path(), context);
     let may_wait =
         may_wait && !request.parent.as_ref().is_some_and(|url| modules.esm.loaded_now.borrow().contains(url));
     // A module that is linked has had its statements served, so what it asks for now is an `import()`.
@@ -148,58 +149,63 @@ async fn load_for(
         Referrer::Module(importer) if matches!(importer.status(), ModuleStatus::Unlinked) => Some(importer),
         _ => None,
     };
-    if may_wait && statement_in.is_none() && tracing::is_heard("module.import", &mut shared.borrow_mut())? {
-        let traced = graph::import_traced(&request, &mut shared.borrow_mut())?;
-        settled(traced, shared).await?;
-    }
-    let module = load(&request, may_wait, shared).await?;
-    let context = &mut shared.borrow_mut();
-    let names = statement_in.and_then(|importer| importer.imported_names(asked, context));
-    let importer = request.parent.as_ref().map_or("<anonymous>", Url::as_str);
-    facade::prepare(&module, names, &request.specifier, context)
-        .map_err(|error| super::syntax_error::ensure_frame(error, importer, context))?;
-    Ok(module)
+    let is_traced = may_wait && statement_in.is_none() && tracing::is_heard("module.import", context)?;
+    let traced = if is_traced { graph::import_traced(&request, context)? } else { JsValue::undefined() };
+    settled(traced, context)?.and_then(context, move |_, context| {
+        load(&request, may_wait, context)?.map(context, move |module, context| {
+            let names = statement_in.and_then(|importer| importer.imported_names(&asked, context));
+            let importer = request.parent.as_ref().map_or("<anonymous>", Url::as_str);
+            facade::prepare(&module, names, &request.specifier, context)
+                .map_err(|error| super::syntax_error::ensure_frame(error, importer, context))?;
+            Ok(module)
+        })
+    })
 }
 
-/// The module for `request`, parsed but not linked. The future is ready at once unless it `may_wait` for hooks.
-async fn load(request: &Request, may_wait: bool, shared: &RefCell<&mut Context>) -> JsResult<Module> {
-    let modules = state(&mut shared.borrow_mut());
+/// The module for `request`, parsed but not linked. It is ready at once unless it `may_wait` for hooks.
+fn load(request: &Request, may_wait: bool, context: &mut Context) -> JsResult<Progress<Module>> {
+    let modules = state(context);
     let has_hooks = modules.hooks.apply_to_import(may_wait);
-    let resolved = if has_hooks {
-        let started = hooks::resolve_import(request, may_wait, &mut shared.borrow_mut())?;
-        let result = settled(started, shared).await?;
-        hooks::resolved(&result, request, &mut shared.borrow_mut())?
+    let resolving = if has_hooks {
+        let (started, request) = (hooks::resolve_import(request, may_wait, context)?, request.clone());
+        settled(started, context)?
+            .map(context, move |result, context| hooks::resolved(&result, &request, context))?
     } else {
         let conditions = modules.resolver.conditions("import");
-        let url = resolve(
-            &request.specifier,
-            request.parent.as_ref(),
-            &conditions,
-            true,
-            &mut shared.borrow_mut(),
-        )?;
-        Resolved { url, format: None, attributes: request.attributes.clone() }
+        let url = resolve(&request.specifier, request.parent.as_ref(), &conditions, true, context)?;
+        Progress::Ready(Resolved { url, format: None, attributes: request.attributes.clone() })
     };
+    resolving.and_then(context, move |resolved, context| load_resolved(resolved, has_hooks, may_wait, context))
+}
 
+fn load_resolved(
+    resolved: Resolved,
+    has_hooks: bool,
+    may_wait: bool,
+    context: &mut Context,
+) -> JsResult<Progress<Module>> {
+    let modules = state(context);
     if !may_wait && modules.hooks.has_dispatcher() {
         modules.esm.loaded_now.borrow_mut().insert(resolved.url.clone());
     }
     let key = (resolved.url.clone(), resolved.attributes.clone());
     if let Some(module) = modules.esm.registry.borrow().get(&key) {
-        return Ok(module.clone());
+        return Ok(Progress::Ready(module.clone()));
     }
-    let loaded = if has_hooks {
-        let started = hooks::load_import(&resolved, may_wait, &mut shared.borrow_mut())?;
-        let result = settled(started, shared).await?;
-        hooks::loaded(&result, &resolved.url, &mut shared.borrow_mut())?
+    let loading = if has_hooks {
+        let started = hooks::load_import(&resolved, may_wait, context)?;
+        settled(started, context)?
+            .map(context, move |result, context| hooks::loaded(&result, &resolved.url, context))?
     } else {
-        fetch(&resolved, &mut shared.borrow_mut())?
+        Progress::Ready(fetch(&resolved, context)?)
     };
-    let module = in_realm(Some(modules.realm.clone()), &mut shared.borrow_mut(), |context| {
-        create(&resolved.url, loaded, has_hooks, context)
-    })?;
-    // Another import of the same URL may have finished while this one waited.
-    Ok(modules.esm.registry.borrow_mut().entry(key).or_insert(module).clone())
+    loading.map(context, move |loaded, context| {
+        let module = in_realm(Some(modules.realm.clone()), context, |context| {
+            create(&key.0, loaded, has_hooks, context)
+        })?;
+        // Another import of the same URL may have finished while this one waited.
+        Ok(modules.esm.registry.borrow_mut().entry(key).or_insert(module).clone())
+    })
 }
 
 fn create(url: &Url, loaded: Loaded, is_from_hooks: bool, context: &mut Context) -> JsResult<Module> {

@@ -30,8 +30,10 @@ pub(crate) fn awaiters(mut promise: Option<JsObject<Promise>>) -> impl Iterator<
 
 fn follow(promise: &JsObject<Promise>) -> Option<(Option<TraceFrame>, Option<JsObject<Promise>>)> {
     match &promise.try_borrow().ok()?.data().reactions[..] {
-        [Reaction(Waiter::Then(_, _, Derived::Native(next)), _)] => Some((None, Some(next.clone()))),
-        [Reaction(Waiter::Await(function), _)] => {
+        [Reaction { waiter: Waiter::Then(_, _, Derived::Native(next)), .. }] => {
+            Some((None, Some(next.clone())))
+        }
+        [Reaction { waiter: Waiter::Await(function), .. }] => {
             let (frame, stack) = (function.call_frame.as_ref()?, &function.stack);
             let awaiter = TraceFrame {
                 code: Some(frame.code_block.clone()),

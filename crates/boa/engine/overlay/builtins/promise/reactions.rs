@@ -1,7 +1,7 @@
 //! Settling promises and running what waits for them.
 //!
 //! The order of jobs is the specification's. The functions and promises that it makes along the way
-//! are made only where a script could see them.
+//! are made only where a script or the promise hook could see them.
 
 use std::{cell::Cell, mem};
 
@@ -9,9 +9,10 @@ use boa_gc::{Finalize, Gc, Trace};
 
 use super::{OperationType, Promise, PromiseCapability, PromiseState, ResolvingFunctions};
 use crate::{
-    Context, JsArgs, JsError, JsObject, JsResult, JsValue, NativeFunction,
+    Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction,
     builtins::{async_generator::AsyncGenerator, generator::GeneratorContext},
     context::intrinsics::StandardConstructors,
+    host::PromiseEvent,
     job::PromiseJob,
     js_error, js_string,
     object::{CONSTRUCTOR, FunctionObjectBuilder, JsFunction},
@@ -37,10 +38,16 @@ pub(super) enum Waiter {
     Await(GeneratorContext),
 }
 
-/// Something that waits for a promise, with the host's async context from when it began to.
+/// Something that waits for a promise.
 #[derive(Debug, Trace, Finalize)]
 #[boa_gc(unsafe_no_drop)]
-pub(super) struct Reaction(pub(super) Waiter, pub(super) JsValue);
+pub(super) struct Reaction {
+    pub(super) waiter: Waiter,
+    /// The host's async context from when it began to wait.
+    async_context: JsValue,
+    /// The promise under which the hook is told of the job, in place of the waiter's own.
+    stand_in: Option<JsObject<Promise>>,
+}
 
 fn enqueue(
     async_context: JsValue,
@@ -57,25 +64,51 @@ fn enqueue(
 }
 
 impl Reaction {
-    fn new(waiter: Waiter, context: &Context) -> Self {
-        Self(waiter, context.async_context().clone())
+    fn new(waiter: Waiter, stand_in: Option<JsObject<Promise>>, context: &Context) -> Self {
+        Self { waiter, async_context: context.async_context().clone(), stand_in }
     }
 
     fn enqueue(self, outcome: Outcome, context: &mut Context) {
-        let Self(waiter, async_context) = self;
-        let run = move |context: &mut Context| match waiter {
-            Waiter::Await(function) => resume(function, outcome, context),
-            Waiter::Then(on_fulfilled, on_rejected, derived) => {
-                let outcome = match (outcome, on_fulfilled, on_rejected) {
-                    (Ok(value), Some(handler), _) | (Err(value), _, Some(handler)) => {
-                        caught(handler.call(&JsValue::undefined(), &[value], context), context)?
-                    }
-                    (outcome, ..) => outcome,
-                };
-                derived.complete(outcome, context)
+        let Self { waiter, async_context, stand_in } = self;
+        let run = move |context: &mut Context| match stand_in {
+            None => waiter.run(outcome, true, context),
+            Some(stand_in) => {
+                context.report_promise(PromiseEvent::Before, &stand_in);
+                waiter.run(outcome, false, context)?;
+                Promise::settle(&stand_in, Ok(JsValue::undefined()), context);
+                context.report_promise(PromiseEvent::After, &stand_in);
+                Ok(())
             }
         };
         enqueue(async_context, run, context);
+    }
+}
+
+impl Waiter {
+    /// The hook is told of the job under the derived promise, if there is one and it `is_reported`.
+    fn run(self, outcome: Outcome, is_reported: bool, context: &mut Context) -> JsResult<()> {
+        let (on_fulfilled, on_rejected, derived) = match self {
+            Self::Await(function) => return resume(function, outcome, context),
+            Self::Then(on_fulfilled, on_rejected, derived) => (on_fulfilled, on_rejected, derived),
+        };
+        let report = |event, context: &mut Context| {
+            if context.has_promise_hook()
+                && is_reported
+                && let Some(promise) = derived.promise()
+            {
+                context.report_promise(event, &promise);
+            }
+        };
+        report(PromiseEvent::Before, context);
+        let outcome = match (outcome, on_fulfilled, on_rejected) {
+            (Ok(value), Some(handler), _) | (Err(value), _, Some(handler)) => {
+                caught(handler.call(&JsValue::undefined(), &[value], context), context)?
+            }
+            (outcome, ..) => outcome,
+        };
+        let result = derived.complete(outcome, context);
+        report(PromiseEvent::After, context);
+        result
     }
 }
 
@@ -95,10 +128,19 @@ fn resume(mut function: GeneratorContext, outcome: Outcome, context: &mut Contex
 }
 
 impl Derived {
-    fn complete(self, outcome: Outcome, context: &mut Context) -> JsResult<()> {
+    /// A foreign constructor may have made something else.
+    fn promise(&self) -> Option<JsObject<Promise>> {
+        match self {
+            Self::None => None,
+            Self::Native(promise) => Some(promise.clone()),
+            Self::Foreign(capability) => capability.promise.clone().downcast().ok(),
+        }
+    }
+
+    fn complete(&self, outcome: Outcome, context: &mut Context) -> JsResult<()> {
         match self {
             Self::None => Ok(()),
-            Self::Native(promise) => Promise::complete(&promise, outcome, context),
+            Self::Native(promise) => Promise::complete(promise, outcome, context),
             Self::Foreign(capability) => {
                 let function = if outcome.is_ok() { capability.resolve() } else { capability.reject() };
                 function
@@ -114,13 +156,12 @@ fn is_intrinsic(constructor: &JsObject, context: &Context) -> bool {
 }
 
 impl Promise {
-    /// A pending promise of the current realm.
-    pub(crate) fn create(context: &Context) -> JsObject<Self> {
-        JsObject::new(
-            context.root_shape(),
-            context.intrinsics().constructors().promise().prototype(),
-            Self::new(),
-        )
+    /// A pending promise of the current realm. Only the hook is told of its `parent`.
+    pub(crate) fn create(parent: Option<&JsObject<Self>>, context: &mut Context) -> JsObject<Self> {
+        let prototype = context.intrinsics().constructors().promise().prototype();
+        let promise = JsObject::new(context.root_shape(), prototype, Self::new());
+        context.report_promise(PromiseEvent::Init { parent }, &promise);
+        promise
     }
 
     /// Keeps a rejection from being reported, because the engine passes the reason on by other means.
@@ -146,7 +187,12 @@ impl Promise {
         match caught(then, context)?.map(|then| then.as_callable()) {
             Ok(Some(then)) => {
                 let promise = promise.clone();
-                let job = move |context: &mut Context| Self::follow(&promise, thenable, &then, context);
+                let job = move |context: &mut Context| {
+                    context.report_promise(PromiseEvent::Before, &promise);
+                    Self::follow(&promise, thenable, &then, context)?;
+                    context.report_promise(PromiseEvent::After, &promise);
+                    Ok(())
+                };
                 enqueue(context.async_context().clone(), job, context);
             }
             Ok(None) => Self::settle(promise, outcome, context),
@@ -166,7 +212,8 @@ impl Promise {
             && Self::has_intrinsic_species(&thenable, context)
             && let Ok(source) = thenable.clone().downcast()
         {
-            Self::wait(&source, Waiter::Then(None, None, Derived::Native(promise.clone())), context);
+            let waiter = Waiter::Then(None, None, Derived::Native(promise.clone()));
+            Self::wait_as(&source, waiter, Self::stand_in(&source, context), context);
             return Ok(());
         }
         let ResolvingFunctions { resolve, reject } = Self::create_resolving_functions(promise, context);
@@ -188,6 +235,7 @@ impl Promise {
     }
 
     fn settle(promise: &JsObject<Self>, outcome: Outcome, context: &mut Context) {
+        context.report_promise(PromiseEvent::Settled, promise);
         let (reactions, handled) = {
             let mut promise = promise.borrow_mut();
             let promise = promise.data_mut();
@@ -201,7 +249,16 @@ impl Promise {
     }
 
     fn wait(promise: &JsObject<Self>, waiter: Waiter, context: &mut Context) {
-        let reaction = Reaction::new(waiter, context);
+        Self::wait_as(promise, waiter, None, context);
+    }
+
+    pub(super) fn wait_as(
+        promise: &JsObject<Self>,
+        waiter: Waiter,
+        stand_in: Option<JsObject<Self>>,
+        context: &mut Context,
+    ) {
+        let reaction = Reaction::new(waiter, stand_in, context);
         let mut object = promise.borrow_mut();
         let was_handled = mem::replace(&mut object.data_mut().handled, true);
         let outcome = match &object.data().state {
@@ -224,15 +281,15 @@ impl Promise {
 
     /// Suspends the running function until `value` settles. The caller must then yield.
     pub(crate) fn await_value(value: JsValue, context: &mut Context) -> JsResult<()> {
+        if context.has_promise_hook() {
+            return Self::await_with_hook(value, context);
+        }
         let suspend = |context: &mut Context| Waiter::Await(GeneratorContext::from_current(context, None));
         if value.is_object() {
-            let constructor = context.intrinsics().constructors().promise().constructor();
-            let promise = Self::promise_resolve(&constructor, value, context)?.downcast();
-            let promise =
-                promise.map_err(|_| JsError::from(crate::error::PanicError::new("not a promise")))?;
+            let promise = Self::awaitable(value, None, context)?;
             Self::wait(&promise, suspend(context), context);
         } else {
-            Reaction::new(suspend(context), context).enqueue(Ok(value), context);
+            Reaction::new(suspend(context), None, context).enqueue(Ok(value), context);
         }
         Ok(())
     }
@@ -248,13 +305,17 @@ impl Promise {
         {
             return Ok(promise);
         }
-        let (promise, derived) = Self::derive(constructor, context)?;
+        let (promise, derived) = Self::derive(constructor, None, context)?;
         derived.complete(Ok(value), context).map(|()| promise)
     }
 
-    fn derive(constructor: &JsObject, context: &mut Context) -> JsResult<(JsObject, Derived)> {
+    fn derive(
+        constructor: &JsObject,
+        parent: Option<&JsObject<Self>>,
+        context: &mut Context,
+    ) -> JsResult<(JsObject, Derived)> {
         if is_intrinsic(constructor, context) {
-            let promise = Self::create(context);
+            let promise = Self::create(parent, context);
             return Ok((promise.clone().upcast(), Derived::Native(promise)));
         }
         let capability = PromiseCapability::new(constructor, context)?;
@@ -269,7 +330,7 @@ impl Promise {
         context: &mut Context,
     ) -> JsResult<JsObject> {
         let species = promise.clone().upcast().species_constructor(StandardConstructors::promise, context)?;
-        let (result, derived) = Self::derive(&species, context)?;
+        let (result, derived) = Self::derive(&species, Some(promise), context)?;
         Self::wait(promise, Waiter::Then(on_fulfilled, on_rejected, derived), context);
         Ok(result)
     }
@@ -311,7 +372,7 @@ impl Promise {
 impl PromiseCapability {
     /// The capability of a new promise, if `constructor` is this realm's `Promise`.
     pub(super) fn intrinsic(constructor: &JsObject, context: &mut Context) -> Option<Self> {
-        let promise = is_intrinsic(constructor, context).then(|| Promise::create(context))?;
+        let promise = is_intrinsic(constructor, context).then(|| Promise::create(None, context))?;
         Some(Self {
             functions: Promise::create_resolving_functions(&promise, context),
             promise: promise.upcast(),

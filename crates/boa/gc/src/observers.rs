@@ -1,0 +1,66 @@
+//! Reports each collection to those on the thread that ask.
+
+use std::{
+    cell::RefCell,
+    fmt,
+    rc::{Rc, Weak},
+    time::{Duration, Instant},
+};
+
+/// Why a collection ran.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    /// The heap had grown enough since the last one.
+    Growth,
+    /// A context seemed to be over its memory limit.
+    MemoryLimit,
+    /// A script or the host asked for it.
+    Request,
+}
+
+/// One collection. Each marks the whole of the thread's heap, in one pause.
+#[derive(Debug, Clone, Copy)]
+pub struct Collection {
+    /// When the pause began.
+    pub start: Instant,
+    /// How long it took.
+    pub duration: Duration,
+    /// Why it ran.
+    pub cause: Cause,
+}
+
+type Listener = dyn Fn(Collection);
+
+thread_local! {
+    static LISTENERS: RefCell<Vec<Weak<Listener>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Hears of this thread's collections until it is dropped.
+#[must_use]
+pub struct Observer {
+    _listener: Rc<Listener>,
+}
+
+impl Observer {
+    /// `listener` is called as each collection ends. That may be inside any allocation, so it should only take a note.
+    pub fn new(listener: impl Fn(Collection) + 'static) -> Self {
+        let listener: Rc<Listener> = Rc::new(listener);
+        LISTENERS.with_borrow_mut(|listeners| {
+            listeners.retain(|listener| listener.strong_count() > 0);
+            listeners.push(Rc::downgrade(&listener));
+        });
+        Self { _listener: listener }
+    }
+}
+
+impl fmt::Debug for Observer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Observer").finish_non_exhaustive()
+    }
+}
+
+pub(crate) fn report(collection: Collection) {
+    // The thread's last collection may come after the list is gone.
+    let listeners = LISTENERS.try_with(|listeners| listeners.borrow().clone()).unwrap_or_default();
+    listeners.iter().filter_map(Weak::upgrade).for_each(|listener| listener(collection));
+}
