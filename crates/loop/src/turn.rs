@@ -77,6 +77,7 @@ pub(crate) struct Inner<C> {
     pending: RefCell<VecDeque<Callback<C>>>,
     idle: RefCell<VecDeque<Callback<C>>>,
     prepare: RefCell<VecDeque<Callback<C>>>,
+    before_immediates: RefCell<VecDeque<Callback<C>>>,
     pub(crate) immediates: RefCell<Immediates<C>>,
     closing: RefCell<VecDeque<Callback<C>>>,
     pub(crate) poller: RefCell<Poller>,
@@ -113,6 +114,7 @@ impl<C: 'static> Loop<C> {
             pending: RefCell::default(),
             idle: RefCell::default(),
             prepare: RefCell::default(),
+            before_immediates: RefCell::default(),
             immediates: RefCell::default(),
             closing: RefCell::default(),
             mailbox: poller.mailbox(),
@@ -205,6 +207,9 @@ impl<C: 'static> Loop<C> {
     }
 
     fn run_check(&self, context: &mut C) {
+        if !self.0.before_immediates.borrow().is_empty() {
+            self.run_queue(Phase::Check, &self.0.before_immediates, context);
+        }
         let end = self.0.immediates.borrow().end();
         self.run_callbacks(Phase::Check, context, || self.0.immediates.borrow_mut().take_before(end));
     }
@@ -307,6 +312,11 @@ impl<C: 'static> Loop<C> {
         self.0.prepare.borrow_mut().push_back(Box::new(callback));
     }
 
+    /// Runs `callback` first in the next check phase, if there is one. An immediate that it sets runs in that phase.
+    pub fn before_immediates(&self, callback: impl FnOnce(&mut C) + 'static) {
+        self.0.before_immediates.borrow_mut().push_back(Box::new(callback));
+    }
+
     /// Runs `callback` in the next close phase, which goes last in, first out.
     pub fn on_close(&self, callback: impl FnOnce(&mut C) + 'static) {
         self.0.closing.borrow_mut().push_back(Box::new(callback));
@@ -338,7 +348,7 @@ impl<C: 'static> Loop<C> {
         self.stop();
         inner.mailbox.close();
         drop((inner.watchers.take(), inner.channels.take(), inner.jobs.take(), inner.polled.take()));
-        drop((inner.timers.take(), inner.immediates.take()));
+        drop((inner.timers.take(), inner.before_immediates.take(), inner.immediates.take()));
         drop((inner.pending.take(), inner.idle.take(), inner.prepare.take(), inner.closing.take()));
     }
 

@@ -1,13 +1,13 @@
 import { globalTimers } from 'native:timers';
 import { DOMException } from '../internal/dom-exception.js';
 import { illegalConstructor, invalidArgType, invalidArgValue, missingArgs } from '../internal/errors.js';
-import { warnNoEffect } from '../internal/no-effect.js';
 import { validateFunction, validateObject } from '../internal/validators.js';
 import { PERMIT, PerformanceNodeEntry, exposeInterface } from './entry.js';
+import { setGcWatched } from './gc-entries.js';
 import { entryRecorders } from './node-entries.js';
 import { buffers, publish, selectEntries, subscribers } from './timeline.js';
 
-const ENTRY_TYPES = Object.freeze(['dns', 'function', 'http', 'mark', 'measure', 'net', 'resource']);
+const ENTRY_TYPES = Object.freeze(['dns', 'function', 'gc', 'http', 'mark', 'measure', 'net', 'resource']);
 
 /** The types that each connected observer watches. */
 const watched = new Map();
@@ -21,6 +21,7 @@ function updateRecorders() {
       publish(new PerformanceNodeEntry(PERMIT, { name, entryType, startTime, duration, detail }));
     });
   }
+  setGcWatched(entryRecorders.has('gc'));
 }
 
 function deliverAll() {
@@ -97,7 +98,6 @@ export class PerformanceObserver {
     }
 
     const wanted = takesList ? entryTypes : [...(watched.get(this) ?? []), type];
-    if (wanted.includes('gc')) warnNoEffect("Observing 'gc' entries", 'collections are not reported');
     watched.set(this, new Set(wanted.filter((it) => ENTRY_TYPES.includes(it))));
     if (watched.get(this).size === 0) return this.disconnect();
     subscribers.add(this.#receive);

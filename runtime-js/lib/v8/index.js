@@ -11,8 +11,7 @@ const missing = (name) =>
     throw notImplemented(`v8.${name}`);
   };
 
-const missingAll = (names, prefix = '') =>
-  Object.fromEntries(names.map((name) => [name, missing(prefix + name)]));
+const missingAll = (names) => Object.fromEntries(names.map((name) => [name, missing(name)]));
 
 function refuseOutsideSnapshot() {
   throw codedError(
@@ -41,7 +40,6 @@ const v8 = {
     addDeserializeCallback: refuseOutsideSnapshot,
     setDeserializeMainFunction: refuseOutsideSnapshot,
   },
-  promiseHooks: missingAll(['createHook', 'onInit', 'onBefore', 'onAfter', 'onSettled'], 'promiseHooks.'),
   ...missingAll([
     'GCProfiler',
     'getCppHeapStatistics',
@@ -54,6 +52,7 @@ const v8 = {
 };
 
 defineLazyExports(v8, 'v8/heap.js', ['getHeapCodeStatistics', 'getHeapSpaceStatistics', 'getHeapStatistics']);
+defineLazyExports(v8, 'v8/promise-hooks.js', ['promiseHooks']);
 defineLazyExports(v8, 'v8/serialization.js', [
   'DefaultDeserializer',
   'DefaultSerializer',

@@ -68,7 +68,6 @@ fn the_warning_can_be_turned_off() {
 fn an_option_or_a_call_warns_once() {
     let worker = |options| format!("new worker_threads.Worker('0', {{ eval: true, {options} }})");
     for (subject, code) in [
-        ("'gc'", "new PerformanceObserver(() => {}).observe({ type: 'gc' })"),
         ("--trace-gc", "v8.setFlagsFromString('--no-lazy --trace_gc')"),
         ("getHeapCodeStatistics", "v8.getHeapCodeStatistics()"),
         ("detailed", "globalThis.kept = vm.createContext(); vm.measureMemory({ mode: 'detailed' })"),
@@ -100,7 +99,7 @@ fn what_is_true_or_only_tunes_is_silent() {
 #[test]
 fn only_entries_that_are_sent_are_offered() {
     let run = coil(&["-p", "PerformanceObserver.supportedEntryTypes.join()"]);
-    assert_eq!(run.output, "dns,function,http,mark,measure,net,resource\n");
+    assert_eq!(run.output, "dns,function,gc,http,mark,measure,net,resource\n");
 }
 
 #[test]

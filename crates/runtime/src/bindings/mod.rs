@@ -29,6 +29,9 @@ pub(crate) mod events;
 mod flags;
 
 mod fs;
+
+mod gc_entries;
+
 mod http;
 
 #[cfg(feature = "inspector")]
@@ -50,6 +53,8 @@ pub(crate) mod net;
 mod perf_hooks;
 
 pub(crate) mod process;
+
+mod promise_hooks;
 
 mod repl;
 
@@ -88,6 +93,7 @@ pub(crate) fn find(name: &str) -> Option<Define> {
         "events" => events::define,
         "flags" => flags::define,
         "fs" => fs::define,
+        "gc_entries" => gc_entries::define,
         "http" => http::define,
 
         #[cfg(feature = "inspector")]
@@ -101,6 +107,7 @@ pub(crate) fn find(name: &str) -> Option<Define> {
         "path" => path::define,
         "perf_hooks" => perf_hooks::define,
         "process" => process::define,
+        "promise_hooks" => promise_hooks::define,
         "repl" => repl::define,
         "string_decoder" => string_decoder::define,
         "timers" => timers::define,

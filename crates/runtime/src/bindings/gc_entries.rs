@@ -1,0 +1,46 @@
+//! Tells `perf_hooks` of each collection of the thread's heap, for as long as it asks.
+
+use std::cell::RefCell;
+
+use boa_gc::{Cause, Collection, Observer};
+
+use crate::binding::{Context, ContextExt, Exports, Function, JsObject, JsResult, JsValue, Origin};
+use crate::door;
+
+// Node's `NODE_PERFORMANCE_GC_*`. Every collection marks the whole heap in one pause, so each is major.
+const KIND_MAJOR: u32 = 4;
+const FLAGS_NO: u32 = 0;
+const FLAGS_FORCED: u32 = 4;
+const FLAGS_ALL_AVAILABLE_GARBAGE: u32 = 16;
+
+#[derive(Default)]
+struct Watch(RefCell<Option<(JsObject, Observer)>>);
+
+pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
+    exports.function("watchCollections", ["listener"], watch);
+    Ok(())
+}
+
+/// `listener` gets the start, the duration, the kind and the flags. With none, the reports end.
+fn watch(listener: Option<Function>, context: &mut Context) {
+    let event_loop = context.event_loop().clone();
+    // No script can run where a collection ends, and its report must not keep the loop alive.
+    let note = move |Collection { start, duration, cause }| {
+        let start = event_loop.clock().now().saturating_sub(start.elapsed());
+        let times = [start, duration].map(|time| time.as_secs_f64() * 1000.0);
+        event_loop.before_immediates(move |context| report(times, cause, context));
+    };
+    context.state::<Watch>().0.replace(listener.map(|Function(listener)| (listener, Observer::new(note))));
+}
+
+fn report([start, duration]: [f64; 2], cause: Cause, context: &mut Context) {
+    let listener = context.state::<Watch>().0.borrow().as_ref().map(|(listener, _)| listener.clone());
+    let Some(listener) = listener else { return };
+    let flags = match cause {
+        Cause::Growth => FLAGS_NO,
+        Cause::MemoryLimit => FLAGS_ALL_AVAILABLE_GARBAGE,
+        Cause::Request => FLAGS_FORCED,
+    };
+    let args = [start.into(), duration.into(), KIND_MAJOR.into(), flags.into()];
+    door::enter(&Origin::root("gc"), context, |context| listener.call(&JsValue::undefined(), &args, context));
+}
