@@ -64,6 +64,7 @@ fn an_echo_passes_through_every_phase() {
         inner.on_close(note("closed first"));
         inner.on_close(note("closed last"));
         inner.set_immediate(note("immediate"));
+        inner.before_immediates(note("ahead of immediates"));
         inner.defer(note("written"));
         handle.set_active(false);
     });
@@ -74,6 +75,7 @@ fn an_echo_passes_through_every_phase() {
         "prepare: about to poll",
         "poll: echo",
         "pending: written",
+        "check: ahead of immediates",
         "check: immediate",
         "close: closed last",
         "close: closed first",

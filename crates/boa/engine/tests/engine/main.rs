@@ -6,6 +6,7 @@ mod interpreter;
 mod interrupts;
 mod memory;
 mod native_stack;
+mod native_values;
 
 use boa_engine::{Context, JsResult, JsValue, Source};
 
