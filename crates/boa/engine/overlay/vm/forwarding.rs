@@ -37,6 +37,7 @@ impl Context {
 
     #[inline(never)]
     fn start_other_call(&mut self, function: &JsObject, count: usize) -> JsResult<Option<JsValue>> {
+        self.check_termination()?;
         let Some(native) = function.downcast_ref::<NativeFunctionObject>() else {
             let is_complete = function.__call__(count).resolve(self)?;
             return Ok(is_complete.then(|| self.vm.stack.pop()));

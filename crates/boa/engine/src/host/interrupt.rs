@@ -101,11 +101,15 @@ impl Context {
         self.vm.interrupts.is_terminating = false;
     }
 
+    /// Keeps a script that was terminated from calling a native function, which does not poll.
+    #[inline(always)]
+    pub(crate) fn check_termination(&mut self) -> JsResult<()> {
+        if self.is_terminating() { Err(self.terminate()) } else { Ok(()) }
+    }
+
     #[cold]
     fn handle_interrupt(&mut self) -> JsResult<()> {
-        if self.is_terminating() {
-            return Err(self.terminate());
-        }
+        self.check_termination()?;
         let has_limit = self.vm.memory.has_limit();
         let (reasons, standing) = (&self.interrupt_handle().reasons, if has_limit { ENGINE } else { 0 });
         let is_requested = reasons.load(Ordering::Relaxed) != standing
