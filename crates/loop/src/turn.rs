@@ -207,15 +207,11 @@ impl<C: 'static> Loop<C> {
     }
 
     fn run_check(&self, context: &mut C) {
-        let (mut first, mut end) = (0..self.0.before_immediates.borrow().len(), None);
-        self.run_callbacks(Phase::Check, context, || {
-            if first.next().is_some() {
-                return self.0.before_immediates.borrow_mut().pop_front();
-            }
-            let mut immediates = self.0.immediates.borrow_mut();
-            let end = *end.get_or_insert_with(|| immediates.end());
-            immediates.take_before(end)
-        });
+        if !self.0.before_immediates.borrow().is_empty() {
+            self.run_queue(Phase::Check, &self.0.before_immediates, context);
+        }
+        let end = self.0.immediates.borrow().end();
+        self.run_callbacks(Phase::Check, context, || self.0.immediates.borrow_mut().take_before(end));
     }
 
     fn run_close(&self, context: &mut C) {
@@ -321,7 +317,7 @@ impl<C: 'static> Loop<C> {
         self.0.prepare.borrow_mut().push_back(Box::new(callback));
     }
 
-    /// Runs `callback` at the start of the next check phase, if there is one.
+    /// Runs `callback` first in the next check phase, if there is one. An immediate that it sets runs in that phase.
     pub fn before_immediates(&self, callback: impl FnOnce(&mut C) + 'static) {
         self.0.before_immediates.borrow_mut().push_back(Box::new(callback));
     }

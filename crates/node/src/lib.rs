@@ -11,6 +11,7 @@ mod encoding;
 mod errors;
 mod events;
 mod flags;
+mod gc_entries;
 mod globals;
 mod library;
 mod module;
@@ -19,6 +20,7 @@ mod path;
 mod perf_hooks;
 mod process;
 mod program;
+mod promise_hooks;
 mod repl;
 mod string_decoder;
 mod timers;
@@ -49,6 +51,7 @@ fn find_native(name: &str) -> Option<Define> {
         "events" => events::define,
         "flags" => flags::define,
         "fs" => coil_node_fs::define,
+        "gc_entries" => gc_entries::define,
         "http" => coil_node_http::define,
         #[cfg(feature = "inspector")]
         "inspector" => coil_node_inspector::define,
@@ -61,6 +64,7 @@ fn find_native(name: &str) -> Option<Define> {
         "path" => path::define,
         "perf_hooks" => perf_hooks::define,
         "process" => process::define,
+        "promise_hooks" => promise_hooks::define,
         "repl" => repl::define,
         "string_decoder" => string_decoder::define,
         "timers" => timers::define,

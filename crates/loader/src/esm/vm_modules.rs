@@ -1,7 +1,6 @@
 //! `import` in code that `node:vm` compiled, which names its own importer.
 
-use std::cell::RefCell;
-
+use boa_engine::job::Progress;
 use boa_engine::module::{ModuleNamespace, ModuleRequest};
 use boa_engine::{Finalize, JsData, Module, Trace};
 use coil_core::door::settled;
@@ -42,19 +41,18 @@ pub fn describe(request: &ModuleRequest, context: &mut Context) -> JsResult<(JsS
 }
 
 /// Serves an `import()` through the importer in `origin`. `None` if it asks for the usual loader.
-pub(crate) async fn import_through(
+pub(crate) fn import_through(
     origin: &JsObject,
     request: &ModuleRequest,
-    shared: &RefCell<&mut Context>,
-) -> JsResult<Option<Module>> {
-    let imported = {
-        let context = &mut **shared.borrow_mut();
-        let Some(Function(importer)) = property(origin, "importer", context)? else { return Ok(None) };
-        let (specifier, attributes) = describe(request, context)?;
-        importer.call(&JsValue::undefined(), &[specifier.into(), attributes.into_js(context)?], context)?
-    };
-    let record = settled(imported, shared).await?;
-    Ok(Some(Record::from_arg(&record, "module", &mut shared.borrow_mut())?.0))
+    context: &mut Context,
+) -> JsResult<Option<Progress<Module>>> {
+    let Some(Function(importer)) = property(origin, "importer", context)? else { return Ok(None) };
+    let (specifier, attributes) = describe(request, context)?;
+    let imported =
+        importer.call(&JsValue::undefined(), &[specifier.into(), attributes.into_js(context)?], context)?;
+    settled(imported, context)?
+        .map(context, |record, context| Ok(Record::from_arg(&record, "module", context)?.0))
+        .map(Some)
 }
 
 /// Lets a `vm.SourceTextModule` fill its own `import.meta`.
