@@ -6,8 +6,10 @@ import {
   invalidState,
   missingArgs,
 } from '../internal/errors.js';
-import { createSlot, defineInterface } from '../internal/interface.js';
 import { kClone, kDeserialize } from '../internal/transfer.js';
+import { toUSVString } from '../internal/web-idl/arguments.js';
+import { defineInterface } from '../internal/web-idl/interface.js';
+import { createSlot } from '../internal/web-idl/slot.js';
 import { Buffer } from './buffer.js';
 
 /**
@@ -155,7 +157,7 @@ export class File extends Blob {
     super(fileBits, options);
     const time = options?.lastModified;
     fileSlot.attach(this, {
-      name: `${fileName}`.toWellFormed(),
+      name: toUSVString(fileName),
       lastModified: time === undefined ? Date.now() : +time || 0,
     });
   }

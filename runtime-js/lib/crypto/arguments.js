@@ -1,6 +1,6 @@
 import { Buffer } from '../buffer/buffer.js';
 import { invalidArgType } from '../internal/errors.js';
-import { createSlot } from '../internal/interface.js';
+import { createSlot } from '../internal/web-idl/slot.js';
 import { cryptoKeys, keyObjects } from '../util/types/brands.js';
 
 /** Holds the bytes of each KeyObject. */

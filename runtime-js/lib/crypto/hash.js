@@ -1,8 +1,8 @@
 import { Digest, describeHash } from 'native:crypto';
 import { Buffer } from '../buffer/buffer.js';
 import { codedError, invalidArgType, invalidArgValue } from '../internal/errors.js';
-import { createSlot } from '../internal/interface.js';
 import { validateObject, validateString, validateUint32 } from '../internal/validators.js';
+import { createSlot } from '../internal/web-idl/slot.js';
 import { secretOf } from './arguments.js';
 import { inheritLazily, optionsSlot } from './lazy-transform.js';
 

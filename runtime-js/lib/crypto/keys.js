@@ -12,6 +12,7 @@ import {
   validateOneOf,
   validateString,
 } from '../internal/validators.js';
+import { defineTag } from '../internal/web-idl/interface.js';
 import { asBuffer, cryptoKeySlot, keySlot, validateData } from './arguments.js';
 
 export class KeyObject {
@@ -48,7 +49,7 @@ export class KeyObject {
     return { data: keySlot.of(this), deserializeInfo: 'crypto/keys.js:KeyObject' };
   }
 }
-Object.defineProperty(KeyObject.prototype, Symbol.toStringTag, { configurable: true, value: 'KeyObject' });
+defineTag(KeyObject);
 
 class SecretKeyObject extends KeyObject {
   get symmetricKeySize() {

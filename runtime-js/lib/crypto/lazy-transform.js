@@ -2,7 +2,7 @@
 // code nor an object's stream state exists until something asks for it.
 
 import { load } from 'native:loader';
-import { createSlot } from '../internal/interface.js';
+import { createSlot } from '../internal/web-idl/slot.js';
 
 /** Holds the options with which the stream is to be made. */
 export const optionsSlot = createSlot('Transform');

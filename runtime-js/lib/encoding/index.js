@@ -2,7 +2,7 @@
 
 import { encodeUtf8, encodeUtf8Into, WebDecoder } from 'native:encoding';
 import { invalidArgType, invalidThis } from '../internal/errors.js';
-import { exposeInterface, INSPECT, showFields } from '../internal/web-idl.js';
+import { INSPECT, defineInterface, showFields } from '../internal/web-idl/interface.js';
 
 export class TextEncoder {
   #encoding = 'utf-8';
@@ -82,5 +82,5 @@ export class TextDecoder {
   }
 }
 
-exposeInterface(TextEncoder);
-exposeInterface(TextDecoder);
+defineInterface(TextEncoder);
+defineInterface(TextDecoder);

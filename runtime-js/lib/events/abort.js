@@ -1,7 +1,7 @@
 // `AbortController` and `AbortSignal`.
 
 import { load, requireBuiltin } from 'native:loader';
-import { INSPECT, exposeInterface, showFields, unproxied } from '../internal/web-idl.js';
+import { INSPECT, defineInterface, showFields, unproxied } from '../internal/web-idl/interface.js';
 import { EventTarget, defineEventHandler, kListenersChanged, targetState } from './event-target.js';
 import { Event, trusted } from './event.js';
 
@@ -169,5 +169,5 @@ export class AbortController {
 }
 
 defineEventHandler(AbortSignal.prototype, 'abort');
-exposeInterface(AbortSignal);
-exposeInterface(AbortController);
+defineInterface(AbortSignal);
+defineInterface(AbortController);

@@ -1,7 +1,7 @@
 // `EventTarget`
 
 import { load, requireBuiltin } from 'native:loader';
-import { INSPECT, exposeInterface, showFields, unproxied } from '../internal/web-idl.js';
+import { INSPECT, defineInterface, showFields, unproxied } from '../internal/web-idl/interface.js';
 import { eventState } from './event.js';
 
 /** A target's method of this name is called with `(type, count)` after a listener is added or removed. */
@@ -184,7 +184,7 @@ export class EventTarget {
   }
 }
 
-exposeInterface(EventTarget);
+defineInterface(EventTarget);
 
 /** The callbacks that listen to `type` on `target`, in order. */
 export const listenersOf = (target, type) =>

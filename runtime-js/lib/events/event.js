@@ -1,7 +1,7 @@
 // `Event` and `CustomEvent`. There is no tree of targets, so an event is only ever at its target.
 
 import { load } from 'native:loader';
-import { INSPECT, defineConstants, exposeInterface, showFields } from '../internal/web-idl.js';
+import { INSPECT, defineConstants, defineInterface, showFields } from '../internal/web-idl/interface.js';
 
 const NONE = 0;
 const AT_TARGET = 2;
@@ -142,8 +142,8 @@ export class CustomEvent extends Event {
   }
 }
 
-exposeInterface(Event);
-exposeInterface(CustomEvent);
+defineInterface(Event);
+defineInterface(CustomEvent);
 defineConstants(
   Event,
   ['NONE', 'CAPTURING_PHASE', 'AT_TARGET', 'BUBBLING_PHASE'].map((name, phase) => [name, phase]),

@@ -3,12 +3,12 @@
 import { load } from 'native:loader';
 import { Buffer } from '../buffer/buffer.js';
 import { notImplemented } from '../internal/errors.js';
+import { requireArgumentCount } from '../internal/web-idl/undici.js';
 import { URL } from '../url/url.js';
 import { HeaderList } from './headers.js';
 import { referrerFor } from './referrer.js';
 import { describeRequest, REFERRER_POLICIES } from './request.js';
 import { REDIRECT_STATUSES, responseWith } from './response.js';
-import { requireArguments } from './webidl.js';
 
 const MAX_REDIRECTS = 20;
 const BODY_HEADERS = [
@@ -98,7 +98,7 @@ async function obtain(request) {
 }
 
 export async function fetchResource(input, init, argumentCount) {
-  requireArguments(argumentCount, 1, 'globalThis.fetch');
+  requireArgumentCount(argumentCount, 1, 'globalThis.fetch');
   const request = describeRequest(input, init);
   if (request.dispatcher) throw notImplemented('The "dispatcher" option of fetch');
   const { signal } = request;

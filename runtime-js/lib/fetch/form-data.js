@@ -1,9 +1,10 @@
 import { load } from 'native:loader';
-import { defineInterface } from '../internal/interface.js';
-import { addPairIteration, requireArguments, toUSVString } from './webidl.js';
+import { toUSVString } from '../internal/web-idl/arguments.js';
+import { defineInterface } from '../internal/web-idl/interface.js';
+import { addPairIteration, requireArgumentCount } from '../internal/web-idl/undici.js';
 
 function makeEntry(operation, args) {
-  requireArguments(args.length, 2, `FormData.${operation}`);
+  requireArgumentCount(args.length, 2, `FormData.${operation}`);
   const [name, value, filename] = args;
   const { Blob, File } = typeof value === 'object' ? load('buffer/blob.js') : {};
   if (!Blob || !(value instanceof Blob)) {
@@ -30,7 +31,7 @@ export class FormData {
   }
 
   #valuesOf(operation, args) {
-    requireArguments(args.length, 1, `FormData.${operation}`);
+    requireArgumentCount(args.length, 1, `FormData.${operation}`);
     const name = toUSVString(args[0]);
     return this.#entries.filter((entry) => entry[0] === name).map((entry) => entry[1]);
   }
@@ -47,7 +48,7 @@ export class FormData {
   }
 
   delete(name) {
-    requireArguments(arguments.length, 1, 'FormData.delete');
+    requireArgumentCount(arguments.length, 1, 'FormData.delete');
     const unwanted = toUSVString(name);
     this.#entries = this.#entries.filter((entry) => entry[0] !== unwanted);
   }

@@ -1,6 +1,6 @@
 import { isToken } from 'native:http';
-import { defineInterface } from '../internal/interface.js';
-import { addPairIteration, requireArguments, toByteString } from './webidl.js';
+import { defineInterface } from '../internal/web-idl/interface.js';
+import { addPairIteration, requireArgumentCount, toByteString } from '../internal/web-idl/undici.js';
 
 const OUTER_WHITESPACE = /^[\t\n\r ]+|(?<![\t\n\r ])[\t\n\r ]+$/g;
 const FORBIDDEN_IN_VALUE = /[\0\n\r]/;
@@ -138,27 +138,27 @@ export class Headers {
   }
 
   append(name, value) {
-    requireArguments(arguments.length, 2, 'Headers.append');
+    requireArgumentCount(arguments.length, 2, 'Headers.append');
     this.#writableList.append(checkedName(name, 'append'), checkedValue(value, 'append'));
   }
 
   set(name, value) {
-    requireArguments(arguments.length, 2, 'Headers.set');
+    requireArgumentCount(arguments.length, 2, 'Headers.set');
     this.#writableList.set(checkedName(name, 'set'), checkedValue(value, 'set'));
   }
 
   delete(name) {
-    requireArguments(arguments.length, 1, 'Headers.delete');
+    requireArgumentCount(arguments.length, 1, 'Headers.delete');
     this.#writableList.delete(checkedName(name, 'delete').toLowerCase());
   }
 
   get(name) {
-    requireArguments(arguments.length, 1, 'Headers.get');
+    requireArgumentCount(arguments.length, 1, 'Headers.get');
     return this.#list.get(checkedName(name, 'get').toLowerCase());
   }
 
   has(name) {
-    requireArguments(arguments.length, 1, 'Headers.has');
+    requireArgumentCount(arguments.length, 1, 'Headers.has');
     return this.#list.has(checkedName(name, 'has').toLowerCase());
   }
 

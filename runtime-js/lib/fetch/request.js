@@ -1,10 +1,10 @@
 import { isToken } from 'native:http';
 import { requireBuiltin } from 'native:loader';
+import { defineInterface, fieldsOf } from '../internal/web-idl/interface.js';
+import { requireArgumentCount, toByteString, toDictionary } from '../internal/web-idl/undici.js';
 import { URL } from '../url/url.js';
-import { defineInterface } from '../internal/interface.js';
 import { addBodyMembers, extractBody } from './body.js';
 import { HeaderList, Headers, headersOver, listOf } from './headers.js';
-import { requireArguments, showing, toByteString, toDictionary } from './webidl.js';
 
 const STANDARD_METHOD = /^(DELETE|GET|HEAD|OPTIONS|POST|PUT)$/i;
 const FORBIDDEN_METHOD = /^(CONNECT|TRACE|TRACK)$/i;
@@ -189,7 +189,7 @@ export class Request {
   }
 
   constructor(input, init = undefined) {
-    requireArguments(arguments.length, 1, 'Request constructor');
+    requireArgumentCount(arguments.length, 1, 'Request constructor');
     this.#state = describeRequest(input, init);
   }
 
@@ -225,4 +225,4 @@ for (const name in DEFAULTS) {
   });
 }
 addBodyMembers(Request, stateOf);
-defineInterface(Request, showing(SHOWN));
+defineInterface(Request, (request) => fieldsOf(request, SHOWN));

@@ -1,9 +1,9 @@
 import { isFieldValue } from 'native:http';
-import { defineInterface } from '../internal/interface.js';
+import { defineInterface, fieldsOf } from '../internal/web-idl/interface.js';
+import { requireArgumentCount, toByteString, toDictionary } from '../internal/web-idl/undici.js';
 import { addBodyMembers, extractBody } from './body.js';
 import { HeaderList, Headers, headersOver, listOf } from './headers.js';
 import { parseURL } from './request.js';
-import { requireArguments, showing, toByteString, toDictionary } from './webidl.js';
 
 export const NULL_BODY_STATUSES = new Set([101, 204, 205, 304]);
 export const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
@@ -52,14 +52,14 @@ export class Response {
   }
 
   static json(data, init = undefined) {
-    requireArguments(arguments.length, 1, 'Response.json');
+    requireArgumentCount(arguments.length, 1, 'Response.json');
     const text = JSON.stringify(data);
     if (text === undefined) throw new TypeError('Value is not JSON serializable');
     return responseWith(describeResponse({ ...extractBody(text), type: 'application/json' }, init));
   }
 
   static redirect(url, given = 302) {
-    requireArguments(arguments.length, 1, 'Response.redirect');
+    requireArgumentCount(arguments.length, 1, 'Response.redirect');
     const headers = HeaderList.fromRaw(['location', parseURL(`${url}`).href]);
     const status = given & 0xffff;
     if (!REDIRECT_STATUSES.has(status)) throw new RangeError(`Invalid status code ${status}`);
@@ -91,4 +91,4 @@ for (const name in DEFAULTS) {
   });
 }
 addBodyMembers(Response, stateOf);
-defineInterface(Response, showing(SHOWN));
+defineInterface(Response, (response) => fieldsOf(response, SHOWN));

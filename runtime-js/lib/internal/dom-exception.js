@@ -1,8 +1,8 @@
 // `DOMException`
 
-import { createSlot } from './interface.js';
 import { kClone, kDeserialize } from './transfer.js';
-import { defineConstants, exposeInterface } from './web-idl.js';
+import { defineConstants, defineInterface } from './web-idl/interface.js';
+import { createSlot } from './web-idl/slot.js';
 
 /** The constant and the error name of each legacy code, from 1 up. */
 const LEGACY_CODES = [
@@ -75,7 +75,7 @@ export class DOMException {
 }
 
 Object.setPrototypeOf(DOMException.prototype, Error.prototype);
-exposeInterface(DOMException);
+defineInterface(DOMException);
 defineConstants(
   DOMException,
   LEGACY_CODES.map(([constant], index) => [`${constant}_ERR`, index + 1]),

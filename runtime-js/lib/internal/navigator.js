@@ -3,7 +3,7 @@
 import { load } from 'native:loader';
 import { availableParallelism } from 'native:os';
 import { illegalConstructor } from './errors.js';
-import { exposeInterface } from './web-idl.js';
+import { defineInterface } from './web-idl/interface.js';
 
 const CREATE = Symbol('create');
 const MACHINES = { x64: 'x86_64', ia32: 'i686' };
@@ -43,6 +43,6 @@ export class Navigator {
   }
 }
 
-exposeInterface(Navigator);
+defineInterface(Navigator);
 
 export const navigator = new Navigator(CREATE);

@@ -4,7 +4,7 @@ import { addressNumber } from 'native:net';
 import { invalidArgType, invalidArgValue } from '../internal/errors.js';
 import { kClone, kDeserialize } from '../internal/transfer.js';
 import { validateInt32, validateString } from '../internal/validators.js';
-import { INSPECT, showFields } from '../internal/web-idl.js';
+import { INSPECT, showFields } from '../internal/web-idl/interface.js';
 import { SocketAddress } from './socket-address.js';
 
 const RULE =

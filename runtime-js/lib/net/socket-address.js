@@ -5,7 +5,7 @@ import { canonicalAddress } from 'native:net';
 import { codedError, invalidArgValue } from '../internal/errors.js';
 import { kClone, kDeserialize } from '../internal/transfer.js';
 import { validateObject, validateString, validateUint32 } from '../internal/validators.js';
-import { INSPECT, showFields } from '../internal/web-idl.js';
+import { INSPECT, showFields } from '../internal/web-idl/interface.js';
 import { toPort } from './arguments.js';
 
 export class SocketAddress {

@@ -1,17 +1,9 @@
 import { load } from 'native:loader';
 import { illegalConstructor } from '../internal/errors.js';
+import { INSPECT, defineInterface } from '../internal/web-idl/interface.js';
 
 /** Only code that has this can construct an entry. */
 export const PERMIT = Symbol('permit');
-
-/** Gives a class the enumerable members and the tag of a web interface. */
-export function exposeInterface(Class) {
-  const { prototype } = Class;
-  for (const name of Object.getOwnPropertyNames(prototype)) {
-    if (name !== 'constructor') Object.defineProperty(prototype, name, { enumerable: true });
-  }
-  Object.defineProperty(prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
-}
 
 export class PerformanceEntry {
   #fields;
@@ -41,7 +33,7 @@ export class PerformanceEntry {
     return { name: this.name, entryType: this.entryType, startTime: this.startTime, duration: this.duration };
   }
 
-  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+  [INSPECT](depth, options) {
     if (depth < 0) return this;
     const inner = { ...options, depth: options.depth === null ? null : options.depth - 1 };
     return `${this.constructor.name} ${load('util/inspect/index.js').inspect(this.toJSON(), inner)}`;
@@ -66,4 +58,4 @@ export class PerformanceNodeEntry extends PerformanceEntry {
   }
 }
 
-exposeInterface(PerformanceEntry);
+defineInterface(PerformanceEntry);

@@ -2,6 +2,7 @@ import { load } from 'native:loader';
 import { Samples } from 'native:perf_hooks';
 import { illegalConstructor, invalidArgType, invalidArgValue, outOfRange } from '../internal/errors.js';
 import { validateInteger, validateNumber, validateObject } from '../internal/validators.js';
+import { INSPECT } from '../internal/web-idl/interface.js';
 
 /** What an empty histogram has for its least value. */
 const INT64_MAX = 2n ** 63n - 1n;
@@ -80,7 +81,7 @@ class Histogram {
     return { count, min, max, mean, exceeds, stddev, percentiles: Object.fromEntries(this.percentiles) };
   }
 
-  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+  [INSPECT](depth, options) {
     if (depth < 0) return this;
     const { min, max, mean, exceeds, stddev, count, percentiles } = this;
     const figures = { min, max, mean, exceeds, stddev, count, percentiles };

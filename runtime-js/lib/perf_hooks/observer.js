@@ -3,7 +3,8 @@ import { DOMException } from '../internal/dom-exception.js';
 import { illegalConstructor, invalidArgType, invalidArgValue, missingArgs } from '../internal/errors.js';
 import { warnNoEffect } from '../internal/no-effect.js';
 import { validateFunction, validateObject } from '../internal/validators.js';
-import { PERMIT, PerformanceNodeEntry, exposeInterface } from './entry.js';
+import { defineInterface } from '../internal/web-idl/interface.js';
+import { PERMIT, PerformanceNodeEntry } from './entry.js';
 import { entryRecorders } from './node-entries.js';
 import { buffers, publish, selectEntries, subscribers } from './timeline.js';
 
@@ -119,5 +120,5 @@ export class PerformanceObserver {
   }
 }
 
-exposeInterface(PerformanceObserver);
-exposeInterface(PerformanceObserverEntryList);
+defineInterface(PerformanceObserver);
+defineInterface(PerformanceObserverEntryList);

@@ -4,6 +4,7 @@ import { load } from 'native:loader';
 import { now, timeOrigin } from 'native:perf_hooks';
 import { EventTarget } from '../events/event-target.js';
 import { illegalConstructor, invalidArgType, missingArgs } from '../internal/errors.js';
+import { defineTag } from '../internal/web-idl/interface.js';
 
 const timeline = () => load('perf_hooks/timeline.js');
 const userTiming = () => load('perf_hooks/user-timing.js');
@@ -113,9 +114,6 @@ export class Performance extends EventTarget {
   }
 }
 
-Object.defineProperty(Performance.prototype, Symbol.toStringTag, {
-  value: 'Performance',
-  configurable: true,
-});
+defineTag(Performance);
 
 export const performance = new Performance();

@@ -1,6 +1,7 @@
 import { globalTimers } from 'native:timers';
 import { Event } from '../events/event.js';
-import { PERMIT, PerformanceEntry, exposeInterface } from './entry.js';
+import { defineInterface } from '../internal/web-idl/interface.js';
+import { PERMIT, PerformanceEntry } from './entry.js';
 import { performance } from './performance.js';
 import { buffers, publish } from './timeline.js';
 
@@ -57,7 +58,7 @@ export class PerformanceResourceTiming extends PerformanceEntry {
   }
 }
 
-exposeInterface(PerformanceResourceTiming);
+defineInterface(PerformanceResourceTiming);
 
 let bufferSize = 250;
 /** Entries that wait for a 'resourcetimingbufferfull' listener to make room. */

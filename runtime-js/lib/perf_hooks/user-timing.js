@@ -4,7 +4,8 @@ import { now } from 'native:perf_hooks';
 import { DOMException } from '../internal/dom-exception.js';
 import { codedError, invalidArgValue, missingArgs } from '../internal/errors.js';
 import { validateNumber, validateObject, validateString } from '../internal/validators.js';
-import { PERMIT, PerformanceNodeEntry, exposeInterface } from './entry.js';
+import { defineInterface } from '../internal/web-idl/interface.js';
+import { PERMIT, PerformanceNodeEntry } from './entry.js';
 import { MILESTONES, nodeTiming } from './node-timing.js';
 import { buffers, clearEntries, publish } from './timeline.js';
 
@@ -38,8 +39,8 @@ export class PerformanceMark extends PerformanceNodeEntry {
 
 export class PerformanceMeasure extends PerformanceNodeEntry {}
 
-exposeInterface(PerformanceMark);
-exposeInterface(PerformanceMeasure);
+defineInterface(PerformanceMark);
+defineInterface(PerformanceMeasure);
 
 function keep(entry) {
   publish(entry);

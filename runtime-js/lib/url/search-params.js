@@ -2,19 +2,16 @@
 
 import { load } from 'native:loader';
 import { parseForm, serializeForm } from 'native:url';
-import { INSPECT, exposeInterface } from '../internal/web-idl.js';
+import { requireArguments, toUSVString } from '../internal/web-idl/arguments.js';
+import { INSPECT, defineInterface } from '../internal/web-idl/interface.js';
+import { definePairIterator } from '../internal/web-idl/iteration.js';
 
 const errors = () => load('internal/errors.js');
-const text = (value) => `${value}`.toWellFormed();
 const parseQuery = (query) => parseForm(query[0] === '?' ? query.slice(1) : query);
-
-function requireArguments(given, ...names) {
-  if (given < names.length) throw errors().missingArgs(...names);
-}
 
 function toPair(pair) {
   const isIterable = Object(pair) === pair && typeof pair[Symbol.iterator] === 'function';
-  const items = isIterable ? Array.from(pair, text) : [];
+  const items = isIterable ? Array.from(pair, toUSVString) : [];
   if (items.length !== 2) throw load('url/errors.js').invalidPair();
   return items;
 }
@@ -26,7 +23,7 @@ function initialPairs(init) {
   if (typeof iterate === 'function') return Array.from(init, toPair);
   if (iterate !== undefined && iterate !== null) throw load('url/errors.js').pairsNotIterable();
   const keys = Reflect.ownKeys(init).filter((key) => Object.prototype.propertyIsEnumerable.call(init, key));
-  return [...new Map(keys.map((key) => [text(key), text(init[key])]))];
+  return [...new Map(keys.map((key) => [toUSVString(key), toUSVString(init[key])]))];
 }
 
 function showList(name, entries, options) {
@@ -74,7 +71,7 @@ export class URLSearchParams {
   append(name, value) {
     const pairs = pairsOf(this);
     requireArguments(arguments.length, 'name', 'value');
-    pairs.push([text(name), text(value)]);
+    pairs.push([toUSVString(name), toUSVString(value)]);
     this.#onChange?.();
   }
 
@@ -106,7 +103,7 @@ export class URLSearchParams {
   set(name, value) {
     const pairs = pairsOf(this);
     requireArguments(arguments.length, 'name', 'value');
-    const replacement = [text(name), text(value)];
+    const replacement = [toUSVString(name), toUSVString(value)];
     const first = pairs.findIndex((pair) => pair[0] === replacement[0]);
     pairs[first === -1 ? pairs.length : first] = replacement;
     this.#replace(
@@ -120,22 +117,21 @@ export class URLSearchParams {
   }
 
   entries() {
-    return new ParamsIterator(this, (pair) => [...pair]);
+    return ParamsIterator.entries(this);
   }
 
   forEach(callback, thisArg = undefined) {
     pairsOf(this);
     if (typeof callback !== 'function') throw errors().invalidArgType('callback', 'Function', callback);
-    for (let i = 0; i < this.#pairs.length; i++)
-      callback.call(thisArg, this.#pairs[i][1], this.#pairs[i][0], this);
+    ParamsIterator.forEach(this, callback, thisArg);
   }
 
   keys() {
-    return new ParamsIterator(this, (pair) => pair[0]);
+    return ParamsIterator.keys(this);
   }
 
   values() {
-    return new ParamsIterator(this, (pair) => pair[1]);
+    return ParamsIterator.values(this);
   }
 
   toString() {
@@ -153,47 +149,23 @@ export class URLSearchParams {
 }
 
 function matcher(name, value) {
-  const wantedName = text(name);
-  const wantedValue = value === undefined ? undefined : text(value);
+  const wantedName = toUSVString(name);
+  const wantedValue = value === undefined ? undefined : toUSVString(value);
   return (pair) => pair[0] === wantedName && (wantedValue === undefined || pair[1] === wantedValue);
 }
 
-/** Reads the live list, so that it sees changes that are made as it goes. */
-class ParamsIterator extends Iterator {
-  #params;
-  #select;
-  #index = 0;
+defineInterface(URLSearchParams);
 
-  constructor(params, select) {
-    super();
-    pairsOf(params);
-    this.#params = params;
-    this.#select = select;
-  }
+const ParamsIterator = definePairIterator(URLSearchParams, pairsOf, () =>
+  errors().invalidThis('URLSearchParamsIterator'),
+);
 
-  next() {
-    if (!(#params in Object(this))) throw errors().invalidThis('URLSearchParamsIterator');
-    const pair = pairsOf(this.#params)[this.#index];
-    if (pair === undefined) return { value: undefined, done: true };
-    this.#index++;
-    return { value: this.#select(pair), done: false };
-  }
-
-  [INSPECT](depth, options, inspect) {
-    if (depth < 0) return options.stylize('[Object]', 'special');
-    const rest = pairsOf(this.#params).slice(this.#index).map(this.#select);
-    return showList(
-      'URLSearchParams Iterator',
-      rest.map((item) => inspect(item, options)),
-      options,
-    );
-  }
-}
-
-exposeInterface(URLSearchParams);
-exposeInterface(ParamsIterator, 'URLSearchParams Iterator');
-Object.defineProperty(URLSearchParams.prototype, Symbol.iterator, {
-  value: URLSearchParams.prototype.entries,
-  writable: true,
+Object.defineProperty(ParamsIterator.prototype, INSPECT, {
   configurable: true,
+  writable: true,
+  value(depth, options, inspect) {
+    if (depth < 0) return options.stylize('[Object]', 'special');
+    const items = ParamsIterator.remaining(this).map((item) => inspect(item, options));
+    return showList('URLSearchParams Iterator', items, options);
+  },
 });

@@ -2,7 +2,7 @@
 
 import { load } from 'native:loader';
 import { origin, parse, update } from 'native:url';
-import { INSPECT, exposeInterface, showFields } from '../internal/web-idl.js';
+import { INSPECT, defineInterface, fieldsOf, showFields } from '../internal/web-idl/interface.js';
 import { urls } from '../util/types/brands.js';
 
 const SHOWN = [
@@ -153,13 +153,7 @@ export class URL {
 
   [INSPECT](depth, options, inspect) {
     if (depth < 0) return `${this.constructor.name} {}`;
-    return showFields(
-      this,
-      Object.fromEntries(SHOWN.map((name) => [name, this[name]])),
-      depth,
-      options,
-      inspect,
-    );
+    return showFields(this, fieldsOf(this, SHOWN), depth, options, inspect);
   }
 
   static canParse(input, base = undefined) {
@@ -183,6 +177,6 @@ export class URL {
   }
 }
 
-exposeInterface(URL);
+defineInterface(URL);
 for (const name of ['canParse', 'parse', 'createObjectURL', 'revokeObjectURL'])
   Object.defineProperty(URL, name, { enumerable: true });

@@ -3,7 +3,7 @@
 import * as native from 'native:vm';
 import { codedError, invalidArgType, invalidArgValue, invalidThis } from '../internal/errors.js';
 import { validateArray, validateFunction, validateObject, validateString } from '../internal/validators.js';
-import { INSPECT, showFields } from '../internal/web-idl.js';
+import { INSPECT, showFields } from '../internal/web-idl/interface.js';
 import { isContext, realmOf } from './context.js';
 import { cachedDataFor, isCachedDataFor, readImporter, readOrigin, readRunOptions } from './options.js';
 

@@ -1,6 +1,7 @@
 import { Event } from '../events/event.js';
-import { requireArguments, toUSVString } from '../fetch/webidl.js';
-import { defineInterface } from '../internal/interface.js';
+import { toUSVString } from '../internal/web-idl/arguments.js';
+import { defineInterface } from '../internal/web-idl/interface.js';
+import { requireArgumentCount } from '../internal/web-idl/undici.js';
 
 export class CloseEvent extends Event {
   #wasClean;
@@ -8,7 +9,7 @@ export class CloseEvent extends Event {
   #reason;
 
   constructor(type, init = undefined) {
-    requireArguments(arguments.length, 1, 'CloseEvent constructor');
+    requireArgumentCount(arguments.length, 1, 'CloseEvent constructor');
     super(type, init);
     this.#wasClean = Boolean(init?.wasClean);
     this.#code = init?.code & 0xffff;

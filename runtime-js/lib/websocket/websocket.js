@@ -5,10 +5,11 @@ import { load } from 'native:loader';
 import { Buffer } from '../buffer/buffer.js';
 import { Event } from '../events/event.js';
 import { defineEventHandler, EventTarget } from '../events/event-target.js';
-import { requireArguments, toUSVString } from '../fetch/webidl.js';
 import { DOMException } from '../internal/dom-exception.js';
 import { notImplemented } from '../internal/errors.js';
-import { defineInterface } from '../internal/interface.js';
+import { toUSVString } from '../internal/web-idl/arguments.js';
+import { defineConstants, defineInterface } from '../internal/web-idl/interface.js';
+import { requireArgumentCount } from '../internal/web-idl/undici.js';
 import { CloseEvent, ErrorEvent } from './events.js';
 
 const STATES = { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 };
@@ -47,7 +48,7 @@ export class WebSocket extends EventTarget {
   /** @param {string | string[] | { protocols?: string | string[], headers?: object }} [options] */
   constructor(url, options = undefined) {
     super();
-    requireArguments(arguments.length, 1, 'WebSocket constructor');
+    requireArgumentCount(arguments.length, 1, 'WebSocket constructor');
     const isDictionary = options === null || (typeof options === 'object' && !(Symbol.iterator in options));
     const { protocols, headers, dispatcher } = isDictionary ? { ...options } : { protocols: options };
     if (dispatcher) throw notImplemented('The "dispatcher" option of WebSocket');
@@ -91,7 +92,7 @@ export class WebSocket extends EventTarget {
   }
 
   send(data) {
-    requireArguments(arguments.length, 1, 'WebSocket.send');
+    requireArgumentCount(arguments.length, 1, 'WebSocket.send');
     if (this.#state === CONNECTING) throw new DOMException('Sent before connected.', 'InvalidStateError');
     if (this.#state === OPEN) this.#channel.send(messageContent(data));
   }
@@ -145,8 +146,5 @@ export class WebSocket extends EventTarget {
 }
 
 for (const type of ['open', 'message', 'error', 'close']) defineEventHandler(WebSocket.prototype, type);
-for (const [name, value] of Object.entries(STATES)) {
-  Object.defineProperty(WebSocket, name, { value, enumerable: true });
-  Object.defineProperty(WebSocket.prototype, name, { value, enumerable: true });
-}
+defineConstants(WebSocket, Object.entries(STATES));
 defineInterface(WebSocket);

@@ -11,7 +11,7 @@ import {
   setPortRef,
 } from 'native:worker_threads';
 import { defineEventHandler, EventTarget } from '../events/event-target.js';
-import { exposeInterface, INSPECT, showFields } from '../internal/web-idl.js';
+import { INSPECT, defineInterface, showFields } from '../internal/web-idl/interface.js';
 import { messageEvent } from './port-events.js';
 
 const errors = () => load('internal/errors.js');
@@ -83,6 +83,6 @@ export class BroadcastChannel extends EventTarget {
   }
 }
 
-exposeInterface(BroadcastChannel);
+defineInterface(BroadcastChannel);
 defineEventHandler(BroadcastChannel.prototype, 'message');
 defineEventHandler(BroadcastChannel.prototype, 'messageerror');

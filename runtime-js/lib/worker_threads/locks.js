@@ -4,7 +4,7 @@ import { queryLocks, releaseLock, requestLock } from 'native:worker_threads';
 import { DOMException } from '../internal/dom-exception.js';
 import { illegalConstructor } from '../internal/errors.js';
 import { validateAbortSignal, validateFunction, validateOneOf } from '../internal/validators.js';
-import { exposeInterface } from '../internal/web-idl.js';
+import { defineInterface } from '../internal/web-idl/interface.js';
 
 const CREATE = Symbol('create');
 
@@ -78,7 +78,7 @@ class LockManager {
   }
 }
 
-exposeInterface(Lock);
-exposeInterface(LockManager);
+defineInterface(Lock);
+defineInterface(LockManager);
 
 export const locks = new LockManager(CREATE);

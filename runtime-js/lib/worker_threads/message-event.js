@@ -2,7 +2,8 @@
 
 import { load } from 'native:loader';
 import { Event } from '../events/event.js';
-import { exposeInterface } from '../internal/web-idl.js';
+import { toUSVString } from '../internal/web-idl/arguments.js';
+import { defineInterface } from '../internal/web-idl/interface.js';
 
 const show = (value) => load('util/inspect/index.js').inspect(value);
 const invalidInit = (problem) => new TypeError(`MessageEvent constructor: ${problem}.`);
@@ -17,7 +18,7 @@ function readInit({ data = null, origin = '', lastEventId = '', source = null, p
     throw invalidInit(`eventInitDict.ports (${show(ports)}) is not iterable`);
   return {
     data,
-    origin: `${origin}`.toWellFormed(),
+    origin: toUSVString(origin),
     lastEventId: `${lastEventId}`,
     source: source === null ? null : requirePort(source, 'source'),
     ports: Object.freeze(Array.from(ports, (port, index) => requirePort(port, `ports[${index}]`))),
@@ -59,4 +60,4 @@ export class MessageEvent extends Event {
   }
 }
 
-exposeInterface(MessageEvent);
+defineInterface(MessageEvent);

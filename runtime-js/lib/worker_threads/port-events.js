@@ -10,7 +10,7 @@ import {
   kListenersChanged,
 } from '../events/event-target.js';
 import { kCheckTransfer, kDeserialize, kTransfer } from '../internal/transfer.js';
-import { exposeInterface, INSPECT, showFields } from '../internal/web-idl.js';
+import { INSPECT, defineInterface, defineTag, showFields } from '../internal/web-idl/interface.js';
 import { addValueListener, dispatchValue, EmittingTarget, soleValueListener } from './emitting-target.js';
 import { Port, portState, setListening } from './port.js';
 import { dataCloneError, transferListOf } from './transfer-list.js';
@@ -93,6 +93,7 @@ for (const key of Reflect.ownKeys(members)) {
   Object.defineProperty(Port.prototype, key, { value: members[key], writable: true, configurable: true });
 }
 Object.defineProperty(MessagePort, kDeserialize, { value: (endpoint) => new Port(endpoint) });
-exposeInterface(MessagePort, 'EventTarget');
+defineInterface(MessagePort);
+defineTag(MessagePort, 'EventTarget');
 defineEventHandler(Port.prototype, 'message');
 defineEventHandler(Port.prototype, 'messageerror');

@@ -1,7 +1,8 @@
 // The global `crypto`, and its classes.
 
 import { illegalConstructor, missingArgs } from '../../internal/errors.js';
-import { createSlot, defineInterface } from '../../internal/interface.js';
+import { defineInterface } from '../../internal/web-idl/interface.js';
+import { createSlot } from '../../internal/web-idl/slot.js';
 import { getRandomValues, randomUUID } from '../random.js';
 import { subtle } from './subtle.js';
 

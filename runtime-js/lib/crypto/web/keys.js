@@ -3,9 +3,9 @@
 import { randomBytesPromise } from 'native:crypto';
 import { Buffer } from '../../buffer/buffer.js';
 import { illegalConstructor, invalidArgType, invalidArgValue } from '../../internal/errors.js';
-import { defineInterface } from '../../internal/interface.js';
 import { kClone, kDeserialize } from '../../internal/transfer.js';
 import { validateObject } from '../../internal/validators.js';
+import { defineInterface } from '../../internal/web-idl/interface.js';
 import { cryptoKeySlot } from '../arguments.js';
 import { createSecretKey } from '../keys.js';
 import {

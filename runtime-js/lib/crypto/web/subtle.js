@@ -1,6 +1,7 @@
 import { constantTimeEqual, digestPromise, hkdfPromise, pbkdf2Promise } from 'native:crypto';
 import { illegalConstructor, invalidArgValue, notImplemented } from '../../internal/errors.js';
-import { createSlot, defineInterface } from '../../internal/interface.js';
+import { defineInterface } from '../../internal/web-idl/interface.js';
+import { createSlot } from '../../internal/web-idl/slot.js';
 import { keySlot } from '../arguments.js';
 import { bytesOf, DERIVATIONS, failure, hashNameOf, nameOf, required, unsigned } from './algorithms.js';
 import { exportJwk, fieldsOf, generate, importJwk, importRaw, keyLength } from './keys.js';

@@ -1,8 +1,9 @@
 // What the source of a byte stream sees.
 
 import { illegalConstructor } from '../../internal/errors.js';
-import { createSlot, defineInterface } from '../../internal/interface.js';
 import { validateBuffer, validateInteger } from '../../internal/validators.js';
+import { defineInterface } from '../../internal/web-idl/interface.js';
+import { createSlot } from '../../internal/web-idl/slot.js';
 import { stateError } from './support.js';
 
 const controllerSlot = createSlot('ReadableByteStreamController');

@@ -1,6 +1,6 @@
 import { requireBuiltin } from 'native:loader';
 import { codedError } from '../../internal/errors.js';
-import { defineInterface } from '../../internal/interface.js';
+import { defineInterface } from '../../internal/web-idl/interface.js';
 import { readableToWeb, writableToWeb } from './from-node.js';
 
 const CODECS = {

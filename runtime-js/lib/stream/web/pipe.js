@@ -2,8 +2,9 @@
 
 import { load } from 'native:loader';
 import { validateAbortSignal } from '../../internal/validators.js';
+import { validateDictionary } from '../../internal/web-idl/arguments.js';
 import { ReadLock } from './readable-core.js';
-import { ignore, stateError, validateDictionary } from './support.js';
+import { ignore, stateError } from './support.js';
 import { writableCoreOf } from './writable.js';
 import { WriteLock } from './writable-core.js';
 

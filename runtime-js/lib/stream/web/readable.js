@@ -1,7 +1,8 @@
 import { load } from 'native:loader';
 import { codedError, invalidArgValue } from '../../internal/errors.js';
 import { defineHidden } from '../../internal/hidden.js';
-import { defineInterface } from '../../internal/interface.js';
+import { validateDictionary } from '../../internal/web-idl/arguments.js';
+import { defineInterface } from '../../internal/web-idl/interface.js';
 import { STATUS } from '../status.js';
 import { makeMovable } from './movable.js';
 import { ReadableCore } from './readable-core.js';
@@ -12,15 +13,7 @@ import {
   readableCoreOf,
   readableSlot,
 } from './readers.js';
-import {
-  boundHook,
-  ignore,
-  readStrategy,
-  rejectOnThrow,
-  sizeOfOne,
-  stateError,
-  validateDictionary,
-} from './support.js';
+import { boundHook, ignore, readStrategy, rejectOnThrow, sizeOfOne, stateError } from './support.js';
 import { ValueFeed } from './value-feed.js';
 
 function attachCore(stream) {

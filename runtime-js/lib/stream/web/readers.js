@@ -1,10 +1,12 @@
 // The two readers of a readable web stream, and its async iterator.
 
 import { invalidArgType, invalidArgValue, outOfRange } from '../../internal/errors.js';
-import { createSlot, defineInterface } from '../../internal/interface.js';
 import { validateBuffer } from '../../internal/validators.js';
+import { validateDictionary } from '../../internal/web-idl/arguments.js';
+import { defineInterface } from '../../internal/web-idl/interface.js';
+import { createSlot } from '../../internal/web-idl/slot.js';
 import { ReadLock } from './readable-core.js';
-import { rejectOnThrow, stateError, validateDictionary } from './support.js';
+import { rejectOnThrow, stateError } from './support.js';
 
 /** Holds the ReadableCore of each ReadableStream. */
 export const readableSlot = createSlot('ReadableStream');

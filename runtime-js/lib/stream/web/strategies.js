@@ -1,6 +1,6 @@
 import { codedError } from '../../internal/errors.js';
-import { defineInterface } from '../../internal/interface.js';
 import { validateObject } from '../../internal/validators.js';
+import { defineInterface } from '../../internal/web-idl/interface.js';
 
 function markOf(init) {
   validateObject(init, 'init');

@@ -1,6 +1,7 @@
 // Small parts that readable, writable and transform streams share.
 
 import { invalidArgType, invalidArgValue, invalidState } from '../../internal/errors.js';
+import { validateDictionary } from '../../internal/web-idl/arguments.js';
 
 export const ignore = () => {};
 
@@ -111,10 +112,6 @@ export class SizedQueue extends Fifo {
 }
 
 export const sizeOfOne = () => 1;
-
-export function validateDictionary(value, name) {
-  if (Object(value) !== value) throw invalidArgType(name, 'Object', value);
-}
 
 /** Checks a queuing strategy, and fills in its defaults. */
 export function readStrategy(strategy, defaultMark, name = 'strategy') {

@@ -1,13 +1,13 @@
 import { TextDecoder, TextEncoder } from '../../encoding/index.js';
 import { invalidThis } from '../../internal/errors.js';
-import { defineInterface } from '../../internal/interface.js';
+import { defineInterface, fieldsOf } from '../../internal/web-idl/interface.js';
 import { TransformStream } from './transform.js';
 
 const LEAD_SURROGATE = /[\uD800-\uDBFF]/;
 
 const describe = (Class, names) => (stream) => {
   if (!(stream instanceof Class)) throw invalidThis(Class.name);
-  return Object.fromEntries([...names, 'readable', 'writable'].map((name) => [name, stream[name]]));
+  return fieldsOf(stream, [...names, 'readable', 'writable']);
 };
 
 export class TextEncoderStream {

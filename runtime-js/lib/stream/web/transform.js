@@ -1,8 +1,10 @@
 import { illegalConstructor, invalidArgValue } from '../../internal/errors.js';
-import { createSlot, defineInterface } from '../../internal/interface.js';
+import { validateDictionary } from '../../internal/web-idl/arguments.js';
+import { defineInterface } from '../../internal/web-idl/interface.js';
+import { createSlot } from '../../internal/web-idl/slot.js';
 import { makeMovable } from './movable.js';
 import { createValueStream } from './readable.js';
-import { boundHook, callHook, Outcome, readStrategy, stateError, validateDictionary } from './support.js';
+import { boundHook, callHook, Outcome, readStrategy, stateError } from './support.js';
 import { createWritable } from './writable.js';
 
 const streamSlot = createSlot('TransformStream');

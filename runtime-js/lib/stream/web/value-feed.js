@@ -1,7 +1,8 @@
 // The controller of an ordinary readable web stream, whose chunks are any values.
 
 import { illegalConstructor } from '../../internal/errors.js';
-import { createSlot, defineInterface } from '../../internal/interface.js';
+import { defineInterface } from '../../internal/web-idl/interface.js';
+import { createSlot } from '../../internal/web-idl/slot.js';
 import { Feed } from './readable-core.js';
 import { SizedQueue, stateError } from './support.js';
 

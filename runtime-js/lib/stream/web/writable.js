@@ -1,10 +1,12 @@
 import { load } from 'native:loader';
 import { illegalConstructor, invalidArgType, invalidArgValue } from '../../internal/errors.js';
 import { defineHidden } from '../../internal/hidden.js';
-import { createSlot, defineInterface } from '../../internal/interface.js';
+import { validateDictionary } from '../../internal/web-idl/arguments.js';
+import { defineInterface } from '../../internal/web-idl/interface.js';
+import { createSlot } from '../../internal/web-idl/slot.js';
 import { STATUS } from '../status.js';
 import { makeMovable } from './movable.js';
-import { boundHook, readStrategy, rejectOnThrow, stateError, validateDictionary } from './support.js';
+import { boundHook, readStrategy, rejectOnThrow, stateError } from './support.js';
 import { WritableCore, WriteLock } from './writable-core.js';
 
 const streamSlot = createSlot('WritableStream');

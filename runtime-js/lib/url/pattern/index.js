@@ -2,7 +2,7 @@
 
 import { codedError, invalidArgType } from '../../internal/errors.js';
 import { validateBoolean } from '../../internal/validators.js';
-import { INSPECT, exposeInterface, showFields } from '../../internal/web-idl.js';
+import { INSPECT, defineInterface, showFields } from '../../internal/web-idl/interface.js';
 import { URL } from '../url.js';
 import { COMPONENTS, DEFAULT_PORTS, canonical, componentsOf } from './canonical.js';
 import { Component, escapePattern } from './component.js';
@@ -153,4 +153,4 @@ export class URLPattern {
   }
 }
 
-exposeInterface(URLPattern);
+defineInterface(URLPattern);
