@@ -76,10 +76,7 @@ export class WebSocket extends EventTarget {
   }
 
   #deliver(content) {
-    let data = content;
-    if (typeof content !== 'string') {
-      data = this.#binaryType === 'blob' ? new Blob([content]) : new Uint8Array(content).buffer;
-    }
+    const data = typeof content !== 'string' && this.#binaryType === 'blob' ? new Blob([content]) : content;
     const { MessageEvent } = load('worker_threads/message-event.js');
     this.dispatchEvent(new MessageEvent('message', { data, origin: this.#url.origin }));
   }

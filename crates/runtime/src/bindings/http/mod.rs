@@ -41,7 +41,6 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("frameChunk", ["chunk", "encoding"], body::frame_chunk);
     exports.function("transmit", ["handle", "head", "chunk", "encoding", "trailers"], body::transmit);
 
-    exports.function("webSocketKeys", [], websocket::handshake_keys);
-    exports.function("webSocketFrame", ["opcode", "payload"], websocket::client_frame);
+    websocket::define(exports);
     Ok(())
 }

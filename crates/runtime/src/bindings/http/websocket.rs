@@ -1,37 +1,193 @@
-//! The parts of a WebSocket client (RFC 6455) that need randomness or touch each byte.
+//! The frames and keys of a WebSocket client, on `tungstenite`. `websocket/channel.js` has the socket,
+//! and decides what to send.
 
-use sha1::{Digest, Sha1};
+use std::cell::RefCell;
+use std::io::{self, ErrorKind, Read, Write};
+use std::rc::Rc;
 
-use crate::binding::{Buffer, Bytes, CodedError};
+use tungstenite::error::ProtocolError;
+use tungstenite::handshake::client::generate_key;
+use tungstenite::handshake::derive_accept_key;
+use tungstenite::protocol::frame::coding::CloseCode;
+use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig, WebSocketContext};
+use tungstenite::{Error, Message};
 
-const HANDSHAKE_SUFFIX: &str = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
-const FINAL_FRAGMENT: u8 = 0x80;
-const MASKED: u8 = 0x80;
+use crate::binding::{
+    Buffer, Bytes, CodedError, Context, Exports, FromArg, IntoJs, JsResult, JsValue, array_buffer, with_bytes,
+};
 
-fn random<const N: usize>() -> Result<[u8; N], CodedError> {
-    let mut bytes = [0; N];
-    getrandom::fill(&mut bytes)
-        .map_err(|error| CodedError::new("ERR_OPERATION_FAILED", error.to_string()))?;
-    Ok(bytes)
+const MAX_MESSAGE_SIZE: usize = 128 << 20;
+const READ_BUFFER_SIZE: usize = 4 << 10;
+
+pub(super) fn define(exports: &mut Exports<'_>) {
+    exports.function("webSocketKeys", [], handshake_keys);
+    exports.function("createFrameReader", [], || FrameReader::new(MAX_MESSAGE_SIZE).map(Rc::new));
+    exports.function("readFrames", ["reader", "chunk"], read_frames);
+    exports.function("messageFrame", ["data"], message_frame);
+    exports.function("pongFrame", ["data"], |Bytes(data): Bytes| frame(Message::Pong(data.into())));
+    exports.function("closeFrame", ["code", "reason"], |code: Option<u16>, reason: String| {
+        frame(Message::Close(code.map(|code| CloseFrame { code: code.into(), reason: reason.into() })))
+    });
 }
 
 /// A new `Sec-WebSocket-Key`, and the `Sec-WebSocket-Accept` that answers it.
-pub(super) fn handshake_keys() -> Result<(String, String), CodedError> {
-    let key = base64_simd::STANDARD.encode_to_string(random::<16>()?);
-    let digest = Sha1::digest(format!("{key}{HANDSHAKE_SUFFIX}"));
-    Ok((key, base64_simd::STANDARD.encode_to_string(&digest[..])))
+fn handshake_keys() -> (String, String) {
+    let key = generate_key();
+    let accept = derive_accept_key(key.as_bytes());
+    (key, accept)
+}
+
+fn failed(error: Error) -> CodedError {
+    CodedError::new("ERR_OPERATION_FAILED", error.to_string())
+}
+
+/// Stands in for the socket: it has some bytes to read, and keeps what is written.
+#[derive(Default)]
+struct Wire<'a> {
+    incoming: &'a [u8],
+    outgoing: Vec<u8>,
+}
+
+impl Read for Wire<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.incoming.is_empty() { Err(ErrorKind::WouldBlock.into()) } else { self.incoming.read(buffer) }
+    }
+}
+
+impl Write for Wire<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.outgoing.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// A whole message as one masked frame.
-pub(super) fn client_frame(opcode: u8, Bytes(payload): Bytes) -> Result<Buffer, CodedError> {
-    let mut frame = vec![FINAL_FRAGMENT | opcode];
-    match u16::try_from(payload.len()) {
-        Ok(length @ ..=125) => frame.push(MASKED | length as u8),
-        Ok(length) => frame.extend([MASKED | 126].into_iter().chain(length.to_be_bytes())),
-        Err(_) => frame.extend([MASKED | 127].into_iter().chain((payload.len() as u64).to_be_bytes())),
+fn frame(message: Message) -> Result<Buffer, CodedError> {
+    let config = WebSocketConfig::default().read_buffer_size(0).write_buffer_size(0);
+    let mut wire = Wire::default();
+    WebSocketContext::new(Role::Client, Some(config)).write(&mut wire, message).map_err(failed)?;
+    Ok(Buffer(wire.outgoing))
+}
+
+fn message_frame(data: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let message = match data.as_string() {
+        Some(text) => Message::text(text.to_std_string_lossy()),
+        None => Message::binary(Bytes::from_arg(&data, "data", context)?.0),
+    };
+    frame(message).into_js(context)
+}
+
+/// Puts a server's frames together into messages.
+struct FrameReader(RefCell<WebSocketContext>);
+
+impl FrameReader {
+    fn new(max_size: usize) -> Result<Self, CodedError> {
+        let config = WebSocketConfig::default()
+            .read_buffer_size(READ_BUFFER_SIZE)
+            .max_frame_size(Some(max_size))
+            .max_message_size(Some(max_size));
+        let mut protocol = WebSocketContext::new(Role::Client, Some(config));
+        // Once it has closed, the crate only reads. Before, it would answer for itself, and report a close
+        // frame with a bad code as a good one with 1002, where Node fails the connection.
+        protocol.close(&mut Wire::default(), None).map_err(failed)?;
+        Ok(Self(RefCell::new(protocol)))
     }
-    let mask = random::<4>()?;
-    frame.extend(mask);
-    frame.extend(payload.iter().enumerate().map(|(index, byte)| byte ^ mask[index % 4]));
-    Ok(Buffer(frame))
+
+    /// What `chunk` completes, up to a close frame or a fault in the framing. Bad text is no such fault.
+    fn read(&self, chunk: &[u8]) -> Vec<Result<Message, Error>> {
+        let mut wire = Wire { incoming: chunk, ..Wire::default() };
+        let mut received = Vec::new();
+        loop {
+            let next = self.0.borrow_mut().read(&mut wire);
+            let is_last = match next {
+                Err(Error::Io(_)) => return received,
+                Err(Error::Utf8(_)) => false,
+                Ok(Message::Close(_)) | Err(_) => true,
+                Ok(_) => false,
+            };
+            received.push(next);
+            if is_last {
+                return received;
+            }
+        }
+    }
+}
+
+/// The reason and the code with which Node closes the connection.
+fn describe_fault(error: &Error) -> (&'static str, CloseCode) {
+    use ProtocolError::*;
+    let reason = match error {
+        Error::Utf8(_) => return ("Received invalid UTF-8 in text frame.", CloseCode::Invalid),
+        Error::Capacity(_) => return ("Payload size exceeds maximum allowed size", CloseCode::Size),
+        Error::Protocol(NonZeroReservedBits) => "RSV1, RSV2, RSV3 must be clear",
+        Error::Protocol(MaskedFrameFromServer) => "Frame cannot be masked",
+        Error::Protocol(FragmentedControlFrame) => "Invalid frame type was fragmented.",
+        Error::Protocol(ControlFrameTooBig) => "Control frame either too large or fragmented",
+        Error::Protocol(ExpectedFragment(_)) => "Expected continuation frame",
+        Error::Protocol(UnexpectedContinueFrame) => "Unexpected continuation frame",
+        Error::Protocol(InvalidCloseSequence) => "Received close frame with a 1-byte body.",
+        _ => "Invalid opcode received",
+    };
+    (reason, CloseCode::Protocol)
+}
+
+/// Node decodes text as `TextDecoder` does, which drops a byte order mark.
+fn without_bom(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
+/// A list of `[kind, data, code]`. The kinds `close` and `fault` have a reason for their data, and a code.
+fn read_frames(reader: Rc<FrameReader>, chunk: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let mut events: Vec<(&str, JsValue, Option<u16>)> = Vec::new();
+    for received in with_bytes(&chunk, "chunk", context, |chunk| reader.read(chunk))? {
+        events.push(match received {
+            Ok(Message::Text(text)) => ("message", without_bom(&text).into_js(context)?, None),
+            Ok(Message::Binary(bytes)) => ("message", array_buffer(&bytes, context)?.into(), None),
+            Ok(Message::Ping(bytes)) => ("ping", array_buffer(&bytes, context)?.into(), None),
+            Ok(Message::Pong(_) | Message::Frame(_)) => continue,
+            Ok(Message::Close(None)) => ("close", "".into_js(context)?, None),
+            Ok(Message::Close(Some(CloseFrame { code, reason }))) => {
+                ("close", without_bom(&reason).into_js(context)?, Some(code.into()))
+            }
+            Err(error) => {
+                let (reason, code) = describe_fault(&error);
+                ("fault", reason.into_js(context)?, Some(code.into()))
+            }
+        });
+    }
+    events.into_js(context)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn fragments_count_toward_the_limit() {
+        let received = FrameReader::new(3).unwrap().read(&[0x02, 2, 1, 2, 0x80, 2, 3, 4]);
+        assert!(matches!(&received[..], [Err(error)] if describe_fault(error).1 == CloseCode::Size));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn chunk_boundaries_do_not_matter(
+            payloads in prop::collection::vec(prop::collection::vec(any::<u8>(), 0..126), 0..8),
+            chunk_size in 1..200_usize,
+        ) {
+            let bytes: Vec<u8> =
+                payloads.iter().flat_map(|payload| [&[0x82, payload.len() as u8], &payload[..]].concat()).collect();
+            let reader = FrameReader::new(125).unwrap();
+            let received = bytes.chunks(chunk_size).flat_map(|chunk| reader.read(chunk));
+            let received: Vec<Vec<u8>> = received.map(|message| message.unwrap().into_data().into()).collect();
+            prop_assert_eq!(received, payloads);
+        }
+    }
 }
