@@ -20,7 +20,7 @@ const url = {
 };
 
 defineLazyExports(url, 'url/url.js', ['URL']);
-defineLazyExports(url, 'url/pattern/index.js', ['URLPattern']);
+defineLazyExports(url, 'url/pattern.js', ['URLPattern']);
 defineLazyExports(url, 'url/search-params.js', ['URLSearchParams']);
 defineLazyExports(url, 'url/legacy/index.js', ['Url', 'parse', 'format', 'resolve', 'resolveObject']);
 

@@ -59,6 +59,8 @@ pub(crate) mod timers;
 
 pub(crate) mod url;
 
+mod url_pattern;
+
 pub(crate) mod util;
 
 pub(crate) mod v8;
@@ -105,6 +107,7 @@ pub(crate) fn find(name: &str) -> Option<Define> {
         "string_decoder" => string_decoder::define,
         "timers" => timers::define,
         "url" => url::define,
+        "url_pattern" => url_pattern::define,
         "util" => util::define,
         "v8" => v8::define,
         "vm" => vm::define,

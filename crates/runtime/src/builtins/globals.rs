@@ -24,7 +24,7 @@ const FROM_FILES: &[(&str, &[&str])] = &[
     ("internal/dom-exception.js", &["DOMException"]),
     ("internal/navigator.js", &["navigator", "Navigator"]),
     ("perf_hooks/performance.js", &["performance", "Performance"]),
-    ("url/pattern/index.js", &["URLPattern"]),
+    ("url/pattern.js", &["URLPattern"]),
     ("url/search-params.js", &["URLSearchParams"]),
     ("url/url.js", &["URL"]),
     ("websocket/index.js", &["CloseEvent", "WebSocket"]),

@@ -1,0 +1,63 @@
+//! Parses a pattern with the `urlpattern` crate, and corrects two things that it does to paths.
+
+use url::Url;
+use urlpattern::component::Component;
+use urlpattern::quirks::{self, StringOrInit};
+use urlpattern::{RegexSyntax, UrlPattern, UrlPatternInit, UrlPatternOptions};
+
+use super::Expression;
+
+const SPECIAL_SCHEMES: [&str; 6] = ["http", "https", "ws", "wss", "ftp", "file"];
+
+/// `None` if the pattern is malformed.
+pub(super) fn parse(
+    input: StringOrInit<'_>,
+    base: Option<&str>,
+    ignore_case: bool,
+) -> Option<UrlPattern<Expression>> {
+    let mut init = match input {
+        // `quirks` would match the protocol of a string with the `regex` crate.
+        StringOrInit::String(text) => {
+            let base = base.map(Url::parse).transpose().ok()?;
+            UrlPatternInit::parse_constructor_string::<Expression>(&text, base).ok()?
+        }
+        fields => quirks::process_construct_pattern_input(fields, base).ok()?,
+    };
+    if let (Some(path), Some(base)) = (&mut init.pathname, &init.base_url) {
+        resolve(path, base);
+    }
+    let path = init.pathname.clone();
+    let options = UrlPatternOptions { regex_syntax: RegexSyntax::EcmaScript, ignore_case };
+    let mut pattern = UrlPattern::parse(init, options.clone()).ok()?;
+    if let Some(path) = path
+        && !SPECIAL_SCHEMES.iter().any(|scheme| pattern.protocol.matcher.matches(scheme).is_some())
+    {
+        pattern.pathname = opaque_path(&path, options)?;
+    }
+    Some(pattern)
+}
+
+/// Puts the base's folder before a relative path. The crate would read a `+` or `(` in the folder as syntax.
+fn resolve(path: &mut String, base: &Url) {
+    if !base.cannot_be_a_base() && !["/", "\\/", "{/"].iter().any(|root| path.starts_with(root)) {
+        let folder = base.path().trim_end_matches(|character| character != '/');
+        let escaped = folder
+            .chars()
+            .flat_map(|character| ["+*?:{}()\\".contains(character).then_some('\\'), Some(character)]);
+        path.insert_str(0, &escaped.flatten().collect::<String>());
+    }
+}
+
+/// The path under a scheme such as `data` or `app`, where a slash is plain text. The crate would turn the
+/// one in `*/png` into `%2F`, and split `/:name` into segments, so it is shown control characters in their place.
+fn opaque_path(path: &str, options: UrlPatternOptions) -> Option<Component<Expression>> {
+    const SLASH: &str = "\x01\x1f\x02";
+    const ENCODED_SLASH: &str = "%01%1F%02";
+    let (protocol, pathname) = (Some("data".into()), Some(path.replace('/', SLASH)));
+    let init = UrlPatternInit { protocol, pathname, ..Default::default() };
+    let mut component = UrlPattern::<Expression>::parse(init, options).ok()?.pathname;
+    for text in [&mut component.pattern_string, &mut component.regexp.as_mut().ok()?.source] {
+        *text = text.replace(ENCODED_SLASH, "/").replace(SLASH, "/");
+    }
+    Some(component)
+}
