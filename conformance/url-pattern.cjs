@@ -18,11 +18,12 @@ const cases = [
   [[{ pathname: '/:name((?!admin)\\w+(?<!x))' }], { pathname: '/user' }, { pathname: '/admin' }, { pathname: '/box' }],
   [[{ pathname: '/([\\w--\\d]+)' }], { pathname: '/ab' }, { pathname: '/a1' }],
   [[{ pathname: '/a/:b.js', search: 'q=:q' }, { ignoreCase: true }], 'http://h/A/B.JS?Q=1'],
+  [[{ search: 'q=:q(.+?)' }], { search: 'q=a' }],
   [[':file', 'https://a.test/c++/(x)/index'], 'https://a.test/c++/(x)/y', 'https://a.test/cc/x/y'],
   [['data\\:*/png*'], 'data:image/png;base64,', 'data:image%2Fpng'],
   [['app://host/books/:id'], 'app://host/books/1/2', 'app://host/books'],
   [['app://host/%2F:id([^\\/]+)'], 'app://host/%2F1', 'app://host/%2F1/2', 'app://host//1'],
-  [[], 'no URL', { port: 'x' }, { pathname: 'a', baseURL: 'http://h/b/c' }],
+  [[], 'a b/../c', '/a?q#h', '//h:1/a', '?q', 'http://', { port: 'x' }, { pathname: 'a', baseURL: 'http://h/b/c' }],
 ];
 for (const [args, ...inputs] of cases) {
   const pattern = new URLPattern(...args);

@@ -6,7 +6,7 @@ use urlpattern::RegexSyntax;
 use urlpattern::regexp::RegExp;
 
 /// How many of the matcher's polls a protocol's expression may take over the name of one scheme.
-const MAX_POLLS: u32 = 100;
+const MAX_POLLS: u32 = 10;
 
 /// A JavaScript regular expression as text. The crate's own kinds have the syntax of the `regex` crate.
 pub(super) struct Expression {

@@ -6,6 +6,7 @@ mod parse;
 use std::panic::catch_unwind;
 
 use coil_core::native::{Context, Exports, FromArg, JsObject, JsResult, JsValue, property};
+use url::{ParseError, Url};
 use urlpattern::UrlPattern;
 use urlpattern::component::Component;
 use urlpattern::quirks::{self, MatchInput, StringOrInit};
@@ -62,9 +63,14 @@ fn compile(Input(input): Input, base: Option<String>, ignore_case: bool) -> Opti
 
 /// What a pattern's components are matched against. `None` if the input is no URL.
 fn components_of(Input(input): Input, base: Option<String>) -> Option<Vec<String>> {
-    let (input, _) = quirks::process_match_input(input, base.as_deref()).ok()??;
+    // The standard refuses a relative URL without a base, such as a request's. Node matches it, with no protocol.
+    let lacks_base = base.is_none()
+        && matches!(&input, StringOrInit::String(text) if Url::parse(text) == Err(ParseError::RelativeUrlWithoutBase));
+    let base = if lacks_base { Some("none://") } else { base.as_deref() };
+    let (input, _) = quirks::process_match_input(input, base).ok()??;
     let MatchInput { protocol, username, password, hostname, port, pathname, search, hash } =
         quirks::parse_match_input(input)?;
+    let protocol = if lacks_base { String::new() } else { protocol };
     Some(vec![protocol, username, password, hostname, port, pathname, search, hash])
 }
 

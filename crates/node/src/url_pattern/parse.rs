@@ -1,4 +1,4 @@
-//! Parses a pattern with the `urlpattern` crate, and corrects two things that it does to paths.
+//! Parses a pattern with the `urlpattern` crate, and corrects it where it departs from Node.
 
 use url::Url;
 use urlpattern::component::Component;
@@ -8,6 +8,9 @@ use urlpattern::{RegexSyntax, UrlPattern, UrlPatternInit, UrlPatternOptions};
 use super::Expression;
 
 const SPECIAL_SCHEMES: [&str; 6] = ["http", "https", "ws", "wss", "ftp", "file"];
+/// The crate takes this group for a wildcard, so it is given one that means the same.
+const LAZY_GROUP: &str = "(.+?)";
+const LAZY_GROUP_STAND_IN: &str = "(.+?(?:))";
 
 /// `None` if the pattern is malformed.
 pub(super) fn parse(
@@ -26,6 +29,10 @@ pub(super) fn parse(
     if let (Some(path), Some(base)) = (&mut init.pathname, &init.base_url) {
         resolve(path, base);
     }
+    let UrlPatternInit { protocol, username, password, port, pathname, search, hash, .. } = &mut init;
+    for text in [protocol, username, password, port, pathname, search, hash].into_iter().flatten() {
+        *text = text.replace(LAZY_GROUP, LAZY_GROUP_STAND_IN);
+    }
     let path = init.pathname.clone();
     let options = UrlPatternOptions { regex_syntax: RegexSyntax::EcmaScript, ignore_case };
     let mut pattern = UrlPattern::parse(init, options.clone()).ok()?;
@@ -33,6 +40,10 @@ pub(super) fn parse(
         && !SPECIAL_SCHEMES.iter().any(|scheme| pattern.protocol.matcher.matches(scheme).is_some())
     {
         pattern.pathname = opaque_path(&path, options)?;
+    }
+    let UrlPattern { protocol, username, password, port, pathname, search, hash, .. } = &mut pattern;
+    for component in [protocol, username, password, port, pathname, search, hash] {
+        component.pattern_string = component.pattern_string.replace(LAZY_GROUP_STAND_IN, LAZY_GROUP);
     }
     Some(pattern)
 }
