@@ -25,6 +25,7 @@ mod repl;
 mod string_decoder;
 mod timers;
 mod url;
+mod url_pattern;
 mod util;
 mod v8;
 mod vm;
@@ -74,6 +75,7 @@ fn find_native(name: &str) -> Option<Define> {
         "tls" => |_| Ok(()),
         "tty" => coil_node_net::tty::define,
         "url" => url::define,
+        "url_pattern" => url_pattern::define,
         "util" => util::define,
         "v8" => v8::define,
         "vm" => vm::define,
