@@ -4,15 +4,13 @@ use std::io::{self, Read};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
 use coil_core::SetupError;
 use coil_core::settings::Settings;
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use coil_sys::children;
+use coil_sys::signals::{HANG_UP, INTERRUPT, Latch, TERMINATE};
 
 const DEFAULT_TIMEOUT_MS: u64 = 10_000;
 const CHECK_INTERVAL: Duration = Duration::from_millis(2);
@@ -67,7 +65,7 @@ pub(super) struct Runner {
     cwd: PathBuf,
     timeout: Duration,
     compares_output: bool,
-    interrupted: Arc<AtomicBool>,
+    interrupted: Latch,
 }
 
 impl Runner {
@@ -82,9 +80,9 @@ impl Runner {
         {
             return Err(refuse("needs a script that it can run many times"));
         }
-        let interrupted = Arc::new(AtomicBool::new(false));
-        for signal in [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|_| settings.process.is_real) {
-            signal_hook::flag::register(signal, interrupted.clone())?;
+        let interrupted = Latch::default();
+        for signal in [HANG_UP, INTERRUPT, TERMINATE].into_iter().filter(|_| settings.process.is_real) {
+            interrupted.catch(signal)?;
         }
         let mut words = flags.words_without(|name| name.starts_with("--explore"));
         words.extend(settings.args.first().filter(|first| first.starts_with('-')).map(|_| "--".into()));
@@ -101,7 +99,7 @@ impl Runner {
     }
 
     pub(super) fn is_interrupted(&self) -> bool {
-        self.interrupted.load(Ordering::SeqCst)
+        self.interrupted.is_set()
     }
 
     fn arguments(&self, seed: u64, extra_flags: &[String]) -> Vec<String> {
@@ -145,15 +143,13 @@ impl Runner {
             .spawn()?;
         let (output, errors) =
             (read_in_background(child.stdout.take()), read_in_background(child.stderr.take()));
-        let (pid, start) = (Pid::from_child(&child), Instant::now());
+        let start = Instant::now();
         // The child stays unreaped until its group is killed, so that its number cannot be reused.
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        let has_ended = || !matches!(waitid(WaitId::Pid(pid), options), Ok(None));
-        while !has_ended() && !self.is_interrupted() && start.elapsed() < self.timeout {
+        while !children::has_ended(&child) && !self.is_interrupted() && start.elapsed() < self.timeout {
             thread::sleep(CHECK_INTERVAL);
         }
-        let is_hung = !has_ended();
-        _ = kill_process_group(pid, Signal::KILL);
+        let is_hung = !children::has_ended(&child);
+        _ = children::kill_group(&child);
         let status = child.wait()?;
         let ending = if is_hung { Ending::Hung(self.timeout) } else { Ending::Status(status) };
         // A detached grandchild may hold the pipes open for ever.

@@ -1,8 +1,9 @@
 //! One query: asking each server in turn, round after round.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 use std::time::Duration;
 
+use coil_node_net::permitted::{NetAddress, NetHost};
 use hickory_resolver::Hosts;
 use hickory_resolver::proto::op::{Message, Query};
 use hickory_resolver::proto::rr::RecordType;
@@ -44,10 +45,10 @@ impl Patience {
 }
 
 pub(super) struct Question {
-    pub(super) name: String,
+    pub(super) name: NetHost,
     /// A record type such as `MX`, or `reverse` for the names of the address in `name`.
     pub(super) kind: String,
-    pub(super) servers: Vec<SocketAddr>,
+    pub(super) servers: Vec<NetAddress>,
     pub(super) local_addresses: Vec<IpAddr>,
     pub(super) patience: Patience,
 }
@@ -64,7 +65,7 @@ impl Question {
     }
 
     fn query(&self) -> Result<Query, &'static str> {
-        let name = names::parse(&self.name).ok_or("EBADNAME")?;
+        let name = names::parse(self.name.as_str()).ok_or("EBADNAME")?;
         // RFC 7686: asking for such a name would only leak it.
         if name.iter().skip(1).next_back().is_some_and(|label| label.eq_ignore_ascii_case(b"onion")) {
             return Err("ENOTFOUND");
@@ -73,7 +74,7 @@ impl Question {
     }
 
     async fn answer_reverse(&self, sockets: &Sockets) -> Outcome {
-        let Ok(address) = self.name.parse::<IpAddr>() else { return Err("EBADNAME").into() };
+        let Ok(address) = self.name.as_str().parse::<IpAddr>() else { return Err("EBADNAME").into() };
         let query = Query::query(address.into(), RecordType::PTR);
         if let Some(listed) = Hosts::from_system().ok().and_then(|hosts| hosts.lookup_static_host(&query)) {
             return Ok(listed.answers().to_vec()).into();

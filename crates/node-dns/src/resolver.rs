@@ -10,8 +10,8 @@ use coil_core::native::{
     Callback, Context, ContextExt, Exports, Function, IntoError, IntoJs, JsObject, JsResult, JsValue,
     SysContext, property,
 };
-use coil_core::permission::{self, Access};
 use coil_loop::{Handle, Receiver, Sender};
+use coil_node_net::permitted::NetHost;
 use rustc_hash::FxHashMap;
 use tokio::sync::oneshot;
 use tokio::task::AbortHandle;
@@ -81,7 +81,7 @@ fn read_patience(options: &JsObject, context: &mut Context) -> JsResult<Patience
 
 /// Returns the query's id. The callback gets a code or the records, and the place of the server that replied.
 fn query(
-    name: String,
+    name: NetHost,
     kind: String,
     servers: Vec<String>,
     local_addresses: Vec<String>,
@@ -89,10 +89,9 @@ fn query(
     callback: Function,
     context: &mut Context,
 ) -> JsResult<u32> {
-    permission::require(Access::Net, context)?;
     let patience = read_patience(&options, context)?;
-    let question =
-        Question { name, kind, servers: parsed(servers), local_addresses: parsed(local_addresses), patience };
+    let servers = parsed(servers).into_iter().map(|server| name.access().to(server)).collect();
+    let question = Question { name, kind, servers, local_addresses: parsed(local_addresses), patience };
     let queries: Rc<Queries> = context.state();
     let worker = match queries.worker.get() {
         Some(worker) => worker,

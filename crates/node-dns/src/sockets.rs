@@ -4,11 +4,12 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
 use coil_core::mutex::lock;
+use coil_node_net::permitted::NetAddress;
 use hickory_resolver::proto::op::Query;
 use rustc_hash::FxHashMap;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -24,7 +25,7 @@ type Ticket = (u16, u64);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Route {
-    pub(super) server: SocketAddr,
+    pub(super) server: NetAddress,
     pub(super) local: Option<IpAddr>,
     pub(super) is_tcp: bool,
 }
@@ -53,7 +54,7 @@ async fn carry_udp(route: Route, mut outbox: Outbox, waiters: &Waiters) -> io::R
         if route.server.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
     let socket = UdpSocket::bind((route.local.unwrap_or(any), 0)).await?;
     // Once connected, it hears from nobody else, and learns that the server's port is closed.
-    socket.connect(route.server).await?;
+    socket.connect(*route.server).await?;
     let mut buffer = vec![0; u16::MAX.into()];
     loop {
         tokio::select! {
@@ -71,7 +72,7 @@ async fn carry_tcp(route: Route, mut outbox: Outbox, waiters: &Waiters) -> io::R
         socket.bind((local, 0).into())?;
     }
     socket.set_nodelay(true)?;
-    let (mut reader, mut writer) = socket.connect(route.server).await?.into_split();
+    let (mut reader, mut writer) = socket.connect(*route.server).await?.into_split();
     let write = async {
         while let Some(message) = outbox.recv().await {
             let length = u16::try_from(message.len()).map_err(io::Error::other)?;

@@ -7,7 +7,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use boa_engine::object::builtins::JsDate;
 use coil_core::codec::{self, Encoding};
 use coil_core::native::*;
-use rustix::fs::{OFlags, Timespec};
+use coil_sys::files::OpenFlags;
 
 /// The same checks, for the functions that are written in JavaScript.
 pub(super) fn define(exports: &mut Exports<'_>) {
@@ -126,26 +126,26 @@ impl FromArg for Mode {
 }
 
 /// Reads `'r'`, `'wx+'` and their like, or a number.
-pub(super) fn open_flags(value: &JsValue, context: &mut Context) -> JsResult<OFlags> {
+pub(super) fn open_flags(value: &JsValue, context: &mut Context) -> JsResult<OpenFlags> {
     if value.is_number() {
-        return Ok(OFlags::from_bits_retain(i32::from_arg(value, "flags", context)? as _));
+        return Ok(OpenFlags::from_bits(i32::from_arg(value, "flags", context)?));
     }
     let spelled = if value.is_null_or_undefined() { Some("r".into()) } else { value.as_string() };
     let flags = spelled.and_then(|spelled: JsString| {
         let spelled = spelled.to_std_string_lossy();
         let letters = spelled.strip_suffix('+').unwrap_or(&spelled);
         let flags = match letters {
-            "r" => OFlags::empty(),
-            "rs" | "sr" => OFlags::SYNC,
-            "w" => OFlags::CREATE | OFlags::TRUNC,
-            "wx" | "xw" => OFlags::CREATE | OFlags::TRUNC | OFlags::EXCL,
-            "a" => OFlags::CREATE | OFlags::APPEND,
-            "ax" | "xa" => OFlags::CREATE | OFlags::APPEND | OFlags::EXCL,
-            "as" | "sa" => OFlags::CREATE | OFlags::APPEND | OFlags::SYNC,
+            "r" => OpenFlags::READ,
+            "rs" | "sr" => OpenFlags::SYNC,
+            "w" => OpenFlags::CREATE | OpenFlags::TRUNCATE,
+            "wx" | "xw" => OpenFlags::CREATE | OpenFlags::TRUNCATE | OpenFlags::EXCLUSIVE,
+            "a" => OpenFlags::CREATE | OpenFlags::APPEND,
+            "ax" | "xa" => OpenFlags::CREATE | OpenFlags::APPEND | OpenFlags::EXCLUSIVE,
+            "as" | "sa" => OpenFlags::CREATE | OpenFlags::APPEND | OpenFlags::SYNC,
             _ => return None,
         };
-        let one_way = if letters.contains('r') { OFlags::RDONLY } else { OFlags::WRONLY };
-        Some(flags | if letters == spelled { one_way } else { OFlags::RDWR })
+        let one_way = if letters.contains('r') { OpenFlags::READ } else { OpenFlags::WRITE };
+        Some(flags | if letters == spelled { one_way } else { OpenFlags::READ_WRITE })
     });
     flags.ok_or_else(|| invalid_arg_value("flags", value, "is invalid", context))
 }
@@ -187,13 +187,9 @@ impl FromArg for OwnerId {
 pub(super) struct Time(pub(super) f64);
 
 impl Time {
-    pub(super) fn timespec(&self) -> Timespec {
-        // A number holds today's times only to the microsecond.
-        let microseconds = (self.0 * 1e6).round() as i64;
-        Timespec {
-            tv_sec: microseconds.div_euclid(1_000_000),
-            tv_nsec: microseconds.rem_euclid(1_000_000) * 1000,
-        }
+    /// A number holds today's times only to the microsecond.
+    pub(super) fn microseconds(&self) -> i64 {
+        (self.0 * 1e6).round() as i64
     }
 }
 

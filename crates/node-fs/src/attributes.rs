@@ -1,13 +1,13 @@
 //! Permissions, owners and times.
 
 use std::fs::Permissions;
+use std::os::fd::AsFd;
 use std::os::unix::fs::{self as unix, PermissionsExt};
 
 use coil_core::library::call_export;
 use coil_core::native::*;
 use coil_core::permission;
-use coil_sys::open_files;
-use rustix::fs::{Access, AtFlags, CWD, Timestamps};
+use coil_sys::files::{self, Times};
 
 use super::arguments::{Mode, OwnerId, ThreeBits, Time};
 use super::with_file;
@@ -33,7 +33,7 @@ struct Changeable(Descriptor);
 impl FromArg for Changeable {
     fn from_arg(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
         let descriptor = Descriptor::from_arg(value, name, context)?;
-        if let Ok(link) = descriptor.fd().map(open_files::link_to) {
+        if let Ok(link) = descriptor.fd().map(files::link_to) {
             permission::require_for(permission::Access::Write(&link), "".as_ref(), context)?;
         }
         Ok(Self(descriptor))
@@ -41,7 +41,7 @@ impl FromArg for Changeable {
 }
 
 fn access(path: ReadPath, mode: ThreeBits) -> SysResult<()> {
-    rustix::fs::access(path.as_ref(), Access::from_bits_retain(mode.0 as _)).syscall("access").path(&path)
+    files::check_access(&path, mode.0).syscall("access").path(&path)
 }
 
 fn exists(path: JsValue, context: &mut Context) -> JsResult<bool> {
@@ -74,21 +74,19 @@ fn fchown(Changeable(descriptor): Changeable, user: OwnerId, group: OwnerId) -> 
     with_file(&descriptor, |file| unix::fchown(file, user.0, group.0)).syscall("fchown")
 }
 
-fn timestamps(accessed: &Time, modified: &Time) -> Timestamps {
-    Timestamps { last_access: accessed.timespec(), last_modification: modified.timespec() }
+fn times(accessed: &Time, modified: &Time) -> Times {
+    Times { accessed: accessed.microseconds(), modified: modified.microseconds() }
 }
 
 fn utimes(path: WritePath, accessed: Time, modified: Time) -> SysResult<()> {
-    let times = timestamps(&accessed, &modified);
-    rustix::fs::utimensat(CWD, path.as_ref(), &times, AtFlags::empty()).syscall("utime").path(&path)
+    files::set_times(&path, times(&accessed, &modified)).syscall("utime").path(&path)
 }
 
 fn lutimes(path: WriteLinkPath, accessed: Time, modified: Time) -> SysResult<()> {
-    let times = timestamps(&accessed, &modified);
-    rustix::fs::utimensat(CWD, path.as_ref(), &times, AtFlags::SYMLINK_NOFOLLOW).syscall("lutime").path(&path)
+    files::set_link_times(&path, times(&accessed, &modified)).syscall("lutime").path(&path)
 }
 
 fn futimes(Changeable(descriptor): Changeable, accessed: Time, modified: Time) -> SysResult<()> {
-    with_file(&descriptor, |file| Ok(rustix::fs::futimens(file, &timestamps(&accessed, &modified))?))
+    with_file(&descriptor, |file| files::set_open_times(file.as_fd(), times(&accessed, &modified)))
         .syscall("futime")
 }

@@ -13,6 +13,7 @@ use coil_core::library;
 use coil_core::mutex::lock;
 use coil_core::native::*;
 use coil_core::permission::{Access, Permissions, file_identity};
+use coil_sys::errno::Errno;
 use rustc_hash::FxHashMap;
 
 use super::arguments::{Format, Name, Options};
@@ -246,7 +247,7 @@ fn opendir(root: ReadPath, options: ListOptions) -> SysResult<OpenDirectory> {
 
 fn read_entries(directory: OpenDirectory, count: usize) -> SysResult<Listing> {
     let mut cursor = lock(&directory.0);
-    let cursor = cursor.as_mut().ok_or(SysError::new(libc::EBADF, "readdir"))?;
+    let cursor = cursor.as_mut().ok_or(SysError::new(Errno::BADF.negative(), "readdir"))?;
     let entries = std::iter::from_fn(|| cursor.next().transpose()).take(count).collect::<io::Result<_>>();
     Ok(Listing {
         entries: entries.syscall("readdir")?,

@@ -2,13 +2,14 @@
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{IntoRawFd, OwnedFd};
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use coil_core::native::*;
 use coil_core::permission::Access;
-use rustix::fs::OFlags;
+use coil_sys::errno::Errno;
+use coil_sys::files::{OpenFlags, clone_contents, close, open};
 
 use super::arguments::{Mode, ThreeBits, open_flags};
 use super::with_file;
@@ -41,7 +42,7 @@ pub(super) fn define(exports: &mut Exports<'_>) {
 /// The arguments of `open`, with the permissions checked that its flags call for.
 pub(super) struct OpenRequest {
     path: PathArg,
-    flags: OFlags,
+    flags: OpenFlags,
     mode: Mode,
 }
 
@@ -53,12 +54,11 @@ impl OpenRequest {
         context: &mut Context,
     ) -> JsResult<Self> {
         let (path, flags) = (PathArg::from_arg(path, "path", context)?, open_flags(flags, context)?);
-        let follows_link =
-            !flags.contains(OFlags::NOFOLLOW) && !flags.contains(OFlags::CREATE | OFlags::EXCL);
-        if flags & OFlags::RWMODE != OFlags::WRONLY {
+        let follows_link = flags.follows_link();
+        if flags.may_read() {
             path.require(if follows_link { Access::Read } else { Access::ReadLink }, context)?;
         }
-        if flags.intersects(OFlags::RWMODE | OFlags::CREATE | OFlags::TRUNC | OFlags::APPEND) {
+        if flags.may_write() {
             path.require(if follows_link { Access::Write } else { Access::WriteLink }, context)?;
         }
         Ok(Self { path, flags, mode: Mode::for_creation(mode, 0o666, context)? })
@@ -67,18 +67,6 @@ impl OpenRequest {
     pub(super) fn open(&self) -> SysResult<OwnedFd> {
         open(&self.path, self.flags, self.mode.0).syscall("open").path(&self.path)
     }
-}
-
-fn open(path: &Path, flags: OFlags, mode: u32) -> io::Result<OwnedFd> {
-    let mode = rustix::fs::Mode::from_bits_truncate(mode as _);
-    Ok(rustix::io::retry_on_intr(|| rustix::fs::open(path, flags | OFlags::CLOEXEC, mode))?)
-}
-
-/// Unlike a drop, this reports a write that the file system could not finish.
-pub(super) fn close(descriptor: OwnedFd) -> io::Result<()> {
-    // SAFETY: we own the descriptor, and it is not used again.
-    let failure = (unsafe { libc::close(descriptor.into_raw_fd()) } != 0).then(io::Error::last_os_error);
-    failure.filter(|error| error.kind() != io::ErrorKind::Interrupted).map_or(Ok(()), Err)
 }
 
 /// Zero when it is left out or negative.
@@ -95,7 +83,7 @@ fn ftruncate(descriptor: Descriptor, length: Length) -> SysResult<()> {
 }
 
 fn truncate(path: WritePath, length: Length) -> SysResult<()> {
-    File::from(open(&path, OFlags::RDWR, 0).syscall("open").path(&path)?)
+    File::from(open(&path, OpenFlags::READ_WRITE, 0).syscall("open").path(&path)?)
         .set_len(length.0)
         .syscall("ftruncate")
 }
@@ -108,10 +96,11 @@ fn copy(from: &Path, to: &Path, mode: u32) -> io::Result<()> {
     let mut source = File::open(from)?;
     let original = source.metadata()?;
     if original.is_dir() {
-        return Err(rustix::io::Errno::ISDIR.into());
+        return Err(Errno::ISDIR.into());
     }
-    let exclusive = if mode & COPY_EXCLUSIVE == 0 { OFlags::empty() } else { OFlags::EXCL };
-    let mut target = File::from(open(to, OFlags::WRONLY | OFlags::CREATE | exclusive, original.mode())?);
+    let flags = OpenFlags::WRITE | OpenFlags::CREATE;
+    let flags = if mode & COPY_EXCLUSIVE == 0 { flags } else { flags | OpenFlags::EXCLUSIVE };
+    let mut target = File::from(open(to, flags, original.mode())?);
     let existing = target.metadata()?;
     if (existing.dev(), existing.ino()) == (original.dev(), original.ino()) {
         return Ok(());
@@ -123,9 +112,9 @@ fn copy(from: &Path, to: &Path, mode: u32) -> io::Result<()> {
         target.set_len(0)?;
         target.set_permissions(original.permissions())?;
         match (mode & (COPY_TRY_CLONE | COPY_MUST_CLONE) != 0)
-            .then(|| rustix::fs::ioctl_ficlone(&target, &source))
+            .then(|| clone_contents(source.as_fd(), target.as_fd()))
         {
-            Some(cloned) if cloned.is_ok() || mode & COPY_MUST_CLONE != 0 => Ok(cloned?),
+            Some(cloned) if cloned.is_ok() || mode & COPY_MUST_CLONE != 0 => cloned,
             _ => io::copy(&mut source, &mut target).map(drop),
         }
     };

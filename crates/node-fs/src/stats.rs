@@ -63,9 +63,9 @@ fn fstat(descriptor: Descriptor, options: StatOptions) -> SysResult<Option<Stats
 }
 
 fn statfs(path: ReadPath, options: StatOptions) -> SysResult<StatFs> {
-    let found = rustix::fs::statfs(path.as_ref()).syscall("statfs").path(&path)?;
-    let sizes = [found.f_type as u64, found.f_bsize as u64, found.f_frsize as u64];
-    let counts = [found.f_blocks, found.f_bfree, found.f_bavail, found.f_files, found.f_ffree];
+    let it = coil_sys::files::file_system(&path).syscall("statfs").path(&path)?;
+    let sizes = [it.kind, it.block_size, it.fragment_size];
+    let counts = [it.blocks, it.free_blocks, it.available_blocks, it.files, it.free_files];
     Ok(StatFs { fields: [&sizes[..], &counts].concat(), is_bigint: options.is_bigint })
 }
 

@@ -6,6 +6,7 @@ use std::os::unix::fs::FileExt;
 use coil_core::mutex::lock;
 use coil_core::native::{View, *};
 use coil_core::process::{Input, Stdio};
+use coil_sys::errno::Errno;
 
 use super::with_file;
 
@@ -44,7 +45,7 @@ impl Channel {
                     lock(reader).read(bytes)
                 }
                 (Self::Standard(_, 0), _) => io::stdin().read(bytes),
-                (Self::Standard(..), _) => Err(rustix::io::Errno::BADF.into()),
+                (Self::Standard(..), _) => Err(Errno::BADF.into()),
             };
             if !result.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::Interrupted) {
                 return result;

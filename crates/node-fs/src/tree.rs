@@ -11,6 +11,8 @@ use std::time::Duration;
 use coil_core::library::call_export;
 use coil_core::native::*;
 use coil_core::permission::{self, Access};
+use coil_sys::errno::Errno;
+use coil_sys::files::make_unique_folder;
 
 use super::arguments::{Format, Mode, Name, Options};
 
@@ -90,12 +92,8 @@ impl FromArg for Template {
 }
 
 fn mkdtemp(Template(template): Template, format: Format) -> SysResult<Name> {
-    let mut made = [template.as_os_str().as_bytes(), b"\0"].concat();
-    // SAFETY: `made` ends in a null byte, and the call changes only the six bytes before it.
-    if unsafe { libc::mkdtemp(made.as_mut_ptr().cast()) }.is_null() {
-        return Err(io::Error::last_os_error()).syscall("mkdtemp").path(&template);
-    }
-    made.pop();
+    let mut made =
+        make_unique_folder(&template).syscall("mkdtemp").path(&template)?.into_os_string().into_vec();
     let as_given = made.split_off(made.len() - template.given().as_os_str().len());
     Ok(Name(OsString::from_vec(as_given), format))
 }
@@ -176,13 +174,13 @@ fn unless_gone(removed: io::Result<()>) -> io::Result<()> {
 }
 
 fn remove_tree(path: &Path, options: &RemoveOptions) -> io::Result<()> {
-    const PASSING: [i32; 5] = [libc::EBUSY, libc::EMFILE, libc::ENFILE, libc::ENOTEMPTY, libc::EPERM];
+    const PASSING: [Errno; 5] = [Errno::BUSY, Errno::MFILE, Errno::NFILE, Errno::NOTEMPTY, Errno::PERM];
     let mut attempts = 1..=options.retries;
     loop {
         let removed = unless_gone(std::fs::remove_dir_all(path));
         let may_pass = removed
             .as_ref()
-            .is_err_and(|error| error.raw_os_error().is_some_and(|errno| PASSING.contains(&errno)));
+            .is_err_and(|error| Errno::from_io_error(error).is_some_and(|errno| PASSING.contains(&errno)));
         match attempts.next() {
             Some(attempt) if may_pass => std::thread::sleep(options.retry_delay.saturating_mul(attempt)),
             _ => return removed,

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use coil_core::native::*;
 use coil_loop::{Handle, Interest, Ready, Watcher};
-use coil_sys::changes::{ChangeQueue, WatchId};
+use coil_sys::files::{ChangeQueue, WatchId};
 use rustc_hash::FxHashMap;
 
 use super::arguments::{Format, Name};

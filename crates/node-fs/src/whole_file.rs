@@ -12,11 +12,13 @@ use coil_core::codec::{self, Encoding};
 use coil_core::library::call_export;
 use coil_core::native::{View, *};
 use coil_loop::JobKind;
+use coil_sys::errno::Errno;
+use coil_sys::files::close;
 
 use boa_engine::host::may_allocate;
 
 use super::arguments::{Format, Options};
-use super::file::{OpenRequest, close};
+use super::file::OpenRequest;
 use super::transfer::Channel;
 use super::with_file;
 
@@ -141,7 +143,7 @@ impl<T: Task> Operation for WholeFile<T> {
         };
         size_pool(context);
         let on_opened = |opened: Result<_, _>, context: &mut Context| {
-            proceed(opened.unwrap_or(Err(SysError::new(libc::EIO, "open"))), context)
+            proceed(opened.unwrap_or(Err(SysError::new(Errno::IO.negative(), "open"))), context)
         };
         context.event_loop().submit(name, JobKind::Ordinary, || target.open(), on_opened);
     }
@@ -192,7 +194,7 @@ impl Task for ReadAll {
         let (mut bytes, mut step) = (Vec::new(), if size > 0 { size } else { FIRST_STEP });
         let count = loop {
             if !may_allocate(bytes.len() + step as usize) || bytes.try_reserve_exact(step as usize).is_err() {
-                return Err(SysError::new(libc::ENOMEM, "read"));
+                return Err(SysError::new(Errno::NOMEM.negative(), "read"));
             }
             let is_full = reader.take(step).read_to_end(&mut bytes).syscall("read")? as u64 == step;
             step = bytes.len() as u64;

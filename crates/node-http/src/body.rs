@@ -4,6 +4,7 @@ use boa_engine::object::builtins::JsUint8Array;
 use coil_core::codec::{self, Encoding};
 use coil_core::native::{Buffer, Context, JsResult, JsString, JsValue, with_bytes};
 use coil_node_net::{Stream, Written};
+use coil_sys::errno::Errno;
 
 use super::text;
 
@@ -74,6 +75,6 @@ pub(super) fn transmit(
     Ok(Some(match written {
         Ok(Written::All) => 0,
         Ok(Written::Queued) => 1,
-        Err(error) => -error.raw_os_error().unwrap_or(libc::EIO),
+        Err(error) => Errno::from_io_error(&error).unwrap_or(Errno::IO).negative(),
     }))
 }

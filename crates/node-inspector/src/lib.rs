@@ -1,17 +1,17 @@
 //! `native:inspector`: carries the DevTools protocol between sockets and `inspector/remote.js`, which speaks it.
 
+mod address;
 mod http;
 mod server;
 
 use std::cell::RefCell;
-use std::net::ToSocketAddrs;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use coil_core::library::call_export;
-use coil_core::native::{Context, ContextExt, Exports, IntoError, JsResult, SysContext, SysError};
-use coil_core::permission::{self, Access};
+use coil_core::native::{Context, ContextExt, Exports, IntoError, JsResult, SysContext};
 
+use self::address::InspectorAddress;
 use self::http::Target;
 use self::server::{Incoming, Server};
 
@@ -43,19 +43,15 @@ fn listen(
     url: String,
     context: &mut Context,
 ) -> JsResult<String> {
-    permission::require(Access::Inspector, context)?;
+    let address = InspectorAddress::check(&host, port, context)?;
     let (incoming, inbox) = mpsc::channel();
     let remote = context.core().remote.clone();
     let deliver = move |message| {
         _ = incoming.send(message);
         remote.run(|context| call_export("inspector/remote.js", "readMessages", &[], context).map(drop));
     };
-    let start = || {
-        let address = (host.as_str(), port).to_socket_addrs().ok().and_then(|mut found| found.next());
-        let address = address.ok_or_else(|| SysError::new(-libc::EADDRNOTAVAIL, "listen"))?;
-        Server::start(address, Target { id, title, url }, deliver).syscall("listen")
-    };
-    let server = start().map_err(|error| error.into_error(context))?;
+    let server = Server::start(address, Target { id, title, url }, deliver).syscall("listen");
+    let server = server.map_err(|error| error.into_error(context))?;
     let address = server.address.to_string();
     context.state::<Inspector>().0.replace(Some((server, inbox)));
     Ok(address)

@@ -11,6 +11,7 @@ use mio::{Events, Interest, Poll, Token, Waker};
 use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Message, WebSocket};
 
+use super::address::InspectorAddress;
 use super::http::{Target, answer};
 
 const LISTENER: Token = Token(0);
@@ -35,11 +36,11 @@ pub(super) struct Server {
 impl Server {
     /// `deliver` is called on the server's thread.
     pub(super) fn start(
-        address: SocketAddr,
+        address: InspectorAddress,
         target: Target,
         deliver: impl Fn(Incoming) + Send + 'static,
     ) -> io::Result<Self> {
-        let mut listener = TcpListener::bind(address)?;
+        let mut listener = TcpListener::bind(address.get())?;
         let address = listener.local_addr()?;
         let poll = Poll::new()?;
         poll.registry().register(&mut listener, LISTENER, Interest::READABLE)?;

@@ -1,13 +1,11 @@
-//! IP addresses and the paths of Unix sockets, from and to their text.
+//! IP addresses, from and to their text.
 
 use std::io;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr, SocketAddrV6};
-use std::path::PathBuf;
 
-use coil_core::native::{Context, ContextExt, JsObject, JsResult, JsString, PathArg, SysError, js_string};
-use coil_core::permission::{self, Access};
-use coil_sys::network::{interface_index, interface_name};
-use rustix::io::Errno;
+use coil_core::native::{Context, JsObject, JsResult, JsString, SysError, js_string};
+use coil_sys::errno::Errno;
+use coil_sys::interfaces::{interface_index, interface_name};
 use socket2::SockAddr;
 
 /// The address in `text`, and for IPv6 the zone after a `%`.
@@ -40,41 +38,13 @@ pub(super) fn number(text: String, is_v6: bool) -> Option<String> {
 }
 
 /// `EINVAL` if `text` is no IP address. A zone that names no interface is left out.
-pub fn socket_address(text: &str, port: u16) -> io::Result<SocketAddr> {
+pub(crate) fn socket_address(text: &str, port: u16) -> io::Result<SocketAddr> {
     Ok(match parse(text).ok_or(Errno::INVAL)? {
         (IpAddr::V6(ip), Some(zone)) => {
             SocketAddrV6::new(ip, port, 0, zone.parse().unwrap_or_else(|_| interface_index(zone))).into()
         }
         (ip, _) => SocketAddr::new(ip, port),
     })
-}
-
-/// The file of a Unix socket. A name that starts with a zero is abstract, and has none.
-pub(super) fn socket_file(path: &str, context: &Context) -> Option<PathBuf> {
-    // An address has room for only about 100 bytes, so a path stays relative where it can.
-    let file = if context.process().is_real {
-        path.into()
-    } else {
-        PathArg::new(path.into(), context).to_path_buf()
-    };
-    (!path.starts_with('\0')).then_some(file)
-}
-
-/// Throws unless the script may write to the file of the Unix socket `path`, as the system also asks.
-/// `creates` is for listening, which does not follow a link at the end of the path.
-pub(super) fn require_socket_file(path: &str, creates: bool, context: &mut Context) -> JsResult<()> {
-    let Some(file) = socket_file(path, context) else { return Ok(()) };
-    let file = std::path::absolute(file).unwrap_or_else(|_| "/".into());
-    let access = if creates { Access::WriteLink(&file) } else { Access::Write(&file) };
-    permission::require_for(access, path.as_ref(), context)
-}
-
-pub(super) fn unix_address(path: &str, context: &Context) -> io::Result<SockAddr> {
-    match socket_file(path, context) {
-        Some(_) if path.contains('\0') => Err(Errno::INVAL.into()),
-        Some(file) => SockAddr::unix(file),
-        None => SockAddr::unix(path),
-    }
 }
 
 /// The text of the address, and the name of its family.

@@ -1,13 +1,13 @@
 //! The descriptor under a handle.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd, RawFd};
 
 use coil_core::native::{Context, ContextExt, Descriptor};
 use coil_core::process::Descriptors;
 use coil_loop::Watcher;
-use rustix::fs::FileType;
-use rustix::io::Errno;
+use coil_sys::descriptors;
+use coil_sys::errno::Errno;
 use socket2::{Domain, SockRef, Socket, Type};
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -22,9 +22,9 @@ pub enum Kind {
 
 impl Kind {
     fn of(fd: BorrowedFd<'_>) -> io::Result<Self> {
-        Ok(match FileType::from_raw_mode(rustix::fs::fstat(fd)?.st_mode) {
-            FileType::Fifo => Self::Pipe,
-            FileType::Socket => {
+        Ok(match descriptors::kind(fd)? {
+            descriptors::Kind::Pipe => Self::Pipe,
+            descriptors::Kind::Socket => {
                 let socket = SockRef::from(&fd);
                 match (socket.local_addr()?.is_unix(), socket.r#type()?) {
                     (true, Type::STREAM) => Self::UnixSocket,
@@ -33,7 +33,7 @@ impl Kind {
                     _ => return Err(Errno::INVAL.into()),
                 }
             }
-            _ if rustix::termios::isatty(fd) => Self::Terminal,
+            _ if fd.is_terminal() => Self::Terminal,
             _ => Self::File,
         })
     }
@@ -110,7 +110,7 @@ impl Device {
                 device.is_shared = true;
                 return Ok(device);
             }
-            rustix::io::ioctl_fionbio(fd, true)?;
+            descriptors::set_nonblocking(fd)?;
             Ok(Self::in_table(number, kind, context))
         })
     }

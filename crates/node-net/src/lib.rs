@@ -8,6 +8,7 @@ mod device;
 pub mod dgram;
 pub mod link;
 mod listener;
+pub mod permitted;
 mod stream;
 pub mod tty;
 

@@ -12,7 +12,7 @@ use coil_core::native::{
     SysError,
 };
 use coil_loop::{Handle, Interest, Ready};
-use rustix::io::Errno;
+use coil_sys::errno::Errno;
 use slab::Slab;
 use socket2::SockRef;
 

@@ -9,14 +9,14 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use coil_core::native::{Context, ContextExt, Exports, JsResult, Origin, SysError, js_string};
-use coil_core::permission::{self, Access, file_identity};
+use coil_core::permission::file_identity;
 use coil_loop::{Interest, Ready};
-use rustix::io::Errno;
+use coil_sys::errno::Errno;
 use socket2::Domain;
 
-use super::address::{require_socket_file, socket_address, socket_file, unix_address};
 use super::device::{Device, Kind};
 use super::link::{self, Link, Live, Resource};
+use super::permitted::{self, BindPath, NetAccess, NetHost};
 use super::{Stream, status};
 
 /// As many as one turn turns away when there are no descriptors left.
@@ -36,6 +36,7 @@ impl Spare {
 struct Listener {
     link: Link,
     device: RefCell<Option<Device>>,
+    access: NetAccess,
     /// The file that binding made, which goes when the listener does.
     file: RefCell<Option<SocketFile>>,
 }
@@ -67,9 +68,9 @@ impl Resource for Listener {
 
 impl Listener {
     fn new(context: &mut Context) -> JsResult<Rc<Self>> {
-        permission::require(Access::Net, context)?;
+        let access = NetAccess::check(context)?;
         let link = Link::new(Origin::capture("server", context), context);
-        Ok(Rc::new(Self { link, device: RefCell::default(), file: RefCell::default() }))
+        Ok(Rc::new(Self { link, device: RefCell::default(), access, file: RefCell::default() }))
     }
 
     fn take_device(&self, make: impl FnOnce() -> io::Result<Device>) -> i32 {
@@ -82,35 +83,35 @@ impl Listener {
 
     fn bind(
         self: Rc<Self>,
-        ip: String,
+        ip: NetHost,
         port: u16,
         is_v6_only: bool,
         reuses_port: bool,
         context: &mut Context,
     ) -> i32 {
         self.take_device(|| {
-            let address = socket_address(&ip, port)?;
-            let device = Device::create(Domain::for_address(address), Kind::Tcp, context)?;
+            let address = ip.with_port(port)?;
+            let device = Device::create(Domain::for_address(*address), Kind::Tcp, context)?;
             let socket = device.socket();
             socket.set_reuse_address(true)?;
             socket.set_reuse_port(reuses_port)?;
             if address.is_ipv6() {
                 socket.set_only_v6(is_v6_only)?;
             }
-            socket.bind(&address.into())?;
+            address.bind(&socket)?;
             Ok(device)
         })
     }
 
-    fn bind_path(&self, path: String, context: &mut Context) -> i32 {
+    fn bind_path(&self, path: &BindPath, context: &mut Context) -> i32 {
         self.take_device(|| {
             let device = Device::create(Domain::UNIX, Kind::UnixSocket, context)?;
             // Node reports a missing folder as it does on Windows.
             let reword = |error: io::Error| {
                 if error.kind() == io::ErrorKind::NotFound { Errno::ACCESS.into() } else { error }
             };
-            device.socket().bind(&unix_address(&path, context)?).map_err(reword)?;
-            let file = socket_file(&path, context).and_then(|file| std::path::absolute(file).ok());
+            path.bind(&device.socket()).map_err(reword)?;
+            let file = path.file().and_then(|file| std::path::absolute(file).ok());
             self.file.replace(file.map(|path| SocketFile { identity: file_identity(&path), path }));
             Ok(device)
         })
@@ -129,7 +130,7 @@ impl Listener {
         let mut device = self.device.borrow_mut();
         let device = device.as_mut().ok_or(Errno::BADF)?;
         device.socket().set_nonblocking(true)?;
-        device.socket().listen(backlog)?;
+        permitted::listen(&device.socket(), backlog, self.access)?;
         if device.watcher.is_none() {
             link::watch(self, device, Interest::READABLE, Self::on_ready)?;
         }
@@ -181,8 +182,8 @@ pub(super) fn define(exports: &mut Exports<'_>) {
     link::define_common::<Listener>(exports.class("ListenerHandle", [], Listener::new))
         .method("open", ["fd"], Listener::open)
         .method("bind", ["address", "port", "ipv6Only", "reusePort"], Listener::bind)
-        .method("bindPath", ["path"], |this: Live<Listener>, path: String, context: &mut Context| {
-            require_socket_file(&path, true, context).map(|()| this.bind_path(path, context))
+        .method("bindPath", ["path"], |this: Live<Listener>, path: BindPath, context: &mut Context| {
+            this.bind_path(&path, context)
         })
         .method(
             "openToAll",

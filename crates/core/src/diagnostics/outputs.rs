@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use coil_diagnostics::{Gauges, Profile, Recorder, Sink, Trace};
-use coil_sys::usage;
+use coil_sys::process::{resident_memory, resource_usage};
 
 use crate::SetupError;
 use crate::flags::Flags;
@@ -118,9 +118,9 @@ impl Outputs {
     }
 
     pub(super) fn gauges(&self) -> Gauges {
-        let [user, system, ..] = usage::resource_usage(false);
+        let [user, system, ..] = resource_usage(false);
         let cpu = Duration::from_micros((user + system).cast_unsigned());
-        Gauges { cpu, memory: usage::resident_memory(), handles: self.handles.load(Ordering::Relaxed) }
+        Gauges { cpu, memory: resident_memory(), handles: self.handles.load(Ordering::Relaxed) }
     }
 
     /// A failure is reported, and leaves the program's exit code alone.

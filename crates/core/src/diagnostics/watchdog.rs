@@ -2,13 +2,13 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
 use boa_engine::Context;
 use coil_diagnostics::Recorder;
-use signal_hook::consts::{SIGINT, SIGTERM};
+use coil_sys::signals::{self, Latch};
 
 use super::Outputs;
 use crate::context::ContextExt;
@@ -36,11 +36,11 @@ impl Watchdog {
         context: &Context,
     ) -> io::Result<Self> {
         let (shared, interrupt) = (Arc::<Shared>::default(), context.interrupt_handle().clone());
-        let (received, listened) = (Arc::<AtomicUsize>::default(), context.core().listened_signals.clone());
+        let (received, listened) = (Latch::default(), context.core().listened_signals.clone());
         // A server never ends by itself, so these signals are how its files get written.
         if context.process().is_real && outputs.is_wanted() {
-            for signal in [SIGINT, SIGTERM] {
-                signal_hook::flag::register_usize(signal, received.clone(), signal as usize)?;
+            for signal in [signals::INTERRUPT, signals::TERMINATE] {
+                received.catch(signal)?;
                 listened.intercept(signal);
             }
         }
@@ -51,10 +51,10 @@ impl Watchdog {
                     state.wants_sample.store(true, Ordering::Relaxed);
                     interrupt.request();
                 }
-                if let signal @ 1.. = received.swap(0, Ordering::SeqCst) as i32 {
+                if let Some(signal) = received.take() {
                     outputs.write();
                     if !listened.contains(signal) {
-                        coil_sys::disposition::act_by_default(signal);
+                        signals::act_by_default(signal);
                     }
                 }
                 thread::park_timeout(Duration::from_micros(

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::{fmt, io};
 
 use boa_engine::JsNativeError;
-use coil_sys::errno;
+use coil_sys::errno::{self, Errno};
 
 use crate::native::{Context, IntoError, JsError, JsResult, JsString, JsValue, PathArg};
 
@@ -31,12 +31,13 @@ impl SysError {
 
     /// The negative number that Node would report for `error`.
     pub fn errno_of(error: &io::Error) -> i32 {
-        -error.raw_os_error().unwrap_or(match error.kind() {
-            io::ErrorKind::InvalidInput => libc::EINVAL,
-            io::ErrorKind::OutOfMemory => libc::ENOMEM,
-            io::ErrorKind::WouldBlock => libc::EAGAIN,
-            _ => libc::EIO,
-        })
+        let errno = Errno::from_io_error(error).unwrap_or(match error.kind() {
+            io::ErrorKind::InvalidInput => Errno::INVAL,
+            io::ErrorKind::OutOfMemory => Errno::NOMEM,
+            io::ErrorKind::WouldBlock => Errno::AGAIN,
+            _ => Errno::IO,
+        });
+        errno.negative()
     }
 }
 
@@ -85,9 +86,9 @@ impl From<io::Error> for SysError {
     }
 }
 
-impl From<rustix::io::Errno> for SysError {
-    fn from(errno: rustix::io::Errno) -> Self {
-        Self::new(errno.raw_os_error(), "")
+impl From<Errno> for SysError {
+    fn from(errno: Errno) -> Self {
+        Self::new(errno.negative(), "")
     }
 }
 

@@ -4,6 +4,8 @@ use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 use std::sync::{Arc, Mutex};
 
+use coil_sys::descriptors::{is_inherited, set_close_on_exec};
+use coil_sys::errno::Errno;
 use rustc_hash::FxHashMap;
 
 use crate::mutex::lock;
@@ -108,20 +110,11 @@ impl Descriptors {
         if self.reaches_inherited && !owned.contains_key(&number) && is_inherited(number) {
             // SAFETY: it is open and has no owner. With the flag set, it never passes for inherited
             // again, not even while it waits on the pool to be closed.
-            let descriptor = unsafe {
-                libc::fcntl(number, libc::F_SETFD, libc::FD_CLOEXEC);
-                OwnedFd::from_raw_fd(number)
-            };
+            let descriptor = unsafe { OwnedFd::from_raw_fd(number) };
+            _ = set_close_on_exec(descriptor.as_fd());
             owned.insert(number, Entry::new(descriptor, 0));
         }
     }
-}
-
-/// Everything that Coil opens closes on `exec`, and nothing that came through an `exec` does.
-fn is_inherited(number: RawFd) -> bool {
-    // SAFETY: `F_GETFD` only reads a flag, and fails cleanly on a number that is not open.
-    let flags = unsafe { libc::fcntl(number, libc::F_GETFD) };
-    flags >= 0 && flags & libc::FD_CLOEXEC == 0
 }
 
 impl Descriptor {
@@ -131,7 +124,7 @@ impl Descriptor {
             Kind::Owned(owned) => Ok(owned.as_fd()),
             // SAFETY: it was open when it was looked up, and only the script itself can close it.
             Kind::Standard(number) => Ok(unsafe { BorrowedFd::borrow_raw(*number) }),
-            Kind::Unknown => Err(io::Error::from_raw_os_error(libc::EBADF)),
+            Kind::Unknown => Err(Errno::BADF.into()),
         }
     }
 
@@ -140,7 +133,7 @@ impl Descriptor {
     pub fn into_owned(self) -> io::Result<OwnedFd> {
         match self.0 {
             Kind::Owned(owned) => Arc::try_unwrap(owned).or_else(|shared| shared.try_clone()),
-            Kind::Standard(_) | Kind::Unknown => Err(io::Error::from_raw_os_error(libc::EBADF)),
+            Kind::Standard(_) | Kind::Unknown => Err(Errno::BADF.into()),
         }
     }
 }

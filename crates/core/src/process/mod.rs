@@ -14,7 +14,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use rustix::fs::Mode;
+use coil_sys::process::replace_umask;
 
 use crate::mutex::lock;
 
@@ -46,10 +46,9 @@ impl Process {
         let mut umask = DEFAULT_UMASK;
         if is_real {
             // The only way to read the mask is to set it.
-            let inherited = rustix::process::umask(Mode::from_raw_mode(DEFAULT_UMASK));
-            rustix::process::umask(inherited);
-            umask = inherited.bits();
-            coil_sys::startup::prepare_process();
+            umask = replace_umask(DEFAULT_UMASK);
+            replace_umask(umask);
+            coil_sys::process::prepare();
         }
         let (cwd, umask) = (Arc::new(Mutex::new(cwd)), Arc::new(Mutex::new(umask)));
         Self { is_real, cwd, umask, env, descriptors: Descriptors::new(is_real) }
@@ -81,7 +80,7 @@ impl Process {
     pub fn set_umask(&self, mask: u32) -> u32 {
         let mask = mask & 0o777;
         if self.is_real {
-            rustix::process::umask(Mode::from_raw_mode(mask));
+            replace_umask(mask);
         }
         std::mem::replace(&mut lock(&self.umask), mask)
     }

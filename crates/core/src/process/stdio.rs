@@ -4,8 +4,8 @@ use std::io::{self, Read, Write};
 use std::os::fd::BorrowedFd;
 use std::sync::{Arc, Mutex};
 
-use rustix::event::{PollFd, PollFlags};
-use rustix::io::Errno;
+use coil_sys::descriptors;
+use coil_sys::errno::Errno;
 
 use crate::mutex::lock;
 
@@ -44,9 +44,9 @@ impl Stdio {
     /// The process's descriptor for stream 0, 1 or 2, unless the host has replaced that stream.
     pub fn inherited(&self, stream: i32) -> Option<BorrowedFd<'static>> {
         match (stream, &self.input, &self.output, &self.error) {
-            (0, Input::Inherited, ..) => Some(rustix::stdio::stdin()),
-            (1, _, Output::Inherited, _) => Some(rustix::stdio::stdout()),
-            (2, .., Output::Inherited) => Some(rustix::stdio::stderr()),
+            (0, Input::Inherited, ..) => Some(descriptors::standard_input()),
+            (1, _, Output::Inherited, _) => Some(descriptors::standard_output()),
+            (2, .., Output::Inherited) => Some(descriptors::standard_error()),
             _ => None,
         }
     }
@@ -80,14 +80,14 @@ impl Stdio {
 
 fn write_whole(descriptor: BorrowedFd<'_>, mut bytes: &[u8]) -> io::Result<()> {
     while !bytes.is_empty() {
-        match rustix::io::write(descriptor, bytes) {
+        match descriptors::write(descriptor, bytes) {
             Ok(written) => bytes = &bytes[written..],
             // Another process that shares the pipe may have made it non-blocking.
-            Err(Errno::AGAIN) => {
-                _ = rustix::event::poll(&mut [PollFd::new(&descriptor, PollFlags::OUT)], None)
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                descriptors::await_writable(descriptor)
             }
-            Err(Errno::INTR) => {}
-            Err(errno) => return Err(errno.into()),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
         }
     }
     Ok(())

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use boa_engine::{Context, JsArgs, JsError, JsNativeError, JsResult, JsString, JsValue};
 use coil_core::native::{ContextExt, invalid_arg_value};
 use coil_core::permission::{self, Access};
+use coil_sys::errno::Errno;
 
 use super::super::resolve::{Target, is_relative, join, node_modules_paths};
 use super::super::values::{
@@ -174,7 +175,7 @@ pub(super) fn stat(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
     permission::require(Access::Read(&path), context)?;
     Ok(match path.metadata() {
         Ok(metadata) => i32::from(metadata.is_dir()),
-        Err(error) => -error.raw_os_error().unwrap_or(libc::ENOENT),
+        Err(error) => Errno::from_io_error(&error).unwrap_or(Errno::NOENT).negative(),
     }
     .into())
 }

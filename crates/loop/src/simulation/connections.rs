@@ -5,10 +5,10 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::os::fd::AsRawFd;
+use std::os::fd::AsFd;
 use std::{io, mem};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use coil_sys::{descriptors, sockets};
 use socket2::{SockAddr, Socket};
 
 use crate::Ready;
@@ -36,8 +36,7 @@ pub(super) fn make_repeatable(socket: &Socket) -> io::Result<()> {
     // A buffer of no stated size grows with the measured rate.
     socket.set_send_buffer_size(BUFFER_BYTES)?;
     socket.set_recv_buffer_size(BUFFER_BYTES)?;
-    // Reno is in every kernel, and does not pace its packets.
-    socket.set_tcp_congestion(b"reno")
+    sockets::stop_pacing(socket.as_fd())
 }
 
 fn port_of(address: io::Result<SockAddr>) -> Option<u16> {
@@ -57,21 +56,9 @@ impl Connection {
         })
     }
 
-    /// The kernel's account of the connection, or zeros.
-    fn info(&self) -> libc::tcp_info {
-        let mut length = size_of::<libc::tcp_info>() as libc::socklen_t;
-        // SAFETY: `tcp_info` holds only integers, and the kernel writes at most `length` bytes of it.
-        unsafe {
-            let mut info: libc::tcp_info = mem::zeroed();
-            let place = (&raw mut info).cast();
-            libc::getsockopt(self.socket.as_raw_fd(), libc::SOL_TCP, libc::TCP_INFO, place, &mut length);
-            info
-        }
-    }
-
     fn has_filled_congestion_window(&self) -> bool {
-        let info = self.info();
-        info.tcpi_unacked >= info.tcpi_snd_cwnd.max(1)
+        let progress = sockets::tcp_progress(self.socket.as_fd());
+        progress.unacknowledged >= progress.congestion_window.max(1)
     }
 }
 
@@ -87,7 +74,7 @@ pub(super) struct Connections {
 impl Connections {
     pub(super) fn add(&mut self, origin: u64, socket: Socket) -> io::Result<()> {
         make_repeatable(&socket)?;
-        if socket.is_listener()? {
+        if sockets::is_listening(socket.as_fd())? {
             self.listeners.insert(origin, socket);
         } else {
             self.open.insert(origin, Connection::new(socket));
@@ -102,7 +89,7 @@ impl Connections {
 
     /// Sends now the acknowledgement that the kernel would send on a timer.
     pub(super) fn acknowledge(&self, origin: u64) {
-        self.open.get(&origin).inspect(|connection| _ = connection.socket.set_tcp_quickack(true));
+        self.open.get(&origin).inspect(|connection| _ = sockets::acknowledge_now(connection.socket.as_fd()));
     }
 
     /// Whether a kernel event says anything that the last one did not. A late acknowledgement
@@ -111,7 +98,8 @@ impl Connections {
         let Some(connection) = self.open.get_mut(&origin).filter(|it| it.ports().is_some()) else {
             return true;
         };
-        let input = Some((connection.info().tcpi_bytes_received, ready.read_closed));
+        let input =
+            Some((sockets::tcp_progress(connection.socket.as_fd()).bytes_received, ready.read_closed));
         let has_new_input = ready.readable && mem::replace(&mut connection.reported_input, input) != input;
         let has_new_room = ready.writable && mem::take(&mut connection.awaits_room);
         has_new_input || has_new_room
@@ -176,14 +164,15 @@ impl Connections {
             Some(connection.peer.get_or_init(|| *peer))
         });
         match peer {
-            Some(peer) => Some(rustix::io::ioctl_fionread(&self.open.get(peer)?.socket).ok()? as usize),
+            Some(peer) => sockets::unread_bytes(self.open.get(peer)?.socket.as_fd()).ok(),
             None => self.has_yet_to_accept(peer_port).then_some(connection.most_unread),
         }
     }
 
     fn has_yet_to_accept(&self, port: u16) -> bool {
-        self.listeners.values().filter(|it| port_of(it.local_addr()) == Some(port)).any(|listener| {
-            poll(&mut [PollFd::new(listener, PollFlags::IN)], Some(&Timespec::default())) == Ok(1)
-        })
+        self.listeners
+            .values()
+            .filter(|it| port_of(it.local_addr()) == Some(port))
+            .any(|listener| descriptors::is_readable(listener.as_fd()).unwrap_or(false))
     }
 }

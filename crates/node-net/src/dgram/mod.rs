@@ -4,22 +4,22 @@ mod multicast;
 
 use std::cell::{Cell, RefCell};
 use std::io;
-use std::os::fd::RawFd;
+use std::os::fd::{AsFd, RawFd};
 use std::rc::Rc;
 
 use coil_core::native::{
     Callback, Context, Exports, Function, JsResult, JsValue, Origin, SysError, js_string, new_buffer,
     with_bytes,
 };
-use coil_core::permission::{self, Access};
 use coil_loop::{Handle, Interest, Ready};
-use rustix::io::Errno;
-use rustix::net::RecvFlags;
-use socket2::{Domain, SockAddr};
+use coil_sys::errno::Errno;
+use coil_sys::sockets;
+use socket2::Domain;
 
-use crate::address::{describe, socket_address};
+use crate::address::describe;
 use crate::device::{Device, Kind};
 use crate::link::{self, Link, Live, MAX_READS_PER_EVENT, Resource, with_read_buffer};
+use crate::permitted::{NetAccess, NetAddress, NetHost, send_to_peer};
 use crate::{number_or_errno, status};
 
 struct Udp {
@@ -61,9 +61,9 @@ impl Udp {
     }
 
     /// An address of the other family is `EINVAL`.
-    fn address(&self, ip: &str, port: u16) -> io::Result<SockAddr> {
-        let address = socket_address(ip, port)?;
-        if address.is_ipv6() == self.is_v6.get() { Ok(address.into()) } else { Err(Errno::INVAL.into()) }
+    fn address(&self, ip: &NetHost, port: u16) -> io::Result<NetAddress> {
+        let address = ip.with_port(port)?;
+        if address.is_ipv6() == self.is_v6.get() { Ok(address) } else { Err(Errno::INVAL.into()) }
     }
 
     /// Makes the socket, unless there is one.
@@ -121,14 +121,9 @@ impl Udp {
 
     /// False if nothing was waiting.
     fn receive_one(&self, buffer: &mut [u8], context: &mut Context) -> bool {
-        match self
-            .with_socket(|socket| Ok(rustix::net::recvfrom(&*socket, &mut *buffer, RecvFlags::DONTWAIT)?))
-        {
-            Ok((length, _, sender)) => {
-                let Some(sender) = sender.and_then(|sender| std::net::SocketAddr::try_from(sender).ok())
-                else {
-                    return true;
-                };
+        match self.with_socket(|socket| sockets::receive_from(socket.as_fd(), buffer)) {
+            Ok((_, None)) => {}
+            Ok((length, Some(sender))) => {
                 self.link.emit(js_string!("onmessage"), context, |context| {
                     let (address, family) = describe(sender);
                     Ok(vec![
@@ -150,44 +145,42 @@ impl Udp {
 
 fn bind(
     this: Rc<Udp>,
-    ip: String,
+    ip: NetHost,
     port: u16,
     is_v6_only: bool,
     reuses_address: bool,
     reuses_port: bool,
     context: &mut Context,
-) -> JsResult<i32> {
-    permission::require(Access::Net, context)?;
-    Ok(status(this.create(context).and_then(|()| {
+) -> i32 {
+    status(this.create(context).and_then(|()| {
         this.with_socket(|socket| {
             socket.set_reuse_address(reuses_address)?;
             socket.set_reuse_port(reuses_port)?;
             if is_v6_only {
                 socket.set_only_v6(true)?;
             }
-            socket.bind(&this.address(&ip, port)?)
+            this.address(&ip, port)?.bind(&socket)
         })
-    })))
+    }))
 }
 
-fn connect(this: Rc<Udp>, ip: String, port: u16, context: &mut Context) -> JsResult<i32> {
-    permission::require(Access::Net, context)?;
-    Ok(status(this.with_socket(|socket| socket.connect(&this.address(&ip, port)?))))
+fn connect(this: Rc<Udp>, ip: NetHost, port: u16) -> i32 {
+    status(this.with_socket(|socket| this.address(&ip, port)?.connect(&socket)))
 }
 
 /// A connected socket gives no address. `EAGAIN` means that there is no room: see `whenWritable`.
 fn send(
     this: Rc<Udp>,
     message: JsValue,
-    ip: Option<String>,
+    ip: Option<NetHost>,
     port: Option<u16>,
     context: &mut Context,
 ) -> JsResult<i32> {
-    permission::require(Access::Net, context)?;
+    let access = NetAccess::check(context)?;
     with_bytes(&message, "message", context, |bytes| {
         status(this.with_socket(|socket| match ip.zip(port) {
-            Some((ip, port)) => socket.send_to(bytes, &this.address(&ip, port)?).map(drop),
-            None => socket.send(bytes).map(drop),
+            Some((ip, port)) => this.address(&ip, port)?.send(&socket, bytes).map(drop),
+            None => send_to_peer(&socket, bytes, access).map(drop),
         }))
     })
 }
@@ -227,7 +220,7 @@ pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         .method("bind", ["address", "port", "ipv6Only", "reuseAddr", "reusePort"], bind)
         .method("connect", ["address", "port"], connect)
         .method("disconnect", [], |this: Rc<Udp>| {
-            status(this.with_socket(|socket| Ok(rustix::net::connect_unspec(&*socket)?)))
+            status(this.with_socket(|socket| sockets::disconnect(socket.as_fd())))
         })
         .method("send", ["message", "address", "port"], send)
         .method("whenWritable", ["callback"], when_writable)

@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use coil_core::native::{Callback, Context, JsValue, SysError};
 use coil_loop::Ready;
-use rustix::io::Errno;
-use socket2::{Domain, SockAddr};
+use coil_sys::errno::Errno;
+use socket2::Domain;
 
 use super::Stream;
 use super::transport::Transport;
-use crate::address::{socket_address, unix_address};
 use crate::device::{Device, Kind};
 use crate::link::Resource;
+use crate::permitted::{ConnectPath, NetHost};
 use crate::status;
 
 impl Stream {
@@ -30,26 +30,26 @@ impl Stream {
     }
 
     /// Chooses the local end of the connection to come.
-    pub(super) fn bind(&self, ip: &str, port: u16, context: &Context) -> io::Result<()> {
-        let address = socket_address(ip, port)?;
-        let device = self.unconnected_device(Domain::for_address(address), Kind::Tcp, context)?;
+    pub(super) fn bind(&self, ip: &NetHost, port: u16, context: &Context) -> io::Result<()> {
+        let address = ip.with_port(port)?;
+        let device = self.unconnected_device(Domain::for_address(*address), Kind::Tcp, context)?;
         device.socket().set_reuse_address(true)?;
-        device.socket().bind(&address.into())?;
+        address.bind(&device.socket())?;
         self.state().transport = Transport::Device(device);
         Ok(())
     }
 
     pub(super) fn connect(
         self: &Rc<Self>,
-        ip: &str,
+        ip: &NetHost,
         port: u16,
         callback: Callback,
         context: &Context,
     ) -> io::Result<()> {
-        let address = socket_address(ip, port)?;
-        let device = self.unconnected_device(Domain::for_address(address), Kind::Tcp, context)?;
+        let address = ip.with_port(port)?;
+        let device = self.unconnected_device(Domain::for_address(*address), Kind::Tcp, context)?;
         self.link.event_loop.schedule().connecting(device.as_fd());
-        match begin(&device, &address.into()) {
+        match begun(address.connect(&device.socket())) {
             Ok(()) => self.await_connection(device, callback),
             Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
                 self.fail_later(error, callback);
@@ -65,13 +65,13 @@ impl Stream {
 
     pub(super) fn connect_path(
         self: &Rc<Self>,
-        path: &str,
+        path: &ConnectPath,
         callback: Callback,
         context: &Context,
     ) -> io::Result<()> {
-        let address = unix_address(path, context)?;
+        path.validate()?;
         let device = self.unconnected_device(Domain::UNIX, Kind::UnixSocket, context)?;
-        match begin(&device, &address) {
+        match begun(path.connect(&device.socket())) {
             Ok(()) => self.await_connection(device, callback)?,
             Err(error) => self.fail_later(error, callback),
         }
@@ -115,8 +115,9 @@ impl Stream {
     }
 }
 
-fn begin(device: &Device, address: &SockAddr) -> io::Result<()> {
-    match device.socket().connect(address) {
+/// A connection that is still being made has not failed.
+fn begun(connected: io::Result<()>) -> io::Result<()> {
+    match connected {
         Err(error) if Errno::from_io_error(&error) == Some(Errno::INPROGRESS) => Ok(()),
         result => result,
     }

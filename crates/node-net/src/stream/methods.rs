@@ -11,14 +11,14 @@ use coil_core::native::{
     Callback, Class, Context, ContextExt, Exports, Function, JsResult, JsString, JsValue, Origin, OwnedBytes,
     with_bytes,
 };
-use coil_core::permission::{self, Access};
+use coil_sys::errno::Errno;
 use socket2::{SockRef, TcpKeepalive};
 
 use super::transport::{Bridge, Transport};
 use super::{Stream, Written};
-use crate::address::require_socket_file;
 use crate::device::{Device, Kind, with_descriptor};
 use crate::link::{self, Live, READ_SIZE, Resource};
+use crate::permitted::{ConnectPath, NetHost};
 use crate::{number_or_errno, status};
 
 type This = Live<Stream>;
@@ -64,25 +64,21 @@ fn open(this: This, fd: RawFd, context: &mut Context) -> i32 {
     status(Device::open(fd, is_stream, context).and_then(|device| this.run_on(device)))
 }
 
-fn bind(this: This, ip: String, port: u16, context: &mut Context) -> JsResult<i32> {
-    permission::require(Access::Net, context)?;
-    Ok(status(this.bind(&ip, port, context)))
+fn bind(this: This, ip: NetHost, port: u16, context: &mut Context) -> i32 {
+    status(this.bind(&ip, port, context))
 }
 
-fn connect(this: This, ip: String, port: u16, callback: Function, context: &mut Context) -> JsResult<i32> {
-    permission::require(Access::Net, context)?;
-    Ok(status(this.connect(&ip, port, Callback::new(callback.0, "connect", context), context)))
+fn connect(this: This, ip: NetHost, port: u16, callback: Function, context: &mut Context) -> i32 {
+    status(this.connect(&ip, port, Callback::new(callback.0, "connect", context), context))
 }
 
-fn connect_path(this: This, path: String, callback: Function, context: &mut Context) -> JsResult<i32> {
-    permission::require(Access::Net, context)?;
-    require_socket_file(&path, false, context)?;
-    Ok(status(this.connect_path(&path, Callback::new(callback.0, "connect", context), context)))
+fn connect_path(this: This, path: ConnectPath, callback: Function, context: &mut Context) -> i32 {
+    status(this.connect_path(&path, Callback::new(callback.0, "connect", context), context))
 }
 
 fn set_reading(stream: &Rc<Stream>, is_reading: bool) -> i32 {
     if is_reading && stream.is_closed() {
-        return -libc::EINVAL;
+        return Errno::INVAL.negative();
     }
     if std::mem::replace(&mut stream.state().input.script_reads, is_reading) != is_reading {
         stream.settle();

@@ -4,9 +4,8 @@ use std::collections::VecDeque;
 use std::io::{self, IoSlice, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
-use coil_sys::network;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::Errno;
+use coil_sys::errno::Errno;
+use coil_sys::{descriptors, sockets};
 
 use crate::device::Device;
 
@@ -60,13 +59,15 @@ impl Transport {
                 bridge.incoming.read(buffer)
             }
             (Self::Device(device), Some(attached)) => {
-                network::receive_with_descriptors(device.as_fd(), buffer, attached)
+                sockets::receive_with_descriptors(device.as_fd(), buffer, attached)
             }
             (Self::Device(device), None) if device.kind.is_stream_socket() => {
-                network::receive(device.as_fd(), buffer)
+                sockets::receive(device.as_fd(), buffer)
             }
-            (Self::Device(device), None) if !device.is_shared || is_readable(device)? => {
-                Ok(rustix::io::read(&*device, buffer)?)
+            (Self::Device(device), None)
+                if !device.is_shared || descriptors::is_readable(device.as_fd())? =>
+            {
+                descriptors::read(device.as_fd(), buffer)
             }
             _ => Err(Errno::AGAIN.into()),
         }
@@ -89,15 +90,13 @@ impl Transport {
         };
         loop {
             let result = if device.kind.is_stream_socket() {
-                network::send(device.as_fd(), parts, attached)
+                sockets::send(device.as_fd(), parts, attached)
             } else {
-                rustix::io::writev(device, parts).map_err(Into::into)
+                descriptors::write_vectored(device.as_fd(), parts)
             };
             match result.as_ref().map_err(io::Error::kind) {
                 Err(io::ErrorKind::Interrupted) => {}
-                Err(io::ErrorKind::WouldBlock) if may_wait => {
-                    _ = poll(&mut [PollFd::new(device, PollFlags::OUT)], None)
-                }
+                Err(io::ErrorKind::WouldBlock) if may_wait => descriptors::await_writable(device.as_fd()),
                 Err(io::ErrorKind::WouldBlock) => {
                     watcher.inspect(|watcher| watcher.write_refused());
                     return result;
@@ -115,8 +114,4 @@ fn first_bytes<'a>(parts: &'a [IoSlice<'_>], mut count: usize) -> Vec<IoSlice<'a
         IoSlice::new(kept)
     };
     parts.iter().map(shorten).collect()
-}
-
-fn is_readable(device: &Device) -> io::Result<bool> {
-    Ok(poll(&mut [PollFd::new(device, PollFlags::IN)], Some(&Timespec::default()))? > 0)
 }

@@ -6,7 +6,7 @@ use std::os::fd::OwnedFd;
 use std::rc::Rc;
 
 use coil_core::native::{Callback, Context, JsValue, Origin, SysError, js_string, new_buffer};
-use rustix::io::Errno;
+use coil_sys::errno::Errno;
 
 use super::outbox::Outbox;
 use super::transport::Transport;
@@ -55,7 +55,7 @@ impl Output {
 
 impl Unfinished {
     pub(super) fn cancel(self, stream: &Stream, context: &mut Context) {
-        let cancelled = || vec![JsValue::from(-libc::ECANCELED)];
+        let cancelled = || vec![JsValue::from(Errno::CANCELED.negative())];
         if let Some(origin) = self.write {
             stream.link.emit_from(&origin, js_string!("ondrain"), context, |_| Ok(cancelled()));
         }

@@ -1,12 +1,11 @@
 //! `native:tty`: the size and the mode of terminals.
 
 use std::cell::RefCell;
-use std::io;
+use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd, RawFd};
 
 use coil_core::native::{Context, ContextExt, Exports, JsResult};
-use coil_sys::terminal;
-use rustix::termios::{self, OptionalActions, OutputModes, Termios};
+use coil_sys::terminal::{self, Mode};
 
 use crate::device::with_descriptor;
 use crate::status;
@@ -16,28 +15,24 @@ struct RawTerminal {
     /// The number that the script used.
     number: RawFd,
     terminal: OwnedFd,
-    original: Termios,
+    original: Mode,
 }
 
 impl Drop for RawTerminal {
     fn drop(&mut self) {
-        _ = termios::tcsetattr(&self.terminal, OptionalActions::Drain, &self.original);
+        _ = self.original.apply_after_output(self.terminal.as_fd());
         terminal::forget(self.terminal.as_fd());
     }
 }
 
 impl RawTerminal {
     fn enter(number: RawFd, fd: BorrowedFd<'_>, owns_process: bool) -> io::Result<Self> {
-        let (terminal, original) = (fd.try_clone_to_owned()?, termios::tcgetattr(fd)?);
-        let mut raw = original.clone();
-        raw.make_raw();
-        // Only input is raw: a line feed in the output still starts a new line.
-        raw.output_modes = original.output_modes | OutputModes::ONLCR;
+        let (terminal, original) = (fd.try_clone_to_owned()?, Mode::of(fd)?);
         if owns_process {
             terminal::remember(terminal.as_fd(), original.clone());
         }
         let entered = Self { number, terminal, original };
-        termios::tcsetattr(fd, OptionalActions::Drain, &raw)?;
+        entered.original.with_raw_input().apply_after_output(fd)?;
         Ok(entered)
     }
 }
@@ -67,13 +62,12 @@ fn set_raw_mode(number: RawFd, is_raw: bool, context: &mut Context) -> i32 {
 }
 
 fn is_terminal(number: RawFd, context: &mut Context) -> bool {
-    with_descriptor(number, context, |fd| Ok(termios::isatty(fd))).unwrap_or_default()
+    with_descriptor(number, context, |fd| Ok(fd.is_terminal())).unwrap_or_default()
 }
 
 /// Columns and rows.
 fn window_size(number: RawFd, context: &mut Context) -> Option<(u16, u16)> {
-    let size = with_descriptor(number, context, |fd| Ok(termios::tcgetwinsize(fd)?)).ok()?;
-    Some((size.ws_col, size.ws_row))
+    with_descriptor(number, context, terminal::window_size).ok()
 }
 
 /// The exports of `native:tty`.

@@ -1,16 +1,17 @@
 //! `spawnSync`: feeding a child and collecting its output, with the loop standing still.
 
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::net::UnixStream;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use coil_core::native::*;
-use coil_sys::network;
-use coil_sys::spawn::Spawned;
-use rustix::event::{PollFd, PollFlags, Timespec};
-use rustix::io::Errno;
-use rustix::net::Shutdown;
+use coil_sys::children::Spawned;
+use coil_sys::descriptors::{self, Awaited};
+use coil_sys::errno::Errno;
+use coil_sys::sockets;
 
 use super::describe;
 use super::launch::Launch;
@@ -36,7 +37,7 @@ impl FromArg for Limits {
 }
 
 struct Pipe {
-    socket: OwnedFd,
+    socket: UnixStream,
     /// `None` once the child has been told that no more comes.
     unsent: Option<std::collections::VecDeque<u8>>,
     /// `None` for standard input, which is not read.
@@ -45,24 +46,23 @@ struct Pipe {
 }
 
 impl Pipe {
-    fn interest(&self) -> PollFlags {
-        let mut interest = PollFlags::empty();
-        interest.set(PollFlags::IN, self.is_reading);
-        interest.set(PollFlags::OUT, self.unsent.is_some());
-        interest
+    /// `None` once there is nothing left to do.
+    fn awaited(&self) -> Option<(BorrowedFd<'_>, Awaited)> {
+        let (input, room) = (self.is_reading, self.unsent.is_some());
+        (input || room).then(|| (self.socket.as_fd(), Awaited { input, room }))
     }
 
     fn send(&mut self) -> io::Result<()> {
         let Some(mut unsent) = self.unsent.take() else { return Ok(()) };
         if !unsent.is_empty() {
-            match network::send(self.socket.as_fd(), &[io::IoSlice::new(unsent.make_contiguous())], None) {
+            match sockets::send(self.socket.as_fd(), &[io::IoSlice::new(unsent.make_contiguous())], None) {
                 Ok(count) => drop(unsent.drain(..count)),
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
                 Err(error) => return Err(error),
             }
         }
         if unsent.is_empty() {
-            _ = rustix::net::shutdown(&self.socket, Shutdown::Write);
+            _ = self.socket.shutdown(Shutdown::Write);
         } else {
             self.unsent = Some(unsent);
         }
@@ -71,7 +71,7 @@ impl Pipe {
 
     fn receive(&mut self, space: &mut [u8]) {
         let Some(received) = self.received.as_mut().filter(|_| self.is_reading) else { return };
-        match network::receive(self.socket.as_fd(), space) {
+        match sockets::receive(self.socket.as_fd(), space) {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
             Ok(0) | Err(_) => self.is_reading = false,
             Ok(count) => received.extend_from_slice(&space[..count]),
@@ -80,7 +80,7 @@ impl Pipe {
 
     fn abandon(&mut self) {
         (self.unsent, self.is_reading) = (None, false);
-        _ = rustix::net::shutdown(&self.socket, Shutdown::Both);
+        _ = self.socket.shutdown(Shutdown::Both);
     }
 }
 
@@ -100,7 +100,7 @@ pub(super) fn run_to_end(
         .map(|(number, (socket, input))| {
             let unsent = Some(input.unwrap_or_default().0.into());
             Some(Pipe {
-                socket: socket?,
+                socket: socket?.into(),
                 unsent,
                 received: (number > 0).then(Vec::new),
                 is_reading: number > 0,
@@ -131,22 +131,19 @@ fn attend(child: &mut Spawned, mut pipes: Vec<&mut Pipe>, mut limits: Limits) ->
         let is_flooded = output as f64 > limits.max_output;
         if !is_killed && (is_flooded || time_left == Some(Duration::ZERO)) {
             (errno, is_killed, limits.deadline) =
-                (if is_flooded { -libc::ENOBUFS } else { -libc::ETIMEDOUT }, true, None);
+                (if is_flooded { Errno::NOBUFS.negative() } else { Errno::TIMEDOUT.negative() }, true, None);
             if status.is_none() {
                 _ = child.signal(limits.kill_signal);
             }
             pipes.iter_mut().for_each(|pipe| pipe.abandon());
             continue;
         }
-        let busy = pipes.iter().filter(|pipe| !pipe.interest().is_empty());
-        let mut awaited: Vec<_> = busy.map(|pipe| PollFd::new(&pipe.socket, pipe.interest())).collect();
+        let mut awaited: Vec<_> = pipes.iter().filter_map(|pipe| pipe.awaited()).collect();
         match status {
             Some(status) if awaited.is_empty() => return (status, errno),
             Some(_) => {}
-            None => awaited.push(PollFd::new(child, PollFlags::IN)),
+            None => awaited.push((Spawned::as_fd(child), Awaited { input: true, room: false })),
         }
-        let timeout = time_left.and_then(|left| Timespec::try_from(left).ok());
-        // An interrupted wait is only an early look.
-        let _: Result<_, Errno> = rustix::event::poll(&mut awaited, timeout.as_ref());
+        descriptors::await_any(&awaited, time_left);
     }
 }

@@ -9,7 +9,7 @@ use std::process::Command;
 
 use coil_core::native::*;
 use coil_core::permission::{self, Access};
-use coil_sys::spawn::{Spawned, spawn};
+use coil_sys::children::{Spawned, spawn};
 
 /// What the child finds at one descriptor: `'ignore'`, `'pipe'`, or one of ours by its number.
 #[derive(Clone, Copy)]

@@ -11,8 +11,9 @@ use std::rc::Rc;
 
 use coil_core::native::*;
 use coil_loop::{Handle, Interest, Watcher};
-use coil_sys::signal;
-use coil_sys::spawn::Spawned;
+use coil_sys::children::Spawned;
+use coil_sys::errno::Errno;
+use coil_sys::signals;
 
 use launch::Launch;
 
@@ -27,9 +28,9 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("runToEnd", ["options", "inputs", "limits"], blocking::run_to_end);
     let has_executable = exports.context.settings().executable.is_some();
     exports.value("hasExecutable", has_executable);
-    exports.function("signalNumber", ["name"], |name: String| signal::number(&name));
+    exports.function("signalNumber", ["name"], |name: String| signals::number(&name));
     exports.function("isSignal", ["number"], |number: f64| {
-        signal::SIGNALS.iter().any(|&(_, known)| f64::from(known) == number)
+        signals::SIGNALS.iter().any(|&(_, known)| f64::from(known) == number)
     });
     Ok(())
 }
@@ -38,7 +39,7 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
 fn describe(status: ExitStatus) -> (Nullable<i32>, Nullable<&'static str>) {
     (
         Nullable(status.code()),
-        Nullable(status.signal().map(|number| signal::names(number).next().unwrap_or(""))),
+        Nullable(status.signal().map(|number| signals::names(number).next().unwrap_or(""))),
     )
 }
 
@@ -91,7 +92,7 @@ impl Process {
             Some((_, spawned)) => {
                 spawned.signal(signal).map_or_else(|error| SysError::errno_of(&error), |()| 0)
             }
-            None => -libc::ESRCH,
+            None => Errno::SRCH.negative(),
         }
     }
 }

@@ -13,6 +13,7 @@ use coil_core::native::{
 };
 use coil_core::permission::{self, Access};
 use coil_core::process::emit;
+use coil_sys::errno::Errno;
 
 use super::object;
 
@@ -87,7 +88,7 @@ fn replace_program(
 ) -> JsResult<i32> {
     permission::require_for(Access::ChildProcess, path.as_ref(), context)?;
     if !context.process().is_real {
-        return Ok(-libc::EPERM);
+        return Ok(Errno::PERM.negative());
     }
     let mut command = Command::new(context.process().cwd().join(path));
     if let Some((name, rest)) = args.split_first() {

@@ -80,7 +80,7 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("readSource", ["path"], |path: JsValue, context: &mut Context| {
         std::fs::read_to_string(ReadPath::from_arg(&path, "path", context).ok()?).ok()
     });
-    exports.value("glibcVersion", js_string!(coil_sys::usage::glibc_version()));
+    exports.value("glibcVersion", js_string!(coil_sys::process::glibc_version()));
     lifecycle::define(exports);
     identity::define(exports);
     resources::define(exports);

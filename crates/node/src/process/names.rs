@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 use boa_engine::property::PropertyDescriptor;
 use coil_core::native::{Context, ContextExt, JsObject, JsResult, JsString, JsValue, function, js_string};
-use coil_sys::program;
 
 /// Read before any title replaces it.
 static REAL_ARGV0: LazyLock<Option<String>> =
@@ -47,7 +46,7 @@ pub(super) fn add_accessors(process: &JsObject, argv0: &str, context: &mut Conte
 
 fn rename(title: JsString, context: &mut Context) {
     if context.process().is_real && !context.settings().is_worker() {
-        program::set_title(&title.to_std_string_lossy());
+        coil_sys::process::set_title(&title.to_std_string_lossy());
     }
     context.state::<Title>().0.replace(title);
 }

@@ -6,14 +6,15 @@ use boa_engine::JsBigInt;
 use coil_core::native::{
     Context, ContextExt, Exports, JsObject, JsResult, JsValue, function, js_string, object, out_of_range,
 };
-use coil_sys::{program, usage};
+use coil_sys::process::{
+    available_memory, constrained_memory, resident_memory, resource_usage, shared_objects,
+};
 
 use crate::v8::Heap;
 
 pub(super) fn define(exports: &mut Exports<'_>) {
-    exports
-        .function("usageCounters", ["ofThread"], |of_thread: bool| usage::resource_usage(of_thread).to_vec());
-    exports.function("sharedObjects", [], program::shared_objects);
+    exports.function("usageCounters", ["ofThread"], |of_thread: bool| resource_usage(of_thread).to_vec());
+    exports.function("sharedObjects", [], shared_objects);
     exports.function("handleStates", [], |context: &mut Context| {
         let states = context.event_loop().handle_states().into_iter();
         states.map(|state| (state.kind, state.is_active, state.is_referenced)).collect::<Vec<_>>()
@@ -33,15 +34,15 @@ pub(super) fn add_members(members: &mut Exports<'_>) -> JsResult<()> {
     let memory_usage = function("memoryUsage", [], memory_usage, context);
     memory_usage.create_data_property(
         js_string!("rss"),
-        function("rss", [], usage::resident_memory, context),
+        function("rss", [], resident_memory, context),
         context,
     )?;
 
     members.value("hrtime", hrtime);
     members.value("memoryUsage", memory_usage);
     members.function("uptime", [], |context: &mut Context| now(context).as_secs_f64());
-    members.function("availableMemory", [], coil_sys::cgroup::available_memory);
-    members.function("constrainedMemory", [], coil_sys::cgroup::constrained_memory);
+    members.function("availableMemory", [], available_memory);
+    members.function("constrainedMemory", [], constrained_memory);
     members.function("getActiveResourcesInfo", [], active_resources);
     Ok(())
 }
@@ -63,7 +64,7 @@ fn hrtime(earlier: Option<Vec<JsValue>>, context: &mut Context) -> JsResult<(f64
 }
 
 fn memory_usage(context: &mut Context) -> JsResult<JsObject> {
-    let resident = usage::resident_memory();
+    let resident = resident_memory();
     let heap = Heap::measure(context);
     let figures = [
         ("rss", resident as usize),

@@ -4,11 +4,9 @@
 //! script that signals "itself" reaches its own listeners, never its host.
 
 use std::cell::RefCell;
-use std::io::{self, Read, Write};
+use std::io;
 use std::os::fd::AsFd;
-use std::os::unix::net::UnixStream;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::rc::Rc;
 
 use coil_core::door;
 use coil_core::halt::{Halt, halt};
@@ -20,7 +18,8 @@ use coil_core::native::{
 use coil_core::permission::{self, Access};
 use coil_core::process::emit;
 use coil_loop::{Interest, Watcher};
-use coil_sys::{disposition, signal};
+use coil_sys::errno::Errno;
+use coil_sys::signals::{self, Deliveries};
 use rustc_hash::FxHashMap;
 
 use super::object;
@@ -29,14 +28,14 @@ use crate::events;
 #[derive(Default)]
 struct Signals(RefCell<FxHashMap<i32, Caught>>);
 
-/// A handler cannot be taken off again, so it acts as the default one while nothing listens.
 struct Caught {
-    is_unwanted: Arc<AtomicBool>,
+    /// It is first, so that it is dropped before the descriptor closes.
     _watcher: Watcher<Context>,
+    deliveries: Rc<Deliveries>,
 }
 
 pub(super) fn define(exports: &mut Exports<'_>) {
-    exports.function("signalNumber", ["name"], |name: String| signal::number(&name));
+    exports.function("signalNumber", ["name"], |name: String| signals::number(&name));
 }
 
 pub(super) fn follow_listeners(process: &JsObject, context: &mut Context) -> JsResult<()> {
@@ -51,7 +50,7 @@ pub(super) fn follow_listeners(process: &JsObject, context: &mut Context) -> JsR
 }
 
 fn number_of(event: &JsValue) -> Option<i32> {
-    signal::number(&event.as_string()?.to_std_string_lossy())
+    signals::number(&event.as_string()?.to_std_string_lossy())
 }
 
 fn listener_added(event: JsValue, context: &mut Context) -> JsResult<()> {
@@ -59,7 +58,7 @@ fn listener_added(event: JsValue, context: &mut Context) -> JsResult<()> {
     context.core().listened_signals.set_listening(number, true);
     let signals = context.state::<Signals>();
     if let Some(caught) = signals.0.borrow().get(&number) {
-        caught.is_unwanted.store(false, Ordering::SeqCst);
+        caught.deliveries.set_wanted(true);
         return Ok(());
     }
     match catch(number, context) {
@@ -79,41 +78,27 @@ fn listener_removed(event: JsValue, context: &mut Context) -> JsResult<()> {
     {
         let listened = &context.core().listened_signals;
         listened.set_listening(number, false);
-        caught.is_unwanted.store(!listened.is_intercepted(number), Ordering::SeqCst);
+        caught.deliveries.set_wanted(listened.is_intercepted(number));
     }
     Ok(())
 }
 
 fn catch(number: i32, context: &Context) -> io::Result<Caught> {
-    let (deliveries, sender) = UnixStream::pair()?;
-    deliveries.set_nonblocking(true)?;
-    let is_unwanted = Arc::new(AtomicBool::new(false));
-    sender.set_nonblocking(true)?;
-    let acts_by_default = is_unwanted.clone();
-    let action = move || {
-        if acts_by_default.load(Ordering::SeqCst) {
-            disposition::act_by_default(number);
-        } else {
-            _ = (&sender).write(&[0]);
+    let deliveries = Rc::new(Deliveries::catch(number)?);
+    let waiting = deliveries.clone();
+    let watcher = context.event_loop().watch(deliveries.as_fd(), Interest::READABLE, move |_, context| {
+        while waiting.take_one() {
+            deliver(number, context);
         }
-    };
-    // SAFETY: the action reads an atomic and makes system calls, and neither locks nor allocates.
-    unsafe { disposition::on_signal(number, action) }?;
-    let deliveries = Arc::new(deliveries);
-    let watcher =
-        context.event_loop().watch(deliveries.clone().as_fd(), Interest::READABLE, move |_, context| {
-            while (&*deliveries).read(&mut [0]).is_ok_and(|count| count == 1) {
-                deliver(number, context);
-            }
-        })?;
-    Ok(Caught { is_unwanted, _watcher: watcher })
+    })?;
+    Ok(Caught { _watcher: watcher, deliveries })
 }
 
 /// True if anything listened.
 fn deliver(number: i32, context: &mut Context) -> bool {
     let heard = door::enter(&Origin::root("signal"), context, |context| {
         let mut heard = false;
-        for name in signal::names(number) {
+        for name in signals::names(number) {
             heard |= emit(name, &[name.into_js(context)?, number.into()], context)?;
         }
         Ok(heard)
@@ -129,16 +114,14 @@ fn kill(pid: JsValue, number: i32, context: &mut Context) -> JsResult<i32> {
         if !is_self {
             permission::require(Access::ChildProcess, context)?;
         }
-        // SAFETY: `kill` takes plain numbers and touches no memory.
-        let failed = unsafe { libc::kill(pid, number) } != 0;
-        return Ok(if failed { SysError::errno_of(&io::Error::last_os_error()) } else { 0 });
+        return Ok(signals::send(pid, number).map_or_else(|error| SysError::errno_of(&error), |()| 0));
     }
     if !is_self {
-        return Ok(-libc::EPERM);
+        return Ok(Errno::PERM.negative());
     }
     if number != 0 {
         context.event_loop().defer(move |context| {
-            if !deliver(number, context) && signal::is_fatal(number) {
+            if !deliver(number, context) && signals::is_fatal(number) {
                 halt(Halt::Exit(128 + number), context);
             }
         });

@@ -9,7 +9,7 @@ use coil_core::native::{
     Buffer, Context, ContextExt, Exports, JsObject, JsResult, JsString, JsValue, OwnedBytes, SysContext,
     SysError, function,
 };
-use rustix::fs::FileType;
+use coil_sys::descriptors::{self, Kind};
 
 const STREAMS: [(&str, &str); 3] =
     [("stdin", "createStdin"), ("stdout", "createStdout"), ("stderr", "createStderr")];
@@ -71,10 +71,10 @@ fn stream(number: usize, context: &mut Context) -> JsResult<JsValue> {
 
 fn kind(stream: i32, context: &mut Context) -> &'static str {
     let Some(descriptor) = context.settings().stdio.inherited(stream) else { return "captured" };
-    match rustix::fs::fstat(descriptor).map(|stat| FileType::from_raw_mode(stat.st_mode)) {
+    match descriptors::kind(descriptor) {
         Err(_) => "closed",
-        Ok(FileType::Fifo) => "pipe",
-        Ok(FileType::Socket) => "socket",
+        Ok(Kind::Pipe) => "pipe",
+        Ok(Kind::Socket) => "socket",
         Ok(_) if descriptor.is_terminal() => "tty",
         Ok(_) => "file",
     }

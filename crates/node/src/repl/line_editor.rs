@@ -8,7 +8,8 @@ use coil_core::native::{
     Callback, Context, ContextExt, Exports, Function, IntoError, IntoJs, JsResult, SysContext,
 };
 use coil_loop::{Handle, Receiver, Sender};
-use rustix::termios::{OptionalActions, Termios, tcgetattr, tcsetattr};
+use coil_sys::descriptors::standard_input;
+use coil_sys::terminal::Mode;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -78,7 +79,7 @@ fn edit_lines(
 struct Connection {
     prompts: mpsc::Sender<String>,
     answers: mpsc::Sender<Completions>,
-    terminal_settings: Option<Termios>,
+    terminal_settings: Option<Mode>,
     _events: Receiver<Context>,
     _keeps_loop_alive: Handle,
 }
@@ -87,7 +88,7 @@ struct Connection {
 impl Drop for Connection {
     fn drop(&mut self) {
         if let Some(settings) = &self.terminal_settings {
-            _ = tcsetattr(std::io::stdin(), OptionalActions::Now, settings);
+            _ = settings.apply(standard_input());
         }
     }
 }
@@ -113,7 +114,7 @@ fn open(history: Option<String>, listener: Function, context: &mut Context) -> J
     thread.syscall("pthread_create").map_err(|error| error.into_error(context))?;
     let handle = context.event_loop().handle("TTYWrap");
     handle.set_active(true);
-    let terminal_settings = tcgetattr(std::io::stdin()).ok();
+    let terminal_settings = Mode::of(standard_input()).ok();
     let connection =
         Connection { prompts, answers, terminal_settings, _events: receiver, _keeps_loop_alive: handle };
     context.state::<LineEditor>().0.replace(Some(connection));

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use coil_core::native::{Context, ContextExt};
-use coil_sys::{cgroup, machine, program};
+use coil_sys::{machine, process};
 
 use crate::vm::realm_count;
 
@@ -37,13 +37,13 @@ fn allocated(context: &Context) -> usize {
     if !settings.process.is_real || settings.is_worker() {
         return 0;
     }
-    program::private_memory().unwrap_or(0).min(settings.memory_limit.unwrap_or(usize::MAX))
+    process::private_memory().unwrap_or(0).min(settings.memory_limit.unwrap_or(usize::MAX))
 }
 
 /// The least of the runtime's own limit, its control group's and the machine's memory, in bytes.
 pub(crate) fn heap_limit(context: &Context) -> f64 {
     let own = context.settings().memory_limit.map(|bytes| bytes as f64);
-    let group = Some(cgroup::constrained_memory()).filter(|&bytes| bytes > 0).map(|bytes| bytes as f64);
+    let group = Some(process::constrained_memory()).filter(|&bytes| bytes > 0).map(|bytes| bytes as f64);
     own.into_iter().chain(group).fold(machine::total_memory(), f64::min)
 }
 

@@ -13,8 +13,7 @@ use coil_core::native::{
 };
 use coil_core::realm::in_realm;
 use coil_core::{door, process};
-use signal_hook::consts::SIGINT;
-use signal_hook::iterator::Signals;
+use coil_sys::signals;
 
 use super::Sandbox;
 
@@ -90,13 +89,10 @@ fn until_sigint<T>(context: &mut Context, work: impl FnOnce(&mut Context) -> JsR
     let process = process::object(context);
     let listener = [js_string!("SIGINT").into(), function("breakOnSigint", [], || (), context).into()];
     invoke(&process, js_string!("on"), &listener, context)?;
-    let outcome =
-        Signals::new([SIGINT]).map_err(|error| cannot_watch(error).into()).and_then(|mut signals| {
-            let handle = signals.handle();
-            let outcome = unless(move || signals.forever().next().is_some(), context, work);
-            handle.close();
-            outcome
-        });
+    let outcome = match signals::watch(signals::INTERRUPT) {
+        Ok((_watch, wait)) => unless(wait, context, work),
+        Err(error) => Err(cannot_watch(error).into()),
+    };
     invoke(&process, js_string!("removeListener"), &listener, context)?;
     outcome?.ok_or_else(|| {
         let message = "Script execution was interrupted by `SIGINT`";

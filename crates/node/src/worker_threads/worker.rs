@@ -20,7 +20,7 @@ use coil_core::remote::Errand;
 use coil_core::settings::Settings;
 use coil_loader::Entry;
 use coil_loop::{Handle, Receiver};
-use coil_sys::usage::resource_usage;
+use coil_sys::process::resource_usage;
 
 use super::family::Family;
 use super::thread::{Launch, Reach, Report, Startup};

@@ -1,13 +1,13 @@
 //! What a signal does to the process when no script listens for it.
 
 use std::ffi::c_void;
-use std::io;
-use std::ptr::{null, null_mut};
+use std::ptr::null;
 use std::sync::OnceLock;
 
 use libc::{SIG_DFL, SIG_IGN, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGPIPE, SIGSEGV, SIGUSR1, SIGXFSZ};
+use nix::sys::signal::{SigSet, SigmaskHow, Signal, raise};
 
-use super::{signal, terminal};
+use super::{signals, terminal};
 
 /// The real-time signals come after it.
 const LAST_STANDARD: i32 = 31;
@@ -26,7 +26,7 @@ pub(crate) fn take_over() {
         if FAULTS.contains(&number) || [SIG_DFL, SIG_IGN].contains(&exchange(number, None).sa_sigaction) {
             let handler = if IGNORED.contains(&number) {
                 SIG_IGN
-            } else if signal::is_fatal(number) {
+            } else if signals::is_fatal(number) {
                 fatal_handler()
             } else {
                 SIG_DFL
@@ -34,7 +34,7 @@ pub(crate) fn take_over() {
             exchange(number, Some(&action(handler)));
         }
     }
-    change_mask(libc::SIG_SETMASK, None);
+    _ = SigSet::empty().thread_set_mask();
 }
 
 /// For a child between `fork` and `exec`, which would pass on what is ignored or blocked.
@@ -42,40 +42,29 @@ pub(super) fn reset_all() {
     for number in 1..=libc::SIGRTMAX() {
         exchange(number, Some(&action(SIG_DFL)));
     }
-    change_mask(libc::SIG_SETMASK, None);
+    _ = SigSet::empty().thread_set_mask();
 }
 
-/// Calls `action` in the handler of a signal, from now on.
-///
-/// # Safety
-/// `action` must be async-signal-safe.
-pub unsafe fn on_signal(number: i32, action: impl Fn() + Send + Sync + 'static) -> io::Result<()> {
-    // SAFETY: the caller vouches for `action`. The checked form refuses faults because returning from
-    // one repeats it for ever, which `on_fatal` prevents: the registry calls the earlier handler too.
-    unsafe { signal_hook_registry::register_signal_unchecked(number, action) }.map(drop)
-}
-
-/// Does what the signal would do without a handler. It is async-signal-safe.
+/// Does what a signal that has a name would do without a handler. It is async-signal-safe.
 pub fn act_by_default(number: i32) {
-    if signal::is_fatal(number) || [SIGPIPE, SIGXFSZ].contains(&number) {
+    let Ok(signal) = Signal::try_from(number) else { return };
+    if signals::is_fatal(number) || [SIGPIPE, SIGXFSZ].contains(&number) {
         terminal::restore_modes();
-    } else if !signal::is_stopping(number) {
+    } else if !signals::is_stopping(number) {
         return;
     }
     let caught = exchange(number, Some(&action(SIG_DFL)));
-    change_mask(libc::SIG_UNBLOCK, Some(number));
-    // SAFETY: `raise` takes a plain number.
-    unsafe { libc::raise(number) };
+    _ = SigSet::from(signal).thread_unblock();
+    _ = raise(signal);
     // A stopped process goes on later, and the first process of a container cannot be ended like this.
     exchange(number, Some(&caught));
 }
 
 /// Runs `work` with one signal blocked on this thread.
-pub(super) fn while_blocked(number: i32, work: impl FnOnce()) {
-    let earlier = change_mask(libc::SIG_BLOCK, Some(number));
+pub(super) fn while_blocked(signal: Signal, work: impl FnOnce()) {
+    let earlier = SigSet::from(signal).thread_swap_mask(SigmaskHow::SIG_BLOCK);
     work();
-    // SAFETY: the set is one that the system filled in.
-    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &raw const earlier, null_mut()) };
+    _ = earlier.and_then(|earlier| earlier.thread_set_mask());
 }
 
 fn fatal_handler() -> libc::sighandler_t {
@@ -109,20 +98,9 @@ fn action(handler: libc::sighandler_t) -> libc::sigaction {
 /// Returns the action that the signal had. One that cannot be caught keeps its default.
 fn exchange(number: i32, new: Option<&libc::sigaction>) -> libc::sigaction {
     let mut old = action(SIG_DFL);
+    // The `sigaction` of nix cannot read an action without replacing it, nor take a real-time signal,
+    // which a parent may have ignored. `crates/cli/tests/process.rs` starts the command in that state.
     // SAFETY: the pointers are valid or null, and a handler is `on_fatal` or one that was installed before.
     unsafe { libc::sigaction(number, new.map_or(null(), std::ptr::from_ref), &raw mut old) };
     old
-}
-
-/// Changes this thread's mask by a set of one signal or none, and returns what it was.
-fn change_mask(how: i32, number: Option<i32>) -> libc::sigset_t {
-    // SAFETY: zeros are a valid, empty set, and the calls write only into these two.
-    unsafe {
-        let [mut set, mut earlier]: [libc::sigset_t; 2] = std::mem::zeroed();
-        if let Some(number) = number {
-            libc::sigaddset(&raw mut set, number);
-        }
-        libc::pthread_sigmask(how, &raw const set, &raw mut earlier);
-        earlier
-    }
 }

@@ -5,7 +5,7 @@
 use std::fs::read_to_string;
 use std::path::{Path, PathBuf};
 
-use super::{machine, usage};
+use super::machine;
 
 const UNLIMITED: u64 = u64::MAX;
 
@@ -37,7 +37,8 @@ struct Memory {
     used: u64,
 }
 
-/// The limit in bytes. As in Node, it is 2^64 - 1 in a group that has none, and 0 if it is unknown.
+/// The control group's limit in bytes. As in Node, it is 2^64 - 1 in a group that has none,
+/// and 0 if it is unknown.
 pub fn constrained_memory() -> u64 {
     Memory::read(Path::new("/")).map_or(0, |memory| memory.limit)
 }
@@ -45,7 +46,7 @@ pub fn constrained_memory() -> u64 {
 /// The bytes that the process can still get: from its group, or from the machine if that has less in all.
 pub fn available_memory() -> u64 {
     let left = Memory::read(Path::new("/")).and_then(|memory| memory.left(machine::total_memory() as u64));
-    left.unwrap_or_else(usage::available_memory)
+    left.unwrap_or_else(machine::available_memory)
 }
 
 impl Memory {

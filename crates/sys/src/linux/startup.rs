@@ -6,8 +6,9 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::{disposition, terminal};
 
-/// Only for a runtime that speaks for the real process.
-pub fn prepare_process() {
+/// Raises the limit on descriptors, and takes charge of signals and terminal modes. It is only for a
+/// runtime that speaks for the real process.
+pub fn prepare() {
     static PREPARED: Once = Once::new();
     PREPARED.call_once(|| {
         raise_descriptor_limit();

@@ -4,15 +4,27 @@ use std::ffi::CString;
 use std::fs::{OpenOptions, read_to_string};
 use std::os::unix::fs::FileExt;
 
+use rustix::fs::Mode;
+
 /// The place of `arg_start` among the fields of `/proc/self/stat` that follow the command's name.
 const ARGUMENTS_FIELD: usize = 45;
 
-/// The bytes of resident memory that no file backs.
-pub fn private_memory() -> Option<usize> {
-    let statm = read_to_string("/proc/self/statm").ok()?;
-    let mut pages = statm.split(' ').skip(1).map(str::parse::<usize>);
-    let (resident, shared) = (pages.next()?.ok()?, pages.next()?.ok()?);
-    Some(resident.saturating_sub(shared) * rustix::param::page_size())
+/// The flags of `dlopen`, by name.
+pub const DLOPEN_FLAGS: &[(&str, i32)] = named! { RTLD_LAZY RTLD_NOW RTLD_GLOBAL RTLD_LOCAL RTLD_DEEPBIND };
+
+/// Sets the bits that new files do not get, and returns the earlier ones.
+pub fn replace_umask(mask: u32) -> u32 {
+    rustix::process::umask(Mode::from_raw_mode(mask)).bits()
+}
+
+/// The version of the C library, or an empty string if it is not glibc.
+pub fn glibc_version() -> String {
+    // Neither nix nor rustix has this call.
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it returns a pointer to a static string that ends in a null.
+    return unsafe { std::ffi::CStr::from_ptr(libc::gnu_get_libc_version()) }.to_string_lossy().into_owned();
+    #[cfg(not(target_env = "gnu"))]
+    String::new()
 }
 
 /// The paths of the shared libraries that are loaded.

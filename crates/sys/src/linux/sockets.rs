@@ -1,6 +1,5 @@
-//! The parts of networking that differ between systems.
+//! Calls on sockets.
 
-use std::ffi::{CStr, CString};
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::net::{IpAddr, SocketAddr};
@@ -10,25 +9,15 @@ use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
     SendFlags,
 };
-use socket2::SockAddr;
+use socket2::{SockAddr, SockRef};
+
+use crate::sockets::TcpProgress;
 
 /// The kernel closes any that come with one message beyond this number.
 const MAX_DESCRIPTORS_IN_MESSAGE: usize = 64;
 
-/// 0 if there is no such interface.
-pub fn interface_index(name: &str) -> u32 {
-    // SAFETY: the name ends with a zero and outlives the call.
-    CString::new(name).map_or(0, |name| unsafe { libc::if_nametoindex(name.as_ptr()) })
-}
-
-pub fn interface_name(index: u32) -> Option<String> {
-    let mut name = [0u8; libc::IF_NAMESIZE];
-    // SAFETY: the buffer has the size that the function asks for.
-    let is_known = !unsafe { libc::if_indextoname(index, name.as_mut_ptr().cast()) }.is_null();
-    Some(CStr::from_bytes_until_nul(&name).ok().filter(|_| is_known)?.to_string_lossy().into_owned())
-}
-
 /// Sends without waiting, whatever the socket's mode, and never raises `SIGPIPE` in the host.
+#[inline]
 pub fn send(
     socket: BorrowedFd<'_>,
     parts: &[IoSlice<'_>],
@@ -47,11 +36,13 @@ pub fn send(
 }
 
 /// Receives without waiting, whatever the socket's mode.
+#[inline]
 pub fn receive(socket: BorrowedFd<'_>, buffer: &mut [u8]) -> io::Result<usize> {
     Ok(rustix::net::recv(socket, buffer, RecvFlags::DONTWAIT)?.0)
 }
 
 /// As [`receive`], and adds the descriptors that came with the bytes to `attached`.
+#[inline]
 pub fn receive_with_descriptors(
     socket: BorrowedFd<'_>,
     buffer: &mut [u8],
@@ -69,7 +60,58 @@ pub fn receive_with_descriptors(
     Ok(received.bytes)
 }
 
-/// Joins or leaves an IPv6 multicast group for one source. `socket2` has this only for IPv4.
+/// As [`receive`], for one datagram, with its sender if that is an IP address.
+#[inline]
+pub fn receive_from(socket: BorrowedFd<'_>, buffer: &mut [u8]) -> io::Result<(usize, Option<SocketAddr>)> {
+    let (length, _, sender) = rustix::net::recvfrom(socket, buffer, RecvFlags::DONTWAIT)?;
+    Ok((length, sender.and_then(|sender| sender.try_into().ok())))
+}
+
+/// Makes a datagram socket forget its peer.
+pub fn disconnect(socket: BorrowedFd<'_>) -> io::Result<()> {
+    Ok(rustix::net::connect_unspec(socket)?)
+}
+
+/// Whether the socket accepts connections.
+pub fn is_listening(socket: BorrowedFd<'_>) -> io::Result<bool> {
+    SockRef::from(&socket).is_listener()
+}
+
+/// The bytes that have arrived and wait to be read.
+pub fn unread_bytes(socket: BorrowedFd<'_>) -> io::Result<usize> {
+    Ok(rustix::io::ioctl_fionread(socket)? as usize)
+}
+
+/// Sends now the acknowledgement that TCP would send on a timer.
+pub fn acknowledge_now(socket: BorrowedFd<'_>) -> io::Result<()> {
+    SockRef::from(&socket).set_tcp_quickack(true)
+}
+
+/// Keeps TCP from spacing out its packets by the clock.
+pub fn stop_pacing(socket: BorrowedFd<'_>) -> io::Result<()> {
+    // Reno is in every kernel, and does not pace.
+    SockRef::from(&socket).set_tcp_congestion(b"reno")
+}
+
+/// All zeros for a socket that is not TCP.
+pub fn tcp_progress(socket: BorrowedFd<'_>) -> TcpProgress {
+    let mut length = size_of::<libc::tcp_info>() as libc::socklen_t;
+    // None of nix, rustix and socket2 has `TCP_INFO`.
+    // SAFETY: `tcp_info` holds only integers, and the kernel writes at most `length` bytes of it.
+    let info = unsafe {
+        let mut info: libc::tcp_info = std::mem::zeroed();
+        let place = (&raw mut info).cast();
+        libc::getsockopt(socket.as_raw_fd(), libc::SOL_TCP, libc::TCP_INFO, place, &raw mut length);
+        info
+    };
+    TcpProgress {
+        bytes_received: info.tcpi_bytes_received,
+        unacknowledged: info.tcpi_unacked,
+        congestion_window: info.tcpi_snd_cwnd,
+    }
+}
+
+/// Joins or leaves an IPv6 multicast group for one source.
 pub fn set_source_membership_v6(
     socket: BorrowedFd<'_>,
     is_joining: bool,
@@ -83,6 +125,7 @@ pub fn set_source_membership_v6(
     let request = Request(interface, storage(group), storage(source));
     let option = if is_joining { libc::MCAST_JOIN_SOURCE_GROUP } else { libc::MCAST_LEAVE_SOURCE_GROUP };
     let (pointer, size) = ((&raw const request).cast(), size_of::<Request>() as libc::socklen_t);
+    // rustix and socket2 have this option only for IPv4, and nix not at all.
     // SAFETY: `Request` has the layout of `group_source_req`, and comes with its size.
     match unsafe { libc::setsockopt(socket.as_raw_fd(), libc::IPPROTO_IPV6, option, pointer, size) } {
         0 => Ok(()),

@@ -8,7 +8,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 
 use rustix::event::EventfdFlags;
 use rustix::fs::Mode;
-use rustix::process::{Pid, PidfdFlags, WaitId, WaitIdOptions};
+use rustix::process::{Pid, PidfdFlags, Signal, WaitId, WaitIdOptions};
 
 const FIRST_EXTRA: RawFd = 3;
 const WAITER_STACK_BYTES: usize = 64 * 1024;
@@ -54,6 +54,7 @@ pub fn spawn(
     // `Command` would sort the variables, and a child can see their order.
     let addresses: Vec<usize> = variables.iter().map(|pair| pair.as_ptr() as usize).chain([0]).collect();
 
+    // nix and rustix lack `close_range`, and their safe `dup2` needs an owner for the new number.
     // SAFETY: between fork and exec the closure only makes system calls, and allocates nothing. It sets
     // the child's own `environ`, to a null-terminated list of `variables`, which outlive the spawn.
     unsafe {
@@ -111,19 +112,26 @@ fn reserve_below(limit: RawFd, any: &OwnedFd) -> io::Result<Vec<OwnedFd>> {
     }
 }
 
+/// Whether `child` has ended. It stays unreaped, so its id cannot be reused yet.
+pub fn has_ended(child: &Child) -> bool {
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    !matches!(rustix::process::waitid(WaitId::Pid(Pid::from_child(child)), options), Ok(None))
+}
+
+/// Kills every process in the group that `leader` leads. Call it before `leader` is reaped.
+pub fn kill_group(leader: &Child) -> io::Result<()> {
+    Ok(rustix::process::kill_process_group(Pid::from_child(leader), Signal::KILL)?)
+}
+
 impl Spawned {
+    /// Its process id.
     pub fn id(&self) -> u32 {
         self.child.as_ref().map_or(0, Child::id)
     }
 
-    /// Call it only until [`reap`](Self::reap) has given a status: after that the id may be another's.
+    /// Signals it. Call this only until [`reap`](Self::reap) has given a status: after that the id may be another's.
     pub fn signal(&self, signal: i32) -> io::Result<()> {
-        // SAFETY: `kill` takes plain numbers, and refuses a signal that does not exist.
-        if unsafe { libc::kill(self.id().cast_signed(), signal) } == 0 {
-            Ok(())
-        } else {
-            Err(io::Error::last_os_error())
-        }
+        super::signals::send(self.id().cast_signed(), signal)
     }
 
     /// `None` while it runs. A status that a host's own `wait` has taken away counts as success.
