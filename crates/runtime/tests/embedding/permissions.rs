@@ -1,6 +1,7 @@
 //! `--permission`, with a folder to read and write, one to read, and one that is out of bounds.
 
 use std::fs;
+use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::symlink;
 use std::os::unix::net::UnixListener;
 use std::path::PathBuf;
@@ -174,6 +175,37 @@ fn a_folder_that_becomes_a_link_is_not_listed() {
     fs::remove_dir(confined.path("granted/top/sub")).unwrap();
     symlink("../../outside", confined.path("granted/top/sub")).unwrap();
     assert!(confined.runtime.eval::<bool>("top.readSync() === null").unwrap());
+}
+
+#[test]
+fn every_way_onto_the_network_needs_its_flag() {
+    let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let [tcp_port, udp_port] = [tcp.local_addr(), udp.local_addr()].map(|address| address.unwrap().port());
+    let mut confined = Confined::new(&[]);
+    let _unix = UnixListener::bind(confined.path("granted/socket")).unwrap();
+    confined.allows(&[&format!(
+        "var host = '127.0.0.1', tcpPort = {tcp_port}, udpPort = {udp_port}, dns = require('dns').promises;
+         var udp = () => require('dgram').createSocket('udp4');
+         var until = (event, emitter) => require('events').once(emitter, event);
+         var resolver = new dns.Resolver({{ timeout: 1, tries: 1 }});
+         resolver.setServers([`${{host}}:${{udpPort}}`]);"
+    )]);
+    confined.denies(&[
+        "until('listening', net.createServer().listen(0, host))",
+        "until('listening', net.createServer().listen('new'))",
+        "until('connect', net.connect(tcpPort, host))",
+        "until('connect', net.connect({ port: tcpPort, host, localAddress: host }))",
+        "until('connect', net.connect('socket'))",
+        "until('listening', udp().bind(0, host))",
+        "udp().addMembership('239.255.0.1', host)",
+        "dns.lookup('localhost')",
+        "dns.lookupService(host, tcpPort)",
+        #[cfg(feature = "dns-resolver")]
+        "resolver.resolve4('name.test')",
+    ]);
+    tcp.set_nonblocking(true).unwrap();
+    udp.set_nonblocking(true).unwrap();
+    assert!(tcp.accept().is_err() && udp.recv(&mut [0]).is_err());
 }
 
 #[test]
