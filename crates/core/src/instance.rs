@@ -10,8 +10,6 @@ use boa_engine::context::time::JsInstant;
 use boa_engine::module::ModuleLoader;
 use coil_loop::{Clock, Receiver, Simulation};
 
-use crate::Hooks;
-use crate::SetupError;
 use crate::context::{ContextExt, Core, EventLoop};
 use crate::door::{self, Door};
 use crate::halt::Halt;
@@ -19,7 +17,7 @@ use crate::limits::Deadline;
 use crate::remote::Remote;
 use crate::resource::Tracker;
 use crate::settings::Settings;
-use crate::{diagnostics, simulation};
+use crate::{Hooks, SetupError, diagnostics, simulation};
 
 /// One runtime.
 pub struct Instance {

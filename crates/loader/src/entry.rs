@@ -6,9 +6,8 @@ use boa_engine::job::Progress;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsResult, JsValue, NativeFunction, js_string};
 use coil_core::door::{settled, uncaught};
-use coil_core::library;
 use coil_core::native::{ContextExt, IntoError, SysContext};
-use coil_core::process;
+use coil_core::{library, process};
 
 use super::compile::{COMMONJS_PARAMETERS, Code, gets_further};
 use super::esm::{self, Request};

@@ -2,9 +2,8 @@
 
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsResult, JsString, JsValue, NativeFunction};
-use coil_core::library;
 use coil_core::native::ContextExt;
-use coil_core::process;
+use coil_core::{library, process};
 
 use super::compile::{Code, gets_further};
 use super::failure::Failure;

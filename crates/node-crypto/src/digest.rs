@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use coil_core::codec::{self, Encoding};
-use coil_core::native::NativeValue;
 use coil_core::native::{
-    Buffer, CodedError, Context, IntoError, IntoJs, JsResult, JsString, JsValue, OwnedBytes, with_bytes,
+    Buffer, CodedError, Context, IntoError, IntoJs, JsResult, JsString, JsValue, NativeValue, OwnedBytes,
+    with_bytes,
 };
 
 use super::algorithms::{Algorithm, Hasher};

@@ -5,11 +5,10 @@ use std::io;
 use std::os::fd::AsFd;
 use std::rc::Rc;
 
-use coil_core::native::JsObject;
 use coil_core::native::*;
 use coil_core::resource::{Kind, OpenResource, Resource};
 use coil_loop::{Interest, Ready, Watcher};
-use coil_sys::changes::{ChangeQueue, WatchId};
+use coil_sys::files::{ChangeQueue, WatchId};
 use rustc_hash::FxHashMap;
 
 use super::arguments::{Format, Name};

@@ -6,9 +6,9 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use coil_core::door;
-use coil_core::native::NativeValue;
 use coil_core::native::{
-    Context, ContextExt, JsObject, JsResult, JsString, JsValue, js_string, new_buffer, with_bytes,
+    Context, ContextExt, JsObject, JsResult, JsString, JsValue, NativeValue, js_string, new_buffer,
+    with_bytes,
 };
 use coil_core::resource::{self, EndGuard, Resource};
 use coil_http::{Event, Input, Kind, Options, ParseError, Parser};

@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use coil_core::native::NativeValue;
-use coil_core::native::{JsResult, JsString};
+use coil_core::native::{JsResult, JsString, NativeValue};
 use icu_collator::CollatorBorrowed;
 use icu_collator::options::{AlternateHandling, CaseLevel, CollatorOptions, Strength};
 use icu_locale::Locale;

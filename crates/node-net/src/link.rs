@@ -11,7 +11,7 @@ use coil_core::native::{
 };
 use coil_core::resource::{Kind, OpenResource, Resource};
 use coil_loop::{Interest, Ready};
-use rustix::io::Errno;
+use coil_sys::errno::Errno;
 use socket2::SockRef;
 
 use super::address;

@@ -3,8 +3,9 @@
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use coil_core::native::NativeValue;
-use coil_core::native::{Buffer, Context, FromArg, IntoError, IntoJs, JsResult, JsValue, OwnedBytes};
+use coil_core::native::{
+    Buffer, Context, FromArg, IntoError, IntoJs, JsResult, JsValue, NativeValue, OwnedBytes,
+};
 
 use super::codec::{Codec, Failure, Settings, pump};
 

@@ -4,8 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use coil_core::codec::{self, Encoding};
-use coil_core::native::NativeValue;
-use coil_core::native::{View, *};
+use coil_core::native::*;
 use encoding_rs::{Decoder, DecoderResult, REPLACEMENT, UTF_8};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();

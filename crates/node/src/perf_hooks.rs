@@ -5,8 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use coil_core::instance::StartUpTimes;
-use coil_core::native::NativeValue;
-use coil_core::native::{CodedError, Context, ContextExt, Exports, IntoError, IntoJs, JsResult};
+use coil_core::native::{CodedError, Context, ContextExt, Exports, IntoError, IntoJs, JsResult, NativeValue};
 use coil_loop::TimerId;
 
 use crate::process::lifecycle::LoopExit;

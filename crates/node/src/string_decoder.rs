@@ -4,8 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use coil_core::codec::{self, Encoding};
-use coil_core::native::NativeValue;
-use coil_core::native::{View, *};
+use coil_core::native::*;
 
 struct ChunkDecoder {
     encoding: Encoding,

@@ -14,9 +14,9 @@ use super::writer::{class_name, max_byte_length, refuse};
 use super::{ReadHost, Reader, WriteHost, Writer};
 use crate::library::{call_export, export};
 use crate::memory::Charge;
-use crate::native::NativeValue;
 use crate::native::{
-    Context, ContextExt, FromArg, IntoJs, JsError, JsObject, JsResult, JsString, JsValue, instance, native,
+    Context, ContextExt, FromArg, IntoJs, JsError, JsObject, JsResult, JsString, JsValue, NativeValue,
+    instance, native,
 };
 
 const HOST_OBJECTS: &str = "worker_threads/host-objects.js";

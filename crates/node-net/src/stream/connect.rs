@@ -7,14 +7,14 @@ use std::rc::Rc;
 use coil_core::native::{Context, SysError};
 use coil_core::resource::Request;
 use coil_loop::Ready;
-use rustix::io::Errno;
-use socket2::{Domain, SockAddr};
+use coil_sys::errno::Errno;
+use socket2::Domain;
 
 use super::Stream;
 use super::transport::Transport;
-use crate::address::{socket_address, unix_address};
 use crate::device::{Device, Kind};
 use crate::link::Linked;
+use crate::permitted::{ConnectPath, NetHost};
 use crate::status;
 
 impl Stream {
@@ -31,26 +31,26 @@ impl Stream {
     }
 
     /// Chooses the local end of the connection to come.
-    pub(super) fn bind(&self, ip: &str, port: u16, context: &Context) -> io::Result<()> {
-        let address = socket_address(ip, port)?;
-        let device = self.unconnected_device(Domain::for_address(address), Kind::Tcp, context)?;
+    pub(super) fn bind(&self, ip: &NetHost, port: u16, context: &Context) -> io::Result<()> {
+        let address = ip.with_port(port)?;
+        let device = self.unconnected_device(Domain::for_address(*address), Kind::Tcp, context)?;
         device.socket().set_reuse_address(true)?;
-        device.socket().bind(&address.into())?;
+        address.bind(&device.socket())?;
         self.state().transport = Transport::Device(device);
         Ok(())
     }
 
     pub(super) fn connect(
         self: &Rc<Self>,
-        ip: &str,
+        ip: &NetHost,
         port: u16,
         request: Request,
         context: &Context,
     ) -> io::Result<()> {
-        let address = socket_address(ip, port)?;
-        let device = self.unconnected_device(Domain::for_address(address), Kind::Tcp, context)?;
+        let address = ip.with_port(port)?;
+        let device = self.unconnected_device(Domain::for_address(*address), Kind::Tcp, context)?;
         self.link.event_loop.schedule().connecting(device.as_fd());
-        match begin(&device, &address.into()) {
+        match begun(address.connect(&device.socket())) {
             Ok(()) => self.await_connection(device, request),
             Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
                 self.fail_later(error, request);
@@ -66,13 +66,13 @@ impl Stream {
 
     pub(super) fn connect_path(
         self: &Rc<Self>,
-        path: &str,
+        path: &ConnectPath,
         request: Request,
         context: &Context,
     ) -> io::Result<()> {
-        let address = unix_address(path, context)?;
+        path.validate()?;
         let device = self.unconnected_device(Domain::UNIX, Kind::UnixSocket, context)?;
-        match begin(&device, &address) {
+        match begun(path.connect(&device.socket())) {
             Ok(()) => self.await_connection(device, request)?,
             Err(error) => self.fail_later(error, request),
         }
@@ -114,8 +114,9 @@ impl Stream {
     }
 }
 
-fn begin(device: &Device, address: &SockAddr) -> io::Result<()> {
-    match device.socket().connect(address) {
+/// A connection that is still being made has not failed.
+fn begun(connected: io::Result<()>) -> io::Result<()> {
+    match connected {
         Err(error) if Errno::from_io_error(&error) == Some(Errno::INPROGRESS) => Ok(()),
         result => result,
     }

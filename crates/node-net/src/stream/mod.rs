@@ -18,8 +18,7 @@ use std::io;
 use std::rc::Rc;
 
 use coil_core::memory::Charge;
-use coil_core::native::NativeValue;
-use coil_core::native::{Context, JsObject, JsValue, instance, native};
+use coil_core::native::{Context, JsObject, JsValue, NativeValue, instance, native};
 use coil_core::resource::{self, OpenResource, Request, Resource};
 use coil_loop::{Handle, Interest, Ready};
 

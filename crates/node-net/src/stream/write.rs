@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use coil_core::native::{Context, JsValue, SysError, js_string, new_buffer};
 use coil_core::resource::{OpenResource, Request};
-use rustix::io::Errno;
+use coil_sys::errno::Errno;
 
 use super::outbox::Outbox;
 use super::transport::Transport;
@@ -56,7 +56,7 @@ impl Output {
 
 impl Unfinished {
     pub(super) fn cancel(self, stream: &Stream, context: &mut Context) {
-        let cancelled = || vec![JsValue::from(-libc::ECANCELED)];
+        let cancelled = || vec![JsValue::from(Errno::CANCELED.negative())];
         if let Some(write) = self.write {
             stream.link.emit_from(&write.resource(), js_string!("ondrain"), context, |_| Ok(cancelled()));
         }

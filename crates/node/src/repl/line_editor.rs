@@ -7,7 +7,8 @@ use std::sync::mpsc;
 use coil_core::native::{Context, ContextExt, Exports, Function, IntoError, IntoJs, JsResult, SysContext};
 use coil_core::resource::{Kind, OpenResource, Resource};
 use coil_loop::{Receiver, Sender};
-use rustix::termios::{OptionalActions, Termios, tcgetattr, tcsetattr};
+use coil_sys::descriptors::standard_input;
+use coil_sys::terminal::Mode;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -77,7 +78,7 @@ fn edit_lines(
 struct Connection {
     prompts: mpsc::Sender<String>,
     answers: mpsc::Sender<Completions>,
-    terminal_settings: Option<Termios>,
+    terminal_settings: Option<Mode>,
     _events: Receiver<Context>,
 }
 
@@ -85,7 +86,7 @@ struct Connection {
 impl Drop for Connection {
     fn drop(&mut self) {
         if let Some(settings) = &self.terminal_settings {
-            _ = tcsetattr(std::io::stdin(), OptionalActions::Now, settings);
+            _ = settings.apply(standard_input());
         }
     }
 }
@@ -112,7 +113,7 @@ fn open(history: Option<String>, listener: Function, context: &mut Context) -> J
         events.send(("end", String::new()));
     });
     thread.syscall("pthread_create").map_err(|error| error.into_error(context))?;
-    let terminal_settings = tcgetattr(std::io::stdin()).ok();
+    let terminal_settings = Mode::of(standard_input()).ok();
     let connection = Connection { prompts, answers, terminal_settings, _events: receiver };
     context.state::<LineEditor>().0.replace(Some(connection));
     Ok(())

@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use coil_core::mutex::lock;
-use coil_core::native::NativeValue;
-use coil_core::native::{Context, ContextExt, Function, IntoJs};
+use coil_core::native::{Context, ContextExt, Function, IntoJs, NativeValue};
 use coil_core::resource::{Kind, OpenResource, Resource};
 use coil_loop::{Receiver, Sender};
 

@@ -6,9 +6,9 @@ use std::rc::Rc;
 use boa_engine::realm::Realm;
 use coil_core::clone::{Message, Parcel};
 use coil_core::halt::is_halted;
-use coil_core::native::NativeValue;
 use coil_core::native::{
-    CodedError, Context, ContextExt, Function, IntoError, IntoJs, JsObject, JsResult, JsValue, object,
+    CodedError, Context, ContextExt, Function, IntoError, IntoJs, JsObject, JsResult, JsValue, NativeValue,
+    object,
 };
 use coil_core::realm::in_realm;
 use coil_core::resource::{Kind, OpenResource, Resource};

@@ -11,10 +11,9 @@ use coil_core::door;
 use coil_core::flags::{Flags, environment_options};
 use coil_core::halt::{Halt, halt};
 use coil_core::mutex::lock;
-use coil_core::native::NativeValue;
 use coil_core::native::{
     Buffer, CodedError, Context, ContextExt, Function, IntoError, IntoJs, JsObject, JsResult, JsValue,
-    invalid_arg_value, property,
+    NativeValue, invalid_arg_value, property,
 };
 use coil_core::permission::{self, Access};
 use coil_core::remote::Errand;
@@ -22,7 +21,7 @@ use coil_core::resource::{Kind, OpenResource, Request, Resource};
 use coil_core::settings::Settings;
 use coil_loader::Entry;
 use coil_loop::Receiver;
-use coil_sys::usage::resource_usage;
+use coil_sys::process::resource_usage;
 
 use super::family::Family;
 use super::thread::{Launch, Reach, Report, Startup};
