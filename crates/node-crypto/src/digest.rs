@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use coil_core::codec::{self, Encoding};
 use coil_core::native::{
-    Buffer, CodedError, Context, IntoError, IntoJs, JsResult, JsString, JsValue, NativeValue, OwnedBytes,
-    with_bytes,
+    Buffer, CodedError, Context, IntoError, IntoJs, JsResult, JsString, JsValue, OwnedBytes, with_bytes,
 };
+use coil_core::plain_native_value;
 
 use super::algorithms::{Algorithm, Hasher};
 
@@ -35,7 +35,7 @@ fn finalized() -> CodedError {
 /// Empty once it is finished.
 pub(super) struct Digest(RefCell<Option<Box<dyn Hasher>>>);
 
-impl NativeValue for Digest {}
+plain_native_value!(Digest);
 
 impl Digest {
     fn holding(hasher: Box<dyn Hasher>) -> Rc<Self> {

@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
-use coil_core::library;
 use coil_core::mutex::lock;
 use coil_core::native::*;
 use coil_core::permission::{Access, Permissions, file_identity};
 use coil_core::resource::Kind;
+use coil_core::{library, plain_native_value};
 use coil_sys::errno::Errno;
 use rustc_hash::FxHashMap;
 
@@ -224,7 +224,7 @@ impl Cursor {
 #[derive(Clone)]
 struct OpenDirectory(Arc<Mutex<Option<Cursor>>>);
 
-impl NativeValue for OpenDirectory {}
+plain_native_value!(OpenDirectory);
 
 impl IntoJs for OpenDirectory {
     fn into_js(self, context: &mut Context) -> JsResult<JsValue> {

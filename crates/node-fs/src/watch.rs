@@ -5,6 +5,7 @@ use std::io;
 use std::os::fd::AsFd;
 use std::rc::Rc;
 
+use boa_gc::{Finalize, Trace};
 use coil_core::native::*;
 use coil_core::resource::{Kind, OpenResource, Resource};
 use coil_loop::{Interest, Ready, Watcher};
@@ -31,12 +32,18 @@ struct Watches {
     by_id: RefCell<FxHashMap<WatchId, Vec<Rc<PathWatch>>>>,
 }
 
+#[derive(Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
 struct PathWatch {
+    #[unsafe_ignore_trace]
     id: WatchId,
+    #[unsafe_ignore_trace]
     path: ReadPath,
+    #[unsafe_ignore_trace]
     format: Format,
     /// Gets `(eventType, filename, isInside)`. `None` once the watch is closed.
     listener: RefCell<Option<JsObject>>,
+    #[unsafe_ignore_trace]
     open: OpenResource,
 }
 

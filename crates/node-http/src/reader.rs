@@ -5,12 +5,13 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
+use boa_gc::{Finalize, Trace};
 use coil_core::door;
 use coil_core::native::{
     Context, ContextExt, JsObject, JsResult, JsString, JsValue, NativeValue, js_string, new_buffer,
     with_bytes,
 };
-use coil_core::resource::{self, EndGuard, Resource};
+use coil_core::resource::{self, OwnedResource, Resource};
 use coil_http::{Event, Input, Kind, Options, ParseError, Parser};
 use coil_node_net::{Consumer, Stream};
 
@@ -24,19 +25,28 @@ const LEAVE_HTTP: i32 = 2;
 /// of pipelined requests can hold thousands, and timers and other sockets must not wait for many such reads.
 const MAX_EVENTS_PER_TURN: usize = 256;
 
+#[derive(Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
 pub(super) struct Reader {
+    #[unsafe_ignore_trace]
     parser: RefCell<Parser>,
     /// The socket whose bytes come here directly.
+    #[unsafe_ignore_trace]
     stream: RefCell<Weak<Stream>>,
     /// Bytes that arrived while others were being parsed, or that a throw left unparsed.
+    #[unsafe_ignore_trace]
     backlog: RefCell<Option<Vec<u8>>>,
+    #[unsafe_ignore_trace]
     is_busy: Cell<bool>,
+    #[unsafe_ignore_trace]
     is_paused: Cell<bool>,
+    #[unsafe_ignore_trace]
     is_closed: Cell<bool>,
     /// When the message in progress began. A new connection counts as the start of its first message.
+    #[unsafe_ignore_trace]
     began_ms: Cell<Option<u64>>,
     /// `None` once the reader is closed.
-    resource: RefCell<Option<(Resource, EndGuard)>>,
+    resource: RefCell<Option<OwnedResource>>,
 }
 
 impl NativeValue for Reader {}
@@ -173,7 +183,7 @@ impl Reader {
     }
 
     fn resource(&self) -> Option<Resource> {
-        self.resource.borrow().as_ref().map(|(resource, _)| resource.clone())
+        self.resource.borrow().as_deref().cloned()
     }
 
     /// Calls the sink's `method` as the parser's resource, unless the door has entered that already.
@@ -185,8 +195,7 @@ impl Reader {
         context: &mut Context,
     ) -> JsResult<JsValue> {
         let running = context.resources().current_ids().0;
-        let is_outside =
-            self.resource.borrow().as_ref().is_some_and(|(resource, _)| resource.id() != running);
+        let is_outside = self.resource.borrow().as_ref().is_some_and(|resource| resource.id() != running);
         match is_outside.then(|| self.resource()).flatten() {
             Some(resource) => resource.scope(context, |context| notify(sink, method, args, context)),
             None => notify(sink, method, args, context),
@@ -249,7 +258,6 @@ pub(super) fn create(
         resource = resource.triggered_by(stream.async_id());
     }
     let resource = resource.announce_with(context, |_| [(property, subject)]);
-    let guard = context.resources().end_guard(&resource);
     let options = Options { max_head_size: max_size as usize, max_fields: max_count as usize, lenient };
     Rc::new(Reader {
         parser: RefCell::new(Parser::new(kind, options)),
@@ -259,7 +267,7 @@ pub(super) fn create(
         is_paused: Cell::new(false),
         is_closed: Cell::new(false),
         began_ms: Cell::new(Some(context.event_loop().now_ms())),
-        resource: RefCell::new(Some((resource, guard))),
+        resource: RefCell::new(Some(OwnedResource::new(resource, context))),
     })
 }
 

@@ -5,9 +5,10 @@ use std::cell::RefCell;
 use std::io::{self, ErrorKind, Read, Write};
 use std::rc::Rc;
 
+use boa_gc::{ExternalBytes, Finalize, Trace};
 use coil_core::native::{
-    Buffer, CodedError, Context, Exports, FromArg, IntoJs, JsResult, JsValue, OwnedBytes, array_buffer,
-    with_bytes,
+    Buffer, CodedError, Context, Exports, FromArg, IntoJs, JsResult, JsValue, NativeValue, OwnedBytes,
+    array_buffer, with_bytes,
 };
 use tungstenite::error::ProtocolError;
 use tungstenite::handshake::client::generate_key;
@@ -17,6 +18,7 @@ use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig, WebSocketContext}
 use tungstenite::{Error, Message};
 
 const MAX_MESSAGE_SIZE: usize = 128 << 20;
+const CONTROL_HEADER_SIZE: usize = 2;
 const READ_BUFFER_SIZE: usize = 4 << 10;
 
 pub(super) fn define(exports: &mut Exports<'_>) {
@@ -81,7 +83,15 @@ fn message_frame(data: JsValue, context: &mut Context) -> JsResult<JsValue> {
 }
 
 /// Puts a server's frames together into messages.
-struct FrameReader(RefCell<WebSocketContext>);
+#[derive(Finalize, Trace)]
+struct FrameReader {
+    #[unsafe_ignore_trace]
+    protocol: RefCell<WebSocketContext>,
+    /// What has come since the last whole message.
+    unfinished: ExternalBytes,
+}
+
+impl NativeValue for FrameReader {}
 
 impl FrameReader {
     fn new(max_size: usize) -> Result<Self, CodedError> {
@@ -93,15 +103,21 @@ impl FrameReader {
         // Once it has closed, the crate only reads. Before, it would answer for itself, and report a close
         // frame with a bad code as a good one with 1002, where Node fails the connection.
         protocol.close(&mut Wire::default(), None).map_err(failed)?;
-        Ok(Self(RefCell::new(protocol)))
+        Ok(Self { protocol: protocol.into(), unfinished: ExternalBytes::default() })
     }
 
     /// What `chunk` completes, up to a close frame or a fault in the framing. Bad text is no such fault.
     fn read(&self, chunk: &[u8]) -> Vec<Result<Message, Error>> {
         let mut wire = Wire { incoming: chunk, ..Wire::default() };
         let mut received = Vec::new();
+        self.unfinished.set(self.unfinished.get() + chunk.len());
         loop {
-            let next = self.0.borrow_mut().read(&mut wire);
+            let next = self.protocol.borrow_mut().read(&mut wire);
+            if let Ok(message) = &next {
+                let is_control = matches!(message, Message::Ping(_) | Message::Pong(_));
+                let others = self.unfinished.get().saturating_sub(message.len() + CONTROL_HEADER_SIZE);
+                self.unfinished.set(if is_control { others } else { wire.incoming.len() });
+            }
             let is_last = match next {
                 Err(Error::Io(_)) => return received,
                 Err(Error::Utf8(_)) => false,

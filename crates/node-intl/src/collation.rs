@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use coil_core::native::{JsResult, JsString, NativeValue};
+use coil_core::native::{JsResult, JsString};
+use coil_core::plain_native_value;
 use icu_collator::CollatorBorrowed;
 use icu_collator::options::{AlternateHandling, CaseLevel, CollatorOptions, Strength};
 use icu_locale::Locale;
@@ -10,7 +11,7 @@ use icu_locale::Locale;
 /// Without data for any order, which ICU4X always has, strings compare by code unit.
 pub(super) struct Collation(Option<CollatorBorrowed<'static>>);
 
-impl NativeValue for Collation {}
+plain_native_value!(Collation);
 
 /// The order that English and most other languages share.
 impl Default for Collation {

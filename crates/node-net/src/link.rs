@@ -7,7 +7,8 @@ use std::rc::Rc;
 
 use coil_core::door;
 use coil_core::native::{
-    Class, Context, ContextExt, EventLoop, Function, JsObject, JsResult, JsString, JsValue, SysError,
+    Class, Context, ContextExt, EventLoop, Function, JsObject, JsResult, JsString, JsValue, NativeValue,
+    SysError,
 };
 use coil_core::resource::{Kind, OpenResource, Resource};
 use coil_loop::{Interest, Ready};
@@ -36,7 +37,7 @@ pub(crate) fn with_read_buffer(context: &mut Context, read: impl FnOnce(&mut [u8
 }
 
 /// A stream, a listener or a UDP socket.
-pub(crate) trait Linked: 'static {
+pub(crate) trait Linked: NativeValue {
     fn link(&self) -> &Link;
 
     fn with_device<T>(&self, use_it: impl FnOnce(Option<&Device>) -> T) -> T

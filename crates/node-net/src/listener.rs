@@ -8,6 +8,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use boa_gc::{Finalize, Trace};
 use coil_core::native::{Context, ContextExt, Exports, JsResult, NativeValue, SysError, js_string};
 use coil_core::permission::file_identity;
 use coil_core::resource::{self, OpenResource, Resource};
@@ -34,11 +35,17 @@ impl Spare {
     }
 }
 
+#[derive(Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
 struct Listener {
+    #[unsafe_ignore_trace]
     link: Link,
+    #[unsafe_ignore_trace]
     device: RefCell<Option<Device>>,
+    #[unsafe_ignore_trace]
     access: NetAccess,
     /// The file that binding made, which goes when the listener does.
+    #[unsafe_ignore_trace]
     file: RefCell<Option<SocketFile>>,
 }
 

@@ -17,7 +17,7 @@ use rustls::{
 use super::signature::{KeyPossession, parse};
 use super::trust::{Certificate, Trust};
 
-use coil_core::native::NativeValue;
+use coil_core::plain_native_value;
 
 /// OpenSSL's library and reason for an option that cannot be used.
 pub(super) type Refusal = [&'static str; 2];
@@ -113,7 +113,7 @@ pub(super) struct Config {
     ticketer: OnceCell<Arc<dyn ProducesTickets>>,
 }
 
-impl NativeValue for Config {}
+plain_native_value!(Config);
 
 impl Config {
     /// `suites` are standard names, best first. No `curves` means all of them.

@@ -16,7 +16,7 @@ use x509_parser::x509::X509Version;
 use super::config::provider;
 use super::signature::{is_signed_by, parse};
 
-use coil_core::native::NativeValue;
+use coil_core::plain_native_value;
 
 /// No real chain comes near this, and a peer must not make us search a longer one.
 const MAX_CHAIN_LENGTH: usize = 10;
@@ -45,7 +45,7 @@ pub(super) struct Trust {
     pub(super) hints: Vec<DistinguishedName>,
 }
 
-impl NativeValue for Trust {}
+plain_native_value!(Trust);
 
 fn is_self_issued(certificate: &X509Certificate<'_>) -> bool {
     certificate.subject().as_raw() == certificate.issuer().as_raw()

@@ -52,6 +52,18 @@ pub(super) struct Settings {
 }
 
 impl Settings {
+    /// The bytes that a codec takes when it opens, by zlib's documented formula. Brotli and zstd
+    /// allocate as they go, and only their dictionary is known here.
+    pub(super) fn state_size(&self) -> usize {
+        let window = 1 << self.window_bits.min(15);
+        let tables = match (self.format, self.compresses) {
+            (Format::Brotli | Format::Zstd, _) => 0,
+            (_, true) => 4 * window + (512 << self.mem_level.clamp(1, 9)),
+            (_, false) => window,
+        };
+        tables + self.dictionary.len()
+    }
+
     pub(super) fn open(&self) -> Result<Box<dyn Codec>, Failure> {
         Ok(match (self.format, self.compresses) {
             #[cfg(feature = "compression")]

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use boa_gc::{ExternalBytes, Finalize, Trace};
 use coil_core::native::{
     Buffer, Context, FromArg, IntoError, IntoJs, JsResult, JsValue, NativeValue, OwnedBytes,
 };
@@ -17,32 +18,42 @@ struct Work {
     consumed: usize,
 }
 
-/// Empty once it is closed.
+/// What a job takes to the pool. Empty once the session is closed.
 #[derive(Clone)]
-pub(super) struct Session(Arc<Mutex<Option<Work>>>);
+pub(super) struct SharedWork(Arc<Mutex<Option<Work>>>);
+
+impl SharedWork {
+    fn lock(&self) -> MutexGuard<'_, Option<Work>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[derive(Finalize, Trace)]
+pub(super) struct Session {
+    #[unsafe_ignore_trace]
+    work: SharedWork,
+    bytes: ExternalBytes,
+}
 
 impl NativeValue for Session {}
 
 impl Session {
     pub(super) fn new(settings: Settings, context: &mut Context) -> JsResult<Rc<Self>> {
         let codec = settings.open().map_err(|failure| failure.into_error(context))?;
+        let bytes = ExternalBytes::new(settings.state_size());
         let work = Work { settings, codec, input: Vec::new(), consumed: 0 };
-        Ok(Rc::new(Self(Arc::new(Mutex::new(Some(work))))))
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Option<Work>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        Ok(Rc::new(Self { work: SharedWork(Arc::new(Mutex::new(Some(work)))), bytes }))
     }
 
     pub(super) fn reset(self: Rc<Self>) -> Result<(), Failure> {
-        if let Some(work) = self.lock().as_mut() {
+        if let Some(work) = self.work.lock().as_mut() {
             work.codec = work.settings.open()?;
         }
         Ok(())
     }
 
     pub(super) fn set_params(self: Rc<Self>, level: i32, strategy: i32) {
-        if let Some(work) = self.lock().as_mut() {
+        if let Some(work) = self.work.lock().as_mut() {
             (work.settings.level, work.settings.strategy) = (level, strategy);
             work.codec.set_params(level, strategy);
         }
@@ -50,15 +61,16 @@ impl Session {
 
     /// Frees the codec now, unless a job is using it. The loop never waits for one.
     pub(super) fn close(self: Rc<Self>) {
-        if let Ok(mut work) = self.0.try_lock() {
+        if let Ok(mut work) = self.work.0.try_lock() {
             *work = None;
+            self.bytes.set(0);
         }
     }
 }
 
-impl FromArg for Session {
+impl FromArg for SharedWork {
     fn from_arg(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
-        Rc::<Self>::from_arg(value, name, context).map(Rc::unwrap_or_clone)
+        Rc::<Session>::from_arg(value, name, context).map(|session| session.work.clone())
     }
 }
 
@@ -74,7 +86,7 @@ impl IntoJs for Reported {
 /// Converts `chunk`, or more of the last chunk if there is none, into at most `limit` bytes.
 /// Returns the output, the input that was used and that is left, and the error that stopped it.
 pub(super) fn write(
-    session: Session,
+    session: SharedWork,
     chunk: Option<OwnedBytes>,
     flush: i32,
     limit: usize,

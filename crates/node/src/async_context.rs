@@ -6,7 +6,7 @@ use coil_core::native::{
     Context, ContextExt, Exports, FromArg, Function, JsArgs, JsObject, JsResult, JsString, JsValue,
     invalid_arg_type, new_object,
 };
-use coil_core::resource::{self, AsyncId, EndGuard, HookFunctions, Kind, Resource};
+use coil_core::resource::{self, AsyncId, HookFunctions, Kind, OwnedResource, Resource};
 
 pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("currentFrame", [], |context: &mut Context| door::current_frame(context));
@@ -51,16 +51,16 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
 #[boa_gc(unsafe_no_drop)]
 struct Record {
     resource: Resource,
-    #[unsafe_ignore_trace]
-    guard: Option<EndGuard>,
+    /// The same resource, if it ends when its object is collected.
+    owned: Option<OwnedResource>,
 }
 
-/// A copy, without the guard.
+/// A copy, which does not own the end.
 impl FromArg for Record {
     fn from_arg(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
         let resource =
             value.as_object().and_then(|object| Some(object.downcast_ref::<Self>()?.resource.clone()));
-        let record = resource.map(|resource| Self { resource, guard: None });
+        let record = resource.map(|resource| Self { resource, owned: None });
         record.ok_or_else(|| invalid_arg_type(name, &["AsyncResource"], value, context))
     }
 }
@@ -75,13 +75,13 @@ fn create(
     if let Some(trigger_id) = trigger_id {
         resource = resource.triggered_by(trigger_id);
     }
-    let guard = ends_when_collected.then(|| context.resources().end_guard(&resource));
-    new_object(None, Record { resource, guard }, context)
+    let owned = ends_when_collected.then(|| OwnedResource::new(resource.clone(), context));
+    new_object(None, Record { resource, owned }, context)
 }
 
 fn end(record: JsObject, context: &mut Context) {
     if let Some(mut record) = record.downcast_mut::<Record>()
-        && record.guard.take().is_none()
+        && record.owned.take().is_none()
     {
         record.resource.end(context);
     }

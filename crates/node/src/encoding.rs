@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use coil_core::codec::{self, Encoding};
 use coil_core::native::*;
+use coil_core::plain_native_value;
 use encoding_rs::{Decoder, DecoderResult, REPLACEMENT, UTF_8};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -17,7 +18,7 @@ struct WebDecoder {
     streaming: RefCell<Option<Decoder>>,
 }
 
-impl NativeValue for WebDecoder {}
+plain_native_value!(WebDecoder);
 
 pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("encodeUtf8", ["input"], |text: JsString, context: &mut Context| {

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 
 use boa_gc::{Cause, Collection, Observer};
 use coil_core::door;
-use coil_core::native::{Context, ContextExt, Exports, Function, JsObject, JsResult, JsValue, Origin};
+use coil_core::native::{Context, ContextExt, Exports, Function, JsObject, JsResult, JsValue};
+use coil_core::resource::Resource;
 
 // Node's `NODE_PERFORMANCE_GC_*`. Every collection marks the whole heap in one pause, so each is major.
 const KIND_MAJOR: u32 = 4;
@@ -41,5 +42,7 @@ fn report([start, duration]: [f64; 2], cause: Cause, context: &mut Context) {
         Cause::Request => FLAGS_FORCED,
     };
     let args = [start.into(), duration.into(), KIND_MAJOR.into(), flags.into()];
-    door::enter(&Origin::root("gc"), context, |context| listener.call(&JsValue::undefined(), &args, context));
+    door::enter(&Resource::root("gc"), context, |context| {
+        listener.call(&JsValue::undefined(), &args, context)
+    });
 }

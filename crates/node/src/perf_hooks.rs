@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
+use boa_gc::{ExternalBytes, Finalize, Trace};
 use coil_core::instance::StartUpTimes;
 use coil_core::native::{CodedError, Context, ContextExt, Exports, IntoError, IntoJs, JsResult, NativeValue};
 use coil_loop::TimerId;
@@ -64,23 +65,31 @@ fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1000.0
 }
 
+#[derive(Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
 struct Samples {
+    #[unsafe_ignore_trace]
     values: RefCell<hdrhistogram::Histogram<u64>>,
     /// How many values were too large to record.
+    #[unsafe_ignore_trace]
     exceeds: Cell<u64>,
+    #[unsafe_ignore_trace]
     last_time: Cell<Option<Duration>>,
+    #[unsafe_ignore_trace]
     timer: Cell<Option<TimerId>>,
+    _bytes: ExternalBytes,
 }
 
 impl NativeValue for Samples {}
 
 impl Samples {
     fn new(lowest: f64, highest: f64, figures: u8, context: &mut Context) -> JsResult<Rc<Self>> {
-        let values = hdrhistogram::Histogram::new_with_bounds(lowest as u64, highest as u64, figures)
+        let values = hdrhistogram::Histogram::<u64>::new_with_bounds(lowest as u64, highest as u64, figures)
             .map_err(|error| {
                 CodedError::range_error("ERR_OUT_OF_RANGE", error.to_string()).into_error(context)
             })?;
         Ok(Rc::new(Self {
+            _bytes: ExternalBytes::new(values.distinct_values() * size_of::<u64>()),
             values: values.into(),
             exceeds: 0.into(),
             last_time: None.into(),

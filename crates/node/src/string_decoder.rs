@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use coil_core::codec::{self, Encoding};
 use coil_core::native::*;
+use coil_core::plain_native_value;
 
 struct ChunkDecoder {
     encoding: Encoding,
@@ -13,7 +14,7 @@ struct ChunkDecoder {
     needed: Cell<usize>,
 }
 
-impl NativeValue for ChunkDecoder {}
+plain_native_value!(ChunkDecoder);
 
 pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports

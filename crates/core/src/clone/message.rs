@@ -15,9 +15,9 @@ use super::{ReadHost, Reader, WriteHost, Writer};
 use crate::library::{call_export, export};
 use crate::memory::Charge;
 use crate::native::{
-    Context, ContextExt, FromArg, IntoJs, JsError, JsObject, JsResult, JsString, JsValue, NativeValue,
-    instance, native,
+    Context, ContextExt, FromArg, IntoJs, JsError, JsObject, JsResult, JsString, JsValue, instance, native,
 };
+use crate::plain_native_value;
 
 const HOST_OBJECTS: &str = "worker_threads/host-objects.js";
 
@@ -29,7 +29,7 @@ const PARCEL: u32 = 2;
 /// Something of Rust's that a script can only hand on, once: one end of a channel, for example.
 pub struct Parcel(RefCell<Option<Box<dyn Any + Send>>>);
 
-impl NativeValue for Parcel {}
+plain_native_value!(Parcel);
 
 impl Parcel {
     /// Wraps a Rust value for the journey to another thread.

@@ -72,11 +72,11 @@ fn poll(id: u64, mut task: Task, context: &mut Context) -> JsResult<()> {
 /// Waits for `value` if it is a promise. The wake-up comes through the loop, which stays alive for it.
 pub fn settled(value: JsValue, context: &mut Context) -> JsResult<Progress<JsValue>> {
     let Some(promise) = value.as_promise() else { return Ok(Progress::Ready(value)) };
-    let wake_up = Rc::new(context.event_loop().handle("import"));
-    wake_up.set_active(false);
+    let wake_up = Rc::new(Hold(context.event_loop().handle("import")));
+    wake_up.0.set_active(false);
     let hold = NativeFunction::from_copy_closure_with_captures(
         |_, _, wake_up, _| {
-            native::<Handle>(wake_up).inspect(|handle| handle.set_active(true));
+            native::<Hold>(wake_up).inspect(|hold| hold.0.set_active(true));
             Ok(JsValue::undefined())
         },
         JsValue::from(instance(wake_up.clone(), context)),
@@ -84,9 +84,12 @@ pub fn settled(value: JsValue, context: &mut Context) -> JsResult<Progress<JsVal
     let hold = hold.to_js_function(context.realm());
     promise.then(Some(hold.clone()), Some(hold), context)?;
     Ok(Progress::after(promise.into_js_future(context)?, move |outcome, _| {
-        wake_up.set_ref(false);
+        wake_up.0.set_ref(false);
         outcome.map(Progress::Ready)
     }))
 }
 
-impl crate::native::NativeValue for Handle {}
+/// Keeps the loop alive from the time that a promise settles until its wake-up arrives.
+struct Hold(Handle);
+
+crate::plain_native_value!(Hold);

@@ -1,7 +1,7 @@
 //! JavaScript objects that own a Rust value.
 //!
-//! The collector cannot see into that value, so any JavaScript value that it holds is a root. Let
-//! go of such values when the resource closes, or an object that refers to itself lasts as long as its runtime.
+//! The value shows the collector its references and its bytes, so a cycle through it is freed. While Rust
+//! also holds the value, as the loop does an open socket, what it refers to is a root.
 
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
@@ -22,11 +22,29 @@ use super::{
 use crate::resource::OpenResource;
 
 /// A Rust value that a JavaScript object can own.
-pub trait NativeValue: 'static {
+///
+/// Derive `Trace` for one that refers to JavaScript values, and give one that owns much memory a
+/// `boa_gc::ExternalBytes` field. For any other, use [`plain_native_value!`](crate::plain_native_value).
+pub trait NativeValue: Trace + 'static {
     /// The asynchronous resource that this value is. Its object stands for that resource in hooks.
     fn resource(&self) -> Option<&OpenResource> {
         None
     }
+}
+
+/// Makes a type a [`NativeValue`] that has nothing to show the collector.
+#[macro_export]
+macro_rules! plain_native_value {
+    ($type:ty) => {
+        impl boa_gc::Finalize for $type {}
+
+        // SAFETY: references that the collector is not shown are roots, which is always sound.
+        unsafe impl boa_gc::Trace for $type {
+            boa_gc::empty_trace!();
+        }
+
+        impl $crate::native::NativeValue for $type {}
+    };
 }
 
 #[derive(Default)]
@@ -46,15 +64,26 @@ impl Drop for Claim {
     }
 }
 
-#[derive(Finalize, JsData, Trace)]
-struct Native<T: 'static> {
-    #[unsafe_ignore_trace]
+#[derive(Finalize, JsData)]
+struct Native<T: NativeValue> {
     value: Weak<T>,
-    #[unsafe_ignore_trace]
     _claim: Claim,
 }
 
-impl<T> Native<T> {
+// SAFETY: the value is traced only while this object's claim is its one owner, so no handle in it is
+// counted twice, and it goes when the object does. An owner that Rust drops in the middle of a
+// collection only lets more be marked.
+unsafe impl<T: NativeValue> Trace for Native<T> {
+    boa_gc::custom_trace!(this, mark, {
+        if this.value.strong_count() == 1
+            && let Some(value) = this.value.upgrade()
+        {
+            mark(&*value);
+        }
+    });
+}
+
+impl<T: NativeValue> Native<T> {
     fn new(value: Rc<T>, classes: &Rc<Classes>) -> Self {
         Self {
             value: Rc::downgrade(&value),
@@ -84,11 +113,11 @@ fn wrap<T: NativeValue>(value: Rc<T>, prototype: Option<JsObject>, context: &mut
 }
 
 /// The `T` that `value` owns, if it owns one.
-pub fn native<T: 'static>(value: &JsValue) -> Option<Rc<T>> {
+pub fn native<T: NativeValue>(value: &JsValue) -> Option<Rc<T>> {
     value.as_object()?.downcast_ref::<Native<T>>()?.value.upgrade()
 }
 
-impl<T: 'static> FromArg for Rc<T> {
+impl<T: NativeValue> FromArg for Rc<T> {
     fn from_arg(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
         native(value).ok_or_else(|| {
             let class = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default();

@@ -7,6 +7,7 @@
 mod kind;
 mod object;
 mod open;
+mod owned;
 mod request;
 mod tracker;
 
@@ -17,8 +18,9 @@ use crate::context::ContextExt;
 use crate::diagnostics;
 pub use kind::{Kind, Listing};
 pub use open::OpenResource;
+pub use owned::OwnedResource;
 pub use request::Request;
-pub use tracker::{EndGuard, HookFunctions, Tracker};
+pub use tracker::{HookFunctions, Tracker};
 
 /// Node's `asyncId`. It is signed since a script may name -1 as a trigger.
 pub type AsyncId = i64;

@@ -1,7 +1,7 @@
 //! A runtime's view of its resources: which are running, which are open, and who is told.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use slab::Slab;
 
@@ -51,17 +51,6 @@ pub struct Tracker {
     top_object: OnceCell<JsObject>,
 }
 
-/// Ends a resource when it drops. An object that holds one ends its resource when it is collected.
-pub struct EndGuard(Weak<Tracker>, AsyncId);
-
-impl Drop for EndGuard {
-    fn drop(&mut self) {
-        if let Some(tracker) = self.0.upgrade() {
-            tracker.end(self.1);
-        }
-    }
-}
-
 impl Tracker {
     pub(crate) fn new(event_loop: EventLoop) -> Self {
         Self {
@@ -94,11 +83,6 @@ impl Tracker {
         self.hooks.replace(hooks);
     }
 
-    /// A guard that ends `resource`.
-    pub fn end_guard(self: &Rc<Self>, resource: &Resource) -> EndGuard {
-        EndGuard(Rc::downgrade(self), resource.id)
-    }
-
     /// Runs the `destroy` hooks for every resource that has ended.
     pub fn tell_ends(context: &mut Context) {
         let tracker = context.resources().clone();
@@ -115,7 +99,10 @@ impl Tracker {
     /// The hooks and the open resources refer to the engine's heap, so they go before the context does.
     pub(crate) fn clear(&self) {
         self.set_hooks(HookFunctions::default());
-        drop((self.scopes.take(), self.open.take()));
+        self.scopes.take();
+        for (_, record) in self.open.take() {
+            record.resource.replace(Resource::root("closed handle"));
+        }
     }
 
     /// Whether any hook is enabled.

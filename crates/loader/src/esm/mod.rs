@@ -20,9 +20,9 @@ use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
 use boa_engine::{Context, JsObject, JsResult, JsValue, Module};
 use coil_core::door::settled;
 use coil_core::flags::Flags;
-use coil_core::library;
-use coil_core::native::{ContextExt, NativeValue};
+use coil_core::native::ContextExt;
 use coil_core::realm::in_realm;
+use coil_core::{library, plain_native_value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
@@ -73,7 +73,7 @@ pub(super) struct Request {
     pub(crate) attributes: Attributes,
 }
 
-impl NativeValue for Request {}
+plain_native_value!(Request);
 
 impl Request {
     pub fn new(specifier: impl Into<String>, parent: Option<Url>) -> Self {

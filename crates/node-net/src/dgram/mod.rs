@@ -7,6 +7,7 @@ use std::io;
 use std::os::fd::{AsFd, RawFd};
 use std::rc::Rc;
 
+use boa_gc::{Finalize, Trace};
 use coil_core::native::{
     Context, Exports, Function, JsResult, JsValue, NativeValue, SysError, js_string, new_buffer, with_bytes,
 };
@@ -22,11 +23,17 @@ use crate::link::{self, Link, Linked, MAX_READS_PER_EVENT, with_read_buffer};
 use crate::permitted::{NetAccess, NetAddress, NetHost, send_to_peer};
 use crate::{number_or_errno, status};
 
+#[derive(Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
 struct Udp {
+    #[unsafe_ignore_trace]
     link: Link,
     /// Absent until the socket is bound.
+    #[unsafe_ignore_trace]
     device: RefCell<Option<Device>>,
+    #[unsafe_ignore_trace]
     is_v6: Cell<bool>,
+    #[unsafe_ignore_trace]
     is_receiving: Cell<bool>,
     on_writable: RefCell<Option<Request>>,
 }

@@ -2,19 +2,23 @@
 
 use std::rc::Rc;
 
+use boa_gc::{Finalize, Trace};
 use coil_core::native::{Context, EventLoop, js_string};
-use coil_core::resource::{EndGuard, Resource};
+use coil_core::resource::OwnedResource;
 use coil_loop::TimerId;
 
 use super::Stream;
 
-#[derive(Default)]
+#[derive(Default, Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
 pub(super) struct IdleTimer {
     /// 0 when there is no timeout.
+    #[unsafe_ignore_trace]
     limit_ms: u64,
+    #[unsafe_ignore_trace]
     timer: Option<TimerId>,
     /// The timeout that the script set.
-    pub(super) resource: Option<(Resource, EndGuard)>,
+    pub(super) resource: Option<OwnedResource>,
 }
 
 impl IdleTimer {
@@ -60,9 +64,7 @@ impl Stream {
         let resource = {
             let idle = &mut self.state().idle;
             idle.timer = None;
-            idle.resource
-                .as_ref()
-                .map_or_else(|| self.link.outermost().resource(), |(resource, _)| resource.clone())
+            idle.resource.as_deref().cloned().unwrap_or_else(|| self.link.outermost().resource())
         };
         self.link.emit_from(&resource, js_string!("ontimeout"), context, |_| Ok(Vec::new()));
     }

@@ -11,7 +11,7 @@ use coil_core::native::{
     Class, CodedError, Context, ContextExt, Exports, Function, IntoError, JsResult, JsString, JsValue,
     OwnedBytes, with_bytes,
 };
-use coil_core::resource::{self, OpenResource, Request, Resource};
+use coil_core::resource::{self, OpenResource, OwnedResource, Request, Resource};
 use coil_sys::errno::Errno;
 use socket2::{SockRef, TcpKeepalive};
 
@@ -166,8 +166,7 @@ fn set_timeout(this: This, ms: u32, context: &mut Context) {
     let timeout = (ms > 0 && !this.is_closed()).then(|| {
         let resource =
             Resource::new(resource::Kind::Timeout, context).labelled("socket.setTimeout").announce(context);
-        let guard = context.resources().end_guard(&resource);
-        (resource, guard)
+        OwnedResource::new(resource, context)
     });
     this.state().idle.resource = timeout;
     this.set_idle_timeout(ms.into());

@@ -17,6 +17,7 @@ use std::cell::{RefCell, RefMut};
 use std::io;
 use std::rc::Rc;
 
+use boa_gc::{Finalize, Trace};
 use coil_core::memory::Charge;
 use coil_core::native::{Context, JsObject, JsValue, NativeValue, instance, native};
 use coil_core::resource::{self, OpenResource, Request, Resource};
@@ -35,9 +36,13 @@ use write::Output;
 pub use write::Written;
 
 /// A stream of bytes in each direction.
+#[derive(Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
 pub struct Stream {
+    #[unsafe_ignore_trace]
     link: Link,
     state: RefCell<State>,
+    #[unsafe_ignore_trace]
     queue_charge: RefCell<Charge>,
 }
 
@@ -47,17 +52,23 @@ impl NativeValue for Stream {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
 struct State {
+    #[unsafe_ignore_trace]
     transport: Transport,
     on_connect: Option<Request>,
+    #[unsafe_ignore_trace]
     input: Input,
     output: Output,
+    #[unsafe_ignore_trace]
     secure: Option<Box<Secure>>,
     idle: IdleTimer,
     /// Connecting and writing keep the loop alive even when the stream is unreferenced.
+    #[unsafe_ignore_trace]
     request: Option<Handle>,
     /// A turn is queued for the pending phase.
+    #[unsafe_ignore_trace]
     is_deferred: bool,
 }
 

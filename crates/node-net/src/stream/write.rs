@@ -5,6 +5,7 @@ use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::rc::Rc;
 
+use boa_gc::{Finalize, Trace};
 use coil_core::native::{Context, JsValue, SysError, js_string, new_buffer};
 use coil_core::resource::{OpenResource, Request};
 use coil_sys::errno::Errno;
@@ -27,17 +28,24 @@ pub enum Written {
     Queued,
 }
 
-#[derive(Default)]
+#[derive(Default, Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
 pub(super) struct Output {
+    #[unsafe_ignore_trace]
     pub(super) outbox: Outbox,
     /// The kernel had no room, and has not reported any since.
+    #[unsafe_ignore_trace]
     pub(super) is_blocked: bool,
+    #[unsafe_ignore_trace]
     pub(super) may_wait: bool,
     /// Somebody was told [`Written::Queued`].
+    #[unsafe_ignore_trace]
     owes_drain: bool,
     /// That write, if the script made it.
+    #[unsafe_ignore_trace]
     pub(super) queued_write: Option<OpenResource>,
     pub(super) on_shutdown: Option<Request>,
+    #[unsafe_ignore_trace]
     pub(super) total: u64,
 }
 

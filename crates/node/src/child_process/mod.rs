@@ -9,6 +9,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::rc::Rc;
 
+use boa_gc::{Finalize, Trace};
 use coil_core::native::*;
 use coil_core::resource::{Kind, OpenResource, Resource};
 use coil_loop::{Interest, Watcher};
@@ -44,9 +45,13 @@ fn describe(status: ExitStatus) -> (Nullable<i32>, Nullable<&'static str>) {
     )
 }
 
+#[derive(Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
 struct Process {
+    #[unsafe_ignore_trace]
     open: OpenResource,
     /// The watcher is first, so that it is dropped before the descriptor that it watches.
+    #[unsafe_ignore_trace]
     running: RefCell<Option<(Watcher<Context>, Spawned)>>,
 }
 

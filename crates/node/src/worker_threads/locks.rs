@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use coil_core::mutex::lock;
-use coil_core::native::{Context, ContextExt, Function, IntoJs, NativeValue};
+use coil_core::native::{Context, ContextExt, Function, IntoJs};
+use coil_core::plain_native_value;
 use coil_core::resource::{Kind, OpenResource, Resource};
 use coil_loop::{Receiver, Sender};
 
@@ -64,7 +65,7 @@ pub(super) struct Claim {
     news: RefCell<Option<Receiver<Context>>>,
 }
 
-impl NativeValue for Claim {}
+plain_native_value!(Claim);
 
 pub(super) fn request(
     name: String,

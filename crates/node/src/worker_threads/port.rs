@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use boa_engine::realm::Realm;
+use boa_gc::{Finalize, Trace};
 use coil_core::clone::{Message, Parcel};
 use coil_core::halt::is_halted;
 use coil_core::native::{
@@ -20,11 +21,16 @@ use crate::vm::Sandbox;
 /// Two ports that answer each other on one thread get this many messages a turn, and then timers have theirs.
 const LEAST_BATCH: usize = 1000;
 
+#[derive(Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
 pub(super) struct Port {
     /// `None` once the port has closed or moved.
     open: RefCell<Option<Open>>,
+    #[unsafe_ignore_trace]
     is_closing: Cell<bool>,
+    #[unsafe_ignore_trace]
     is_receiving: Cell<bool>,
+    #[unsafe_ignore_trace]
     resource: OpenResource,
 }
 
@@ -34,12 +40,16 @@ impl NativeValue for Port {
     }
 }
 
+#[derive(Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
 struct Open {
+    #[unsafe_ignore_trace]
     endpoint: Option<Endpoint>,
     /// Gets the type of each event, its value, and the objects that moved with it.
     listener: JsObject,
     /// Where messages are made, if not in the main realm.
     realm: Option<Realm>,
+    #[unsafe_ignore_trace]
     _bell: Receiver<Context>,
 }
 

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
+use boa_gc::{Finalize, Trace};
 use coil_core::clone::{Message, Parcel};
 use coil_core::door;
 use coil_core::flags::{Flags, environment_options};
@@ -34,12 +35,19 @@ const STACK_SIZE: usize = 4 << 20;
 const PROCESS_FLAGS: [&str; 5] =
     ["--title", "--expose-gc", "--max-old-space-size", "--max-semi-space-size", "--stack-size"];
 
+#[derive(Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
 pub(super) struct Worker {
+    #[unsafe_ignore_trace]
     thread_id: u32,
+    #[unsafe_ignore_trace]
     reach: Arc<Mutex<Reach>>,
+    #[unsafe_ignore_trace]
     reports: coil_loop::Sender<Report>,
+    #[unsafe_ignore_trace]
     open: OpenResource,
     /// Whether the script has a stream for standard output, and for standard error.
+    #[unsafe_ignore_trace]
     is_captured: [Cell<bool>; 2],
     /// Callbacks for the answers still to come, each keeping the loop alive.
     questions: RefCell<VecDeque<Request>>,
@@ -53,9 +61,13 @@ impl NativeValue for Worker {
     }
 }
 
+#[derive(Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
 struct Running {
     listener: JsObject,
+    #[unsafe_ignore_trace]
     thread: JoinHandle<()>,
+    #[unsafe_ignore_trace]
     _reports: Receiver<Context>,
 }
 
