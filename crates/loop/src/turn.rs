@@ -258,7 +258,7 @@ impl<C: 'static> Loop<C> {
 
     /// How long the next poll phase would sleep. `None` is for ever.
     pub fn poll_timeout(&self) -> Option<Duration> {
-        if self.has_work_now() || !self.is_alive() {
+        if self.has_work_now() || !self.0.before_immediates.borrow().is_empty() || !self.is_alive() {
             return Some(Duration::ZERO);
         }
         let expiry = Duration::from_millis(self.0.timers.borrow().next_expiry()?);
@@ -317,7 +317,8 @@ impl<C: 'static> Loop<C> {
         self.0.prepare.borrow_mut().push_back(Box::new(callback));
     }
 
-    /// Runs `callback` first in the next check phase, if there is one. An immediate that it sets runs in that phase.
+    /// Runs `callback` first in the next check phase, if there is one. Until then the loop does not sleep,
+    /// but this does not keep it alive. An immediate that `callback` sets runs in that same phase.
     pub fn before_immediates(&self, callback: impl FnOnce(&mut C) + 'static) {
         self.0.before_immediates.borrow_mut().push_back(Box::new(callback));
     }

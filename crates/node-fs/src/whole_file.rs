@@ -102,10 +102,8 @@ fn after_idle_turns(turns: usize, completion: Completion, context: &mut Context,
     if turns == 0 {
         return rest(completion, context);
     }
-    context.event_loop().on_idle(move |context| {
-        completion.next_step(context);
-        after_idle_turns(turns - 1, completion, context, rest);
-    });
+    completion.next_step(context);
+    context.event_loop().on_idle(move |context| after_idle_turns(turns - 1, completion, context, rest));
 }
 
 impl<T: Task> Operation for WholeFile<T> {

@@ -65,25 +65,6 @@ impl<'a> Packet<'a> {
     }
 }
 
-fn notify(sink: &JsObject, method: JsString, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    match sink.get(method, context)?.as_callable() {
-        Some(function) => function.call(&sink.clone().into(), args, context),
-        None => Ok(JsValue::undefined()),
-    }
-}
-
-fn report_fault(
-    sink: &JsObject,
-    error: ParseError,
-    packet: &Packet<'_>,
-    context: &mut Context,
-) -> JsResult<()> {
-    let (code, reason) = (JsString::from(error.kind.code()), JsString::from(error.reason));
-    let bytes = new_buffer(packet.bytes, context)?;
-    let args = [code.into(), reason.into(), packet.input.position().into(), bytes.into()];
-    notify(sink, js_string!("onFault"), &args, context).map(drop)
-}
-
 impl Reader {
     /// Reports events until the packet is spent, or up to a piece of a body, after which Node runs ticks.
     fn advance(&self, sink: &JsObject, packet: &mut Packet<'_>, context: &mut Context) -> JsResult<()> {
@@ -100,7 +81,7 @@ impl Reader {
                 Ok(None) => return self.run_dry(sink, packet, context),
                 Err(error) => {
                     packet.is_spent = true;
-                    return report_fault(sink, error, packet, context);
+                    return self.report_fault(sink, error, packet, context);
                 }
             }
         }
@@ -108,11 +89,24 @@ impl Reader {
         Ok(())
     }
 
+    fn report_fault(
+        &self,
+        sink: &JsObject,
+        error: ParseError,
+        packet: &Packet<'_>,
+        context: &mut Context,
+    ) -> JsResult<()> {
+        let (code, reason) = (JsString::from(error.kind.code()), JsString::from(error.reason));
+        let bytes = new_buffer(packet.bytes, context)?;
+        let args = [code.into(), reason.into(), packet.input.position().into(), bytes.into()];
+        self.notify(sink, js_string!("onFault"), &args, context).map(drop)
+    }
+
     fn run_dry(&self, sink: &JsObject, packet: &mut Packet<'_>, context: &mut Context) -> JsResult<()> {
         packet.is_spent = true;
         if self.parser.borrow().is_upgraded() {
             let rest = new_buffer(packet.input.rest(), context)?;
-            notify(sink, js_string!("onUpgrade"), &[rest.into()], context)?;
+            self.notify(sink, js_string!("onUpgrade"), &[rest.into()], context)?;
         } else if self.began_ms.get().is_none() && self.parser.borrow().is_in_message() {
             self.began_ms.set(Some(context.event_loop().now_ms()));
         }
@@ -194,11 +188,16 @@ impl Reader {
         args: &[JsValue],
         context: &mut Context,
     ) -> JsResult<JsValue> {
+        let Some(function) = sink.get(method, context)?.as_callable() else {
+            return Ok(JsValue::undefined());
+        };
+        let call = |context: &mut Context| function.call(&sink.clone().into(), args, context);
         let running = context.resources().current_ids().0;
-        let is_outside = self.resource.borrow().as_ref().is_some_and(|resource| resource.id() != running);
-        match is_outside.then(|| self.resource()).flatten() {
-            Some(resource) => resource.scope(context, |context| notify(sink, method, args, context)),
-            None => notify(sink, method, args, context),
+        let unentered =
+            self.resource.borrow().as_deref().filter(|resource| resource.id() != running).cloned();
+        match unentered {
+            Some(resource) => resource.scope(context, call),
+            None => call(context),
         }
     }
 
@@ -300,7 +299,7 @@ pub(super) fn finish(reader: Rc<Reader>, sink: JsObject, context: &mut Context) 
     match step {
         Ok(None) => Ok(true),
         Ok(Some(_)) => reader.report_end(&sink, context).map(|()| true),
-        Err(error) => report_fault(&sink, error, &Packet::new(&[]), context).map(|()| false),
+        Err(error) => reader.report_fault(&sink, error, &Packet::new(&[]), context).map(|()| false),
     }
 }
 

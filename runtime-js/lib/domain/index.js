@@ -4,7 +4,8 @@ import { executionAsyncResource } from 'native:async_context';
 import { process } from 'native:process';
 import { AsyncHook } from '../async_hooks/hooks.js';
 import EventEmitter from '../events/index.js';
-import { reserveCaptureForDomains } from '../process/capture.js';
+import { reserveCaptureForDomains, settlingDomains } from '../process/capture.js';
+import { onSettled } from '../v8/promise-hooks.js';
 
 /** The domains that have been entered, innermost last. */
 const stack = [];
@@ -79,12 +80,22 @@ const hook = new AsyncHook({
   after: () => homes.get(executionAsyncResource())?.exit(),
 });
 
+let isFollowing = false;
+
+/** Hooks slow every promise, so they wait for the first domain. */
+function followResources() {
+  if (isFollowing) return;
+  isFollowing = true;
+  hook.enable();
+  onSettled((promise) => process.domain && settlingDomains.set(promise, process.domain));
+}
+
 class Domain extends EventEmitter {
   members = [];
 
   constructor() {
     super();
-    hook.enable();
+    followResources();
   }
 
   enter() {

@@ -7,6 +7,10 @@ import { maxHeaderSize } from './settings.js';
 const METHODS = methods();
 
 function sinkOf(parser, isResponse) {
+  const onEnd = (trailers) => {
+    if (trailers) parser[HTTPParser.kOnHeaders]?.(listFields(trailers), '');
+    parser[HTTPParser.kOnMessageComplete]?.();
+  };
   return {
     fault: undefined,
     onHead(traits, lines, first, second, version) {
@@ -20,12 +24,12 @@ function sinkOf(parser, isResponse) {
       if (upgrade || answer === 2) return LEAVE_HTTP;
       return answer === 1 ? SKIP_BODY : READ_BODY;
     },
-    onBody(chunk) {
-      parser[HTTPParser.kOnBody]?.(chunk);
+    // An event that nothing listens to is no callback, as far as async hooks can tell.
+    get onBody() {
+      return parser[HTTPParser.kOnBody]?.bind(parser);
     },
-    onEnd(trailers) {
-      if (trailers) parser[HTTPParser.kOnHeaders]?.(listFields(trailers), '');
-      parser[HTTPParser.kOnMessageComplete]?.();
+    get onEnd() {
+      return (parser[HTTPParser.kOnHeaders] || parser[HTTPParser.kOnMessageComplete]) && onEnd;
     },
     onUpgrade(rest) {
       this.unparsed = rest.length;

@@ -3,6 +3,9 @@
 import { setCaptureCallback } from 'native:process';
 import { codedError, invalidArgType } from '../internal/errors.js';
 
+/** @type {WeakMap<Promise<unknown>, import('node:events')>} The domain in which each promise was settled. */
+export const settlingDomains = new WeakMap();
+
 let isCapturing = false;
 /** @type {Error | undefined} Where `node:domain` was loaded. */
 let domainsLoaded;

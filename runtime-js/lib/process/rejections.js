@@ -4,6 +4,7 @@ import { isObserved, runQuietlyAs } from 'native:async_context';
 import { flagValue } from 'native:flags';
 import { load } from 'native:loader';
 import { process, raiseUncaught } from 'native:process';
+import { settlingDomains } from './capture.js';
 
 const mode = flagValue('--unhandled-rejections') ?? 'throw';
 const ids = new WeakMap();
@@ -62,7 +63,8 @@ function report(promise, reason) {
   const id = ++lastId;
   ids.set(promise, id);
   if (mode === 'strict') crash(reason);
-  const wasHeard = process.emit('unhandledRejection', reason, promise);
+  const domain = settlingDomains.get(promise);
+  const wasHeard = domain ? domain.emit('error', reason) : process.emit('unhandledRejection', reason, promise);
   if (mode === 'none' || (wasHeard && mode !== 'warn')) return;
   if (mode === 'throw') return crash(reason);
   warn(reason, id);

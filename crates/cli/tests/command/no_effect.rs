@@ -71,7 +71,6 @@ fn an_option_or_a_call_warns_once() {
         ("--trace-gc", "v8.setFlagsFromString('--no-lazy --trace_gc')"),
         ("getHeapCodeStatistics", "v8.getHeapCodeStatistics()"),
         ("detailed", "globalThis.kept = vm.createContext(); vm.measureMemory({ mode: 'detailed' })"),
-        ("executionAsyncId", "async_hooks.executionAsyncId(); setTimeout(async_hooks.executionAsyncId)"),
         ("reportOnSignal", "process.report.reportOnSignal = true"),
         ("sigalgs", "tls.createSecureContext({ sigalgs: 'ed25519' })"),
         ("ticketKeys", "tls.createServer({ ticketKeys: Buffer.alloc(48) })"),
@@ -91,7 +90,7 @@ fn an_option_or_a_call_warns_once() {
 fn what_is_true_or_only_tunes_is_silent() {
     let script = "v8.setFlagsFromString('--no-lazy --expose_gc --no-flush-bytecode');
         async_hooks.executionAsyncId();
-        setTimeout(() => new async_hooks.AsyncResource('a').runInAsyncScope(async_hooks.executionAsyncId));
+        setTimeout(async_hooks.executionAsyncId);
         new worker_threads.Worker('0', { eval: true, resourceLimits: { maxYoungGenerationSizeMb: 8 } });";
     assert_silent(&coil(&["-e", script]));
 }

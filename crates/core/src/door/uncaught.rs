@@ -8,6 +8,7 @@ use boa_engine::{Context, EngineError, JsError, JsNativeError, JsObject, JsResul
 use crate::context::ContextExt;
 use crate::halt::{Halt, halt, is_halted};
 use crate::process::emit;
+use crate::resource::{Kind, Resource};
 
 /// Node's exit code for a throw from an `uncaughtException` listener.
 const HANDLER_FAILED: i32 = 7;
@@ -53,7 +54,13 @@ pub fn last_throw(context: &Context) -> Option<CallSite> {
 pub fn raise(error: JsValue, origin: &str, context: &mut Context) {
     match offer(&error, origin, context) {
         // The throw skipped a drain, and no other callback may be coming to do it.
-        Ok(true) => _ = context.event_loop().set_immediate(super::drain_leftovers),
+        Ok(true) => {
+            let immediate = Resource::new(Kind::Immediate, context).labelled("drain").announce(context);
+            context.event_loop().set_immediate(move |context| {
+                super::enter(&immediate, context, |_| Ok(()));
+                immediate.end(context);
+            });
+        }
         Ok(false) => {
             let code = (context.core().hooks.announce_crash)(context);
             halt(Halt::Uncaught { error, code }, context);

@@ -5,6 +5,7 @@ mod names;
 use std::cell::RefCell;
 use std::path::Path;
 
+use boa_engine::host::ModuleStatus;
 use boa_engine::module::{Referrer, SyntheticModuleInitializer};
 use boa_engine::{JsNativeError, Module, Source};
 use rustc_hash::FxHashMap;
@@ -62,6 +63,10 @@ pub fn load(file: &str, context: &mut Context) -> JsResult<JsObject> {
             let module = module(file, context)?;
             evaluate_now(&module, context).map(|()| module)
         })
+    });
+    // A module keeps its error, and the cause may pass, as a full stack does. So the next use starts afresh.
+    let module = module.inspect_err(|_| {
+        loaded.modules.borrow_mut().retain(|_, module| !matches!(module.status(), ModuleStatus::Errored(_)));
     })?;
     let namespace = module.namespace(context);
     loaded.namespaces.borrow_mut().insert(file.into(), namespace.clone());

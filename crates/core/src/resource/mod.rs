@@ -154,9 +154,9 @@ impl Resource {
         tracker::enter(self, context)
     }
 
-    /// Ends the innermost scope, if it is this resource's.
+    /// Ends the resource's scope. Hooks that were enabled during the callback hear of an end that had no start.
     pub fn leave(&self, context: &mut Context) {
-        tracker::leave_if_current(self.id, context);
+        tracker::leave(self.id, context);
     }
 
     /// What it is.

@@ -198,10 +198,12 @@ pub(super) fn leave_to(depth: usize, context: &mut Context) {
     context.resources().drop_scopes(depth);
 }
 
-pub(super) fn leave_if_current(id: AsyncId, context: &mut Context) {
+pub(super) fn leave(id: AsyncId, context: &mut Context) {
     if context.resources().current_ids().0 == id {
         let depth = context.resources().scopes.borrow().len();
         leave_to(depth - 1, context);
+    } else {
+        emit(|hooks| &hooks.after, &[id.into()], context);
     }
 }
 

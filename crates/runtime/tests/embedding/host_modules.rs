@@ -66,3 +66,26 @@ fn the_host_supplies_sources_and_globals_and_hides_modules() {
         assert_eq!(code_of(runtime.eval::<()>(attempt)), "ERR_UNKNOWN_BUILTIN_MODULE", "{attempt}");
     }
 }
+
+#[test]
+fn a_host_call_is_a_resource_that_hooks_see_begin_and_end() {
+    let module = Module::new()
+        .blocking("slow", |(): ()| Ok::<_, HostError>(1))
+        .future("later", |(): ()| async { Ok::<_, HostError>(2) });
+    let mut runtime = Runtime::builder().module("host", module).build().unwrap();
+    let script = "(async () => {
+        const [ids, events] = [[], []];
+        require('node:async_hooks').createHook({
+            init: (id, type) => type === 'HOSTCALL' && ids.push(id),
+            before: (id) => ids.includes(id) && events.push('before'),
+            destroy: (id) => ids.includes(id) && events.push('destroy'),
+        }).enable();
+        const calls = [require('host').slow(), require('host').later()];
+        const open = process.getActiveResourcesInfo();
+        await Promise.all(calls);
+        await new Promise(setImmediate);
+        return [...open, ...events.sort()];
+    })()";
+    let seen: Vec<String> = runtime.eval(script).unwrap();
+    assert_eq!(seen, ["HostTask", "HostTask", "before", "before", "destroy", "destroy"]);
+}
