@@ -9,8 +9,8 @@ use boa_engine::Context;
 use crate::Hooks;
 use crate::diagnostics::Probe;
 use crate::door::Door;
-use crate::flags::Flags;
 use crate::halt::Halt;
+use crate::options::Options;
 use crate::process::ListenedSignals;
 use crate::process::Process;
 use crate::remote::Remote;
@@ -61,8 +61,9 @@ pub trait ContextExt {
         &self.settings().process
     }
 
-    fn flags(&self) -> &Flags {
-        &self.settings().flags
+    /// What its flags ask for.
+    fn options(&self) -> &Options {
+        &self.settings().options
     }
 }
 

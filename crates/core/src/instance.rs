@@ -84,7 +84,7 @@ impl Instance {
         hooks: &'static Hooks,
         loader: Rc<impl ModuleLoader>,
     ) -> Result<Self, SetupError> {
-        let simulation = simulation::from_settings(&settings)?;
+        let simulation = simulation::from_settings(&settings);
         let options = simulation::loop_options(simulation.as_ref(), &settings);
         let engine_failure =
             |error| SetupError::Io(std::io::Error::other(format!("the engine did not start: {error}")));
@@ -118,7 +118,7 @@ impl Instance {
         (hooks.install_globals)(&mut instance.context).map_err(engine_failure)?;
         let context = &mut instance.context;
         context.insert_data(StartUpTimes([engine_starting, engine_ready, clock.now()]));
-        if let Some(seed) = context.flags().number("--seed")? {
+        if let Some(seed) = context.options().simulation.seed {
             context.seed_random(u64::wrapping_add(seed, context.settings().thread_id.into()));
         }
         if let Some(limit) = context.settings().memory_limit {
@@ -129,9 +129,9 @@ impl Instance {
         }
         diagnostics::start_from_flags(context)?;
         // A worker ends with its parent, and a search gives each of its runs the limit.
-        let is_limited = !context.settings().is_worker() && !context.flags().has("--explore");
-        if let Some(limit) = context.flags().number("--max-run-time")?.filter(|_| is_limited) {
-            instance.deadline = Some(Deadline::for_run(Duration::from_millis(limit), context)?);
+        let is_limited = !context.settings().is_worker() && context.options().simulation.explore.is_none();
+        if let Some(limit) = context.options().limits.max_run_time.filter(|_| is_limited) {
+            instance.deadline = Some(Deadline::for_run(limit, context)?);
         }
         Ok(instance)
     }

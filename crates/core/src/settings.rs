@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use coil_loop::Pool;
 
-use crate::flags::Flags;
 use crate::memory::Budget;
+use crate::options::Options;
 use crate::permission::Permissions;
 use crate::process::{Process, Stdio};
 
@@ -15,7 +15,8 @@ use crate::process::{Process, Stdio};
 pub struct Settings {
     /// `process.argv` after the executable.
     pub args: Vec<String>,
-    pub flags: Flags,
+    /// What the flags ask for.
+    pub options: Options,
     /// `process.execPath`, which `fork` runs. An embedded runtime has one only if its host names it.
     pub executable: Option<PathBuf>,
     /// The working directory, environment and descriptors.

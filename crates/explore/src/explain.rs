@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::io;
 
-use coil_core::simulation::format_ranges;
+use coil_core::options::SeedChoices;
 use serde_json::Value;
 use similar::TextDiff;
 
@@ -41,7 +41,7 @@ pub(super) fn difference(outcome: &Outcome, usual: Option<&Outcome>) -> String {
 /// Shrinks the schedule of `odd`, and compares its callbacks with those of a run that ends otherwise.
 pub(super) fn culprits(odd: &Group, usual: &Group, runner: &Runner) -> io::Result<String> {
     let seed = odd.seeds[0];
-    let only = |kept: &[_]| vec![format!("--seed-choices={}", format_ranges(kept))];
+    let only = |kept: &[_]| vec![format!("--seed-choices={}", SeedChoices(kept.to_vec()))];
     let kept = shrink(|kept| {
         runner.run(seed, &only(kept)).is_ok_and(|outcome| outcome.as_ref() == Some(&odd.outcome))
     });

@@ -29,7 +29,7 @@ struct Group {
 
 /// Returns the exit code.
 pub fn run(settings: &Settings) -> Result<i32, SetupError> {
-    let count = settings.flags.number::<std::num::NonZeroU64>("--explore")?.map_or(1, u64::from);
+    let count = settings.options.simulation.explore.map_or(1, u64::from);
     let runner = Runner::new(settings)?;
     let mut groups = search(&runner, count, settings)?;
     confirm(&mut groups, &runner)?;

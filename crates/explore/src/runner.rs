@@ -14,7 +14,7 @@ use coil_core::settings::Settings;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-const DEFAULT_TIMEOUT_MS: u64 = 10_000;
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 const CHECK_INTERVAL: Duration = Duration::from_millis(2);
 /// Output past this is read, but neither kept nor compared.
 const MAX_OUTPUT_BYTES: u64 = 16 << 20;
@@ -72,13 +72,13 @@ pub(super) struct Runner {
 
 impl Runner {
     pub(super) fn new(settings: &Settings) -> Result<Self, SetupError> {
-        let flags = &settings.flags;
+        let options = &settings.options;
         let refuse = |reason: &str| SetupError::InvalidOption(format!("--explore {reason}"));
-        if flags.has("--seed") {
+        if options.simulation.seed.is_some() {
             return Err(refuse("chooses the seeds, so it cannot be used with --seed"));
         }
         if settings.args.first().is_none_or(|script| script == "-")
-            && !["--eval", "--print", "--test"].iter().any(|it| flags.has(it))
+            && !(options.program.evaluates() || options.test.is_on)
         {
             return Err(refuse("needs a script that it can run many times"));
         }
@@ -86,16 +86,16 @@ impl Runner {
         for signal in [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|_| settings.process.is_real) {
             signal_hook::flag::register(signal, interrupted.clone())?;
         }
-        let mut words = flags.words_without(|name| name.starts_with("--explore"));
+        let mut words = options.words_without(|name| name.starts_with("--explore"));
         words.extend(settings.args.first().filter(|first| first.starts_with('-')).map(|_| "--".into()));
         words.extend(settings.args.iter().cloned());
         Ok(Self {
             executable: settings.executable.clone().ok_or_else(|| refuse("needs an executable"))?,
             words,
             cwd: settings.process.cwd(),
-            timeout: Duration::from_millis(flags.number("--explore-timeout")?.unwrap_or(DEFAULT_TIMEOUT_MS)),
+            timeout: options.simulation.explore_timeout.unwrap_or(DEFAULT_TIMEOUT),
             // A test report shows durations, which differ with the seed.
-            compares_output: !flags.has("--explore-status-only") && !flags.has("--test"),
+            compares_output: !options.simulation.explore_status_only && !options.test.is_on,
             interrupted,
         })
     }

@@ -38,12 +38,12 @@ pub enum Entry {
 
 /// Runs the preloads, and starts `entry`. An ES module goes on in promise jobs after this returns.
 pub fn run_main(entry: &Entry, context: &mut Context) -> JsResult<()> {
-    let requests = context.flags().values("--require").map(text).collect::<Vec<_>>();
+    let requests = context.options().modules.require.iter().map(|request| text(request)).collect::<Vec<_>>();
     if !requests.is_empty() {
         let requests = array(requests, context);
         call_method(&commonjs::class(context)?, "_preloadModules", &[requests], context)?;
     }
-    let imports = context.flags().values("--import").map(str::to_owned).collect::<Vec<_>>();
+    let imports = context.options().modules.import.clone();
     if imports.is_empty() {
         return start(entry, context);
     }
@@ -62,7 +62,7 @@ pub fn run_main(entry: &Entry, context: &mut Context) -> JsResult<()> {
 }
 
 fn start(entry: &Entry, context: &mut Context) -> JsResult<()> {
-    let only_checks = context.flags().has("--check") && !context.settings().is_worker();
+    let only_checks = context.options().program.check && !context.settings().is_worker();
     match entry {
         Entry::File(path) if only_checks => check_file(path, context),
         Entry::File(path) => {
@@ -85,7 +85,7 @@ fn start(entry: &Entry, context: &mut Context) -> JsResult<()> {
             if only_checks {
                 check(code, eval::input_format(context), context)
             } else {
-                eval::run(code, context.flags().has("--print"), context)
+                eval::run(code, context.options().program.print.is_given, context)
             }
         }
         Entry::Repl => {
@@ -176,7 +176,7 @@ pub(super) fn await_entry(finished: &JsPromise, context: &mut Context) -> JsResu
 pub fn is_entry_unsettled(context: &mut Context) -> bool {
     let modules = state(context);
     let is_unsettled = modules.unfinished_entries.get() > 0;
-    if is_unsettled && !context.flags().has("--no-warnings") {
+    if is_unsettled && !context.options().errors.no_warnings {
         let place = modules.esm.awaiting_module().map(|url| format!(" at {url}")).unwrap_or_default();
         context.settings().stdio.report(&format!("Warning: Detected unsettled top-level await{place}\n"));
     }

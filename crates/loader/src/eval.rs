@@ -14,7 +14,12 @@ use super::{commonjs, esm, typescript};
 
 /// The format that `--input-type` gives.
 pub(super) fn input_format(context: &Context) -> Format {
-    context.flags().value("--input-type").and_then(Format::from_name).unwrap_or(Format::JavaScript)
+    context
+        .options()
+        .modules
+        .input_type
+        .and_then(|it| Format::from_name(it.name()))
+        .unwrap_or(Format::JavaScript)
 }
 
 /// Runs `code`. With no `--input-type` it is the first of these that parses: a script, a module, TypeScript.

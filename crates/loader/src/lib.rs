@@ -56,17 +56,17 @@ fn state(context: &mut Context) -> Rc<Modules> {
     if let Some(modules) = context.get_data::<Rc<Modules>>() {
         return modules.clone();
     }
-    let flags = context.flags();
-    let implied = esm::can_be_required(flags).then_some("module-sync");
-    let conditions = implied.into_iter().chain(flags.values("--conditions")).map(str::to_owned).collect();
+    let options = &context.options().modules;
+    let implied = (!options.no_require_module).then(|| "module-sync".to_owned());
+    let conditions = implied.into_iter().chain(options.conditions.iter().cloned()).collect();
     let modules = Rc::new(Modules {
         realm: context.realm().clone(),
-        resolver: resolve::Resolver::new(conditions, flags.has("--preserve-symlinks")),
+        resolver: resolve::Resolver::new(conditions, options.preserve_symlinks),
         commonjs: Default::default(),
         esm: Default::default(),
         hooks: Default::default(),
         host: Default::default(),
-        source_maps: source_maps::SourceMaps::new(flags.has("--enable-source-maps")),
+        source_maps: source_maps::SourceMaps::new(options.enable_source_maps),
         unfinished_entries: Cell::new(0),
     });
     context.insert_data(modules.clone());

@@ -24,7 +24,8 @@ pub(super) fn read(path: &Path, context: &mut Context) -> JsResult<String> {
 
 /// Tells the parent under `--watch` about a module, by adding its path and a NUL to a list.
 fn report_to_watcher(path: &Path, context: &Context) {
-    if let Some(list) = context.flags().value("--watch-report").filter(|_| context.process().is_real) {
+    if let Some(list) = context.options().process.watch_report.as_ref().filter(|_| context.process().is_real)
+    {
         let entry = [path.as_os_str().as_encoded_bytes(), b"\0"].concat();
         // The program runs just as well once its watcher has gone.
         _ = File::options().append(true).open(list).and_then(|mut list| list.write_all(&entry));

@@ -35,7 +35,7 @@ pub(super) fn to_javascript<'a>(
     format: Format,
     context: &mut Context,
 ) -> JsResult<Cow<'a, str>> {
-    if format == format.without_types() || context.flags().has("--no-strip-types") {
+    if format == format.without_types() || context.options().modules.no_strip_types {
         return Ok(source.into());
     }
     if name.contains("/node_modules/") {
@@ -43,7 +43,7 @@ pub(super) fn to_javascript<'a>(
             format!("Stripping types is currently unsupported for files under node_modules, for \"{name}\"");
         return Err(Failure::error("ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING", message).throw(context));
     }
-    let transforms = context.flags().has("--experimental-transform-types");
+    let transforms = context.options().modules.transform_types;
     let mode = if transforms { Mode::Transform { source_map: false } } else { Mode::Strip };
     Ok(strip(source, name, mode, context)?.code.into())
 }

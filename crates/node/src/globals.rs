@@ -68,7 +68,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     });
     let fetch = forwarder("fetch/index.js", "fetch", 1, enumerable.context);
     enumerable.value("fetch", fetch);
-    if enumerable.context.flags().has("--expose-gc") {
+    if enumerable.context.options().process.expose_gc {
         enumerable.function("gc", [], boa_gc::force_collect);
     }
     enumerable.assign_to(&global);
@@ -104,16 +104,14 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
 
 /// What flags and a parent process ask for before the script runs.
 pub(crate) fn prepare_for_script(context: &mut Context) -> JsResult<()> {
-    if let Ok(Some(limit)) = context.flags().number::<u32>("--stack-trace-limit") {
+    if let Some(limit) = context.options().process.stack_trace_limit {
         let error = context.intrinsics().constructors().error().constructor();
         error.set(js_string!("stackTraceLimit"), limit, false, context)?;
     }
-    if ["--inspect", "--inspect-wait"].iter().any(|flag| context.flags().has(flag))
-        && !context.settings().is_worker()
-    {
+    if context.options().diagnostics.inspector.listens && !context.settings().is_worker() {
         call_export("inspector/remote.js", "openFromFlags", &[], context)?;
     }
-    coil_core::flags::warn_of_ignored(context)?;
+    coil_core::options::warn_of_ignored(context)?;
     let process = context.process().clone();
     if !process.is_real || context.settings().is_worker() {
         return Ok(());

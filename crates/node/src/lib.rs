@@ -10,10 +10,10 @@ mod diagnostics;
 mod encoding;
 mod errors;
 mod events;
-mod flags;
 mod globals;
 mod library;
 mod module;
+mod options;
 mod os;
 mod path;
 mod perf_hooks;
@@ -47,7 +47,6 @@ fn find_native(name: &str) -> Option<Define> {
         "encoding" => encoding::define,
         "errors" => errors::define,
         "events" => events::define,
-        "flags" => flags::define,
         "fs" => coil_node_fs::define,
         "http" => coil_node_http::define,
         #[cfg(feature = "inspector")]
@@ -57,6 +56,7 @@ fn find_native(name: &str) -> Option<Define> {
         "loader" => library::define,
         "module" => module::define,
         "net" => coil_node_net::define,
+        "options" => options::define,
         "os" => os::define,
         "path" => path::define,
         "perf_hooks" => perf_hooks::define,

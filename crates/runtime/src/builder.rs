@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use boa_engine::{JsObject, JsResult};
 use coil_core::SetupError;
-use coil_core::flags::{Flags, environment_options};
 use coil_core::instance::Instance;
 use coil_core::memory::Budget;
 use coil_core::native::system_error::SysError;
+use coil_core::options::{EnvFile, Options, environment_options};
 use coil_core::permission::Permissions;
 use coil_core::process::{Env, Input, Output, Process, Stdio};
 use coil_core::settings::Settings;
@@ -228,30 +228,35 @@ impl Builder {
             process.chdir(folder).map_err(|error| unusable(folder, &error))?;
         }
         let cwd = process.cwd();
-        self.load_env_files(&process.env, &cwd)?;
-        let flags = Flags::parse(
-            self.flags.clone(),
-            self.owns_process.then(|| environment_options(&process.env)).as_deref(),
-        )?;
+        let mut options = Options::parse(self.flags.clone())?;
+        self.load_env_files(&options.process.env_files, &process.env, &cwd)?;
+        if self.owns_process {
+            options = options.with_node_options(&environment_options(&process.env))?;
+        }
 
         let (mut args, mut entry) = (self.args.clone(), None);
-        let has_script =
-            self.owns_process && !["--eval", "--print", "--test", "--run"].iter().any(|flag| flags.has(flag));
+        let has_script = self.owns_process
+            && !(options.program.evaluates() || options.test.is_on || options.process.run.is_some());
         if let Some(script) = args.first_mut().filter(|script| has_script && *script != "-") {
             let path = oxc_resolver::PathUtil::normalize(&*cwd.join(&script));
             *script = path.to_string_lossy().into_owned();
             entry = Some(path);
         }
-        flags.check_outputs(entry.as_deref(), process.env.get("NODE_REDIRECT_WARNINGS").as_deref(), &cwd)?;
+        options.check_outputs(
+            entry.as_deref(),
+            process.env.get("NODE_REDIRECT_WARNINGS").as_deref(),
+            &cwd,
+        )?;
         let mut permissions = Permissions::default();
-        permissions.restrict(&flags, entry.as_deref(), &cwd)?;
+        permissions.restrict(&options, entry.as_deref(), &cwd)?;
         let pool = Pool::default();
         self.pool_size.inspect(|threads| pool.set_size(*threads));
-        let megabytes = flags.number::<usize>("--max-memory")?.map(|count| count.saturating_mul(1 << 20));
-        let memory_limit = self.memory_limit.or(megabytes);
+        let to_bytes =
+            |megabytes: u64| usize::try_from(megabytes.saturating_mul(1 << 20)).unwrap_or(usize::MAX);
+        let memory_limit = self.memory_limit.or(options.limits.max_memory_mb.map(to_bytes));
         Ok(Settings {
             args,
-            flags,
+            options,
             executable: self
                 .executable
                 .clone()
@@ -269,18 +274,19 @@ impl Builder {
     }
 
     /// They come before `NODE_OPTIONS`, which they can set. Later files win, and the environment wins over all.
-    fn load_env_files(&self, env: &Env, cwd: &Path) -> Result<(), SetupError> {
-        let (flags, mut variables) = (Flags::parse(self.flags.clone(), None)?, Vec::new());
-        for (flag, name) in flags.in_order(&["--env-file", "--env-file-if-exists"]) {
-            match std::fs::read(cwd.join(name)) {
+    fn load_env_files(&self, files: &[EnvFile], env: &Env, cwd: &Path) -> Result<(), SetupError> {
+        let mut variables = Vec::new();
+        for EnvFile { path, may_be_missing } in files {
+            let name = path.display();
+            match std::fs::read(cwd.join(path)) {
                 Ok(bytes) => variables.extend(dotenv::parse(&String::from_utf8_lossy(&bytes))),
-                Err(error) if error.kind() == io::ErrorKind::NotFound && flag == "--env-file-if-exists" => {
+                Err(error) if error.kind() == io::ErrorKind::NotFound && *may_be_missing => {
                     self.stdio.report(&format!("{name} not found. Continuing without it.\n"));
                 }
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {
                     return Err(SetupError::InvalidOption(format!("{name}: not found")));
                 }
-                Err(error) => return Err(unusable(Path::new(name), &error)),
+                Err(error) => return Err(unusable(path, &error)),
             }
         }
         variables.retain(|(name, _)| env.get(name).is_none());

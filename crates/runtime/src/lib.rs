@@ -55,7 +55,7 @@ mod value;
 
 pub use builder::Builder;
 pub use coil_core::NODE_VERSION;
-pub use coil_core::flags::Flag;
+pub use coil_core::options::Flag;
 pub use coil_diagnostics::Metrics;
 pub use error::{Error, Exception};
 pub use handle::{Handle, Pending};

@@ -22,7 +22,7 @@ pub(super) fn run(instance: &mut Instance) -> i32 {
 
 fn run_and_report(instance: &mut Instance) -> i32 {
     let core = instance.context.core().clone();
-    if core.settings.flags.has("--explore") {
+    if core.settings.options.simulation.explore.is_some() {
         return coil_explore::run(&core.settings)
             .unwrap_or_else(|error| fail(&format!("coil: {error}\n"), INVALID_ARGUMENT, &instance.context));
     }
@@ -55,23 +55,23 @@ fn report(ending: Halt, context: &mut Context) -> i32 {
 
 fn start(context: &mut Context) -> JsResult<()> {
     let core = context.core().clone();
-    let (flags, args) = (&core.settings.flags, &core.settings.args);
-    if flags.has("--test") {
+    let (options, args) = (&core.settings.options, &core.settings.args);
+    if options.test.is_on {
         let patterns = args.clone().into_js(context)?;
         return call_export("test/command.js", "runTestCommand", &[patterns], context).map(drop);
     }
-    if let Some(name) = flags.value("--run") {
+    if let Some(name) = options.process.run.as_deref() {
         let arguments = [name.into_js(context)?, args.clone().into_js(context)?];
         return call_export("commands/run.js", "runScript", &arguments, context).map(drop);
     }
-    if flags.has("--watch") || flags.has("--watch-path") {
+    if options.process.watches() {
         let args = args.clone().into_js(context)?;
         return call_export("commands/watch.js", "watch", &[args], context).map(drop);
     }
     let is_interactive =
-        || flags.has("--interactive") || core.settings.stdio.inherited(0).is_some_and(|it| it.is_terminal());
-    let entry = match (flags.value("--eval").or(flags.value("--print")), args.first()) {
-        (Some(source), _) => Entry::Eval { source: source.into(), print: flags.has("--print") },
+        || options.program.interactive || core.settings.stdio.inherited(0).is_some_and(|it| it.is_terminal());
+    let entry = match (options.program.code(), args.first()) {
+        (Some(source), _) => Entry::Eval { source: source.into(), print: options.program.print.is_given },
         (None, Some(script)) if script != "-" => Entry::File(script.into()),
         (None, None) if is_interactive() => Entry::Repl,
         (None, _) => Entry::Stdin,
@@ -93,7 +93,7 @@ fn report_crash(error: &JsValue, context: &mut Context) {
     }
     let version = env!("CARGO_PKG_VERSION");
     context.settings().stdio.report(&format!("\nCoil v{version} (Node.js v{NODE_VERSION})\n"));
-    if context.process().is_real && context.flags().has("--abort-on-uncaught-exception") {
+    if context.process().is_real && context.options().errors.abort_on_uncaught_exception {
         std::process::abort();
     }
 }

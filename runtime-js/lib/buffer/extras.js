@@ -1,6 +1,6 @@
 // The parts of `Buffer` that few programs use.
 
-import { flag } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { load } from 'native:loader';
 import { isCalledFromPackage, kindOf, namedKeys } from 'native:util';
 import { invalidArgType } from '../internal/errors.js';
@@ -14,7 +14,8 @@ const CONSTRUCTOR_WARNING =
 
 /** `new Buffer(...)` */
 export function construct(value, encodingOrOffset, length) {
-  if (flag('--pending-deprecation') || !isCalledFromPackage()) warnDeprecated(CONSTRUCTOR_WARNING, 'DEP0005');
+  if (runtimeOptions.errors.pendingDeprecation || !isCalledFromPackage())
+    warnDeprecated(CONSTRUCTOR_WARNING, 'DEP0005');
   if (typeof value !== 'number') return Buffer.from(value, encodingOrOffset, length);
   if (typeof encodingOrOffset === 'string') throw invalidArgType('string', 'string', value);
   return Buffer.alloc(value);

@@ -1,6 +1,6 @@
 // `coil --watch`: runs the program in a child process, and starts it again when its files change.
 
-import { flag, flagValues } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import childProcess from '../child_process/index.js';
 import fs from '../fs/index.js';
 import os from '../os/index.js';
@@ -90,7 +90,8 @@ class Supervisor {
   onChange = () => {
     if (this.#afterExit) return;
     const restart = () => {
-      if (process.stdout.isTTY && !flag('--watch-preserve-output')) process.stdout.write(CLEAR_TERMINAL);
+      if (process.stdout.isTTY && !runtimeOptions.process.watchPreserveOutput)
+        process.stdout.write(CLEAR_TERMINAL);
       say('green', `Restarting ${this.#title}`);
       this.start();
     };
@@ -107,7 +108,7 @@ export function watch(args) {
   }
   const supervisor = new Supervisor(args);
   const files = new FileSet(supervisor.onChange);
-  const paths = flagValues('--watch-path');
+  const paths = runtimeOptions.process.watchPaths;
   for (const given of paths) {
     if (fs.statSync(given).isDirectory()) fs.watch(given, { recursive: true }, supervisor.onChange);
     else files.add(path.resolve(given));

@@ -1,6 +1,6 @@
 // OpenSSL's numbers, which programs pass as options.
 
-import { flagValue } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { DEFAULT_CIPHERS } from '../tls/ciphers.js';
 
 export default {
@@ -60,5 +60,5 @@ export default {
   POINT_CONVERSION_UNCOMPRESSED: 4,
   POINT_CONVERSION_HYBRID: 6,
   defaultCoreCipherList: DEFAULT_CIPHERS,
-  defaultCipherList: flagValue('--tls-cipher-list') ?? DEFAULT_CIPHERS,
+  defaultCipherList: runtimeOptions.network.tlsCipherList ?? DEFAULT_CIPHERS,
 };

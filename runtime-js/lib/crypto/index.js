@@ -1,5 +1,5 @@
 import { constantTimeEqual, hashNames } from 'native:crypto';
-import { flag } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { load } from 'native:loader';
 import { codedError, invalidArgType, notImplemented } from '../internal/errors.js';
 import { defineLazy, defineLazyExports } from '../internal/lazy.js';
@@ -96,7 +96,7 @@ for (const name of ['prng', 'pseudoRandomBytes', 'rng']) {
     deprecations().warnDeprecated(`crypto.${name} is deprecated.`, 'DEP0115');
     return random.randomBytes(size, callback);
   }
-  const value = flag('--pending-deprecation') ? warnAndGenerate : random.randomBytes;
+  const value = runtimeOptions.errors.pendingDeprecation ? warnAndGenerate : random.randomBytes;
   Object.defineProperty(crypto, name, { configurable: true, writable: true, value });
 }
 

@@ -2,7 +2,7 @@
 // at once, and returns the function that starts the work, so that callbacks and promises can share it.
 
 import { addressHints, getAddressInfo, getNameInfo } from 'native:dns';
-import { flagValue } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { load } from 'native:loader';
 import { invalidArgType, invalidArgValue } from '../internal/errors.js';
 import { validateBoolean, validateNumber, validateOneOf, validateString } from '../internal/validators.js';
@@ -19,7 +19,7 @@ const FAMILY_NAMES = new Map([
 const [ADDRCONFIG, ALL, V4MAPPED] = addressHints();
 export const hints = { ADDRCONFIG, ALL, V4MAPPED };
 
-let defaultOrder = flagValue('--dns-result-order') ?? 'verbatim';
+let defaultOrder = runtimeOptions.network.dnsResultOrder ?? 'verbatim';
 
 export function getDefaultResultOrder() {
   return defaultOrder;

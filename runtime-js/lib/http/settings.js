@@ -1,17 +1,17 @@
 // Parser settings that come from the command line.
 
-import { flag, flagValue } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { validateBoolean, validateInteger } from '../internal/validators.js';
 
 const DEFAULT_MAX_FIELDS = 1000;
 
-export const maxHeaderSize = Number(flagValue('--max-http-header-size') ?? 16 * 1024);
+export const maxHeaderSize = runtimeOptions.network.maxHttpHeaderSize ?? 16 * 1024;
 
 let hasWarned = false;
 
 /** Whether `--insecure-http-parser` was given. The first use of it warns. */
 export function isLenient() {
-  if (!flag('--insecure-http-parser')) return false;
+  if (!runtimeOptions.network.insecureHttpParser) return false;
   if (!hasWarned) process.emitWarning('Using insecure HTTP parsing');
   hasWarned = true;
   return true;

@@ -1,7 +1,7 @@
 // The clients that attach over a socket.
 
 import { writeDirect } from 'native:console';
-import { flag } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import * as sockets from 'native:inspector';
 import { load, requireBuiltin } from 'native:loader';
 import { validateInteger } from '../internal/validators.js';
@@ -86,5 +86,5 @@ export function open(port = process.debugPort, host = debugHost, wait = false) {
 }
 
 export function openFromFlags() {
-  open(undefined, undefined, flag('--inspect-wait'));
+  open(undefined, undefined, runtimeOptions.diagnostics.inspector.waits);
 }

@@ -2,10 +2,10 @@
 
 import { load, requireBuiltin } from 'native:loader';
 import { configureSourceMaps, sourceMapReference } from 'native:module';
-import { flag } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { validateBoolean, validateObject } from '../internal/validators.js';
 
-const isOnByFlag = flag('--enable-source-maps');
+const isOnByFlag = runtimeOptions.modules.enableSourceMaps;
 let support = Object.freeze({
   __proto__: null,
   enabled: isOnByFlag,

@@ -1,12 +1,12 @@
 // The runtime-wide defaults for choosing between IPv4 and IPv6.
 
-import { flag, flagValue } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { load } from 'native:loader';
 
 const SHORTEST_ATTEMPT_MS = 10;
 
-let autoSelectFamily = !flag('--no-network-family-autoselection');
-let attemptTimeout = Number(flagValue('--network-family-autoselection-attempt-timeout') ?? 250);
+let autoSelectFamily = !runtimeOptions.network.noFamilyAutoselection;
+let attemptTimeout = runtimeOptions.network.attemptTimeout ?? 250;
 
 /** Checks the time that one address gets to answer, and raises it to the least allowed. */
 export function checkAttemptTimeout(value, name) {

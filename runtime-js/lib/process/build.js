@@ -1,6 +1,6 @@
 // What this build is. Packages read `versions` to learn what exists, so it names the levels of Node
 // and of its libraries whose behaviour Coil follows, though it contains none of them.
-import { flag } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { coilVersion, hasInspector, hasIntl, hasTls, hasTypeScript, process } from 'native:process';
 
 export const versions = {
@@ -14,7 +14,7 @@ export const versions = {
 
 export const release = { name: 'node', lts: 'Krypton' };
 
-const typeScriptMode = flag('--experimental-transform-types') ? 'transform' : 'strip';
+const typeScriptMode = runtimeOptions.modules.transformTypes ? 'transform' : 'strip';
 
 export const features = {
   inspector: hasInspector,
@@ -27,8 +27,8 @@ export const features = {
   tls: hasTls,
   openssl_is_boringssl: false,
   cached_builtins: false,
-  require_module: !flag('--no-experimental-require-module'),
-  typescript: hasTypeScript && !flag('--no-strip-types') && typeScriptMode,
+  require_module: !runtimeOptions.modules.noRequireModule,
+  typescript: hasTypeScript && !runtimeOptions.modules.noStripTypes && typeScriptMode,
 };
 
 export const config = Object.freeze({

@@ -1,4 +1,4 @@
-import { environmentFlags } from 'native:flags';
+import { environmentFlags } from 'native:options';
 
 const flags = new Set(environmentFlags());
 

@@ -1,7 +1,7 @@
 // The methods of `process` that few programs call.
 
 import { systemError } from 'native:errors';
-import { flag } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { load, requireBuiltin } from 'native:loader';
 import * as binding from 'native:process';
 import { codedError, invalidArgType, invalidArgValue, notImplemented } from '../internal/errors.js';
@@ -127,7 +127,7 @@ function legacyBinding(name) {
 export { legacyBinding as binding };
 
 export function dlopen(_module, filename) {
-  if (flag('--no-addons')) {
+  if (runtimeOptions.compatibility.noAddons) {
     throw codedError(
       Error,
       'ERR_DLOPEN_DISABLED',

@@ -1,4 +1,4 @@
-import { flag, flagValues } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { isPermitted } from 'native:process';
 import { validateString } from '../internal/validators.js';
 
@@ -11,24 +11,27 @@ export const permission = Object.freeze({
   },
 });
 
-const SWITCHES = [
-  '--permission',
-  '--allow-net',
-  '--allow-child-process',
-  '--allow-worker',
-  '--allow-inspector',
-];
-const PATH_GRANTS = ['--allow-fs-read', '--allow-fs-write'];
-
 const quoted = (word) => `"${word.replace(/["\\]/g, '\\$&')}"`;
+
+/** @returns {string[]} the flags that give this runtime's permissions, quoted for `NODE_OPTIONS` */
+function permissionFlags() {
+  return [
+    runtimeOptions.permission.isOn && '--permission',
+    runtimeOptions.permission.allowNet && '--allow-net',
+    runtimeOptions.permission.allowChildProcess && '--allow-child-process',
+    runtimeOptions.permission.allowWorker && '--allow-worker',
+    runtimeOptions.permission.allowInspector && '--allow-inspector',
+    ...runtimeOptions.permission.allowFsRead.map((path) => quoted(`--allow-fs-read=${path}`)),
+    ...runtimeOptions.permission.allowFsWrite.map((path) => quoted(`--allow-fs-write=${path}`)),
+  ].filter(Boolean);
+}
 
 /** The environment that hands these permissions on to a child, unless it has been given its own. */
 export function environmentForChild(env, args) {
   const options = `${env.NODE_OPTIONS ?? ''}`;
   if ([...args, ...options.split(' ')].includes('--permission')) return env;
-  const paths = PATH_GRANTS.flatMap((name) => flagValues(name).map((path) => quoted(`${name}=${path}`)));
   return {
     __proto__: env,
-    NODE_OPTIONS: [options, ...SWITCHES.filter((name) => flag(name)), ...paths].join(' ').trim(),
+    NODE_OPTIONS: [options, ...permissionFlags()].join(' ').trim(),
   };
 }

@@ -1,9 +1,9 @@
 // What follows a rejection that nothing handled, under each `--unhandled-rejections` mode.
 
-import { flagValue } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { process, raiseUncaught } from 'native:process';
 
-const mode = flagValue('--unhandled-rejections') ?? 'throw';
+const mode = runtimeOptions.errors.unhandledRejections ?? 'throw';
 const ids = new WeakMap();
 let lastId = 0;
 

@@ -1,4 +1,4 @@
-import { flagValue, flagValues } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { requireBuiltin } from 'native:loader';
 import { getEnv, process } from 'native:process';
 import { invalidArgType } from '../internal/errors.js';
@@ -64,11 +64,13 @@ function describe(warning, isDeprecation) {
 export function onWarning(warning) {
   if (!(warning instanceof Error) || getEnv('NODE_NO_WARNINGS') === '1') return;
   const isDeprecation = warning.name === 'DeprecationWarning';
-  const isDisabled = flagValues('--disable-warning').some((it) => it === warning.code || it === warning.name);
+  const isDisabled = runtimeOptions.errors.disabledWarnings.some(
+    (it) => it === warning.code || it === warning.name,
+  );
   if (isDisabled || (isDeprecation && process.noDeprecation)) return;
 
   const text = describe(warning, isDeprecation);
-  const file = flagValue('--redirect-warnings') ?? getEnv('NODE_REDIRECT_WARNINGS');
+  const file = runtimeOptions.errors.redirectWarnings ?? getEnv('NODE_REDIRECT_WARNINGS');
   try {
     if (file) return requireBuiltin('fs').appendFileSync(file, `${text}\n`);
   } catch {

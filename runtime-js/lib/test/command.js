@@ -1,6 +1,6 @@
 // `coil --test`
 
-import { flag, flagValue } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { invalidArgValue } from '../internal/errors.js';
 import { findTestFiles, shardOf } from './files.js';
 import { processOutput } from './output.js';
@@ -22,7 +22,7 @@ function inheritedFlags() {
 }
 
 function shardFromFlag() {
-  const text = flagValue('--test-shard');
+  const text = runtimeOptions.test.shard;
   if (text === undefined) return undefined;
   if (!/^\d+\/\d+$/.test(text))
     throw invalidArgValue('--test-shard', text, 'must be in the form of <index>/<total>');
@@ -43,11 +43,11 @@ export async function runTestCommand(patterns) {
     ...settingsFromFlags(),
     cwd,
     argv: [],
-    isolation: flagValue('--test-isolation'),
-    globalSetupPath: flagValue('--test-global-setup'),
+    isolation: runtimeOptions.test.isolation,
+    globalSetupPath: runtimeOptions.test.globalSetup,
     execArgv: inheritedFlags(),
-    updateSnapshots: flag('--test-update-snapshots'),
-    concurrency: Math.max(Number.parseInt(flagValue('--test-concurrency'), 10), 0) || spareProcessors(),
+    updateSnapshots: runtimeOptions.test.updateSnapshots,
+    concurrency: runtimeOptions.test.concurrency || spareProcessors(),
   };
   await runFiles(files, settings, processOutput({ isChild: false }));
 }

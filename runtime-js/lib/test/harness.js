@@ -1,6 +1,6 @@
 // Which task a test that is being declared belongs to.
 
-import { flag } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { load } from 'native:loader';
 import { processOutput } from './output.js';
 import { Root } from './root.js';
@@ -15,7 +15,7 @@ export function currentParent() {
   if (task) return task;
   if (root === undefined) {
     const settings = settingsFromFlags();
-    if (flag('--test-global-setup') && !settings.isChild)
+    if (runtimeOptions.test.globalSetup !== undefined && !settings.isChild)
       load('internal/no-effect.js').warnNoEffect(
         '--test-global-setup without --test',
         'the module is not loaded',

@@ -1,7 +1,7 @@
 // Connects a run's events to the reporters and destinations that the flags name.
 
 import { isTerminal, writeDirect } from 'native:console';
-import { flagValues } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { load, requireBuiltin } from 'native:loader';
 import { importModule } from 'native:module';
 import { invalidArgValue } from '../internal/errors.js';
@@ -63,8 +63,8 @@ function customReporter(specifier, { write }) {
 }
 
 function reportersFromFlags() {
-  const names = flagValues('--test-reporter');
-  const destinations = flagValues('--test-reporter-destination');
+  const names = [...runtimeOptions.test.reporters];
+  const destinations = [...runtimeOptions.test.destinations];
   if (names.length === 0 && destinations.length === 0) names.push('spec');
   if (names.length === 1 && destinations.length === 0) destinations.push('stdout');
   if (names.length !== destinations.length) {

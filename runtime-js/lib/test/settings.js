@@ -1,6 +1,6 @@
 // The runner's settings, from the flags.
 
-import { flag, flagValue, flagValues } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { invalidArgValue } from '../internal/errors.js';
 
 /** Takes a `RegExp`, its source, or a literal such as `/name/i`. */
@@ -14,15 +14,15 @@ export function toPattern(value, name) {
   }
 }
 
-const patternsOf = (name) => flagValues(name).map((value) => toPattern(value, name));
+const patternsOf = (values, name) => values.map((value) => toPattern(value, name));
 
 export function settingsFromFlags() {
   return {
     isChild: process.env.NODE_TEST_CONTEXT === 'child-v8',
-    only: flag('--test-only'),
-    forceExit: flag('--test-force-exit'),
-    timeout: Number(flagValue('--test-timeout')) || Infinity,
-    namePatterns: patternsOf('--test-name-pattern'),
-    skipPatterns: patternsOf('--test-skip-pattern'),
+    only: runtimeOptions.test.only,
+    forceExit: runtimeOptions.test.forceExit,
+    timeout: runtimeOptions.test.timeout || Infinity,
+    namePatterns: patternsOf(runtimeOptions.test.namePatterns, '--test-name-pattern'),
+    skipPatterns: patternsOf(runtimeOptions.test.skipPatterns, '--test-skip-pattern'),
   };
 }

@@ -1,6 +1,6 @@
 // Snapshots: values that are compared with what an earlier run, with `--test-update-snapshots`, wrote down.
 
-import { flag } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { assertions } from '../assert/assertions.js';
 import fs from '../fs/index.js';
 import { invalidState } from '../internal/errors.js';
@@ -13,7 +13,7 @@ const UPDATE_HINT =
 /** One entry of a snapshot file, which has Node's format and is read without running it. */
 const ENTRY = /^exports\[`((?:[^`\\]|\\.)*)`\] = `((?:[^`\\]|\\.)*)`;$/gms;
 
-const isUpdating = flag('--test-update-snapshots');
+const isUpdating = runtimeOptions.test.updateSnapshots;
 const files = new Map();
 let resolvePath = (testFile) => testFile && `${testFile}.snapshot`;
 let defaultSerializers = [(value) => JSON.stringify(value, null, 2)];

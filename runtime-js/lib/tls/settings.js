@@ -1,4 +1,4 @@
-import { flag, flagValue } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { DEFAULT_CIPHERS } from './ciphers.js';
 import { checkServerIdentity } from './identity.js';
 
@@ -6,9 +6,11 @@ import { checkServerIdentity } from './identity.js';
 export const settings = {
   CLIENT_RENEG_LIMIT: 3,
   CLIENT_RENEG_WINDOW: 600,
-  DEFAULT_CIPHERS: flagValue('--tls-cipher-list') ?? DEFAULT_CIPHERS,
+  DEFAULT_CIPHERS: runtimeOptions.network.tlsCipherList ?? DEFAULT_CIPHERS,
   DEFAULT_ECDH_CURVE: 'auto',
-  DEFAULT_MIN_VERSION: flag('--tls-min-v1.3') && !flag('--tls-min-v1.2') ? 'TLSv1.3' : 'TLSv1.2',
-  DEFAULT_MAX_VERSION: flag('--tls-max-v1.2') && !flag('--tls-max-v1.3') ? 'TLSv1.2' : 'TLSv1.3',
+  DEFAULT_MIN_VERSION:
+    runtimeOptions.network.tlsMinV13 && !runtimeOptions.network.tlsMinV12 ? 'TLSv1.3' : 'TLSv1.2',
+  DEFAULT_MAX_VERSION:
+    runtimeOptions.network.tlsMaxV12 && !runtimeOptions.network.tlsMaxV13 ? 'TLSv1.2' : 'TLSv1.3',
   checkServerIdentity,
 };

@@ -1,6 +1,6 @@
 // `util.deprecate`
 
-import { flag } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { validateString } from '../internal/validators.js';
 
 const reportedCodes = new Set();
@@ -14,7 +14,7 @@ export function warnDeprecated(message, code) {
 
 /** As `warnDeprecated`, but only with `--pending-deprecation`. */
 export function warnPending(message, code) {
-  if (flag('--pending-deprecation')) warnDeprecated(message, code);
+  if (runtimeOptions.errors.pendingDeprecation) warnDeprecated(message, code);
 }
 
 /** Wraps a function or a class so that its first use emits a `DeprecationWarning`. */

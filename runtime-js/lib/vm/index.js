@@ -1,7 +1,7 @@
 // node:vm
 
 import { load } from 'native:loader';
-import { flag } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { defineLazyExports } from '../internal/lazy.js';
 import { compileFunction } from './compile-function.js';
 import { constants, contextOf, createContext, createContextFor, isContext } from './context.js';
@@ -25,7 +25,7 @@ const vm = {
   constants,
 };
 
-if (flag('--experimental-vm-modules')) {
+if (runtimeOptions.modules.vmModules) {
   defineLazyExports(vm, 'vm/module.js', ['Module', 'SourceTextModule', 'SyntheticModule']);
 }
 

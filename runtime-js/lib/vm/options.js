@@ -1,6 +1,6 @@
 // The options that scripts, functions and modules share.
 
-import { flag } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { load } from 'native:loader';
 import { fingerprint } from 'native:vm';
 import { codedError, invalidArgType } from '../internal/errors.js';
@@ -48,7 +48,7 @@ export function readImporter({ importModuleDynamically: importer }, owner) {
         'A dynamic import callback was not specified.',
       );
     }
-    if (!flag('--experimental-vm-modules')) {
+    if (!runtimeOptions.modules.vmModules) {
       const message = 'A dynamic import callback was invoked without --experimental-vm-modules';
       throw codedError(TypeError, 'ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING_FLAG', message);
     }

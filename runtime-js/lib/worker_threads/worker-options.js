@@ -1,6 +1,6 @@
 // Checks the arguments of `new Worker`, and puts them in the form that the native side takes.
 
-import { flag } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { load } from 'native:loader';
 import { heapLimit } from 'native:worker_threads';
 import { SHARE_ENV } from './this-thread.js';
@@ -15,7 +15,10 @@ const MEGABYTE = 2 ** 20;
 const FIXED_SIZES = { maxYoungGenerationSizeMb: 0, codeRangeSizeMb: 0, stackSizeMb: 4 };
 
 /** A worker takes these from its parent, whatever its `execArgv` says. */
-const INHERITED_FLAGS = ['--max-memory', '--max-run-time'];
+const INHERITED_LIMITS = new Map([
+  ['--max-memory', runtimeOptions.limits.maxMemoryMb],
+  ['--max-run-time', runtimeOptions.limits.maxRunTime],
+]);
 
 function invalidPath(filename) {
   const scheme = ['file://', 'data:'].find((prefix) => filename.startsWith(prefix));
@@ -78,7 +81,7 @@ function readLimits(given) {
 function readFlags(given) {
   const words = readList(given, 'options.execArgv');
   for (const name of words?.map((word) => word.split('=', 1)[0]) ?? []) {
-    if (INHERITED_FLAGS.includes(name) && !flag(name))
+    if (INHERITED_LIMITS.has(name) && INHERITED_LIMITS.get(name) === undefined)
       warnNoEffect(`${name} in a worker's execArgv`, "a worker shares its parent's limits");
   }
   return words;

@@ -14,14 +14,12 @@ use coil_diagnostics::{Config, Frame, Queue, Recorder, Sink, Site};
 
 use crate::SetupError;
 use crate::context::ContextExt;
+use crate::options::DiagnosticOptions;
 pub(crate) use outputs::Outputs;
 pub(crate) use stacks::warn_of_sync_io;
 pub use stacks::warn_with_stack;
 use watchdog::Watchdog;
 
-/// The flags that need a probe from the start.
-const FLAGS: [&str; 6] =
-    ["--warn-blocked", "--warn-pool-wait", "--loop-trace", "--loop-report", "--prof", "--cpu-prof"];
 const DEFAULT_SAMPLE_INTERVAL: Duration = Duration::from_millis(1);
 /// How often the watchdog looks when it only keeps metrics.
 const IDLE_CHECK_INTERVAL: Duration = Duration::from_millis(4);
@@ -46,7 +44,7 @@ pub struct Probe {
 
 /// Starts the probe if a flag asks for it. Output paths are tried now, before the script runs.
 pub(crate) fn start_from_flags(context: &mut Context) -> Result<(), SetupError> {
-    if !context.settings().is_worker() && FLAGS.iter().any(|flag| context.flags().has(flag)) {
+    if !context.settings().is_worker() && context.options().diagnostics.needs_probe() {
         probe(context)?;
     }
     Ok(())
@@ -117,13 +115,12 @@ impl Probe {
     fn start(context: &Context) -> Result<Self, SetupError> {
         let settings = context.settings();
         // A worker inherits the flags, but the files and reports that they name are its parent's.
-        let no_flags = crate::flags::Flags::default();
-        let flags = if settings.is_worker() { &no_flags } else { &settings.flags };
+        let none = DiagnosticOptions::default();
+        let options = if settings.is_worker() { &none } else { &settings.options.diagnostics };
         let stdio = settings.stdio.clone();
         let warnings: Sink = Arc::new(move |text| stdio.report(text));
-        let limit = |flag| Ok::<_, SetupError>(flags.number(flag)?.map(Duration::from_millis));
-        let (warn_blocked, warn_pool_wait) = (limit("--warn-blocked")?, limit("--warn-pool-wait")?);
-        let trace = outputs::open_trace(flags, &settings.process.cwd(), &warnings)?;
+        let (warn_blocked, warn_pool_wait) = (options.warn_blocked, options.warn_pool_wait);
+        let trace = outputs::open_trace(options, &settings.process.cwd(), &warnings)?;
         let is_tracing = trace.is_some();
         let recorder = Arc::new(Recorder::new(Config {
             warn_blocked,
@@ -134,10 +131,10 @@ impl Probe {
         recorder.expect_job(None, settings.pool.size());
         context.event_loop().set_observer(recorder.clone());
 
-        let outputs = Arc::new(Outputs::new(flags, settings, recorder.clone(), warnings)?);
+        let outputs = Arc::new(Outputs::new(options, settings, recorder.clone(), warnings)?);
         let interval = if outputs.needs_profile() {
             recorder.start_profile();
-            flags.number("--cpu-prof-interval")?.map_or(DEFAULT_SAMPLE_INTERVAL, Duration::from_micros)
+            options.cpu_prof_interval.unwrap_or(DEFAULT_SAMPLE_INTERVAL)
         } else {
             warn_blocked
                 .into_iter()

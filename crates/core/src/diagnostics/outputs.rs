@@ -11,8 +11,8 @@ use coil_diagnostics::{Gauges, Profile, Recorder, Sink, Trace};
 use coil_sys::usage;
 
 use crate::SetupError;
-use crate::flags::Flags;
 use crate::mutex::lock;
+use crate::options::DiagnosticOptions;
 use crate::settings::Settings;
 
 #[derive(Clone, Copy)]
@@ -58,9 +58,13 @@ fn unwritable(flag: &str, path: &Path, error: &io::Error) -> SetupError {
     SetupError::InvalidOption(format!("{flag}: cannot write {}: {error}", path.display()))
 }
 
-pub(super) fn open_trace(flags: &Flags, cwd: &Path, text: &Sink) -> Result<Option<Trace>, SetupError> {
-    let Some(path) = flags.value("--loop-trace").map(|name| cwd.join(name)) else {
-        return Ok(flags.has("--loop-trace").then(|| Trace::text(text.clone())));
+pub(super) fn open_trace(
+    options: &DiagnosticOptions,
+    cwd: &Path,
+    text: &Sink,
+) -> Result<Option<Trace>, SetupError> {
+    let Some(path) = options.loop_trace.value.as_ref().map(|name| cwd.join(name)) else {
+        return Ok(options.loop_trace.is_given.then(|| Trace::text(text.clone())));
     };
     File::create(&path)
         .and_then(Trace::chrome)
@@ -70,26 +74,26 @@ pub(super) fn open_trace(flags: &Flags, cwd: &Path, text: &Sink) -> Result<Optio
 
 impl Outputs {
     pub(super) fn new(
-        flags: &Flags,
+        options: &DiagnosticOptions,
         settings: &Settings,
         recorder: Arc<Recorder>,
         warnings: Sink,
     ) -> Result<Self, SetupError> {
         let cwd = settings.process.cwd();
-        let folder = cwd.join(flags.value("--cpu-prof-dir").unwrap_or_default());
+        let folder = cwd.join(options.cpu_prof_dir.clone().unwrap_or_default());
         let (pid, started) =
             (std::process::id(), SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
         let profile_name =
-            flags.value("--cpu-prof-name").map(|name| name.replace("${pid}", &pid.to_string()));
+            options.cpu_prof_name.as_ref().map(|name| name.replace("${pid}", &pid.to_string()));
         let profile_name = profile_name.unwrap_or(format!("CPU.{started}.{pid}.0.001.cpuprofile"));
         let mut files = Vec::new();
         for (flag, form, path) in [
-            ("--cpu-prof", Form::CpuProfile, folder.join(profile_name)),
-            ("--prof", Form::Summary, folder.join(format!("coil-prof-{pid}.txt"))),
-            ("--prof", Form::FlameGraph, folder.join(format!("coil-prof-{pid}.svg"))),
-            ("--loop-report", Form::Report, cwd.join(flags.value("--loop-report").unwrap_or_default())),
+            ("--cpu-prof", Form::CpuProfile, options.cpu_prof.then(|| folder.join(profile_name))),
+            ("--prof", Form::Summary, options.prof.then(|| folder.join(format!("coil-prof-{pid}.txt")))),
+            ("--prof", Form::FlameGraph, options.prof.then(|| folder.join(format!("coil-prof-{pid}.svg")))),
+            ("--loop-report", Form::Report, options.loop_report.as_ref().map(|name| cwd.join(name))),
         ] {
-            if flags.has(flag) {
+            if let Some(path) = path {
                 let file = fs::create_dir_all(&folder)
                     .and_then(|()| File::create(&path))
                     .map_err(|error| unwritable(flag, &path, &error))?;
@@ -100,7 +104,7 @@ impl Outputs {
         Ok(Self {
             recorder,
             has_files: !files.is_empty(),
-            is_wanted: super::FLAGS.iter().any(|flag| flags.has(flag)),
+            is_wanted: options.needs_probe(),
             files: Mutex::new(files),
             title: script.map_or("[eval]".into(), |path| path.display().to_string()),
             warnings,

@@ -51,7 +51,7 @@ pub fn warn_with_stack(warning: &str, context: &Context) {
 
 /// `--trace-sync-io`: blocking calls are fine while a program starts, and suspect afterwards.
 pub(crate) fn warn_of_sync_io(context: &Context) {
-    if context.event_loop().metrics().started_at.is_some() && context.flags().has("--trace-sync-io") {
+    if context.event_loop().metrics().started_at.is_some() && context.options().diagnostics.trace_sync_io {
         warn_with_stack("Detected use of sync API", context);
     }
 }

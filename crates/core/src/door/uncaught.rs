@@ -32,7 +32,7 @@ pub fn handle(error: JsError, context: &mut Context) {
 /// As [`raise`], for the error that was thrown last.
 pub fn raise_thrown(error: JsValue, origin: &str, context: &mut Context) {
     // Listeners may throw and catch errors of their own.
-    let thrown = context.flags().has("--trace-uncaught").then(|| last_throw(context)).flatten();
+    let thrown = context.options().errors.trace_uncaught.then(|| last_throw(context)).flatten();
     raise(error, origin, context);
     if let Some(site) = thrown.filter(|_| is_halted(context)) {
         context.insert_data(FatalThrow(site));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Access;
 use super::resolve::{LastLink, resolve};
-use crate::flags::Flags;
+use crate::options::PermissionOptions;
 
 #[derive(Clone)]
 pub(super) struct Grants {
@@ -55,15 +55,16 @@ impl Grant {
 }
 
 impl Grants {
-    pub(super) fn from_flags(flags: &Flags, cwd: &Path) -> Self {
-        let grants = |flag| flags.values(flag).flat_map(|pattern| Grant::parse(pattern, cwd)).collect();
+    pub(super) fn new(options: &PermissionOptions, cwd: &Path) -> Self {
+        let grants =
+            |patterns: &[String]| patterns.iter().flat_map(|pattern| Grant::parse(pattern, cwd)).collect();
         Self {
-            read: grants("--allow-fs-read"),
-            write: grants("--allow-fs-write"),
-            net: flags.has("--allow-net"),
-            child_process: flags.has("--allow-child-process"),
-            worker: flags.has("--allow-worker"),
-            inspector: flags.has("--allow-inspector"),
+            read: grants(&options.allow_fs_read),
+            write: grants(&options.allow_fs_write),
+            net: options.allow_net,
+            child_process: options.allow_child_process,
+            worker: options.allow_worker,
+            inspector: options.allow_inspector,
         }
     }
 

@@ -11,8 +11,8 @@ use grants::Grants;
 pub use resolve::file_identity;
 
 use crate::SetupError;
-use crate::flags::Flags;
 use crate::native::{Context, ContextExt, JsError, JsResult, JsString, js_string};
+use crate::options::Options;
 use crate::simulation::note_outside;
 
 const DENIED: &str = "ERR_ACCESS_DENIED";
@@ -47,21 +47,31 @@ pub enum Access<'a> {
 pub struct Permissions(Arc<Vec<Grants>>);
 
 impl Permissions {
-    /// Adds the restrictions that `flags` ask for. As on Node, the entry `script` and the files that
+    /// Adds the restrictions that `options` ask for. As on Node, the entry `script` and the files that
     /// `--require` loads before it may be read without a grant.
-    pub fn restrict(&mut self, flags: &Flags, script: Option<&Path>, cwd: &Path) -> Result<(), SetupError> {
-        if flags.has("--permission") {
-            let mut grants = Grants::from_flags(flags, cwd);
+    pub fn restrict(
+        &mut self,
+        options: &Options,
+        script: Option<&Path>,
+        cwd: &Path,
+    ) -> Result<(), SetupError> {
+        let permission = &options.permission;
+        if permission.is_on {
+            let mut grants = Grants::new(permission, cwd);
             if let Some(script) = script {
                 grants.allow_reading(script);
-                let preloads = flags.values("--require").map(|name| cwd.join(name));
+                let preloads = options.modules.require.iter().map(|name| cwd.join(name));
                 preloads.filter(|file| file.is_file()).for_each(|file| grants.allow_reading(&file));
             }
             Arc::make_mut(&mut self.0).push(grants);
         }
         // Whoever gives a grant believes that all else is denied.
-        match ["--allow-fs-read", "--allow-fs-write"].into_iter().find(|name| flags.has(name)) {
-            Some(name) if !self.is_enforced() => {
+        let grants = [
+            ("--allow-fs-read", &permission.allow_fs_read),
+            ("--allow-fs-write", &permission.allow_fs_write),
+        ];
+        match grants.into_iter().find(|(_, paths)| !paths.is_empty()) {
+            Some((name, _)) if !self.is_enforced() => {
                 Err(SetupError::InvalidOption(format!("--permission is required for {name}")))
             }
             _ => Ok(()),

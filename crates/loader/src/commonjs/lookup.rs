@@ -110,7 +110,7 @@ pub(super) fn find_path(_: &JsValue, arguments: &[JsValue], context: &mut Contex
     let Some(found) = found.map_err(|failure| failure.throw(context))? else { return Ok(false.into()) };
     let is_main = arguments.get_or_undefined(2).to_boolean();
     if is_main
-        && state(context).resolver.preserves_symlinks() != context.flags().has("--preserve-symlinks-main")
+        && state(context).resolver.preserves_symlinks() != context.options().modules.preserve_symlinks_main
     {
         let named = Path::new(&request);
         let file = if state(context).resolver.preserves_symlinks() {

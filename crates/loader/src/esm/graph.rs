@@ -125,7 +125,7 @@ pub(crate) fn run_for_commonjs(
         state(context).esm.main.replace(Some(url));
         return Ok(());
     }
-    if !super::can_be_required(context.flags()) {
+    if context.options().modules.no_require_module {
         return Err(match rival {
             Some(error) => code.throw(error, context),
             None => {

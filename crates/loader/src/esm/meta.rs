@@ -28,7 +28,7 @@ fn resolve_method(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let specifier = arguments.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
-    let takes_parent = context.flags().has("--experimental-import-meta-resolve");
+    let takes_parent = context.options().modules.import_meta_resolve;
     let parent = arguments.get(1).filter(|parent| takes_parent && !parent.is_undefined()).unwrap_or(own_url);
     let request = Request::new(specifier, Url::parse(&parent.to_string(context)?.to_std_string_lossy()).ok());
     let modules = state(context);

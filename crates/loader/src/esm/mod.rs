@@ -18,7 +18,6 @@ use boa_engine::host::{ModuleStatus, ParseError};
 use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
 use boa_engine::{Context, JsObject, JsResult, Module};
 use coil_core::door::settled;
-use coil_core::flags::Flags;
 use coil_core::library;
 use coil_core::native::ContextExt;
 use coil_core::realm::in_realm;
@@ -57,11 +56,6 @@ impl EsModules {
         };
         registry.iter().filter(|(_, module)| is_waiting(module)).map(|((url, _), _)| url.clone()).min()
     }
-}
-
-/// Whether `require` accepts an ES module.
-pub(super) fn can_be_required(flags: &Flags) -> bool {
-    !flags.has("--no-experimental-require-module")
 }
 
 #[derive(Clone)]

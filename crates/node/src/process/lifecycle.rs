@@ -113,7 +113,7 @@ fn exit(code: JsValue, context: &mut Context) -> JsResult<JsValue> {
     announce_exit(0, context)?;
     // Packages such as signal-exit wrap `reallyExit`.
     let code = exit_code(context).unwrap_or(0);
-    if context.flags().has("--trace-exit") {
+    if context.options().errors.trace_exit {
         coil_core::diagnostics::warn_with_stack(&format!("Exited the environment with code {code}"), context);
     }
     invoke(&object(context), js_string!("reallyExit"), &[code.into()], context)

@@ -42,15 +42,6 @@ const LAZY: &[(&str, &[&str])] = &[
     ("process/report.js", &["report"]),
 ];
 
-/// Flags that show as a property of `process` when they are given.
-const FLAG_PROPERTIES: [(&str, &str); 5] = [
-    ("--no-deprecation", "noDeprecation"),
-    ("--no-warnings", "noProcessWarnings"),
-    ("--throw-deprecation", "throwDeprecation"),
-    ("--trace-deprecation", "traceDeprecation"),
-    ("--trace-warnings", "traceProcessWarnings"),
-];
-
 /// What the JavaScript of `process` builds on.
 pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     let process = object(exports.context);
@@ -134,7 +125,7 @@ pub(crate) fn create(context: &mut Context) -> JsResult<JsObject> {
     let accessor = PropertyDescriptor::builder().get(get).set(JsValue::undefined());
     process.insert_property(js_string!("sourceMapsEnabled"), accessor.enumerable(true).configurable(true));
     signals::follow_listeners(&process, context)?;
-    if !context.flags().has("--no-warnings") {
+    if !context.options().errors.no_warnings {
         let print = forwarder("process/warnings.js", "onWarning", 1, context);
         events::on(&process.clone().into(), &[js_string!("warning").into(), print.into()], context)?;
     }
@@ -149,7 +140,7 @@ fn describe_invocation(process: &JsObject, members: &mut Exports<'_>) -> JsResul
     let argv =
         std::iter::once(&*executable).chain(settings.args.iter().map(String::as_str)).collect::<Vec<_>>();
     let (argv, exec_argv) =
-        (argv.into_js(members.context)?, settings.flags.words().to_vec().into_js(members.context)?);
+        (argv.into_js(members.context)?, settings.options.words().to_vec().into_js(members.context)?);
     let arch = match std::env::consts::ARCH {
         "x86_64" => "x64",
         "aarch64" => "arm64",
@@ -164,7 +155,16 @@ fn describe_invocation(process: &JsObject, members: &mut Exports<'_>) -> JsResul
     members.value("execArgv", exec_argv);
     members.value("execPath", js_string!(&*executable));
     members.value("pid", std::process::id());
-    for (_, property) in FLAG_PROPERTIES.iter().filter(|(flag, _)| settings.flags.has(flag)) {
+    // These exist only when their flags are given.
+    let errors = &settings.options.errors;
+    let switches = [
+        ("noDeprecation", errors.no_deprecation),
+        ("noProcessWarnings", errors.no_warnings),
+        ("throwDeprecation", errors.throw_deprecation),
+        ("traceDeprecation", errors.trace_deprecation),
+        ("traceProcessWarnings", errors.trace_warnings),
+    ];
+    for (property, _) in switches.into_iter().filter(|(_, is_on)| *is_on) {
         members.value(property, true);
     }
     Ok(())

@@ -20,7 +20,7 @@ pub(super) fn argv0(executable: &str, context: &Context) -> String {
 }
 
 pub(super) fn add_accessors(process: &JsObject, argv0: &str, context: &mut Context) {
-    match context.flags().value("--title").map(JsString::from) {
+    match context.options().process.title.as_deref().map(JsString::from) {
         Some(title) => rename(title, context),
         None => _ = context.state::<Title>().0.replace(argv0.into()),
     }

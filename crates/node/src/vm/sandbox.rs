@@ -71,7 +71,7 @@ impl Sandbox {
         if !allows_eval {
             realm.host_defined_mut().insert(ForbidsEval);
         }
-        let has_gc = context.state::<GcIsExposed>().0.get().unwrap_or(context.flags().has("--expose-gc"));
+        let has_gc = context.state::<GcIsExposed>().0.get().unwrap_or(context.options().process.expose_gc);
         let global = in_realm(Some(realm.clone()), context, |context| {
             let (global, console) =
                 (context.global_object(), JsObject::with_object_proto(context.intrinsics()));

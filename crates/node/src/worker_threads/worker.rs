@@ -8,7 +8,6 @@ use std::thread::JoinHandle;
 
 use coil_core::clone::{Message, Parcel};
 use coil_core::door;
-use coil_core::flags::{Flags, environment_options};
 use coil_core::halt::{Halt, halt};
 use coil_core::mutex::lock;
 use coil_core::native::{
@@ -28,10 +27,6 @@ use crate::process::streams;
 
 /// Address space only. The engine moves to a new segment when it needs more.
 const STACK_SIZE: usize = 4 << 20;
-
-/// Flags that concern the whole process, and so are not a worker's to set.
-const PROCESS_FLAGS: [&str; 5] =
-    ["--title", "--expose-gc", "--max-old-space-size", "--max-semi-space-size", "--stack-size"];
 
 pub(super) struct Worker {
     thread_id: u32,
@@ -224,7 +219,8 @@ fn settings_and_entry(options: &JsObject, context: &mut Context) -> JsResult<(Se
         settings.process.env = settings.process.env.entries().into_iter().collect();
     }
     if has_own_flags {
-        settings.flags = flags_for(words, &settings).map_err(|error| error.into_error(context))?;
+        let own = settings.options.for_worker(words, &settings.process.env);
+        settings.options = own.map_err(|error| invalid_flags(&error).into_error(context))?;
     }
     if let Some(megabytes) = property::<Option<f64>>(options, "heapLimitMb", context)? {
         let bytes = (megabytes * f64::from(1 << 20)) as usize;
@@ -247,7 +243,7 @@ fn settings_and_entry(options: &JsObject, context: &mut Context) -> JsResult<(Se
     };
     if may_restrict {
         let script = if let Entry::File(path) = &entry { Some(path.as_path()) } else { None };
-        let restricted = settings.permissions.restrict(&settings.flags, script, &settings.process.cwd());
+        let restricted = settings.permissions.restrict(&settings.options, script, &settings.process.cwd());
         restricted.map_err(|error| invalid_flags(&error).into_error(context))?;
     }
     settings.args = [shown].into_iter().chain(property::<Vec<String>>(options, "argv", context)?).collect();
@@ -259,20 +255,4 @@ fn invalid_flags(problem: &dyn std::fmt::Display) -> CodedError {
         "ERR_WORKER_INVALID_EXEC_ARGV",
         format!("Initiated Worker with invalid execArgv flags: {problem}"),
     )
-}
-
-fn flags_for(words: Option<Vec<String>>, settings: &Settings) -> Result<Flags, CodedError> {
-    let mut names = words.iter().flatten().filter_map(|word| word.split('=').next());
-    if let Some(name) = names.find(|name| PROCESS_FLAGS.contains(name)) {
-        return Err(invalid_flags(&name));
-    }
-    let mut words = words.unwrap_or_else(|| settings.flags.words().to_vec());
-    words.pop_if(|word| word == "--");
-    let flags = Flags::parse(words, Some(&environment_options(&settings.process.env)))
-        .map_err(|error| invalid_flags(&error))?;
-    // That file is written with no permission check, so a script may not choose it.
-    if flags.values("--watch-report").any(|file| Some(file) != settings.flags.value("--watch-report")) {
-        return Err(invalid_flags(&"--watch-report"));
-    }
-    Ok(flags)
 }

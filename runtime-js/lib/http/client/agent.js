@@ -1,7 +1,7 @@
 // http.Agent: a pool of sockets, and a queue of requests, for each origin.
 
 import { currentFrame, setFrame } from 'native:async_context';
-import { flag } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { load } from 'native:loader';
 import EventEmitter from '../../events/index.js';
 import { defineLazy } from '../../internal/lazy.js';
@@ -279,7 +279,9 @@ Object.assign(Agent.prototype, {
 
 /** The environment from which the default agents take their proxies, if they are to. */
 export function defaultProxyEnv() {
-  return flag('--use-env-proxy') || process.env.NODE_USE_ENV_PROXY === '1' ? process.env : undefined;
+  return runtimeOptions.network.useEnvProxy || process.env.NODE_USE_ENV_PROXY === '1'
+    ? process.env
+    : undefined;
 }
 
 export const globalAgentOptions = (proxyEnv) => ({

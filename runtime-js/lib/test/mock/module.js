@@ -1,6 +1,6 @@
 // `mock.module`: hooks in the loader that answer for a module with the exports that a test gives.
 
-import { flag } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { load, requireBuiltin } from 'native:loader';
 import { invalidState } from '../../internal/errors.js';
 import { validateBoolean, validateObject, validateString } from '../../internal/validators.js';
@@ -53,7 +53,7 @@ function urlOf(specifier, callerFile) {
 
 /** @param {string} callerFile What a relative specifier is relative to. */
 export function mockModule(given, options, callerFile) {
-  if (!flag('--experimental-test-module-mocks'))
+  if (!runtimeOptions.test.moduleMocks)
     throw invalidState('mock.module needs --experimental-test-module-mocks');
   const specifier = load('url/convert.js').isURL(given) ? given.href : given;
   validateString(specifier, 'specifier');

@@ -1,4 +1,4 @@
-//! Rust and JavaScript name builtin files and their exports in strings, which no compiler checks.
+//! Rust and JavaScript name builtin files, their exports and options in ways that no compiler checks.
 
 use std::path::Path;
 

@@ -31,7 +31,19 @@ function readAccessors(file) {
   }
 }
 
-function resolve({ file, module, accessorsOf, names }) {
+function requireOption(names) {
+  const isGroup = (value) => value !== undefined && Object.getPrototypeOf(value) === null;
+  let value = loader.load('native:options').runtimeOptions;
+  for (const name of names) {
+    if (!isGroup(value)) return;
+    if (!(name in value)) throw new Error(`there is no option ${names.join('.')}`);
+    value = value[name];
+  }
+  if (isGroup(value)) throw new Error('cannot tell which option is meant: write its whole path');
+}
+
+function resolve({ file, module, accessorsOf, option, names }) {
+  if (option) return requireOption(option);
   if (accessorsOf) return readAccessors(accessorsOf);
   if (names?.length === 0) throw new Error('cannot tell which export is meant: write the path and the name as literals');
   if (module) return requireNames(loader.requireBuiltin(module), names ?? [], `node:${module}`);

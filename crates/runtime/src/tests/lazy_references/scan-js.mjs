@@ -36,7 +36,8 @@ function namesReadAt(start, end, code, aliases = []) {
 
 /**
  * Yields `{ offset, file or module, names }`. `names` is missing where a whole file is meant. `accessorsOf` is yielded for
- * a file that computes its lazy exports, which are then found by reading them.
+ * a file that computes its lazy exports, which are then found by reading them. `option` is the path to one of the
+ * runtime's options.
  */
 export function* scanJs({ code, file: ownFile }) {
   const all = (expression) => code.matchAll(expression);
@@ -55,6 +56,9 @@ export function* scanJs({ code, file: ownFile }) {
     const uses = all(pattern`(?<![\w.'/])${match[1]}\.(\w+)`);
     const names = [...uses].map((use) => use[1]);
     if (names.length > 0) yield { offset: match.index, file: match[2], names };
+  }
+  for (const match of all(/\bruntimeOptions\b(?! \} from)((?:\s*\.\w+)*)/g)) {
+    yield { offset: match.index, option: match[1].match(/\w+/g) ?? [] };
   }
 
   // A path and then its exports: in a call, in a table, or as `file:export` for the clone algorithm.

@@ -10,26 +10,23 @@ use boa_engine::interner::Interner;
 use boa_engine::parser::Parser;
 use boa_engine::{Source, host};
 
-use super::Flags;
+use super::Options;
+use super::flag::Rule;
 use crate::SetupError;
 use crate::permission::file_identity;
 
-const OUTPUT_FLAGS: [&str; 6] = [
-    "--loop-report",
-    "--loop-trace",
-    "--cpu-prof-name",
-    "--redirect-warnings",
-    "--test-reporter-destination",
-    "--watch-report",
-];
-const INPUT_FLAGS: [&str; 6] =
-    ["--require", "--import", "--env-file", "--env-file-if-exists", "--test-reporter", "--test-global-setup"];
 const SCRIPT_EXTENSIONS: [&str; 8] = ["js", "cjs", "mjs", "jsx", "ts", "cts", "mts", "tsx"];
 
 /// How much of a file with no extension is parsed to tell whether it is a script.
 const MAX_PARSED_BYTES: u64 = 4 << 20;
 
-impl Flags {
+impl Options {
+    /// The name and value of each flag that follows `rule`.
+    fn files(&self, rule: Rule) -> impl Iterator<Item = (&'static str, &str)> {
+        let wanted = self.given.iter().filter(move |it| it.flag.is(rule));
+        wanted.filter_map(|it| Some((it.flag.name(), it.value.as_deref()?)))
+    }
+
     /// Refuses an output that is a script, or a file that the run reads. `warnings_file` is from the environment.
     pub fn check_outputs(
         &self,
@@ -38,19 +35,19 @@ impl Flags {
         cwd: &Path,
     ) -> Result<(), SetupError> {
         let from_environment = warnings_file.map(|name| ("NODE_REDIRECT_WARNINGS", name));
-        for (flag, name) in self.in_order(&OUTPUT_FLAGS).chain(from_environment) {
+        for (flag, name) in self.files(Rule::Output).chain(from_environment) {
             let path = match (flag, name) {
                 ("--test-reporter-destination", "stdout" | "stderr") => continue,
                 ("--cpu-prof-name", _) => {
-                    cwd.join(self.value("--cpu-prof-dir").unwrap_or_default()).join(name)
+                    cwd.join(self.diagnostics.cpu_prof_dir.clone().unwrap_or_default()).join(name)
                 }
                 _ => cwd.join(name),
             };
-            let inputs = self.in_order(&INPUT_FLAGS).map(|(_, name)| cwd.join(name));
+            let inputs = self.files(Rule::Input).map(|(_, name)| cwd.join(name));
             let mut inputs = inputs.chain(script.map(Path::to_owned));
             let is_input = path.ends_with("package.json")
                 || path.is_file() && inputs.any(|input| file_identity(&input) == file_identity(&path));
-            let mut outputs = self.in_order(&OUTPUT_FLAGS);
+            let mut outputs = self.files(Rule::Output);
             let kind = if is_script(&path) {
                 "a script"
             } else if would_hide_script(&path) {

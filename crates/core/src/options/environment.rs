@@ -1,6 +1,6 @@
 //! The flags that environment variables stand for.
 
-use super::Flag;
+use super::flag::{Flag, Rule};
 use crate::process::Env;
 
 /// Each variable gives its flag when it is `1`.
@@ -20,5 +20,5 @@ pub fn environment_options(env: &Env) -> String {
 /// The names, long and short, of the flags that `NODE_OPTIONS` may hold.
 pub fn environment_flags() -> Vec<String> {
     let names = |flag: &Flag| [Some(flag.name().into()), flag.short().map(|letter| format!("-{letter}"))];
-    Flag::all().iter().filter(|flag| flag.is_allowed_in_node_options()).flat_map(names).flatten().collect()
+    Flag::all().iter().filter(|flag| !flag.is(Rule::CommandLineOnly)).flat_map(names).flatten().collect()
 }

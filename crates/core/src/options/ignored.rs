@@ -1,6 +1,6 @@
 //! Warns of the flags and variables that have no effect, where a user may count on one.
 
-use super::Flags;
+use super::Options;
 use crate::library::call_export;
 use crate::native::{Context, ContextExt, JsResult, JsString};
 use crate::process::Env;
@@ -12,25 +12,17 @@ const GENEROUS_HEAP_MB: u64 = 2048;
 const SILENT_SECTIONS: &str = "child_process esm fetch https inspect module net repl source_map stream \
     test_runner timer tls undici websocket worker";
 
-/// Flags that only adjust other flags.
-const SETTINGS: [(&str, &[&str]); 5] = [
-    ("--cpu-prof-name", &["--cpu-prof"]),
-    ("--cpu-prof-dir", &["--cpu-prof", "--prof"]),
-    ("--explore-status-only", &["--explore"]),
-    ("--explore-timeout", &["--explore"]),
-    ("--seed-choices", &["--seed"]),
-];
-
 /// What has no effect, and the reason or the alternative.
 type Ignored = (String, &'static str);
 
+/// Emits a warning for each.
 pub fn warn_of_ignored(context: &mut Context) -> JsResult<()> {
     // A worker has what its parent was warned of.
     if context.settings().is_worker() {
         return Ok(());
     }
-    let mut ignored = ignored_flags(context.flags());
-    ignored.extend(stray_values(context.flags()).chain(lone_settings(context.flags())));
+    let mut ignored = ignored_flags(context.options());
+    ignored.extend(stray_values(context.options()).chain(lone_settings(context.options())));
     if context.process().is_real {
         ignored.extend(ignored_variables(&context.process().env));
     }
@@ -41,22 +33,21 @@ pub fn warn_of_ignored(context: &mut Context) -> JsResult<()> {
     Ok(())
 }
 
-fn ignored_flags(flags: &Flags) -> Vec<Ignored> {
-    let heap_mb = flags.number::<u64>("--max-old-space-size").ok().flatten();
-    let limits_heap = heap_mb.is_some_and(|megabytes| (1..GENEROUS_HEAP_MB).contains(&megabytes));
-    let watches = flags.has("--watch") || flags.has("--watch-path");
-    let evaluates = flags.has("--eval") || flags.has("--print");
-    let grants = flags.given.iter().any(|(flag, _)| flag.is_permission());
+fn ignored_flags(options: &Options) -> Vec<Ignored> {
+    let Options { program, process, test, limits, permission, compatibility, .. } = options;
+    let limits_heap =
+        compatibility.max_old_space_mb.is_some_and(|megabytes| (1..GENEROUS_HEAP_MB).contains(&megabytes));
+    let grants = options.given.iter().any(|it| it.flag.is_permission());
     [
-        (grants && !flags.has("--permission"), "--allow-* without --permission", "everything is allowed"),
+        (grants && !permission.is_on, "--allow-* without --permission", "everything is allowed"),
         (
-            limits_heap && !flags.has("--max-memory"),
+            limits_heap && limits.max_memory_mb.is_none(),
             "--max-old-space-size",
             "use --max-memory to set a limit",
         ),
-        (flags.has("--stack-size"), "--stack-size", "the depth of calls is fixed"),
-        (watches && flags.has("--test"), "--watch with --test", "the tests run once"),
-        (evaluates && flags.has("--interactive"), "--interactive with --eval", "no REPL follows the code"),
+        (compatibility.has_stack_size, "--stack-size", "the depth of calls is fixed"),
+        (process.watches() && test.is_on, "--watch with --test", "the tests run once"),
+        (program.evaluates() && program.interactive, "--interactive with --eval", "no REPL follows the code"),
     ]
     .into_iter()
     .filter(|(applies, ..)| *applies)
@@ -64,15 +55,24 @@ fn ignored_flags(flags: &Flags) -> Vec<Ignored> {
     .collect()
 }
 
-fn stray_values(flags: &Flags) -> impl Iterator<Item = Ignored> {
-    let stray = flags.given.iter().filter(|(flag, value)| flag.value_name().is_none() && value.is_some());
-    stray.map(|(flag, _)| (format!("The value of {}", flag.name()), "that flag takes none"))
+fn stray_values(options: &Options) -> impl Iterator<Item = Ignored> {
+    let stray = options.given.iter().filter(|it| it.flag.value_name().is_none() && it.value.is_some());
+    stray.map(|it| (format!("The value of {}", it.flag.name()), "that flag takes none"))
 }
 
-fn lone_settings(flags: &Flags) -> impl Iterator<Item = Ignored> {
-    let lone =
-        SETTINGS.iter().filter(|(name, users)| flags.has(name) && !users.iter().any(|it| flags.has(it)));
-    lone.map(|(name, users)| (format!("{name} without {}", users[0]), "it is a setting of that flag"))
+/// Flags that only adjust another flag, which was not given.
+fn lone_settings(Options { diagnostics, simulation, .. }: &Options) -> impl Iterator<Item = Ignored> {
+    let (profiles, explores) = (diagnostics.cpu_prof || diagnostics.prof, simulation.explore.is_some());
+    [
+        (diagnostics.cpu_prof_name.is_some() && !diagnostics.cpu_prof, "--cpu-prof-name without --cpu-prof"),
+        (diagnostics.cpu_prof_dir.is_some() && !profiles, "--cpu-prof-dir without --cpu-prof"),
+        (simulation.explore_status_only && !explores, "--explore-status-only without --explore"),
+        (simulation.explore_timeout.is_some() && !explores, "--explore-timeout without --explore"),
+        (simulation.seed_choices.is_some() && simulation.seed.is_none(), "--seed-choices without --seed"),
+    ]
+    .into_iter()
+    .filter(|(applies, _)| *applies)
+    .map(|(_, subject)| (subject.to_owned(), "it is a setting of that flag"))
 }
 
 fn ignored_variables(env: &Env) -> Vec<Ignored> {

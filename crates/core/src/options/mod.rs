@@ -1,0 +1,122 @@
+//! A runtime's options, read once from Node's command-line flags and Coil's own. `table.rs` declares them.
+
+mod choices;
+mod declare;
+mod environment;
+mod flag;
+mod ignored;
+mod output_guard;
+mod table;
+#[cfg(test)]
+mod tests;
+mod values;
+mod words;
+
+pub use choices::{DnsResultOrder, InputType, TestIsolation, UnhandledRejections};
+pub use environment::{environment_flags, environment_options};
+pub use flag::Flag;
+pub use ignored::warn_of_ignored;
+pub use table::{
+    CompatibilityOptions, DiagnosticOptions, ErrorOptions, LimitOptions, ModuleOptions, NetworkOptions,
+    Options, PermissionOptions, ProcessOptions, ProgramOptions, SimulationOptions, TestOptions,
+};
+pub use values::{EnvFile, Inspector, OptionalValue, SeedChoices};
+
+use crate::SetupError;
+use crate::process::Env;
+use flag::Rule;
+use words::{Given, parse_words, split_node_options};
+
+impl Options {
+    /// Reads and checks the flags of a command line.
+    pub fn parse(words: Vec<String>) -> Result<Self, SetupError> {
+        Self::from_given(parse_words(&words)?, words)
+    }
+
+    /// Adds the flags of `NODE_OPTIONS`. They count as coming first, so that the command line wins.
+    pub fn with_node_options(self, text: &str) -> Result<Self, SetupError> {
+        let mut given = parse_words(&split_node_options(text)?)?;
+        if given.is_empty() {
+            return Ok(self);
+        }
+        if let Some(Given { flag, .. }) = given.iter().find(|it| it.flag.is(Rule::CommandLineOnly)) {
+            return Err(SetupError::InvalidOption(format!("{} is not allowed in NODE_OPTIONS", flag.name())));
+        }
+        given.extend(self.given);
+        Self::from_given(given, self.words)
+    }
+
+    /// The options of a worker with its own environment, and perhaps its own `execArgv`.
+    pub fn for_worker(&self, words: Option<Vec<String>>, env: &Env) -> Result<Self, SetupError> {
+        let is_process_wide =
+            |name: &&str| Flag::all().iter().any(|it| it.is(Rule::ProcessWide) && it.name() == *name);
+        if let Some(name) =
+            words.iter().flatten().filter_map(|word| word.split('=').next()).find(is_process_wide)
+        {
+            return Err(SetupError::InvalidOption(name.into()));
+        }
+        let mut words = words.unwrap_or_else(|| self.words.clone());
+        words.pop_if(|word| word == "--");
+        let options = Self::parse(words)?.with_node_options(&environment_options(env))?;
+        // That file is written with no permission check, so a script may not choose it.
+        if options.process.watch_report.is_some() && options.process.watch_report != self.process.watch_report
+        {
+            return Err(SetupError::InvalidOption("--watch-report".into()));
+        }
+        Ok(options)
+    }
+
+    fn from_given(given: Vec<Given>, words: Vec<String>) -> Result<Self, SetupError> {
+        let mut options = Self::default();
+        for this in given {
+            (this.flag.store)(&mut options, &this)?;
+            options.given.push(this);
+        }
+        Ok(Self { words, ..options })
+    }
+
+    /// The command line's flags as they were typed: `process.execArgv`.
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+
+    /// The flags of the command line again, for a child, but for those whose long names are `unwanted`.
+    pub fn words_without(&self, unwanted: impl Fn(&str) -> bool) -> Vec<String> {
+        let kept =
+            parse_words(&self.words).unwrap_or_default().into_iter().filter(|it| !unwanted(it.flag.name()));
+        kept.map(|Given { flag, value }| {
+            value.map_or(flag.name().into(), |value| format!("{}={value}", flag.name()))
+        })
+        .collect()
+    }
+}
+
+impl ProgramOptions {
+    /// The code to run in place of a script.
+    pub fn code(&self) -> Option<&str> {
+        self.eval.as_deref().or(self.print.value.as_deref())
+    }
+
+    /// Whether code is evaluated in place of a script. It comes from standard input if no flag holds it.
+    pub fn evaluates(&self) -> bool {
+        self.eval.is_some() || self.print.is_given
+    }
+}
+
+impl ProcessOptions {
+    /// Whether the program runs in a child that is restarted when files change.
+    pub fn watches(&self) -> bool {
+        self.watch || !self.watch_paths.is_empty()
+    }
+}
+
+impl DiagnosticOptions {
+    /// Whether the loop must be observed from the start.
+    pub fn needs_probe(&self) -> bool {
+        self.warn_blocked.or(self.warn_pool_wait).is_some()
+            || self.loop_trace.is_given
+            || self.loop_report.is_some()
+            || self.prof
+            || self.cpu_prof
+    }
+}

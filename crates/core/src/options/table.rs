@@ -1,0 +1,273 @@
+//! Every flag that a runtime understands, and the option that it sets. To add a flag, add an entry:
+//!
+//! ```text
+//! /// The line of help, which also documents the field
+//! "-s --long=VALUE" [Rule, Rule] => field: Type;
+//! ```
+//!
+//! `[=VALUE]` is an optional value, and `=a|b` lists choices. The type says how the value is read: see
+//! `values.rs`. An entry with no type shares an earlier entry's field, and one with no field sets nothing.
+//! `clears group.field` turns another flag's switch off again. The help lists the flags in this order.
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::choices::{DnsResultOrder, InputType, TestIsolation, UnhandledRejections};
+use super::declare::declare_options;
+use super::values::{EnvFile, Inspector, OptionalValue, SeedChoices};
+
+declare_options! {
+    /// The program, where it is not simply a script to run.
+    program: ProgramOptions {
+        /// Run CODE
+        "-e --eval=CODE" [CommandLineOnly] => eval: Option<String>;
+        /// Run CODE and print its value
+        "-p --print[=CODE]" [CommandLineOnly] => print: OptionalValue<String>;
+        /// Check the script's syntax without running it
+        "-c --check" [CommandLineOnly] => check: bool;
+        /// Open the REPL even if standard input is not a terminal
+        "-i --interactive" [CommandLineOnly] => interactive: bool;
+    }
+
+    /// How modules are found and loaded.
+    modules: ModuleOptions {
+        /// Load a CommonJS module first
+        "-r --require=MODULE" [Input] => require: Vec<String>;
+        /// Load an ES module first
+        "--import=MODULE" [Input] => import: Vec<String>;
+        /// How to read code that is not in a file
+        "--input-type=commonjs|module|commonjs-typescript|module-typescript" => input_type: Option<InputType>;
+        /// Add a condition for exports and imports in package.json
+        "-C --conditions=NAME" => conditions: Vec<String>;
+        /// Do not follow symbolic links when resolving modules
+        "--preserve-symlinks" => preserve_symlinks: bool;
+        /// Do not follow a symbolic link to the script
+        "--preserve-symlinks-main" => preserve_symlinks_main: bool;
+        /// Do not run TypeScript files
+        "--no-strip-types" => no_strip_types: bool;
+        /// Also compile TypeScript's enums, namespaces and parameter properties
+        "--experimental-transform-types" => transform_types: bool;
+        /// Make require() refuse ES modules
+        "--no-experimental-require-module" => no_require_module: bool;
+        /// Add the module classes to node:vm
+        "--experimental-vm-modules" => vm_modules: bool;
+        /// Let import.meta.resolve take a parent URL
+        "--experimental-import-meta-resolve" => import_meta_resolve: bool;
+        /// Show original positions in stack traces
+        "--enable-source-maps" => enable_source_maps: bool;
+    }
+
+    /// How the process is started and set up.
+    process: ProcessOptions {
+        /// Set environment variables from FILE
+        "--env-file=FILE" [CommandLineOnly, Input] => env_files: Vec<EnvFile>;
+        /// As --env-file, but FILE may be missing
+        "--env-file-if-exists=FILE" [CommandLineOnly, Input] => env_files;
+        /// Run a script from package.json
+        "--run=SCRIPT" [CommandLineOnly] => run: Option<String>;
+        /// Restart when the script or a module that it loaded changes
+        "--watch" [CommandLineOnly] => watch: bool;
+        /// Restart when anything under PATH changes
+        "--watch-path=PATH" [CommandLineOnly] => watch_paths: Vec<PathBuf>;
+        /// Do not clear the terminal on a restart
+        "--watch-preserve-output" => watch_preserve_output: bool;
+        /// Where the child of --watch lists the modules that it loads
+        "--watch-report=FILE" [CommandLineOnly, Output, Unlisted] => watch_report: Option<PathBuf>;
+        /// Set process.title
+        "--title=TITLE" [ProcessWide] => title: Option<String>;
+        /// Define the global gc()
+        "--expose-gc" [ProcessWide] => expose_gc: bool;
+        /// Set Error.stackTraceLimit
+        "--stack-trace-limit=N" => stack_trace_limit: Option<u64>;
+    }
+
+    /// What follows an error, a warning or an exit.
+    errors: ErrorOptions {
+        /// What an unhandled rejection does
+        "--unhandled-rejections=throw|strict|warn|warn-with-error-code|none"
+            => unhandled_rejections: Option<UnhandledRejections>;
+        /// Abort instead of exiting on an uncaught error
+        "--abort-on-uncaught-exception" => abort_on_uncaught_exception: bool;
+        /// Print no warnings
+        "--no-warnings" => no_warnings: bool;
+        /// Print no warning with this code or type
+        "--disable-warning=CODE" => disabled_warnings: Vec<String>;
+        /// Append warnings to FILE
+        "--redirect-warnings=FILE" [Output] => redirect_warnings: Option<PathBuf>;
+        /// Print the stack of a call to process.exit
+        "--trace-exit" => trace_exit: bool;
+        /// Print where an uncaught error was thrown
+        "--trace-uncaught" => trace_uncaught: bool;
+        /// Print the stack of each warning
+        "--trace-warnings" => trace_warnings: bool;
+        /// Print no deprecation warnings
+        "--no-deprecation" => no_deprecation: bool;
+        /// Also warn of deprecations that are only documented
+        "--pending-deprecation" => pending_deprecation: bool;
+        /// Throw deprecation warnings
+        "--throw-deprecation" => throw_deprecation: bool;
+        /// Print the stack of each deprecation warning
+        "--trace-deprecation" => trace_deprecation: bool;
+    }
+
+    /// The defaults of DNS, sockets, TLS and HTTP.
+    network: NetworkOptions {
+        /// The order of dns.lookup's addresses
+        "--dns-result-order=verbatim|ipv4first|ipv6first" => dns_result_order: Option<DnsResultOrder>;
+        /// Connect to the first address only
+        "--no-network-family-autoselection" => no_family_autoselection: bool;
+        /// How long to try each address
+        "--network-family-autoselection-attempt-timeout=MS" => attempt_timeout: Option<Duration>;
+        /// The default cipher suites of TLS
+        "--tls-cipher-list=LIST" => tls_cipher_list: Option<String>;
+        /// Refuse TLS 1.2 by default
+        "--tls-min-v1.3" => tls_min_v1_3: bool;
+        /// Refuse TLS 1.3 by default
+        "--tls-max-v1.2" => tls_max_v1_2: bool;
+        /// Allow TLS 1.2 by default, even with --tls-min-v1.3
+        "--tls-min-v1.2" => tls_min_v1_2: bool;
+        /// Allow TLS 1.3 by default, even with --tls-max-v1.2
+        "--tls-max-v1.3" => tls_max_v1_3: bool;
+        /// The most that HTTP headers may take (default: 16384)
+        "--max-http-header-size=BYTES" => max_http_header_size: Option<u64>;
+        /// Accept malformed HTTP
+        "--insecure-http-parser" => insecure_http_parser: bool;
+        /// Send requests through HTTP_PROXY and HTTPS_PROXY
+        "--use-env-proxy" => use_env_proxy: bool;
+    }
+
+    /// The test runner.
+    test: TestOptions {
+        /// Find test files and run each in a child process
+        "--test" [CommandLineOnly] => is_on: bool;
+        /// Run only tests marked 'only'
+        "--test-only" => only: bool;
+        /// Run only tests whose names match
+        "--test-name-pattern=REGEX" => name_patterns: Vec<String>;
+        /// Skip tests whose names match
+        "--test-skip-pattern=REGEX" => skip_patterns: Vec<String>;
+        /// spec, tap, dot, junit or a module
+        "--test-reporter=NAME" [Input] => reporters: Vec<String>;
+        /// stdout, stderr or a file
+        "--test-reporter-destination=FILE" [Output] => destinations: Vec<String>;
+        /// How many test files run at once
+        "--test-concurrency=N" => concurrency: Option<u64>;
+        /// Fail a test that takes longer
+        "--test-timeout=MS" => timeout: Option<Duration>;
+        /// Run one share of the test files
+        "--test-shard=INDEX/TOTAL" => shard: Option<String>;
+        /// Whether each test file gets a process
+        "--test-isolation=process|none" => isolation: Option<TestIsolation>;
+        /// Exit when the tests end, whatever is still open
+        "--test-force-exit" => force_exit: bool;
+        /// Call the module's globalSetup first, and its globalTeardown last
+        "--test-global-setup=MODULE" [Input] => global_setup: Option<String>;
+        /// Allow mock.module
+        "--experimental-test-module-mocks" => module_mocks: bool;
+        /// Write snapshots instead of comparing them
+        "--test-update-snapshots" => update_snapshots: bool;
+    }
+
+    /// What a run may use.
+    limits: LimitOptions {
+        /// End the run after this long, with exit code 124
+        "--max-run-time=MS" => max_run_time: Option<Duration>;
+        /// End the run if it needs more memory, with exit code 125
+        "--max-memory=MB" => max_memory_mb: Option<u64>;
+    }
+
+    /// What a script may do.
+    permission: PermissionOptions {
+        /// Deny files, the network, children and workers unless allowed
+        "--permission" => is_on: bool;
+        /// Allow reading PATH and what is under it
+        "--allow-fs-read=PATH" => allow_fs_read: Vec<String>;
+        /// Allow changing PATH and what is under it
+        "--allow-fs-write=PATH" => allow_fs_write: Vec<String>;
+        /// Allow the network
+        "--allow-net" => allow_net: bool;
+        /// Allow child processes
+        "--allow-child-process" => allow_child_process: bool;
+        /// Allow worker threads
+        "--allow-worker" => allow_worker: bool;
+        /// Allow the inspector
+        "--allow-inspector" => allow_inspector: bool;
+    }
+
+    /// Reports, traces, profiles and the inspector.
+    diagnostics: DiagnosticOptions {
+        /// Report what holds the loop for this long
+        "--warn-blocked=MS" => warn_blocked: Option<Duration>;
+        /// Report jobs that wait this long for a pool thread
+        "--warn-pool-wait=MS" => warn_pool_wait: Option<Duration>;
+        /// Print each turn of the loop, or write a Chrome trace to FILE
+        "--loop-trace[=FILE]" [Output] => loop_trace: OptionalValue<PathBuf>;
+        /// Write an HTML page that says why the program was slow
+        "--loop-report=FILE" [Output] => loop_report: Option<PathBuf>;
+        /// Print a stack for blocking I/O after the first turn
+        "--trace-sync-io" => trace_sync_io: bool;
+        /// Write a text profile and a flame graph
+        "--prof" => prof: bool;
+        /// Write a .cpuprofile for Chrome DevTools
+        "--cpu-prof" => cpu_prof: bool;
+        /// Where profiles go
+        "--cpu-prof-dir=FOLDER" => cpu_prof_dir: Option<PathBuf>;
+        /// The name of the .cpuprofile
+        "--cpu-prof-name=FILE" [Output] => cpu_prof_name: Option<String>;
+        /// The time between samples (default: 1000)
+        "--cpu-prof-interval=MICROSECONDS" => cpu_prof_interval: Option<Duration>;
+        /// Listen for DevTools (default: 127.0.0.1:9229)
+        "--inspect[=HOST:PORT]" => inspector: Inspector;
+        /// As --inspect, and run the script once a client has attached
+        "--inspect-wait[=HOST:PORT]" => inspector;
+        /// Where --inspect and inspector.open() listen
+        "--inspect-port=HOST:PORT" => inspector;
+    }
+
+    /// Seeded runs, and the search for races.
+    simulation: SimulationOptions {
+        /// Make the choices that Node leaves to chance from a seed, repeatably
+        "--seed=N" => seed: Option<u64>;
+        /// Follow the seed only in these choices, as --explore prints them
+        "--seed-choices=LIST" => seed_choices: Option<SeedChoices>;
+        /// Run under N seeds and compare the outcomes
+        "--explore=N" [CommandLineOnly] => explore: Option<NonZeroU64>;
+        /// Compare exit statuses and ignore output
+        "--explore-status-only" => explore_status_only: bool;
+        /// Count a run as hung after this long (default: 10000)
+        "--explore-timeout=MS" => explore_timeout: Option<Duration>;
+        /// Jump to the next timer whenever nothing else can happen
+        "--virtual-time" => virtual_time: bool;
+    }
+
+    /// Flags that tools pass to Node, and that ask for a default or tune V8.
+    compatibility: CompatibilityOptions {
+        /// Cancels an earlier --no-strip-types
+        "--experimental-strip-types" [Unlisted] clears modules.no_strip_types;
+        /// Cancels an earlier --no-experimental-require-module
+        "--experimental-require-module" [Unlisted] clears modules.no_require_module;
+        /// Coil behaves so by default
+        "--experimental-detect-module" [Unlisted];
+        /// Coil behaves so by default
+        "--experimental-json-modules" [Unlisted];
+        /// Coil behaves so by default
+        "--experimental-modules" [Unlisted];
+        /// Coil behaves so by default
+        "--experimental-worker" [Unlisted];
+        /// Make process.dlopen say that addons are disabled
+        "--no-addons" [Unlisted] => no_addons: bool;
+        /// Coil behaves so by default
+        "--use-system-ca" [Unlisted];
+        /// Coil behaves so by default
+        "--use-openssl-ca" [Unlisted];
+        /// Has no effect
+        "--harmony" [Unlisted];
+        /// Has no effect, and a low value gets a warning
+        "--max-old-space-size=MB" [ProcessWide, Unlisted] => max_old_space_mb: Option<u64>;
+        /// Has no effect
+        "--max-semi-space-size=MB" [ProcessWide, Unlisted] => max_semi_space_mb: Option<u64>;
+        /// Has no effect, and gets a warning
+        "--stack-size=KB" [ProcessWide, Unlisted] => has_stack_size: bool;
+    }
+}
