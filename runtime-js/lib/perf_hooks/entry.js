@@ -14,27 +14,32 @@ export function exposeInterface(Class) {
 }
 
 export class PerformanceEntry {
-  #fields;
+  #name;
+  #startTime;
+  /** `entryType` and `duration`. Entries that agree in them share one, so that a long timeline is small. */
+  #kind;
 
-  constructor(permit = undefined, fields = undefined) {
+  constructor(permit = undefined, fields = undefined, kind = fields) {
     if (permit !== PERMIT) throw illegalConstructor();
-    this.#fields = fields;
+    this.#name = fields.name;
+    this.#startTime = fields.startTime;
+    this.#kind = kind;
   }
 
   get name() {
-    return this.#fields.name;
+    return this.#name;
   }
 
   get entryType() {
-    return this.#fields.entryType;
+    return this.#kind.entryType;
   }
 
   get startTime() {
-    return this.#fields.startTime;
+    return this.#startTime;
   }
 
   get duration() {
-    return this.#fields.duration;
+    return this.#kind.duration;
   }
 
   toJSON() {
@@ -52,8 +57,8 @@ export class PerformanceEntry {
 export class PerformanceNodeEntry extends PerformanceEntry {
   #detail;
 
-  constructor(permit = undefined, fields = undefined) {
-    super(permit, fields);
+  constructor(permit = undefined, fields = undefined, kind = fields) {
+    super(permit, fields, kind);
     this.#detail = fields.detail;
   }
 

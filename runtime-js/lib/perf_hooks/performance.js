@@ -9,6 +9,8 @@ const timeline = () => load('perf_hooks/timeline.js');
 const userTiming = () => load('perf_hooks/user-timing.js');
 const resources = () => load('perf_hooks/resource-timing.js');
 
+/** Kept once loaded, since programs mark in their hottest loops. */
+let addMark;
 let isCreated = false;
 let onBufferFull = null;
 
@@ -42,7 +44,8 @@ export class Performance extends EventTarget {
 
   mark(name, options = undefined) {
     check(this, arguments, 'name');
-    return userTiming().mark(name, options);
+    addMark ??= userTiming().mark;
+    return addMark(name, options);
   }
 
   measure(name, startOrOptions = undefined, endMark = undefined) {

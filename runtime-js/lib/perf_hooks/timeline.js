@@ -6,17 +6,26 @@ export const buffers = { mark: [], measure: [], resource: [] };
 export const subscribers = new Set();
 
 export function publish(entry) {
+  if (subscribers.size === 0) return;
   for (const subscriber of subscribers) subscriber(entry);
 }
 
+const byStart = (a, b) => a.startTime - b.startTime;
+const named = (entries, name) =>
+  name === undefined ? entries : entries.filter((entry) => entry.name === name);
+
 /** Those of `entries` with this name and type, where given, in order of their start. */
 export function selectEntries(entries, name, type) {
-  const isWanted = (entry) =>
-    (name ?? entry.name) === entry.name && (type ?? entry.entryType) === entry.entryType;
-  return entries.filter(isWanted).sort((a, b) => a.startTime - b.startTime);
+  return named(entries, name)
+    .filter((entry) => type === undefined || entry.entryType === type)
+    .sort(byStart);
 }
 
-export const findEntries = (name, type) => selectEntries(Object.values(buffers).flat(), name, type);
+/** As `selectEntries`, of all that are kept. It reads only the buffer of `type`, and copies only what matches. */
+export function findEntries(name, type) {
+  const types = Object.keys(buffers).filter((it) => type === undefined || it === type);
+  return types.flatMap((it) => named(buffers[it], name)).sort(byStart);
+}
 
 export function clearEntries(type, name) {
   buffers[type] = name === undefined ? [] : buffers[type].filter((entry) => entry.name !== name);

@@ -8,12 +8,15 @@ import { PERMIT, PerformanceNodeEntry, exposeInterface } from './entry.js';
 import { MILESTONES, nodeTiming } from './node-timing.js';
 import { buffers, clearEntries, publish } from './timeline.js';
 
+const MARK = { entryType: 'mark', duration: 0 };
+
 const latestMarks = new Map();
+const milestones = new Set(MILESTONES);
 
 const copyDetail = (detail) => (detail === undefined || detail === null ? null : structuredClone(detail));
 
 function refuseMilestone(name) {
-  if (MILESTONES.includes(name)) throw invalidArgValue('name', name);
+  if (milestones.has(name)) throw invalidArgValue('name', name);
 }
 
 function validateTimestamp(time) {
@@ -22,17 +25,28 @@ function validateTimestamp(time) {
   return time;
 }
 
+/**
+ * @param {{ startTime?: number, detail?: unknown }} options
+ * @param {{ startTime?: number, detail: unknown }} fields those of the new mark, which are filled in
+ */
+function readMarkOptions(options, fields) {
+  validateObject(options, 'options');
+  const startTime = options.startTime ?? now();
+  validateNumber(startTime, 'startTime');
+  fields.startTime = validateTimestamp(startTime);
+  fields.detail = copyDetail(options.detail);
+}
+
 export class PerformanceMark extends PerformanceNodeEntry {
   constructor(given, options = undefined) {
     if (arguments.length === 0) throw missingArgs('name');
     const name = `${given}`;
     refuseMilestone(name);
-    validateObject(options ?? {}, 'options');
-    const startTime = options?.startTime ?? now();
-    validateNumber(startTime, 'startTime');
-    validateTimestamp(startTime);
-    super(PERMIT, { name, entryType: 'mark', startTime, duration: 0, detail: copyDetail(options?.detail) });
-    latestMarks.set(name, startTime);
+    const fields = { name, startTime: undefined, detail: null };
+    if (options !== undefined && options !== null) readMarkOptions(options, fields);
+    fields.startTime ??= now();
+    super(PERMIT, fields, MARK);
+    latestMarks.set(name, fields.startTime);
   }
 }
 
@@ -41,13 +55,13 @@ export class PerformanceMeasure extends PerformanceNodeEntry {}
 exposeInterface(PerformanceMark);
 exposeInterface(PerformanceMeasure);
 
-function keep(entry) {
+function keep(entry, buffer) {
   publish(entry);
-  buffers[entry.entryType].push(entry);
+  buffer.push(entry);
   return entry;
 }
 
-export const mark = (name, options) => keep(new PerformanceMark(name, options));
+export const mark = (name, options) => keep(new PerformanceMark(name, options), buffers.mark);
 
 export function clearMarks(name) {
   refuseMilestone(name);
@@ -61,7 +75,7 @@ function timeOf(markOrTime) {
   if (markOrTime === undefined) return undefined;
   if (typeof markOrTime === 'number') return validateTimestamp(markOrTime);
   const name = `${markOrTime}`;
-  const time = MILESTONES.includes(name) ? nodeTiming[name] : latestMarks.get(name);
+  const time = milestones.has(name) ? nodeTiming[name] : latestMarks.get(name);
   if (time === undefined)
     throw new DOMException(`The "${name}" performance mark has not been set`, 'SyntaxError');
   return time;
@@ -86,5 +100,8 @@ function findSpan(startOrOptions, endMark) {
 export function measure(name, startOrOptions, endMark) {
   validateString(name, 'name');
   const fields = { name, entryType: 'measure', ...findSpan(startOrOptions, endMark) };
-  return keep(new PerformanceMeasure(PERMIT, { ...fields, detail: copyDetail(startOrOptions?.detail) }));
+  return keep(
+    new PerformanceMeasure(PERMIT, { ...fields, detail: copyDetail(startOrOptions?.detail) }),
+    buffers.measure,
+  );
 }
