@@ -46,7 +46,6 @@ const v8 = {
     'GCProfiler',
     'getCppHeapStatistics',
     'getHeapSnapshot',
-    'queryObjects',
     'setHeapSnapshotNearHeapLimit',
     'startCpuProfile',
     'writeHeapSnapshot',
@@ -54,6 +53,7 @@ const v8 = {
 };
 
 defineLazyExports(v8, 'v8/heap.js', ['getHeapCodeStatistics', 'getHeapSpaceStatistics', 'getHeapStatistics']);
+defineLazyExports(v8, 'v8/query-objects.js', ['queryObjects']);
 defineLazyExports(v8, 'v8/serialization.js', [
   'DefaultDeserializer',
   'DefaultSerializer',

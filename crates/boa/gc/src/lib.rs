@@ -7,6 +7,7 @@ include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 mod accounting;
 mod collector;
 mod heap;
+mod listing;
 mod tracer;
 
 pub use accounting::{
@@ -15,4 +16,5 @@ pub use accounting::{
 pub use collector::force_collect;
 use heap::Allocator;
 pub use heap::finalizer_safe;
+pub use listing::listed_values;
 pub use tracer::Tracer;

@@ -5,7 +5,8 @@ mod serialization;
 
 use std::hash::BuildHasher;
 
-use coil_core::native::{Context, ContextExt, Exports, JsResult, JsString};
+use boa_engine::host;
+use coil_core::native::{Context, ContextExt, Exports, JsObject, JsResult, JsString};
 
 use crate::vm::GcIsExposed;
 pub(crate) use heap::{Heap, heap_figures, heap_limit};
@@ -14,6 +15,9 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     serialization::define(exports);
     exports.function("heapFigures", [], heap_figures);
     exports.function("collectGarbage", [], boa_gc::force_collect);
+    exports.function("objectsInheriting", ["prototype"], |prototype: JsObject| {
+        host::objects_inheriting(&prototype)
+    });
     exports.function("exposeGc", ["isExposed"], |is_exposed: bool, context: &mut Context| {
         context.state::<GcIsExposed>().0.set(Some(is_exposed));
     });

@@ -6,6 +6,7 @@
 mod bytes;
 mod compile;
 mod inspect;
+mod instances;
 mod interrupt;
 pub(crate) mod memory;
 pub(crate) mod native_stack;
@@ -19,6 +20,7 @@ pub use inspect::{
     Kind, boxed_value, is_class_constructor, is_enumerable, iterator_entries, kind, own_non_index_keys,
     proxy_parts, weak_entries,
 };
+pub use instances::objects_inheriting;
 pub use interrupt::InterruptHandle;
 pub(crate) use interrupt::{BLOCKING_SLICE, Interrupts};
 pub use native_stack::{with_room, with_room_for_source};

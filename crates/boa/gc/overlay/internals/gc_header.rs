@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 const MARKED: u8 = 1;
 const PINNED: u8 = 2;
+const LISTED: u8 = 4;
 
 #[derive(Debug)]
 pub(crate) struct GcHeader {
@@ -87,5 +88,16 @@ impl GcHeader {
     #[inline]
     pub(crate) fn is_pinned(&self) -> bool {
         self.flags.get() & PINNED != 0
+    }
+
+    /// Makes [`listed_values`](crate::listed_values) return the value.
+    #[inline]
+    pub(crate) fn list(&self) {
+        self.flags.set(self.flags.get() | LISTED);
+    }
+
+    /// A value with no handle is only waiting to be freed.
+    pub(crate) fn is_listed(&self) -> bool {
+        self.flags.get() & LISTED != 0 && self.handles.get() > 0
     }
 }

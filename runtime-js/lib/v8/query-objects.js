@@ -1,0 +1,33 @@
+// `v8.queryObjects`: which objects of a class are still alive.
+
+import { load } from 'native:loader';
+import { objectsInheriting } from 'native:v8';
+import { invalidArgValue } from '../internal/errors.js';
+import { validateFunction, validateObject } from '../internal/validators.js';
+
+let hasWarned = false;
+
+/**
+ * @param {Function} Class
+ * @param {{ format?: 'count' | 'summary' }} [options]
+ * @returns {number | string[]} how many live objects inherit from `Class.prototype`, or a line about each
+ */
+export function queryObjects(Class, options = {}) {
+  validateFunction(Class, 'constructor');
+  validateObject(options, 'options');
+  const format = options.format || 'count';
+  if (format !== 'count' && format !== 'summary') throw invalidArgValue('options.format', format);
+  if (!hasWarned) {
+    hasWarned = true;
+    process.emitWarning(
+      'v8.queryObjects() is an experimental feature and might change at any time',
+      'ExperimentalWarning',
+    );
+  }
+
+  const { prototype } = Class;
+  const objects = Object(prototype) === prototype ? objectsInheriting(prototype) : [];
+  if (format === 'count') return objects.length;
+  const { inspect } = load('util/inspect/index.js');
+  return objects.map((object) => inspect(object, { depth: 0 }));
+}
