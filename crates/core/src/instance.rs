@@ -10,15 +10,14 @@ use boa_engine::context::time::JsInstant;
 use boa_engine::module::ModuleLoader;
 use coil_loop::{Clock, Receiver, Simulation};
 
-use crate::Hooks;
-use crate::SetupError;
 use crate::context::{ContextExt, Core, EventLoop};
 use crate::door::{self, Door};
 use crate::halt::Halt;
 use crate::limits::Deadline;
 use crate::remote::Remote;
+use crate::resource::Tracker;
 use crate::settings::Settings;
-use crate::{diagnostics, simulation};
+use crate::{Hooks, SetupError, diagnostics, simulation};
 
 /// One runtime.
 pub struct Instance {
@@ -106,6 +105,7 @@ impl Instance {
         context.insert_data(Rc::new(Core {
             settings,
             hooks,
+            resources: Rc::new(Tracker::new(event_loop.clone())),
             event_loop,
             door: Door::default(),
             halt: RefCell::default(),
@@ -147,6 +147,7 @@ impl Drop for Instance {
         diagnostics::finish(&self.context);
         let core = self.context.core();
         core.halt.replace(Some(Halt::Stopped));
+        core.resources.clear();
         core.event_loop.shut_down();
         core.door.clear();
     }

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use coil_core::native::{
-    Callback, Context, ContextExt, Exports, Function, IntoError, IntoJs, JsObject, JsResult, JsValue,
-    SysContext, property,
+    Context, ContextExt, Exports, Function, IntoError, IntoJs, JsObject, JsResult, JsValue, SysContext,
+    property,
 };
-use coil_core::permission::{self, Access};
-use coil_loop::{Handle, Receiver, Sender};
+use coil_core::resource::{Kind, Request, Resource};
+use coil_loop::{Receiver, Sender};
+use coil_node_net::permitted::NetHost;
 use rustc_hash::FxHashMap;
 use tokio::sync::oneshot;
 use tokio::task::AbortHandle;
@@ -40,9 +41,8 @@ impl Worker {
 }
 
 struct Pending {
-    callback: Callback,
+    request: Request,
     task: AbortHandle,
-    _hold: Handle,
 }
 
 #[derive(Default)]
@@ -53,9 +53,9 @@ struct Queries {
 }
 
 fn deliver((id, Outcome { answer, server }): (u32, Outcome), context: &mut Context) {
-    let Some(Pending { callback, .. }) = take_pending(id, context) else { return };
+    let Some(Pending { request, .. }) = take_pending(id, context) else { return };
     let server = server.map(JsValue::from).unwrap_or_default();
-    callback.call_with(context, |context| match answer {
+    request.finish_with(context, |context| match answer {
         Ok(found) => Ok(vec![JsValue::undefined(), records::to_js(&found, context)?, server]),
         Err(code) => Ok(vec![code.into_js(context)?, JsValue::undefined(), server]),
     });
@@ -81,7 +81,7 @@ fn read_patience(options: &JsObject, context: &mut Context) -> JsResult<Patience
 
 /// Returns the query's id. The callback gets a code or the records, and the place of the server that replied.
 fn query(
-    name: String,
+    name: NetHost,
     kind: String,
     servers: Vec<String>,
     local_addresses: Vec<String>,
@@ -89,10 +89,9 @@ fn query(
     callback: Function,
     context: &mut Context,
 ) -> JsResult<u32> {
-    permission::require(Access::Net, context)?;
     let patience = read_patience(&options, context)?;
-    let question =
-        Question { name, kind, servers: parsed(servers), local_addresses: parsed(local_addresses), patience };
+    let servers = parsed(servers).into_iter().map(|server| name.access().to(server)).collect();
+    let question = Question { name, kind, servers, local_addresses: parsed(local_addresses), patience };
     let queries: Rc<Queries> = context.state();
     let worker = match queries.worker.get() {
         Some(worker) => worker,
@@ -107,11 +106,8 @@ fn query(
     let sockets = Arc::clone(&worker.sockets);
     let task = worker.tasks.spawn(async move { answers.send((id, question.answer(&sockets).await)) });
     let task = task.abort_handle();
-    let callback = Callback::new(callback.0, "dns.resolve", context);
-    queries
-        .pending
-        .borrow_mut()
-        .insert(id, Pending { callback, task, _hold: context.event_loop().handle("QueryWrap") });
+    let request = Request::holding(callback, Resource::new(Kind::DnsQuery, context), context);
+    queries.pending.borrow_mut().insert(id, Pending { request, task });
     Ok(id)
 }
 

@@ -13,6 +13,8 @@ use coil_core::library;
 use coil_core::mutex::lock;
 use coil_core::native::*;
 use coil_core::permission::{Access, Permissions, file_identity};
+use coil_core::resource::Kind;
+use coil_sys::errno::Errno;
 use rustc_hash::FxHashMap;
 
 use super::arguments::{Format, Name, Options};
@@ -21,15 +23,16 @@ use super::arguments::{Format, Name, Options};
 const MAX_LAPS: usize = 40;
 
 pub(super) fn define(exports: &mut Exports<'_>) {
-    exports.job("fs.readdir", ["path", "options"], |root: ReadPath, options: ListOptions| {
+    exports.job(Kind::File, "fs.readdir", ["path", "options"], |root: ReadPath, options: ListOptions| {
         readdir(root, options, Style::Callbacks)
     });
-    exports.job("fs.scandir", ["path", "options"], |root: ReadPath, options: ListOptions| {
+    exports.job(Kind::File, "fs.scandir", ["path", "options"], |root: ReadPath, options: ListOptions| {
         readdir(root, options, Style::Promises)
     });
-    exports.job("fs.opendir", ["path", "options"], opendir);
-    exports.job("fs.readEntries", ["dir", "bufferSize"], read_entries);
-    exports.job("fs.closedir", ["dir"], |directory: OpenDirectory| drop(lock(&directory.0).take()));
+    exports.job(Kind::File, "fs.opendir", ["path", "options"], opendir);
+    exports.job(Kind::File, "fs.readEntries", ["dir", "bufferSize"], read_entries);
+    exports
+        .job(Kind::File, "fs.closedir", ["dir"], |directory: OpenDirectory| drop(lock(&directory.0).take()));
 }
 
 /// Node's `fs.promises.readdir` does not walk a tree as its other two forms do.
@@ -221,6 +224,8 @@ impl Cursor {
 #[derive(Clone)]
 struct OpenDirectory(Arc<Mutex<Option<Cursor>>>);
 
+impl NativeValue for OpenDirectory {}
+
 impl IntoJs for OpenDirectory {
     fn into_js(self, context: &mut Context) -> JsResult<JsValue> {
         Rc::new(self).into_js(context)
@@ -246,7 +251,7 @@ fn opendir(root: ReadPath, options: ListOptions) -> SysResult<OpenDirectory> {
 
 fn read_entries(directory: OpenDirectory, count: usize) -> SysResult<Listing> {
     let mut cursor = lock(&directory.0);
-    let cursor = cursor.as_mut().ok_or(SysError::new(libc::EBADF, "readdir"))?;
+    let cursor = cursor.as_mut().ok_or(SysError::new(Errno::BADF.negative(), "readdir"))?;
     let entries = std::iter::from_fn(|| cursor.next().transpose()).take(count).collect::<io::Result<_>>();
     Ok(Listing {
         entries: entries.syscall("readdir")?,

@@ -11,6 +11,9 @@ use std::time::Duration;
 use coil_core::library::call_export;
 use coil_core::native::*;
 use coil_core::permission::{self, Access};
+use coil_core::resource::Kind;
+use coil_sys::errno::Errno;
+use coil_sys::files::make_unique_folder;
 
 use super::arguments::{Format, Mode, Name, Options};
 
@@ -18,15 +21,15 @@ const RANDOM_PART: &str = "XXXXXX";
 const DEFAULT_RETRY_DELAY_MS: i32 = 100;
 
 pub(super) fn define(exports: &mut Exports<'_>) {
-    exports.operation("fs.mkdir", 2, |args, context| {
+    exports.operation(Kind::File, "fs.mkdir", 2, |args, context| {
         let path = PathArg::from_arg(args.get_or_undefined(0), "path", context)?;
         let options = MkdirOptions::from_arg(args.get_or_undefined(1), "options", context)?;
         check_mkdir(&path, options.is_recursive, context)?;
         Ok(pooled(move || mkdir(path, options)))
     });
-    exports.job("fs.mkdtemp", ["prefix", "options"], mkdtemp);
-    exports.job("fs.rm", ["path", "options"], rm);
-    exports.job("fs.rmdir", ["path", "options"], rmdir);
+    exports.job(Kind::File, "fs.mkdtemp", ["prefix", "options"], mkdtemp);
+    exports.job(Kind::File, "fs.rm", ["path", "options"], rm);
+    exports.job(Kind::File, "fs.rmdir", ["path", "options"], rmdir);
 }
 
 struct MkdirOptions {
@@ -90,12 +93,8 @@ impl FromArg for Template {
 }
 
 fn mkdtemp(Template(template): Template, format: Format) -> SysResult<Name> {
-    let mut made = [template.as_os_str().as_bytes(), b"\0"].concat();
-    // SAFETY: `made` ends in a null byte, and the call changes only the six bytes before it.
-    if unsafe { libc::mkdtemp(made.as_mut_ptr().cast()) }.is_null() {
-        return Err(io::Error::last_os_error()).syscall("mkdtemp").path(&template);
-    }
-    made.pop();
+    let mut made =
+        make_unique_folder(&template).syscall("mkdtemp").path(&template)?.into_os_string().into_vec();
     let as_given = made.split_off(made.len() - template.given().as_os_str().len());
     Ok(Name(OsString::from_vec(as_given), format))
 }
@@ -176,13 +175,13 @@ fn unless_gone(removed: io::Result<()>) -> io::Result<()> {
 }
 
 fn remove_tree(path: &Path, options: &RemoveOptions) -> io::Result<()> {
-    const PASSING: [i32; 5] = [libc::EBUSY, libc::EMFILE, libc::ENFILE, libc::ENOTEMPTY, libc::EPERM];
+    const PASSING: [Errno; 5] = [Errno::BUSY, Errno::MFILE, Errno::NFILE, Errno::NOTEMPTY, Errno::PERM];
     let mut attempts = 1..=options.retries;
     loop {
         let removed = unless_gone(std::fs::remove_dir_all(path));
         let may_pass = removed
             .as_ref()
-            .is_err_and(|error| error.raw_os_error().is_some_and(|errno| PASSING.contains(&errno)));
+            .is_err_and(|error| Errno::from_io_error(error).is_some_and(|errno| PASSING.contains(&errno)));
         match attempts.next() {
             Some(attempt) if may_pass => std::thread::sleep(options.retry_delay.saturating_mul(attempt)),
             _ => return removed,

@@ -11,21 +11,24 @@ use std::os::fd::OwnedFd;
 use coil_core::codec::{self, Encoding};
 use coil_core::library::call_export;
 use coil_core::native::{View, *};
+use coil_core::resource::Kind;
 use coil_loop::JobKind;
+use coil_sys::errno::Errno;
+use coil_sys::files::close;
 
 use boa_engine::host::may_allocate;
 
 use super::arguments::{Format, Options};
-use super::file::{OpenRequest, close};
+use super::file::OpenRequest;
 use super::transfer::Channel;
 use super::with_file;
 
 const LARGEST_FILE: u64 = (1 << 31) - 1;
 
 pub(super) fn define(exports: &mut Exports<'_>) {
-    exports.operation("fs.readFile", 2, read_file);
-    exports.operation("fs.writeFile", 3, |args, context| write_file(args, "w", context));
-    exports.operation("fs.appendFile", 3, |args, context| write_file(args, "a", context));
+    exports.operation(Kind::File, "fs.readFile", 2, read_file);
+    exports.operation(Kind::File, "fs.writeFile", 3, |args, context| write_file(args, "w", context));
+    exports.operation(Kind::File, "fs.appendFile", 3, |args, context| write_file(args, "a", context));
 }
 
 enum Target {
@@ -92,11 +95,17 @@ fn check_signal(signal: Option<&JsObject>, context: &mut Context) -> JsResult<()
     }
 }
 
-fn after_idle_turns(turns: usize, context: &mut Context, then: Box<dyn FnOnce(&mut Context)>) {
-    match turns {
-        0 => then(context),
-        _ => context.event_loop().on_idle(move |context| after_idle_turns(turns - 1, context, then)),
+type Rest = Box<dyn FnOnce(Completion, &mut Context)>;
+
+/// Lets `turns` steps of Node's pass, each in a turn of the loop and as a request of its own.
+fn after_idle_turns(turns: usize, completion: Completion, context: &mut Context, rest: Rest) {
+    if turns == 0 {
+        return rest(completion, context);
     }
+    context.event_loop().on_idle(move |context| {
+        completion.next_step(context);
+        after_idle_turns(turns - 1, completion, context, rest);
+    });
 }
 
 impl<T: Task> Operation for WholeFile<T> {
@@ -104,16 +113,17 @@ impl<T: Task> Operation for WholeFile<T> {
         self.target.open().map(|file| self.task.perform(file)).into_js(context)
     }
 
-    fn start(self, name: &'static str, completion: Completion, context: &mut Context) {
+    fn start(self, completion: Completion, context: &mut Context) {
         let Self { target, task, signal } = self;
         if let Err(aborted) = check_signal(signal.as_ref(), context) {
             return context
                 .event_loop()
                 .defer(|context| completion.finish(context, Box::new(|_| Err(aborted))));
         }
+        let name = completion.label();
         let proceed = move |opened: SysResult<Opened>, context: &mut Context| {
             let turns = if opened.is_ok() { T::TURNS - 1 } else { 0 };
-            let rest = move |context: &mut Context| {
+            let rest = move |completion: Completion, context: &mut Context| {
                 let file = opened.map_err(|error| error.into_error(context));
                 match file.and_then(|file| check_signal(signal.as_ref(), context).map(|()| file)) {
                     Ok(file) => {
@@ -121,27 +131,18 @@ impl<T: Task> Operation for WholeFile<T> {
                             check_signal(signal.as_ref(), context)?;
                             output.into_js(context)
                         };
-                        submit(
-                            name,
-                            JobKind::Ordinary,
-                            move || task.perform(file),
-                            finish,
-                            completion,
-                            context,
-                        );
+                        submit(JobKind::Ordinary, move || task.perform(file), finish, completion, context);
                     }
                     Err(error) if turns == 0 => completion.finish(context, Box::new(|_| Err(error))),
                     // The error waits for a poll phase, as every other result does.
-                    Err(error) => {
-                        submit(name, JobKind::Ordinary, || (), |(), _| Err(error), completion, context)
-                    }
+                    Err(error) => submit(JobKind::Ordinary, || (), |(), _| Err(error), completion, context),
                 }
             };
-            after_idle_turns(turns, context, Box::new(rest));
+            after_idle_turns(turns, completion, context, Box::new(rest));
         };
         size_pool(context);
         let on_opened = |opened: Result<_, _>, context: &mut Context| {
-            proceed(opened.unwrap_or(Err(SysError::new(libc::EIO, "open"))), context)
+            proceed(opened.unwrap_or(Err(SysError::new(Errno::IO.negative(), "open"))), context)
         };
         context.event_loop().submit(name, JobKind::Ordinary, || target.open(), on_opened);
     }
@@ -192,7 +193,7 @@ impl Task for ReadAll {
         let (mut bytes, mut step) = (Vec::new(), if size > 0 { size } else { FIRST_STEP });
         let count = loop {
             if !may_allocate(bytes.len() + step as usize) || bytes.try_reserve_exact(step as usize).is_err() {
-                return Err(SysError::new(libc::ENOMEM, "read"));
+                return Err(SysError::new(Errno::NOMEM.negative(), "read"));
             }
             let is_full = reader.take(step).read_to_end(&mut bytes).syscall("read")? as u64 == step;
             step = bytes.len() as u64;

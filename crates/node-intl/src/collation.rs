@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
-use coil_core::native::{JsResult, JsString};
+use coil_core::native::{JsResult, JsString, NativeValue};
 use icu_collator::CollatorBorrowed;
 use icu_collator::options::{AlternateHandling, CaseLevel, CollatorOptions, Strength};
 use icu_locale::Locale;
 
 /// Without data for any order, which ICU4X always has, strings compare by code unit.
 pub(super) struct Collation(Option<CollatorBorrowed<'static>>);
+
+impl NativeValue for Collation {}
 
 /// The order that English and most other languages share.
 impl Default for Collation {

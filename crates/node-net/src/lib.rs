@@ -6,8 +6,9 @@
 pub mod address;
 mod device;
 pub mod dgram;
-pub mod link;
+mod link;
 mod listener;
+pub mod permitted;
 mod stream;
 pub mod tty;
 

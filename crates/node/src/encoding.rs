@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use coil_core::codec::{self, Encoding};
-use coil_core::native::{View, *};
+use coil_core::native::*;
 use encoding_rs::{Decoder, DecoderResult, REPLACEMENT, UTF_8};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -16,6 +16,8 @@ struct WebDecoder {
     /// Present between the calls of one stream.
     streaming: RefCell<Option<Decoder>>,
 }
+
+impl NativeValue for WebDecoder {}
 
 pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("encodeUtf8", ["input"], |text: JsString, context: &mut Context| {

@@ -10,6 +10,7 @@ mod diagnostics;
 mod encoding;
 mod errors;
 mod events;
+mod gc_entries;
 mod globals;
 mod library;
 mod module;
@@ -19,10 +20,12 @@ mod path;
 mod perf_hooks;
 mod process;
 mod program;
+mod promise_hooks;
 mod repl;
 mod string_decoder;
 mod timers;
 mod url;
+mod url_pattern;
 mod util;
 mod v8;
 mod vm;
@@ -48,6 +51,7 @@ fn find_native(name: &str) -> Option<Define> {
         "errors" => errors::define,
         "events" => events::define,
         "fs" => coil_node_fs::define,
+        "gc_entries" => gc_entries::define,
         "http" => coil_node_http::define,
         #[cfg(feature = "inspector")]
         "inspector" => coil_node_inspector::define,
@@ -61,6 +65,7 @@ fn find_native(name: &str) -> Option<Define> {
         "path" => path::define,
         "perf_hooks" => perf_hooks::define,
         "process" => process::define,
+        "promise_hooks" => promise_hooks::define,
         "repl" => repl::define,
         "string_decoder" => string_decoder::define,
         "timers" => timers::define,
@@ -70,6 +75,7 @@ fn find_native(name: &str) -> Option<Define> {
         "tls" => |_| Ok(()),
         "tty" => coil_node_net::tty::define,
         "url" => url::define,
+        "url_pattern" => url_pattern::define,
         "util" => util::define,
         "v8" => v8::define,
         "vm" => vm::define,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use coil_core::instance::StartUpTimes;
-use coil_core::native::{CodedError, Context, ContextExt, Exports, IntoError, IntoJs, JsResult};
+use coil_core::native::{CodedError, Context, ContextExt, Exports, IntoError, IntoJs, JsResult, NativeValue};
 use coil_loop::TimerId;
 
 use crate::process::lifecycle::LoopExit;
@@ -71,6 +71,8 @@ struct Samples {
     last_time: Cell<Option<Duration>>,
     timer: Cell<Option<TimerId>>,
 }
+
+impl NativeValue for Samples {}
 
 impl Samples {
     fn new(lowest: f64, highest: f64, figures: u8, context: &mut Context) -> JsResult<Rc<Self>> {

@@ -8,13 +8,16 @@ mod accounting;
 mod collector;
 mod heap;
 mod listing;
+mod observers;
+mod ref_cell;
 mod tracer;
 
 pub use accounting::{
     ExternalBytes, Owner, Statistics, Usage, allocated_bytes, note_growth, report_bytes, statistics,
 };
-pub use collector::force_collect;
+pub use collector::{collect_for, force_collect};
 use heap::Allocator;
 pub use heap::finalizer_safe;
 pub use listing::listed_values;
+pub use observers::{Cause, Collection, Observer};
 pub use tracer::Tracer;

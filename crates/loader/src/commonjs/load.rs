@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
-use coil_core::library;
-use coil_core::process;
+use coil_core::{library, process};
 
 use super::super::failure::Failure;
 use super::super::format::Format;

@@ -4,22 +4,22 @@ mod multicast;
 
 use std::cell::{Cell, RefCell};
 use std::io;
-use std::os::fd::RawFd;
+use std::os::fd::{AsFd, RawFd};
 use std::rc::Rc;
 
 use coil_core::native::{
-    Callback, Context, Exports, Function, JsResult, JsValue, Origin, SysError, js_string, new_buffer,
-    with_bytes,
+    Context, Exports, Function, JsResult, JsValue, NativeValue, SysError, js_string, new_buffer, with_bytes,
 };
-use coil_core::permission::{self, Access};
-use coil_loop::{Handle, Interest, Ready};
-use rustix::io::Errno;
-use rustix::net::RecvFlags;
-use socket2::{Domain, SockAddr};
+use coil_core::resource::{self, OpenResource, Request, Resource};
+use coil_loop::{Interest, Ready};
+use coil_sys::errno::Errno;
+use coil_sys::sockets;
+use socket2::Domain;
 
-use crate::address::{describe, socket_address};
+use crate::address::describe;
 use crate::device::{Device, Kind};
-use crate::link::{self, Link, Live, MAX_READS_PER_EVENT, Resource, with_read_buffer};
+use crate::link::{self, Link, Linked, MAX_READS_PER_EVENT, with_read_buffer};
+use crate::permitted::{NetAccess, NetAddress, NetHost, send_to_peer};
 use crate::{number_or_errno, status};
 
 struct Udp {
@@ -28,10 +28,16 @@ struct Udp {
     device: RefCell<Option<Device>>,
     is_v6: Cell<bool>,
     is_receiving: Cell<bool>,
-    on_writable: RefCell<Option<(Callback, Handle)>>,
+    on_writable: RefCell<Option<Request>>,
 }
 
-impl Resource for Udp {
+impl NativeValue for Udp {
+    fn resource(&self) -> Option<&OpenResource> {
+        Some(&self.link.open)
+    }
+}
+
+impl Linked for Udp {
     fn link(&self) -> &Link {
         &self.link
     }
@@ -48,8 +54,7 @@ impl Resource for Udp {
 
 impl Udp {
     fn new(is_v6: Option<bool>, context: &mut Context) -> JsResult<Rc<Self>> {
-        let link = Link::new(Origin::capture("udp", context), context);
-        link.name("UDPWrap");
+        let link = Link::new(Resource::new(resource::Kind::Udp, context), context);
         let (is_v6, is_receiving) = (is_v6.unwrap_or_default().into(), false.into());
         Ok(Rc::new(Self {
             link,
@@ -61,9 +66,9 @@ impl Udp {
     }
 
     /// An address of the other family is `EINVAL`.
-    fn address(&self, ip: &str, port: u16) -> io::Result<SockAddr> {
-        let address = socket_address(ip, port)?;
-        if address.is_ipv6() == self.is_v6.get() { Ok(address.into()) } else { Err(Errno::INVAL.into()) }
+    fn address(&self, ip: &NetHost, port: u16) -> io::Result<NetAddress> {
+        let address = ip.with_port(port)?;
+        if address.is_ipv6() == self.is_v6.get() { Ok(address) } else { Err(Errno::INVAL.into()) }
     }
 
     /// Makes the socket, unless there is one.
@@ -113,22 +118,17 @@ impl Udp {
             });
         }
         if ready.writable
-            && let Some((callback, _)) = self.on_writable.take()
+            && let Some(request) = self.on_writable.take()
         {
-            callback.call(&JsValue::undefined(), &[], context);
+            request.finish(&[], context);
         }
     }
 
     /// False if nothing was waiting.
     fn receive_one(&self, buffer: &mut [u8], context: &mut Context) -> bool {
-        match self
-            .with_socket(|socket| Ok(rustix::net::recvfrom(&*socket, &mut *buffer, RecvFlags::DONTWAIT)?))
-        {
-            Ok((length, _, sender)) => {
-                let Some(sender) = sender.and_then(|sender| std::net::SocketAddr::try_from(sender).ok())
-                else {
-                    return true;
-                };
+        match self.with_socket(|socket| sockets::receive_from(socket.as_fd(), buffer)) {
+            Ok((_, None)) => {}
+            Ok((length, Some(sender))) => {
                 self.link.emit(js_string!("onmessage"), context, |context| {
                     let (address, family) = describe(sender);
                     Ok(vec![
@@ -150,51 +150,49 @@ impl Udp {
 
 fn bind(
     this: Rc<Udp>,
-    ip: String,
+    ip: NetHost,
     port: u16,
     is_v6_only: bool,
     reuses_address: bool,
     reuses_port: bool,
     context: &mut Context,
-) -> JsResult<i32> {
-    permission::require(Access::Net, context)?;
-    Ok(status(this.create(context).and_then(|()| {
+) -> i32 {
+    status(this.create(context).and_then(|()| {
         this.with_socket(|socket| {
             socket.set_reuse_address(reuses_address)?;
             socket.set_reuse_port(reuses_port)?;
             if is_v6_only {
                 socket.set_only_v6(true)?;
             }
-            socket.bind(&this.address(&ip, port)?)
+            this.address(&ip, port)?.bind(&socket)
         })
-    })))
+    }))
 }
 
-fn connect(this: Rc<Udp>, ip: String, port: u16, context: &mut Context) -> JsResult<i32> {
-    permission::require(Access::Net, context)?;
-    Ok(status(this.with_socket(|socket| socket.connect(&this.address(&ip, port)?))))
+fn connect(this: Rc<Udp>, ip: NetHost, port: u16) -> i32 {
+    status(this.with_socket(|socket| this.address(&ip, port)?.connect(&socket)))
 }
 
 /// A connected socket gives no address. `EAGAIN` means that there is no room: see `whenWritable`.
 fn send(
     this: Rc<Udp>,
     message: JsValue,
-    ip: Option<String>,
+    ip: Option<NetHost>,
     port: Option<u16>,
     context: &mut Context,
 ) -> JsResult<i32> {
-    permission::require(Access::Net, context)?;
+    let access = NetAccess::check(context)?;
     with_bytes(&message, "message", context, |bytes| {
         status(this.with_socket(|socket| match ip.zip(port) {
-            Some((ip, port)) => socket.send_to(bytes, &this.address(&ip, port)?).map(drop),
-            None => socket.send(bytes).map(drop),
+            Some((ip, port)) => this.address(&ip, port)?.send(&socket, bytes).map(drop),
+            None => send_to_peer(&socket, bytes, access).map(drop),
         }))
     })
 }
 
-fn when_writable(this: Live<Udp>, callback: Function, context: &mut Context) {
-    let hold = this.link.event_loop.handle("SendWrap");
-    this.on_writable.replace(Some((Callback::new(callback.0, "udp.send", context), hold)));
+fn when_writable(this: Rc<Udp>, callback: Function, context: &mut Context) {
+    let request = Request::holding(callback, this.link.request(resource::Kind::UdpSend, context), context);
+    this.on_writable.replace(Some(request));
 }
 
 fn set_ttl(this: Rc<Udp>, ttl: i32) -> i32 {
@@ -227,11 +225,11 @@ pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         .method("bind", ["address", "port", "ipv6Only", "reuseAddr", "reusePort"], bind)
         .method("connect", ["address", "port"], connect)
         .method("disconnect", [], |this: Rc<Udp>| {
-            status(this.with_socket(|socket| Ok(rustix::net::connect_unspec(&*socket)?)))
+            status(this.with_socket(|socket| sockets::disconnect(socket.as_fd())))
         })
         .method("send", ["message", "address", "port"], send)
         .method("whenWritable", ["callback"], when_writable)
-        .method("recvStart", [], |this: Live<Udp>| status(this.start_receiving()))
+        .method("recvStart", [], |this: Rc<Udp>| status(this.start_receiving()))
         .method("recvStop", [], |this: Rc<Udp>| this.set_receiving(false))
         .method("setBroadcast", ["flag"], |this: Rc<Udp>, is_on: bool| {
             status(this.with_socket(|socket| socket.set_broadcast(is_on)))

@@ -1,9 +1,8 @@
 //! Adding and removing listeners. An entry of `_events` is one function, or an array of several.
 
-use boa_engine::NativeFunction;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
-use boa_engine::{Finalize, Trace};
+use boa_engine::{Finalize, NativeFunction, Trace};
 use coil_core::library::call_export;
 use coil_core::native::{
     Context, FromArg, Function, JsArgs, JsObject, JsResult, JsString, JsValue, invoke, js_string,

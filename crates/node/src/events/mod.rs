@@ -12,10 +12,9 @@ use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::property::PropertyKey;
 use boa_engine::{JsSymbol, Source};
 use coil_core::library::call_export;
-use coil_core::native::invoke;
 use coil_core::native::{
-    Context, ContextExt, Exports, JsArgs, JsObject, JsResult, JsValue, forwarder, js_string, new_object,
-    raw_function,
+    Context, ContextExt, Exports, JsArgs, JsObject, JsResult, JsValue, forwarder, invoke, js_string,
+    new_object, raw_function,
 };
 
 pub(crate) use listeners::on;

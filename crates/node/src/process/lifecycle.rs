@@ -9,10 +9,12 @@ use coil_core::door::{self, uncaught};
 use coil_core::halt::{self, Halt, halt};
 use coil_core::native::{
     CodedError, Context, ContextExt, Exports, FromArg, Function, IntoError, IntoJs, JsObject, JsResult,
-    JsValue, Origin, SysError, function, invoke, js_string,
+    JsValue, SysError, function, invoke, js_string,
 };
 use coil_core::permission::{self, Access};
 use coil_core::process::emit;
+use coil_core::resource::{Resource, Tracker};
+use coil_sys::errno::Errno;
 
 use super::object;
 
@@ -87,7 +89,7 @@ fn replace_program(
 ) -> JsResult<i32> {
     permission::require_for(Access::ChildProcess, path.as_ref(), context)?;
     if !context.process().is_real {
-        return Ok(-libc::EPERM);
+        return Ok(Errno::PERM.negative());
     }
     let mut command = Command::new(context.process().cwd().join(path));
     if let Some((name, rest)) = args.split_first() {
@@ -156,7 +158,8 @@ pub(crate) fn run_to_end(context: &mut Context) -> Halt {
         if event_loop.is_alive() {
             continue;
         }
-        door::enter(&Origin::root("beforeExit"), context, |context| {
+        Tracker::tell_ends(context);
+        door::enter(&Resource::root("beforeExit"), context, |context| {
             let code = exit_code(context).unwrap_or(0).into_js(context)?;
             emit("beforeExit", &[code], context)
         });
@@ -166,7 +169,7 @@ pub(crate) fn run_to_end(context: &mut Context) -> Halt {
     }
     context.insert_data(LoopExit(event_loop.clock().now()));
     let mut default_code = 0;
-    door::enter(&Origin::root("exit"), context, |context| {
+    door::enter(&Resource::root("exit"), context, |context| {
         if coil_loader::is_entry_unsettled(context) {
             default_code = UNSETTLED_TOP_LEVEL_AWAIT;
         }

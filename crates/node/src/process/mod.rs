@@ -23,12 +23,13 @@ use super::events;
 /// Files of `runtime-js/lib`, each with the methods that it provides.
 #[rustfmt::skip]
 const FORWARDED: &[(&str, &[&str])] = &[
+    ("process/capture.js", &["setUncaughtExceptionCaptureCallback", "hasUncaughtExceptionCaptureCallback"]),
     ("process/credentials.js", &["setuid", "seteuid", "setgid", "setegid", "setgroups", "initgroups"]),
     ("process/methods.js", &[
         "umask", "kill", "cpuUsage", "threadCpuUsage", "resourceUsage", "ref", "unref", "loadEnvFile", "_rawDebug",
-        "setUncaughtExceptionCaptureCallback", "hasUncaughtExceptionCaptureCallback", "openStdin",
-        "binding", "dlopen", "execve",
+        "openStdin", "binding", "dlopen", "execve",
     ]),
+    ("process/active.js", &["_getActiveHandles", "_getActiveRequests"]),
     ("module/source-maps.js", &["setSourceMapsEnabled"]),
     ("process/warnings.js", &["emitWarning"]),
 ];
@@ -71,7 +72,7 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("readSource", ["path"], |path: JsValue, context: &mut Context| {
         std::fs::read_to_string(ReadPath::from_arg(&path, "path", context).ok()?).ok()
     });
-    exports.value("glibcVersion", js_string!(coil_sys::usage::glibc_version()));
+    exports.value("glibcVersion", js_string!(coil_sys::process::glibc_version()));
     lifecycle::define(exports);
     identity::define(exports);
     resources::define(exports);
