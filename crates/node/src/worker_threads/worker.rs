@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
+use boa_gc::{Finalize, Trace};
 use coil_core::clone::{Message, Parcel};
 use coil_core::door;
 use coil_core::halt::{Halt, halt};
@@ -29,12 +30,19 @@ use crate::process::streams;
 /// Address space only. The engine moves to a new segment when it needs more.
 const STACK_SIZE: usize = 4 << 20;
 
+#[derive(Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
 pub(super) struct Worker {
+    #[unsafe_ignore_trace]
     thread_id: u32,
+    #[unsafe_ignore_trace]
     reach: Arc<Mutex<Reach>>,
+    #[unsafe_ignore_trace]
     reports: coil_loop::Sender<Report>,
+    #[unsafe_ignore_trace]
     open: OpenResource,
     /// Whether the script has a stream for standard output, and for standard error.
+    #[unsafe_ignore_trace]
     is_captured: [Cell<bool>; 2],
     /// Callbacks for the answers still to come, each keeping the loop alive.
     questions: RefCell<VecDeque<Request>>,
@@ -48,9 +56,13 @@ impl NativeValue for Worker {
     }
 }
 
+#[derive(Finalize, Trace)]
+#[boa_gc(unsafe_no_drop)]
 struct Running {
     listener: JsObject,
+    #[unsafe_ignore_trace]
     thread: JoinHandle<()>,
+    #[unsafe_ignore_trace]
     _reports: Receiver<Context>,
 }
 
