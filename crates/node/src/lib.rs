@@ -10,11 +10,11 @@ mod diagnostics;
 mod encoding;
 mod errors;
 mod events;
-mod flags;
 mod gc_entries;
 mod globals;
 mod library;
 mod module;
+mod options;
 mod os;
 mod path;
 mod perf_hooks;
@@ -50,7 +50,6 @@ fn find_native(name: &str) -> Option<Define> {
         "encoding" => encoding::define,
         "errors" => errors::define,
         "events" => events::define,
-        "flags" => flags::define,
         "fs" => coil_node_fs::define,
         "gc_entries" => gc_entries::define,
         "http" => coil_node_http::define,
@@ -61,6 +60,7 @@ fn find_native(name: &str) -> Option<Define> {
         "loader" => library::define,
         "module" => module::define,
         "net" => coil_node_net::define,
+        "options" => options::define,
         "os" => os::define,
         "path" => path::define,
         "perf_hooks" => perf_hooks::define,

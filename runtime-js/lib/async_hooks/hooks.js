@@ -1,7 +1,7 @@
 // `async_hooks.createHook`: passes each event of a resource to the hooks that are enabled.
 
 import { setHooks } from 'native:async_context';
-import { flag } from 'native:flags';
+import { runtimeOptions } from 'native:options';
 import { process } from 'native:process';
 import { codedError, invalidArgValue } from '../internal/errors.js';
 import { validateBoolean } from '../internal/validators.js';
@@ -26,7 +26,7 @@ let isStale = false;
  */
 function crash(error) {
   process._rawDebug('%s', typeof error?.stack === 'string' ? error.stack : new Error(error).stack);
-  if (flag('--abort-on-uncaught-exception')) process.abort();
+  if (runtimeOptions.errors.abortOnUncaughtException) process.abort();
   process.exit(1);
 }
 
@@ -42,7 +42,8 @@ const emitterOf =
     try {
       for (let index = 0; index < listeners.length; index++) {
         const listener = listeners[index];
-        if (listener[event] && (listener.seesPromises || !isPromiseInit)) Reflect.apply(listener[event], listener.hook, args);
+        if (listener[event] && (listener.seesPromises || !isPromiseInit))
+          Reflect.apply(listener[event], listener.hook, args);
       }
     } catch (error) {
       crash(error);
@@ -62,7 +63,9 @@ function update() {
   );
   setHooks(init, before, after, destroy);
   const isWanted = listeners.some((listener) => listener.seesPromises);
-  trackPromises(isWanted ? { wantsInit: Boolean(init), wantsDestroy: Boolean(destroy), promiseResolve } : undefined);
+  trackPromises(
+    isWanted ? { wantsInit: Boolean(init), wantsDestroy: Boolean(destroy), promiseResolve } : undefined,
+  );
 }
 
 export class AsyncHook {

@@ -1,12 +1,12 @@
 // What follows a rejection that nothing handled, under each `--unhandled-rejections` mode.
 
+import { runtimeOptions } from 'native:options';
 import { isObserved, runQuietlyAs } from 'native:async_context';
-import { flagValue } from 'native:flags';
 import { load } from 'native:loader';
 import { process, raiseUncaught } from 'native:process';
 import { settlingDomains } from './capture.js';
 
-const mode = flagValue('--unhandled-rejections') ?? 'throw';
+const mode = runtimeOptions.errors.unhandledRejections ?? 'throw';
 const ids = new WeakMap();
 let lastId = 0;
 

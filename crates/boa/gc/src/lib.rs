@@ -7,6 +7,7 @@ include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 mod accounting;
 mod collector;
 mod heap;
+mod listing;
 mod observers;
 mod ref_cell;
 mod tracer;
@@ -17,5 +18,6 @@ pub use accounting::{
 pub use collector::{collect_for, force_collect};
 use heap::Allocator;
 pub use heap::finalizer_safe;
+pub use listing::listed_values;
 pub use observers::{Cause, Collection, Observer};
 pub use tracer::Tracer;

@@ -33,7 +33,7 @@ pub fn handle(error: JsError, context: &mut Context) {
 /// As [`raise`], for the error that was thrown last.
 pub fn raise_thrown(error: JsValue, origin: &str, context: &mut Context) {
     // Listeners may throw and catch errors of their own.
-    let thrown = context.flags().has("--trace-uncaught").then(|| last_throw(context)).flatten();
+    let thrown = context.options().errors.trace_uncaught.then(|| last_throw(context)).flatten();
     raise(error, origin, context);
     if let Some(site) = thrown.filter(|_| is_halted(context)) {
         context.insert_data(FatalThrow(site));
@@ -85,7 +85,7 @@ fn offer(error: &JsValue, origin: &str, context: &mut Context) -> JsResult<bool>
     // Node aborts at the throw, before any listener could run.
     let aborts = context.process().is_real
         && !context.settings().is_worker()
-        && context.flags().has("--abort-on-uncaught-exception");
+        && context.options().errors.abort_on_uncaught_exception;
     Ok(!aborts && emit("uncaughtException", &args, context)?)
 }
 

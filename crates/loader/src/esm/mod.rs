@@ -19,7 +19,6 @@ use boa_engine::job::Progress;
 use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
 use boa_engine::{Context, JsObject, JsResult, JsValue, Module};
 use coil_core::door::settled;
-use coil_core::flags::Flags;
 use coil_core::native::ContextExt;
 use coil_core::realm::in_realm;
 use coil_core::{library, plain_native_value};
@@ -58,11 +57,6 @@ impl EsModules {
         };
         registry.iter().filter(|(_, module)| is_waiting(module)).map(|((url, _), _)| url.clone()).min()
     }
-}
-
-/// Whether `require` accepts an ES module.
-pub(super) fn can_be_required(flags: &Flags) -> bool {
-    !flags.has("--no-experimental-require-module")
 }
 
 #[derive(Clone)]
