@@ -15,7 +15,7 @@ import { headersSent, invalidCharacter, invalidToken, trailersWithoutChunks } fr
 import { kHeaderTable, kUniqueHeaders } from '../symbols.js';
 import { validateHeaderName, validateHeaderValue } from '../validate.js';
 
-// What `renderHead` answers when there is more to do. `bindings/http/head.rs` has the same numbers.
+// What `renderHead` answers when there is more to do. `crates/node-http/src/head.rs` has the same numbers.
 const EXPECTS = 1;
 const NEEDS_CHUNKS = 2;
 
