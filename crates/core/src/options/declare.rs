@@ -19,7 +19,7 @@ macro_rules! declare_options {
         use super::flag::{Flag, Rule};
         use super::values::Field;
         use super::words::Given;
-        use crate::native::{Context, JsResult, JsValue};
+        use crate::native::{Context, ContextExt, JsObject, define_lazy};
 
         /// What the flags of a runtime ask for. An option that no flag set is `false`, `None` or empty.
         #[derive(Clone, Debug, Default)]
@@ -38,17 +38,20 @@ macro_rules! declare_options {
             }
         )+
 
-        impl Options {
-            /// The same groups and fields for JavaScript, named in camel case. A duration is in milliseconds.
-            pub fn to_js(&self, context: &mut Context) -> JsResult<JsValue> {
-                let groups = [$({
-                    let fields = [$($($(
-                        (stringify!($field), <$Type>::to_js(&self.$group.$field, context)?),
-                    )?)?)+];
-                    (stringify!($group), frozen_object(&fields, context)?)
-                },)+];
-                frozen_object(&groups, context)
-            }
+        /// The runtime's options for JavaScript, with fields named in camel case and durations in milliseconds.
+        /// Each group is built when it is first read.
+        pub fn options_object(context: &Context) -> JsObject {
+            let groups = JsObject::with_null_proto();
+            $(
+                let build = |context: &mut Context| {
+                    let core = context.core().clone();
+                    let group = &core.settings.options.$group;
+                    let fields = [$($($((stringify!($field), <$Type>::to_js(&group.$field, context)?),)?)?)+];
+                    frozen_object(&fields, context)
+                };
+                define_lazy(&groups, stringify!($group), true, build, context);
+            )+
+            groups
         }
 
         pub(super) static FLAGS: &[Flag] = &[$($(

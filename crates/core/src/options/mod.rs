@@ -19,6 +19,7 @@ pub use ignored::warn_of_ignored;
 pub use table::{
     CompatibilityOptions, DiagnosticOptions, ErrorOptions, LimitOptions, ModuleOptions, NetworkOptions,
     Options, PermissionOptions, ProcessOptions, ProgramOptions, SimulationOptions, TestOptions,
+    options_object,
 };
 pub use values::{EnvFile, Inspector, OptionalValue, SeedChoices};
 
