@@ -1,8 +1,8 @@
 // `v8.queryObjects`: which objects of a class are still alive.
 
 import { load } from 'native:loader';
-import { objectsInheriting } from 'native:v8';
-import { invalidArgValue } from '../internal/errors.js';
+import { isConfined, objectsInheriting } from 'native:v8';
+import { codedError, invalidArgValue } from '../internal/errors.js';
 import { validateFunction, validateObject } from '../internal/validators.js';
 
 let hasWarned = false;
@@ -17,6 +17,11 @@ export function queryObjects(Class, options = {}) {
   validateObject(options, 'options');
   const format = options.format || 'count';
   if (format !== 'count' && format !== 'summary') throw invalidArgValue('options.format', format);
+  if (format === 'summary' && isConfined) {
+    // Describing an object runs the script's code on it, which would hand over Coil's own functions.
+    const message = "The format 'summary' is not available where permissions or modules are restricted";
+    throw codedError(Error, 'ERR_ACCESS_DENIED', message);
+  }
   if (!hasWarned) {
     hasWarned = true;
     process.emitWarning(

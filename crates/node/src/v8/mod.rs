@@ -15,6 +15,8 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     serialization::define(exports);
     exports.function("heapFigures", [], heap_figures);
     exports.function("collectGarbage", [], boa_gc::force_collect);
+    let settings = exports.context.settings();
+    exports.value("isConfined", settings.modules.is_some() || settings.permissions.is_enforced());
     exports.function("objectsInheriting", ["prototype"], |prototype: JsObject| {
         host::objects_inheriting(&prototype)
     });

@@ -238,3 +238,13 @@ fn a_grant_that_would_mislead_is_refused() {
     assert_eq!(refusal(&["--permission", "--allow-net=localhost"]), "--allow-net does not take a value");
     assert_eq!(refusal(&["--allow-fs-read=data"]), "--permission is required for --allow-fs-read");
 }
+
+#[test]
+fn a_confined_script_can_count_objects_and_not_reach_them() {
+    let mut runtime = Runtime::builder().node_modules(["v8"]).flags(["--no-warnings"]).build().unwrap();
+    let count: usize = runtime.eval("class A {}; const a = new A(); require('v8').queryObjects(A)").unwrap();
+    assert_eq!(count, 1);
+    let refusal =
+        runtime.eval::<()>("require('v8').queryObjects(Function, { format: 'summary' })").unwrap_err();
+    assert_eq!(refusal.exception().unwrap().code.as_deref(), Some("ERR_ACCESS_DENIED"));
+}
