@@ -7,12 +7,14 @@ export class AsyncResource {
 
   constructor(type, options = {}) {
     validateString(type, 'type');
-    const { triggerAsyncId, requireManualDestroy } = typeof options === 'number' ? { triggerAsyncId: options } : options;
+    const { triggerAsyncId, requireManualDestroy } =
+      typeof options === 'number' ? { triggerAsyncId: options } : options;
     if (triggerAsyncId !== undefined && (!Number.isSafeInteger(triggerAsyncId) || triggerAsyncId < -1)) {
       throw codedError(RangeError, 'ERR_INVALID_ASYNC_ID', `Invalid triggerAsyncId value: ${triggerAsyncId}`);
     }
     const hasHooks = isObserved();
-    if (hasHooks && type === '') throw codedError(TypeError, 'ERR_ASYNC_TYPE', 'Invalid name for async "type": ');
+    if (hasHooks && type === '')
+      throw codedError(TypeError, 'ERR_ASYNC_TYPE', 'Invalid name for async "type": ');
     this.#record = createRecord(this, triggerAsyncId, hasHooks && !requireManualDestroy);
     if (hasHooks) announce(this.#record, type);
   }

@@ -64,7 +64,9 @@ function report(promise, reason) {
   ids.set(promise, id);
   if (mode === 'strict') crash(reason);
   const domain = settlingDomains.get(promise);
-  const wasHeard = domain ? domain.emit('error', reason) : process.emit('unhandledRejection', reason, promise);
+  const wasHeard = domain
+    ? domain.emit('error', reason)
+    : process.emit('unhandledRejection', reason, promise);
   if (mode === 'none' || (wasHeard && mode !== 'warn')) return;
   if (mode === 'throw') return crash(reason);
   warn(reason, id);
