@@ -1,5 +1,6 @@
 //! The hash of a string, which is the same for both widths of unit.
 
+use std::cell::Cell;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 
@@ -30,4 +31,23 @@ pub(crate) fn hash_units(text: JsStr<'_>) -> u32 {
         JsStrVariant::Utf16(units) => hash(units),
     };
     ((state >> 32) as u32 ^ state as u32).max(1)
+}
+
+const RECENT_COUNT: usize = 256;
+
+thread_local! {
+    /// The address and the hash of literals that were hashed lately.
+    static RECENT: [Cell<(usize, u32)>; RECENT_COUNT] = const { [const { Cell::new((0, 0)) }; RECENT_COUNT] };
+}
+
+/// [`hash_units`] for the literal at `address`. A literal is read-only, so its header cannot keep its hash.
+#[inline]
+pub(crate) fn hash_literal<'a>(address: usize, text: impl FnOnce() -> JsStr<'a>) -> u32 {
+    RECENT.with(|recent| {
+        let slot = &recent[address / align_of::<usize>() % RECENT_COUNT];
+        if slot.get().0 != address {
+            slot.set((address, hash_units(text())));
+        }
+        slot.get().1
+    })
 }

@@ -7,7 +7,7 @@ use std::alloc::{Layout, alloc, dealloc, handle_alloc_error};
 use std::cell::Cell;
 use std::ptr::{self, NonNull};
 
-use crate::hash::hash_units;
+use crate::hash::{hash_literal, hash_units};
 use crate::{JsStr, JsStrVariant, JsString};
 
 thread_local! {
@@ -293,11 +293,12 @@ impl JsString {
 
     #[inline(never)]
     fn compute_hash(&self) -> u32 {
-        let hash = hash_units(self.text());
-        if self.header().references != 0 {
-            // SAFETY: a string that is counted has its header on this thread's heap.
-            unsafe { (*self.ptr.as_ptr()).hash = hash };
+        if self.header().references == 0 {
+            return hash_literal(self.ptr.as_ptr().addr(), || self.text());
         }
+        let hash = hash_units(self.text());
+        // SAFETY: a string that is counted has its header on this thread's heap.
+        unsafe { (*self.ptr.as_ptr()).hash = hash };
         hash
     }
 
