@@ -32,6 +32,8 @@ pub enum Entry {
     },
     /// Code read from standard input.
     Stdin,
+    /// A command of the runtime's own that runs the program's files, and so comes after the preloads.
+    Command(fn(&mut Context) -> JsResult<()>),
     /// The interactive prompt.
     Repl,
 }
@@ -73,6 +75,7 @@ fn start(entry: &Entry, context: &mut Context) -> JsResult<()> {
             let path = path_text(&join(&context.process().cwd(), path));
             call_method(&commonjs::class(context)?, "runMain", &[path], context).map(drop)
         }
+        Entry::Command(run) => run(context),
         Entry::Url(url) => import_main(url.clone(), context),
         Entry::Eval { source, print } => {
             let name = if context.settings().is_worker() { "[worker eval]" } else { "[eval]" };

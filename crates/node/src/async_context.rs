@@ -37,7 +37,7 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         },
     );
     exports.function("enter", ["record"], |record: Record, context: &mut Context| {
-        _ = record.resource.enter(context)
+        record.resource.enter(context)
     });
     exports.function("leave", ["record"], |record: Record, context: &mut Context| {
         record.resource.leave(context)

@@ -7,6 +7,7 @@ use coil_core::halt::{Halt, after_halt};
 use coil_core::instance::Instance;
 use coil_core::library::call_export;
 use coil_core::native::{Context, ContextExt, IntoJs, JsResult, JsValue};
+use coil_core::options::TestIsolation;
 use coil_core::{NODE_VERSION, diagnostics, limits, panics};
 use coil_loader::Entry;
 
@@ -57,8 +58,13 @@ fn start(context: &mut Context) -> JsResult<()> {
     let core = context.core().clone();
     let (options, args) = (&core.settings.options, &core.settings.args);
     if options.test.is_on {
-        let patterns = args.clone().into_js(context)?;
-        return call_export("test/command.js", "runTestCommand", &[patterns], context).map(drop);
+        // Otherwise each file's own process loads what `--require` and `--import` name.
+        let runs_files_here = options.test.isolation == Some(TestIsolation::None);
+        return if runs_files_here {
+            coil_loader::run_main(&Entry::Command(run_tests), context)
+        } else {
+            run_tests(context)
+        };
     }
     if let Some(name) = options.process.run.as_deref() {
         let arguments = [name.into_js(context)?, args.clone().into_js(context)?];
@@ -77,6 +83,11 @@ fn start(context: &mut Context) -> JsResult<()> {
         (None, _) => Entry::Stdin,
     };
     coil_loader::run_main(&entry, context)
+}
+
+fn run_tests(context: &mut Context) -> JsResult<()> {
+    let patterns = context.settings().args.clone().into_js(context)?;
+    call_export("test/command.js", "runTestCommand", &[patterns], context).map(drop)
 }
 
 fn report_crash(error: &JsValue, context: &mut Context) {

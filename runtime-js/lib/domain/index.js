@@ -71,7 +71,8 @@ reserveCaptureForDomains((error) => {
 
 const hook = new AsyncHook({
   init(_id, type, _triggerId, resource) {
-    if (!process.domain) return;
+    // The object of a pooled socket stands for one resource after another.
+    if (!process.domain && !homes.has(resource)) return;
     homes.set(resource, process.domain);
     // A promise of a `vm` context must not lead to an object of the main one.
     if (type !== 'PROMISE' || resource instanceof Promise) setDomain(resource, process.domain);

@@ -17,7 +17,7 @@ const notAnEmitter = (name, value) => invalidArgType(name, ['EventEmitter', 'Eve
 function listen(source, name, listener, { once = false } = {}) {
   if (typeof source.on === 'function') {
     source[once ? 'once' : 'on'](name, listener);
-    return () => source.removeListener(name, listener);
+    return () => source.removeListener?.(name, listener);
   }
   if (typeof source.addEventListener !== 'function') throw invalidArgType('emitter', 'EventEmitter', source);
   source.addEventListener(name, listener, { once });

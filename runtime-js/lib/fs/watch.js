@@ -5,6 +5,7 @@ import { load, requireBuiltin } from 'native:loader';
 import { Buffer } from '../buffer/buffer.js';
 import EventEmitter from '../events/index.js';
 import { invalidArgType, invalidArgValue } from '../internal/errors.js';
+import { kOwner } from '../internal/owner.js';
 import { validateBoolean } from '../internal/validators.js';
 import { optionsOf, pathText } from './arguments.js';
 
@@ -56,6 +57,7 @@ class FSWatcher extends EventEmitter {
 
   #watch(folder, path, encoding, listener) {
     const watch = new PathWatch(path, encoding, listener);
+    watch[kOwner] = this;
     watch.setRef(this.#isReferenced);
     this.#watches.set(folder, watch);
   }

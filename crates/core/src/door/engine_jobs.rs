@@ -12,7 +12,7 @@ use boa_engine::realm::Realm;
 use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsString, Module};
 
 use super::{Task, enter, futures, run_guarded, uncaught};
-use crate::context::ContextExt;
+use crate::context::{ContextExt, Core};
 use crate::resource::Resource;
 
 pub(super) enum Microtask {
@@ -27,16 +27,16 @@ impl Microtask {
         if let Self::Task(task) = self { task.resource.site() } else { None }
     }
 
-    pub(super) fn run(self, context: &mut Context) {
+    pub(super) fn run(self, core: &Core, context: &mut Context) {
         let result = match self {
             Self::Promise(job) => job.call(context),
             Self::Generic(job) => job.call(context),
             Self::Task(task) => {
-                task.run(&[], context);
+                task.run(&[], core, context);
                 return;
             }
             Self::Async(job, resource) => {
-                run_guarded(&resource, context, |context| futures::start(job, context));
+                run_guarded(&resource, core, context, |context| futures::start(job, context));
                 return;
             }
         };

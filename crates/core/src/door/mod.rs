@@ -83,10 +83,10 @@ struct Task {
 
 impl Task {
     /// False if it threw.
-    fn run(&self, args: &[JsValue], context: &mut Context) -> bool {
+    fn run(&self, args: &[JsValue], core: &Core, context: &mut Context) -> bool {
         let call = |context: &mut Context| self.function.call(&JsValue::undefined(), args, context);
-        let result = run_guarded(&self.resource, context, call);
-        self.resource.end(context);
+        let result = run_guarded(&self.resource, core, context, call);
+        core.resources.end(self.resource.id());
         result.is_some()
     }
 }
@@ -109,7 +109,7 @@ pub fn enter<T>(
     // Looked up twice, since the script may be what starts it.
     let probe = || core.probe.get().filter(|_| !was_open);
     probe().inspect(|probe| probe.callback_started(resource, context));
-    let result = run_guarded(resource, context, body);
+    let result = run_guarded(resource, &core, context, body);
     if result.is_some() && !was_open && !is_halted(context) {
         drain(&core, context);
         // What a `WeakRef` gave out stays alive only until the end of the job.
@@ -127,12 +127,14 @@ pub fn drain_leftovers(context: &mut Context) {
 
 fn run_guarded<T>(
     resource: &Resource,
+    core: &Core,
     context: &mut Context,
     body: impl FnOnce(&mut Context) -> JsResult<T>,
 ) -> Option<T> {
     let outer_frame = set_frame(resource.frame(), context);
-    let result = resource
-        .scope(context, |context| body(context).map_err(|error| uncaught::handle(error, context)).ok());
+    let result = core.resources.scope(resource, context, |context| {
+        body(context).map_err(|error| uncaught::handle(error, context)).ok()
+    });
     set_frame(outer_frame, context);
     result
 }
@@ -146,7 +148,7 @@ fn drain(core: &Core, context: &mut Context) {
             core.probe
                 .get()
                 .inspect(|probe| probe.task_started(Queue::NextTick, tick.resource.site(), context));
-            if !tick.run(&args, context) || !is_running() {
+            if !tick.run(&args, core, context) || !is_running() {
                 return;
             }
         }
@@ -165,7 +167,7 @@ pub fn run_microtasks(context: &mut Context) {
         && let Some(microtask) = next()
     {
         core.probe.get().inspect(|probe| probe.task_started(Queue::Microtask, microtask.site(), context));
-        microtask.run(context);
+        microtask.run(&core, context);
     }
 }
 
@@ -181,7 +183,7 @@ pub fn with_own_microtasks<T>(
     while !context.is_terminating()
         && let Some(microtask) = next()
     {
-        microtask.run(context);
+        microtask.run(&core, context);
     }
     core.door.microtasks.replace(waiting);
     result

@@ -65,7 +65,9 @@ impl Rejections {
 
 fn report(export: &str, args: &[JsValue], resource: &Resource, context: &mut Context) {
     if !is_halted(context) {
-        run_guarded(resource, context, |context| call_export(POLICY, export, args, context));
+        run_guarded(resource, &context.core().clone(), context, |context| {
+            call_export(POLICY, export, args, context)
+        });
     }
 }
 

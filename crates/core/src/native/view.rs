@@ -50,6 +50,11 @@ impl View {
         self.0.range().len()
     }
 
+    /// Whether it has no bytes.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
     /// The part from `start` to `end`, both held within the view.
     pub fn part(&self, start: usize, end: usize) -> Self {
         let (base, end) = (self.0.range().start, end.min(self.len()));

@@ -14,7 +14,7 @@ mod tracker;
 use boa_engine::{Context, Finalize, JsData, JsObject, JsValue, Trace};
 use coil_diagnostics::Site;
 
-use crate::context::ContextExt;
+use crate::context::{ContextExt, Core};
 use crate::diagnostics;
 pub use kind::{Kind, Listing};
 pub use open::OpenResource;
@@ -49,15 +49,16 @@ pub struct Resource {
 impl Resource {
     /// Call this while the script that starts the work is running. Hooks hear of it at
     /// [`announce`](Self::announce).
+    #[inline]
     pub fn new(kind: Kind, context: &Context) -> Self {
-        let tracker = context.resources();
+        let Core { resources: tracker, probe, .. } = &**context.core();
         Self {
             kind,
             label: kind.label(),
             id: tracker.next_id(),
             trigger_id: tracker.default_trigger_id(),
             frame: context.async_context().clone(),
-            site: diagnostics::site(kind, context),
+            site: probe.get().and_then(|_| diagnostics::site(kind, context)),
             object: None,
         }
     }
@@ -134,10 +135,7 @@ impl Resource {
     /// Runs `body` as this resource, between the `before` and `after` hooks. The async context stays as it is.
     #[inline]
     pub fn scope<T>(&self, context: &mut Context, body: impl FnOnce(&mut Context) -> T) -> T {
-        let depth = self.enter(context);
-        let result = body(context);
-        tracker::leave_to(depth, context);
-        result
+        context.resources().clone().scope(self, context, body)
     }
 
     /// As [`scope`](Self::scope), for what is no callback of the resource's: hooks are not told.
@@ -149,9 +147,9 @@ impl Resource {
     }
 
     /// Starts a [`scope`](Self::scope) whose end comes in another call: [`leave`](Self::leave).
-    /// Returns how many scopes are outside it.
-    pub fn enter(&self, context: &mut Context) -> usize {
-        tracker::enter(self, context)
+    pub fn enter(&self, context: &mut Context) {
+        context.resources().push_scope(self);
+        tracker::emit_before(self.id, context);
     }
 
     /// Ends the resource's scope. Hooks that were enabled during the callback hear of an end that had no start.

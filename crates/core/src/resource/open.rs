@@ -65,8 +65,18 @@ impl OpenResource {
         resource.announce(context);
     }
 
+    /// Ends the resource and goes on as a new one that is made here, as a pooled socket does for each user.
+    pub fn renew(&self, context: &mut Context) {
+        if self.slot.get().is_some() {
+            let old = self.resource();
+            let next = Resource { object: old.object, ..Resource::new(old.kind, context) }.announce(context);
+            // A hook may have closed it.
+            if self.slot.get().is_some() { self.replace(next) } else { next.end(context) }
+        }
+    }
+
     /// Ends the resource, and goes on as `next`.
-    pub fn replace(&self, next: Resource) {
+    pub(crate) fn replace(&self, next: Resource) {
         self.tracker.end(self.record.resource.replace(next).id);
     }
 

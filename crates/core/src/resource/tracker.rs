@@ -67,6 +67,7 @@ impl Tracker {
     }
 
     /// `executionAsyncId()` and `triggerAsyncId()`.
+    #[inline]
     pub fn current_ids(&self) -> (AsyncId, AsyncId) {
         self.scopes.borrow().last().map_or((0, 0), |scope| (scope.id, scope.trigger_id))
     }
@@ -111,11 +112,13 @@ impl Tracker {
         self.has_hooks.get()
     }
 
+    #[inline]
     pub(super) fn next_id(&self) -> AsyncId {
         self.last_id.set(self.last_id.get() + 1);
         self.last_id.get()
     }
 
+    #[inline]
     pub(super) fn default_trigger_id(&self) -> AsyncId {
         self.trigger_override.get().unwrap_or_else(|| self.current_ids().0)
     }
@@ -132,7 +135,28 @@ impl Tracker {
         }
     }
 
+    /// [`Resource::scope`], for a caller that has the tracker at hand.
+    #[inline]
+    pub(crate) fn scope<T>(
+        &self,
+        resource: &Resource,
+        context: &mut Context,
+        body: impl FnOnce(&mut Context) -> T,
+    ) -> T {
+        let depth = self.push_scope(resource);
+        if self.has_hooks() {
+            emit_before(resource.id, context);
+        }
+        let result = body(context);
+        if self.has_hooks() {
+            leave_to(depth, context);
+        }
+        self.drop_scopes(depth);
+        result
+    }
+
     /// Returns how many scopes are outside the new one.
+    #[inline]
     pub(super) fn push_scope(&self, resource: &Resource) -> usize {
         let Resource { kind, id, trigger_id, ref object, .. } = *resource;
         let mut scopes = self.scopes.borrow_mut();
@@ -140,7 +164,8 @@ impl Tracker {
         scopes.len() - 1
     }
 
-    pub(crate) fn drop_scopes(&self, depth: usize) {
+    #[inline]
+    pub(super) fn drop_scopes(&self, depth: usize) {
         self.scopes.borrow_mut().truncate(depth);
     }
 
@@ -174,28 +199,26 @@ pub(super) fn emit_init(resource: &Resource, hook_type: JsString, context: &mut 
     );
 }
 
-pub(super) fn enter(resource: &Resource, context: &mut Context) -> usize {
-    let (tracker, id) = (context.resources(), resource.id);
-    let depth = tracker.push_scope(resource);
-    if tracker.has_hooks() && id > SCRIPT_ID {
-        if tracker.untold_ends.borrow().len() >= MAX_UNTOLD_ENDS {
+#[cold]
+pub(super) fn emit_before(id: AsyncId, context: &mut Context) {
+    if id > SCRIPT_ID {
+        if context.resources().untold_ends.borrow().len() >= MAX_UNTOLD_ENDS {
             Tracker::tell_ends(context);
         }
         emit(|hooks| &hooks.before, &[id.into()], context);
     }
-    depth
 }
 
-/// Also ends the inner scopes that a throw, or a hook that was disabled, left unfinished.
-pub(super) fn leave_to(depth: usize, context: &mut Context) {
-    while context.resources().has_hooks() && context.resources().scopes.borrow().len() > depth {
+/// Ends the scopes past `depth`. There are several if a hook that was disabled left some unfinished.
+#[cold]
+fn leave_to(depth: usize, context: &mut Context) {
+    while context.resources().scopes.borrow().len() > depth {
         let (id, _) = context.resources().current_ids();
         if id > SCRIPT_ID {
             emit(|hooks| &hooks.after, &[id.into()], context);
         }
         context.resources().scopes.borrow_mut().pop();
     }
-    context.resources().drop_scopes(depth);
 }
 
 pub(super) fn leave(id: AsyncId, context: &mut Context) {
@@ -209,7 +232,12 @@ pub(super) fn leave(id: AsyncId, context: &mut Context) {
 
 pub(super) fn current_object(context: &mut Context) -> JsObject {
     let tracker = context.resources().clone();
-    match tracker.scopes.borrow_mut().last_mut().filter(|scope| scope.id > SCRIPT_ID) {
+    match tracker
+        .scopes
+        .borrow_mut()
+        .last_mut()
+        .filter(|scope| scope.id > SCRIPT_ID || scope.object.is_some())
+    {
         Some(scope) => scope.object.get_or_insert_with(|| object::create(scope.kind, context)).clone(),
         None => tracker.top_object.get_or_init(|| object::create(Kind::Script, context)).clone(),
     }

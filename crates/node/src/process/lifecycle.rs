@@ -159,7 +159,7 @@ pub(crate) fn run_to_end(context: &mut Context) -> Halt {
             continue;
         }
         Tracker::tell_ends(context);
-        door::enter(&Resource::root("beforeExit"), context, |context| {
+        door::enter(&Resource::root("beforeExit").shown_as(object(context)), context, |context| {
             let code = exit_code(context).unwrap_or(0).into_js(context)?;
             emit("beforeExit", &[code], context)
         });
@@ -169,7 +169,7 @@ pub(crate) fn run_to_end(context: &mut Context) -> Halt {
     }
     context.insert_data(LoopExit(event_loop.clock().now()));
     let mut default_code = 0;
-    door::enter(&Resource::root("exit"), context, |context| {
+    door::enter(&Resource::root("exit").shown_as(object(context)), context, |context| {
         if coil_loader::is_entry_unsettled(context) {
             default_code = UNSETTLED_TOP_LEVEL_AWAIT;
         }

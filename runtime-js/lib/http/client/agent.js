@@ -1,6 +1,5 @@
 // http.Agent: a pool of sockets, and a queue of requests, for each origin.
 
-import { currentFrame, setFrame } from 'native:async_context';
 import { runtimeOptions } from 'native:options';
 import { load } from 'native:loader';
 import EventEmitter from '../../events/index.js';
@@ -9,10 +8,12 @@ import { validateNumber, validateOneOf, validateString } from '../../internal/va
 import { connect } from '../../net/connect.js';
 import { isIP } from '../../net/ip.js';
 import { debug } from '../debug.js';
-import { kFrame, kProxy } from '../symbols.js';
+import { kProxy } from '../symbols.js';
 
 /** The options of a request that waits in a queue. */
 const kOptions = Symbol('options');
+/** The `AsyncResource` of a request that waits in a queue, which brings back its context. */
+const kWait = Symbol('wait');
 
 /** `callback`, but only its first call counts. */
 export function once(callback) {
@@ -92,6 +93,18 @@ function assign(agent, request, socket) {
   if (timeout !== undefined && timeout !== (agent.options.timeout || 0)) socket.setTimeout(timeout);
 }
 
+/** From now on the socket's events belong to the request, as far as async hooks can tell. */
+function reassign(agent, request, socket) {
+  socket._handle?.asyncReset?.();
+  assign(agent, request, socket);
+}
+
+/** Packages that extend the agent put requests in its queues themselves, with no resource. */
+function asQueued(request, action) {
+  if (request[kWait]) request[kWait].runInAsyncScope(action);
+  else action();
+}
+
 function closeIdleSocket() {
   this.destroy();
   this.emit('agentRemove');
@@ -107,7 +120,9 @@ function onSocketFree(socket, options) {
   const next = this.requests[name]?.shift();
   if (countIn(this.requests, name) === 0) delete this.requests[name];
   if (next) {
-    assign(this, next, socket);
+    asQueued(next, () => reassign(this, next, socket));
+    next[kWait]?.emitDestroy();
+    next[kWait] = undefined;
     return;
   }
   const idle = countIn(this.freeSockets, name);
@@ -167,9 +182,7 @@ function nextInLine(agent, name) {
 }
 
 function openSocketForQueue(agent, request, options) {
-  const outer = currentFrame();
-  setFrame(request[kFrame]);
-  try {
+  asQueued(request, () => {
     agent.createSocket(request, options, (error, socket) => {
       if (!error) {
         socket.emit('free');
@@ -178,9 +191,7 @@ function openSocketForQueue(agent, request, options) {
       removeFrom(agent.requests, agent.getName(options), request);
       request.onSocket(undefined, error);
     });
-  } finally {
-    setFrame(outer);
-  }
+  });
 }
 
 Object.assign(Agent.prototype, {
@@ -207,7 +218,7 @@ Object.assign(Agent.prototype, {
     const socket = takeFreeSocket(this, name);
     if (socket) {
       this.reuseSocket(socket, request);
-      assign(this, request, socket);
+      reassign(this, request, socket);
       addTo(this.sockets, name, socket);
     } else if (
       countIn(this.sockets, name) < this.maxSockets &&
@@ -219,6 +230,7 @@ Object.assign(Agent.prototype, {
       });
     } else {
       if (countIn(this.sockets, name) === 0) delete this.sockets[name];
+      request[kWait] = new (load('async_hooks/resource.js').AsyncResource)('QueuedRequest');
       request[kOptions] = options;
       addTo(this.requests, name, request);
     }
