@@ -30,7 +30,7 @@ pub struct OpenResource {
     tracker: Rc<Tracker>,
     /// Its place among the open ones.
     slot: Cell<Option<usize>>,
-    hold: Option<coil_loop::Handle>,
+    hold: RefCell<Option<coil_loop::Handle>>,
 }
 
 // SAFETY: references that the collector is not shown are roots, which is always sound.
@@ -44,14 +44,14 @@ impl OpenResource {
         let tracker = context.resources().clone();
         let record = Rc::new(Record { resource: resource.into(), is_referenced: true.into() });
         let slot = tracker.open.borrow_mut().insert(record.clone());
-        Self { slot: Some(slot).into(), record, tracker, hold: None }
+        Self { slot: Some(slot).into(), record, tracker, hold: None.into() }
     }
 
     /// Keeps the loop alive while it is both active and referenced. It starts as both.
     pub fn holding(resource: Resource, context: &Context) -> Self {
         let hold = context.event_loop().handle(resource.kind.class_name());
-        let mut open = Self::new(resource, context);
-        open.hold = Some(hold);
+        let open = Self::new(resource, context);
+        open.hold.replace(Some(hold));
         open
     }
 
@@ -97,15 +97,15 @@ impl OpenResource {
 
     /// Says whether it is waiting for anything.
     pub fn set_active(&self, is_active: bool) {
-        if let Some(hold) = &self.hold {
-            hold.set_active(is_active && self.slot.get().is_some());
+        if let Some(hold) = &*self.hold.borrow() {
+            hold.set_active(is_active);
         }
     }
 
     /// Node's `ref` and `unref`.
     pub fn set_ref(&self, is_referenced: bool) {
         self.record.is_referenced.set(is_referenced);
-        if let Some(hold) = &self.hold {
+        if let Some(hold) = &*self.hold.borrow() {
             hold.set_ref(is_referenced);
         }
     }
@@ -130,7 +130,7 @@ impl OpenResource {
     /// Ends it, if it has not ended, and lets go of its JavaScript values.
     pub fn close(&self) {
         let Some(slot) = self.slot.take() else { return };
-        self.set_active(false);
+        self.hold.take();
         self.tracker.open.borrow_mut().try_remove(slot);
         self.replace(Resource::root("closed handle"));
     }
