@@ -166,7 +166,8 @@ EventEmitter.init = function initInDomain(options) {
 EventEmitter.prototype.emit = function emitInDomain(...args) {
   const domain = this === process ? undefined : this.domain;
   if (!(domain instanceof Domain)) return emit.apply(this, args);
-  if (args[0] !== 'error' || this.listenerCount('error') > 0) return domain.bind(emit).apply(this, args);
+  if (args[0] !== 'error') return domain.bind(emit).apply(this, args);
+  if (this.listenerCount('error') > 0) return emit.apply(this, args);
   const error = args[1] || Object.assign(new Error('Unhandled error.'), { code: 'ERR_UNHANDLED_ERROR' });
   emitOutside(domain, annotate(error, domain, { domainEmitter: this, domainThrown: false }));
   return false;

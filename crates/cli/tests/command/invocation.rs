@@ -63,3 +63,18 @@ fn a_value_on_a_switch_is_dropped_as_on_node() {
     let run = coil(&["--no-warnings=ExperimentalWarning", "-p", "process.emitWarning('hidden'), 1"]);
     assert_eq!((&*run.output, &*run.errors), ("1\n", ""));
 }
+
+#[test]
+fn tests_without_isolation_come_after_the_preloads() {
+    let project = Project::new("console.log(`loaded: ${globalThis.loaded}`)");
+    project.write("first.cjs", "globalThis.loaded = ['required']");
+    project.write("second.mjs", "await 0; loaded.push('imported')");
+    let run = project.run(&[
+        "--test",
+        "--test-isolation=none",
+        "--import=./second.mjs",
+        "--require=./first.cjs",
+        "main.js",
+    ]);
+    assert_mentions(&run.output, &["loaded: required,imported"]);
+}
