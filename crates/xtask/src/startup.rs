@@ -37,7 +37,8 @@ fn functions_run<'a>(profile: &'a str, program: &Path) -> BTreeSet<&'a str> {
     let (mut names, mut is_in_program) = (BTreeSet::new(), false);
     for line in profile.lines() {
         match line.split_once('=') {
-            Some(("ob", object)) => is_in_program = Path::new(object) == program,
+            // Valgrind names no object for code outside `.text`, which is what the last script placed.
+            Some(("ob", object)) => is_in_program = object == "???" || Path::new(object) == program,
             Some(("fn", symbol)) if is_in_program && !symbol.starts_with(['0', '(']) => {
                 names.insert(stable_part(symbol));
             }
@@ -55,7 +56,7 @@ fn stable_part(symbol: &str) -> &str {
 
 #[test]
 fn keeps_only_the_stable_names_of_the_program() {
-    let profile = "ob=/lib/libc.so\nfn=memcpy\nob=/bin/coil\nfn=0x0000a0\nfn=mi_malloc\ncfn=free\n\
+    let profile = "ob=/lib/libc.so\nfn=memcpy\nob=???\nfn=0x0000a0\nfn=mi_malloc\ncfn=free\nob=/bin/coil\n\
                    fn=_ZN4coil4main17h0123456789abcdefE.llvm.42'2\nfn=_ZN4coil4main17hfedcba9876543210E\n";
     assert_eq!(functions_run(profile, Path::new("/bin/coil")), ["_ZN4coil4main17h", "mi_malloc"].into());
 }
