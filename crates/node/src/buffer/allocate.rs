@@ -84,7 +84,7 @@ fn size(args: &[JsValue], context: &mut Context) -> JsResult<usize> {
 fn alloc(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let view = separate(size(args, context)?, context)?;
     let filler = args.get_or_undefined(1);
-    if !filler.is_undefined() && view.len() > 0 {
+    if !filler.is_undefined() && !view.is_empty() {
         let pattern = edit::pattern(filler, args.get_or_undefined(2), context)?;
         edit::repeat(&view, &pattern, filler, context)?;
     }

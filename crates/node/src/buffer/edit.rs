@@ -91,7 +91,7 @@ pub(super) fn pattern(value: &JsValue, encoding: &JsValue, context: &mut Context
 
 /// Fills `view` with `pattern`, which came from `value`.
 pub(super) fn repeat(view: &View, pattern: &[u8], value: &JsValue, context: &mut Context) -> JsResult<()> {
-    if pattern.is_empty() && view.len() > 0 {
+    if pattern.is_empty() && !view.is_empty() {
         return Err(invalid_arg_value("value", value, "is invalid", context));
     }
     let mut filled = view.store(pattern);

@@ -44,7 +44,7 @@ fn to_string(view: View, args: &[JsValue], context: &mut Context) -> JsResult<Js
     let start = coerced(args.get_or_undefined(1), 0, context)?.max(0);
     let end = coerced(args.get_or_undefined(2), view.len(), context)?.max(0);
     let part = view.part(start as usize, end as usize);
-    if part.len() == 0 {
+    if part.is_empty() {
         return Ok(js_string!().into());
     }
     decoded(&part, Encoding::from_arg(args.get_or_undefined(0), "encoding", context)?, context)
