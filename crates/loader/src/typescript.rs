@@ -48,6 +48,7 @@ pub(super) fn to_javascript<'a>(
     Ok(strip(source, name, mode, context)?.code.into())
 }
 
+/// Refuses, since this build has no TypeScript.
 #[cfg(not(feature = "typescript"))]
 pub fn strip(_: &str, _: &str, _: Mode, context: &mut Context) -> JsResult<Output> {
     let message = "Coil is built without its \"typescript\" feature";
