@@ -9,6 +9,8 @@ import { createHook } from '../v8/promise-hooks.js';
 let wishes;
 /** @type {(() => void) | undefined} */
 let stop;
+/** @type {Promise<unknown>[]} The promises whose reactions have been entered, innermost last. */
+const running = [];
 
 /** Lets a subclass put private fields on an object that exists already, even a frozen one. */
 class Adopter {
@@ -40,18 +42,32 @@ function init(promise, parent) {
   if (wishes.wantsInit) announce(recordOf(promise), 'PROMISE');
 }
 
+/** @type {import('../v8/promise-hooks.js').Hook} */
+function before(promise) {
+  running.push(promise);
+  enter(recordOf(promise));
+}
+
+/** @type {import('../v8/promise-hooks.js').Hook} */
+function after(promise) {
+  if (running.at(-1) === promise) running.pop();
+  else if (!wishes) return;
+  leave(recordOf(promise));
+  if (!wishes) trackPromises(undefined);
+}
+
 /** @param {Wishes | undefined} wanted What the hooks need, or nothing if none sees promises. */
 export function trackPromises(wanted) {
   stop?.();
   wishes = wanted;
-  stop =
-    wanted &&
-    createHook({
-      init,
-      before: (promise) => enter(recordOf(promise)),
-      after: (promise) => leave(recordOf(promise)),
-      settled: wanted.promiseResolve && ((promise) => wanted.promiseResolve(asyncIdOf(recordOf(promise)))),
-    });
+  if (wanted) {
+    const settled =
+      wanted.promiseResolve && ((promise) => wanted.promiseResolve(asyncIdOf(recordOf(promise))));
+    stop = createHook({ init, before, after, settled });
+  } else {
+    // A reaction that was entered must still be left.
+    stop = running.length > 0 ? createHook({ after }) : undefined;
+  }
 }
 
 /**
