@@ -2,23 +2,20 @@
 
 use std::{fmt, path::PathBuf};
 
-use boa_ast::{StatementList, function::FunctionExpression};
-use boa_gc::{Finalize, Gc, Trace};
-use boa_parser::{Parser, Source, source::UTF8Input};
+use boa_gc::{Finalize, Trace};
+use coil_compiler::{Error, Interrupt};
 
-use super::native_stack::with_room_for_source;
 use crate::{
-    Context, HostDefined, JsData, JsError, JsNativeError, JsValue, Module, Script, SourceText,
-    SpannedSourceText,
-    bytecompiler::FunctionCompiler,
-    environments::EnvironmentStack,
-    module::Referrer,
+    Context, JsError, JsNativeError, JsString, JsValue, Module, Script,
+    builtins::function::OrdinaryFunction,
+    error::RuntimeLimitError,
     object::JsFunction,
-    vm::{ActiveRunnable, CallFrame, CodeBlock, create_function_object_fast},
+    vm::{Code, Unit},
 };
 
 /// Where a source is, for stack traces.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
 pub struct Origin {
     /// The file's name or URL.
     pub path: Option<PathBuf>,
@@ -26,51 +23,14 @@ pub struct Origin {
     pub line_offset: i32,
     /// Added to the columns of the first line.
     pub column_offset: i32,
-    /// Any value of the host's. [`Referrer::host_data`] and [`Module::host_data`] give it back.
+    /// Any value of the host's. [`Referrer`](crate::module::Referrer) and [`Module::host_data`] give it back.
     pub host_data: JsValue,
 }
 
-#[derive(Trace, Finalize, JsData)]
-struct HostData(JsValue);
-
-impl Origin {
-    pub(crate) fn host_defined(&self) -> HostDefined {
-        let mut defined: HostDefined = HostDefined::default();
-        if !self.host_data.is_undefined() {
-            defined.insert(HostData(self.host_data.clone()));
-        }
-        defined
-    }
-}
-
-fn host_data(defined: &HostDefined) -> JsValue {
-    defined.get::<HostData>().map(|data| data.0.clone()).unwrap_or_default()
-}
-
-impl Module {
-    /// The [`Origin::host_data`] with which the module was compiled.
-    #[must_use]
-    pub fn host_data(&self) -> JsValue {
-        host_data(self.host_defined())
-    }
-}
-
-impl Referrer {
-    /// The [`Origin::host_data`] with which the importing code was compiled.
-    #[must_use]
-    pub fn host_data(&self) -> JsValue {
-        match self {
-            Self::Module(module) => module.host_data(),
-            Self::Script(script) => host_data(script.host_defined()),
-            Self::Realm(_) => JsValue::undefined(),
-        }
-    }
-}
-
-/// Why a source does not parse.
+/// Why a source was not compiled.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ParseError {
-    /// The message, in V8's words for the common errors.
+    /// The message, in V8's words.
     pub message: String,
     /// Counted from one in the source as it was given, without the origin's offset.
     pub line: u32,
@@ -78,24 +38,20 @@ pub struct ParseError {
     pub column: u32,
     /// The number of characters to underline.
     pub length: u32,
+    /// What to throw: a `SyntaxError`, a `RangeError` past a limit, or whatever interrupted the work.
+    thrown: JsError,
 }
 
 impl ParseError {
-    fn new(error: &boa_parser::Error, source: &str) -> Self {
-        let (line, column, length) = error.location().unwrap_or_else(|| {
-            let (index, last) = source.split('\n').enumerate().last().unwrap_or_default();
-            (index as u32 + 1, last.chars().count() as u32 + 1, 0)
-        });
-        Self { message: error.summary(), line, column, length }
+    fn new(thrown: JsError, (line, column): (u32, u32), length: u32) -> Self {
+        let message = thrown.as_native().map_or_else(|| thrown.to_string(), |error| error.message().to_owned());
+        Self { message, line: line + 1, column: column + 1, length, thrown }
     }
 
-    pub(crate) fn native(message: String) -> JsNativeError {
-        let error = if message == boa_parser::parser::TOO_DEEP {
-            JsNativeError::range
-        } else {
-            JsNativeError::syntax
-        };
-        error().with_message(message)
+    /// Whether the source is at fault, and not a limit or an interrupt.
+    #[must_use]
+    pub fn is_syntax_error(&self) -> bool {
+        self.thrown.as_native().is_some_and(JsNativeError::is_syntax)
     }
 }
 
@@ -109,78 +65,49 @@ impl std::error::Error for ParseError {}
 
 impl From<ParseError> for JsError {
     fn from(error: ParseError) -> Self {
-        ParseError::native(error.message).into()
+        error.thrown
     }
 }
 
-fn parse<T>(
-    source: &str,
+pub(crate) fn thrown(error: Error) -> JsError {
+    match error {
+        Error::Syntax { message, .. } => JsNativeError::syntax().with_message(message).into(),
+        Error::TooLarge { message } => JsNativeError::range().with_message(message).into(),
+        Error::Interrupted => RuntimeLimitError::Terminated.into(),
+    }
+}
+
+fn compile<T>(
+    text: &JsString,
     context: &mut Context,
-    work: impl FnOnce(Parser<'_, UTF8Input<&[u8]>>, &mut Context) -> Result<T, boa_parser::Error>,
+    work: impl FnOnce(JsString, Interrupt<'_>) -> Result<T, Error>,
 ) -> Result<T, ParseError> {
-    let mut parser = Parser::new(Source::from_bytes(source));
-    parser.set_identifier(context.next_parser_identifier());
-    with_room_for_source(source.len(), || work(parser, context))
-        .map_err(|error| ParseError::new(&error, source))
-}
-
-/// Parses a script for the current realm.
-pub fn compile_script(source: &str, origin: &Origin, context: &mut Context) -> Result<Script, ParseError> {
-    parse(source, context, |mut parser, context| {
-        let scope = context.realm().scope().clone();
-        let (tree, text) = parser.parse_script_with_source(&scope, context.interner_mut())?;
-        Ok(Script::from_tree(tree, SourceText::with_origin(text, origin), origin, context))
+    let compiled = context.interruptibly(|interrupt| work(text.clone(), interrupt));
+    compiled.map_err(|error| ParseError::new(error, (0, 0), 0))?.map_err(|error| {
+        let range = if let Error::Syntax { range, .. } = &error { range.clone() } else { 0..0 };
+        ParseError::new(thrown(error), coil_compiler::locate(text, range.start), range.len() as u32)
     })
 }
 
-/// Parses a module for the current realm.
-pub fn compile_module(source: &str, origin: &Origin, context: &mut Context) -> Result<Module, ParseError> {
-    parse(source, context, |mut parser, context| {
-        let scope = context.realm().scope().clone();
-        let (tree, text) = parser.parse_module_with_source(&scope, context.interner_mut())?;
-        Ok(Module::from_tree(tree, SourceText::with_origin(text, origin), origin, context))
-    })
+/// Checks a script.
+pub fn compile_script(text: &JsString, origin: &Origin, context: &mut Context) -> Result<Script, ParseError> {
+    Ok(Script::new(compile(text, context, coil_compiler::compile_script)?.into(), origin))
 }
 
-/// Compiles `body`, which may start with a hashbang, as a function in the current realm's global scope.
-///
-/// The referrer of an `import()` in it is a [`Script`] with the origin's path.
+/// Checks a module, for the current realm.
+pub fn compile_module(text: &JsString, origin: &Origin, context: &mut Context) -> Result<Module, ParseError> {
+    Ok(Module::from_source(compile(text, context, coil_compiler::compile_module)?, origin, context))
+}
+
+/// Checks `body`, which may start with a hashbang, as a function in the current realm's global scope.
 pub fn compile_function(
-    body: &str,
+    body: &JsString,
     parameters: &[&str],
     origin: &Origin,
     context: &mut Context,
 ) -> Result<JsFunction, ParseError> {
-    let (code, text) = parse(body, context, |mut parser, context| {
-        let scope = context.realm().scope().clone();
-        let (tree, text) = parser.parse_as_function(parameters, &scope, context.interner_mut())?;
-        let text = SourceText::with_origin(text, origin);
-        Ok((compile_tree(&tree, &text, context), text))
-    })?;
-    let empty = boa_ast::Script::new(StatementList::default());
-    let referrer = ActiveRunnable::Script(Script::from_tree(empty, text, origin, context));
-
-    // A function closes over the running frame, so it is made in one that has only the global scope.
-    let frame =
-        CallFrame::new(code.clone(), Some(referrer), EnvironmentStack::new(), context.realm().clone());
-    context.vm.frames.push(frame);
-    let function = create_function_object_fast(code, context);
-    context.vm.discard_frame();
-    Ok(JsFunction::from_object_unchecked(function))
-}
-
-fn compile_tree(tree: &FunctionExpression, text: &SourceText, context: &mut Context) -> Gc<CodeBlock> {
-    let scope = context.realm().scope().clone();
-    FunctionCompiler::new(SpannedSourceText::new_source_only(text.clone()))
-        .force_function_scope(true)
-        .source_path(text.path().into())
-        .compile(
-            tree.parameters(),
-            tree.body(),
-            scope.clone(),
-            scope,
-            tree.scopes(),
-            tree.contains_direct_eval(),
-            context.interner_mut(),
-        )
+    let parameters: Vec<_> = parameters.iter().copied().map(JsString::from).collect();
+    let function = compile(body, context, |body, interrupt| coil_compiler::compile_function(body, &parameters, interrupt))?;
+    let code = Code::new(function, Unit::of_script(origin, context));
+    Ok(JsFunction::from_object_unchecked(OrdinaryFunction::create(code, None)))
 }

@@ -104,7 +104,7 @@ fn is_eval(frame: &TraceFrame) -> bool {
 
 fn is_top_level(frame: &TraceFrame, context: &Context) -> bool {
     frame.this.is_null_or_undefined()
-        || frame.this.as_object().as_ref() == Some(context.realm().global_this())
+        || frame.this.as_object().as_ref() == Some(context.realm().global_object())
 }
 
 fn type_name(frame: &TraceFrame, context: &Context) -> Option<JsString> {

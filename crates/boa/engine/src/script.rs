@@ -1,0 +1,37 @@
+//! Scripts, which can run in any realm.
+
+use std::rc::Rc;
+
+use boa_gc::{Finalize, Gc, GcRefCell, Trace};
+
+use crate::{
+    Context, JsResult, JsValue,
+    builtins::function::OrdinaryFunction,
+    host::Origin,
+    vm::{Code, Unit},
+};
+
+/// A script that has been checked.
+#[derive(Debug, Trace, Finalize)]
+pub struct Script {
+    #[unsafe_ignore_trace]
+    outline: Rc<coil_compiler::Script>,
+    origin: Origin,
+    /// Its code in the realm where it last ran, whose caches are warm.
+    last: GcRefCell<Option<Gc<Code>>>,
+}
+
+impl Script {
+    pub(crate) fn new(outline: Rc<coil_compiler::Script>, origin: &Origin) -> Self {
+        Self { outline, origin: origin.clone(), last: GcRefCell::default() }
+    }
+
+    /// Runs it in the current realm, and gives its completion value.
+    pub fn evaluate(&self, context: &mut Context) -> JsResult<JsValue> {
+        let known = self.last.borrow().clone().filter(|code| code.unit.realm == *context.realm());
+        let code = known.unwrap_or_else(|| Code::new(self.outline.body.clone(), Unit::of_script(&self.origin, context)));
+        *self.last.borrow_mut() = Some(code.clone());
+        context.declare_globals(&self.outline.globals, false)?;
+        OrdinaryFunction::create(code, None).call(&context.realm().global_object().clone().into(), &[], context)
+    }
+}

@@ -1,0 +1,95 @@
+//! Runs the bytecode of `coil_compiler`. See `docs/engine/interpreter.md`.
+
+pub(crate) mod calls;
+mod code;
+mod completion;
+pub(crate) mod coroutine;
+pub(crate) mod globals;
+mod interpreter;
+pub(crate) mod messages;
+pub(crate) mod native_calls;
+mod scope;
+mod stack;
+mod trace;
+mod unit;
+mod unwind;
+
+use std::mem;
+
+pub(crate) use self::{
+    code::Code,
+    completion::CompletionRecord,
+    scope::{Binding, Scope},
+    trace::TraceFrame,
+    unit::Unit,
+};
+use crate::{
+    Context, JsError, JsValue,
+    host::{Interrupts, PromiseHooks, memory::Memory, random::Random},
+    realm::Realm,
+};
+
+/// What a context needs to run scripts.
+pub(crate) struct Vm {
+    stack: stack::Stack,
+    /// The realm of the running function.
+    pub(crate) realm: Realm,
+    /// For each frame that changed the realm, the one to go back to.
+    outer_realms: Vec<Realm>,
+    /// What the frame that native code called has returned, until the interpreter hands it over.
+    result: JsValue,
+    /// What is being thrown, until a handler is found.
+    exception: Option<JsError>,
+    /// Why a generator's frame was left, if it has not ended.
+    pause: Option<coroutine::Pause>,
+    /// The empty buffer of the function that was resumed last, for the next one that is suspended.
+    spare_registers: Vec<JsValue>,
+    async_context: JsValue,
+    pub(crate) last_thrown: Option<unwind::Thrown>,
+    pub(crate) is_preparing_stack: bool,
+    pub(crate) promise_hooks: PromiseHooks,
+    pub(crate) random: Random,
+    pub(crate) interrupts: Interrupts,
+    pub(crate) memory: Memory,
+}
+
+impl Vm {
+    pub(crate) fn new(realm: Realm, owner: boa_gc::Owner) -> Self {
+        Self {
+            stack: stack::Stack::new(),
+            realm,
+            outer_realms: Vec::new(),
+            result: JsValue::undefined(),
+            exception: None,
+            pause: None,
+            spare_registers: Vec::new(),
+            async_context: JsValue::undefined(),
+            last_thrown: None,
+            is_preparing_stack: false,
+            promise_hooks: PromiseHooks::default(),
+            random: Random::default(),
+            interrupts: Interrupts::default(),
+            memory: Memory::new(owner),
+        }
+    }
+}
+
+impl Context {
+    /// The host's value for the task that is running. Promise reactions and `await` carry it along.
+    #[inline]
+    #[must_use]
+    pub fn async_context(&self) -> &JsValue {
+        &self.vm.async_context
+    }
+
+    /// Replaces the [async context](Self::async_context), and returns the old one.
+    #[inline]
+    pub fn set_async_context(&mut self, value: JsValue) -> JsValue {
+        mem::replace(&mut self.vm.async_context, value)
+    }
+
+    /// Lets go of the values that the calls in progress have finished with, so that a collection can free them.
+    pub fn release_temporaries(&mut self) {
+        self.vm.stack.clear_unused();
+    }
+}
