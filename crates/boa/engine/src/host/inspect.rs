@@ -91,7 +91,7 @@ const KINDS: &[(Test, Kind)] = &[
 #[must_use]
 pub fn kind(object: &JsObject) -> Kind {
     if let Some(function) = object.downcast_ref::<OrdinaryFunction>() {
-        return match (function.code.is_async(), function.code.is_generator()) {
+        return match (function.code.function.is_async(), function.code.function.is_generator()) {
             (false, false) => Kind::Function,
             (false, true) => Kind::GeneratorFunction,
             (true, false) => Kind::AsyncFunction,

@@ -80,6 +80,18 @@ impl Context {
         if self.interrupt_handle().is_requested() { self.handle_interrupt() } else { Ok(()) }
     }
 
+    /// Runs `work`, which asks now and then whether to stop. If an interrupt ends it, that error is the result.
+    pub(crate) fn interruptibly<T>(&mut self, work: impl FnOnce(coil_compiler::Interrupt<'_>) -> T) -> JsResult<T> {
+        let mut polled = Ok(());
+        let result = work(&mut || {
+            if polled.is_ok() {
+                polled = self.poll_interrupt();
+            }
+            polled.is_err()
+        });
+        polled.map(|()| result)
+    }
+
     /// Ends the running script. Return the error, which no `catch` or `finally` sees.
     ///
     /// Until [`cancel_termination`](Self::cancel_termination), every call and loop fails in the same way,

@@ -4,7 +4,7 @@
 //! [`Context`](crate::Context), and loading without jobs on [`Module`](crate::Module).
 
 mod bytes;
-mod compile;
+pub(crate) mod compile;
 mod inspect;
 mod instances;
 mod interrupt;
@@ -24,7 +24,7 @@ pub use inspect::{
 pub use instances::objects_inheriting;
 pub use interrupt::InterruptHandle;
 pub(crate) use interrupt::{BLOCKING_SLICE, Interrupts};
-pub use native_stack::{with_room, with_room_for_source};
+pub use native_stack::with_room;
 pub(crate) use promise_hook::PromiseHooks;
 pub use promise_hook::{PromiseEvent, PromiseHook};
 pub use sandbox::create_sandbox_realm;

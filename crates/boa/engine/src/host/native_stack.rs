@@ -32,8 +32,3 @@ pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(CALL_ROOM, SEGMENT, work)
 }
 
-/// Parses or compiles a source of `length` characters, with room for the deepest tree that it could hold.
-pub fn with_room_for_source<T>(length: usize, work: impl FnOnce() -> T) -> T {
-    let room = boa_parser::parser::stack_for_source(length);
-    stacker::maybe_grow(room, room, work)
-}

@@ -2,7 +2,6 @@
 
 use std::{path::Path, rc::Rc};
 
-use boa_ast::Position;
 
 use crate::{
     Context, JsObject, JsString, JsValue,
@@ -11,7 +10,7 @@ use crate::{
         function::OrdinaryFunction,
         promise::awaiters::awaiters,
     },
-    vm::{CodeBlock, SourcePath, TraceFrame},
+    vm::{Code, TraceFrame},
 };
 
 /// A place in a function.
@@ -30,27 +29,24 @@ pub struct CallSite {
 }
 
 impl CallSite {
-    /// The place of the instruction that ends at `pc`.
-    pub(crate) fn of_instruction(code: &CodeBlock, pc: u32) -> Self {
-        Self::at(code, position_of(code, pc))
+    /// The place of the instruction that has a byte at `address`.
+    pub(crate) fn of_instruction(code: &Code, address: u32) -> Self {
+        Self::at(code, code.function.offset_at(address))
     }
 
-    fn at(code: &CodeBlock, position: Position) -> Self {
-        let (line, column) = code.source_info().text_spanned().source_text().shifted(position);
-        Self { function_name: code.name().clone(), path: path_of(code), line, column, is_native: false }
-    }
-}
-
-fn path_of(code: &CodeBlock) -> Option<Rc<Path>> {
-    match code.path() {
-        SourcePath::Path(path) => Some(path.clone()),
-        _ => code.source_info().text_spanned().source_text().path(),
+    fn at(code: &Code, offset: u32) -> Self {
+        let (line, column) = code.unit.shifted(code.function.source().locate(offset));
+        Self { function_name: code.function.name(), path: code.unit.path.clone(), line, column, is_native: false }
     }
 }
 
-fn position_of(code: &CodeBlock, pc: u32) -> Position {
-    let info = code.source_info();
-    info.map().find(pc.saturating_sub(1)).unwrap_or_else(|| info.text_spanned().start())
+
+/// The text of the line that has the instruction at `address`.
+fn source_line(code: &Code, address: u32) -> String {
+    let (source, offset) = (code.function.source(), code.function.offset_at(address));
+    let rest = source.text().slice((offset - source.locate(offset).1) as usize, source.text().len());
+    let len = rest.iter().position(|unit| matches!(unit, 0x0A | 0x0D | 0x2028 | 0x2029));
+    rest.slice(0, len.unwrap_or(rest.len())).to_std_string_lossy()
 }
 
 /// Where an exception was thrown.
@@ -67,9 +63,8 @@ impl Context {
     #[must_use]
     pub fn last_throw_site(&self) -> Option<ThrowSite> {
         let thrown = self.vm.last_thrown.as_ref()?;
-        let position = position_of(&thrown.code, thrown.pc);
-        let source_line = thrown.code.source_info().text_spanned().source_text().line(position.line_number());
-        Some(ThrowSite { site: CallSite::at(&thrown.code, position), source_line })
+        let site = CallSite::of_instruction(&thrown.code, thrown.address);
+        Some(ThrowSite { site, source_line: source_line(&thrown.code, thrown.address) })
     }
 }
 
@@ -83,7 +78,7 @@ pub fn current_stack(context: &Context, limit: usize) -> Vec<CallSite> {
 pub fn find_call(context: &Context, limit: usize, is_wanted: impl Fn(&Path) -> bool) -> Option<CallSite> {
     let mut calls = context.vm.trace().take(limit);
     let found =
-        calls.find(|call| call.code.as_deref().and_then(path_of).is_some_and(|path| is_wanted(&path)));
+        calls.find(|call| call.code().and_then(|code| code.unit.path.as_deref()).is_some_and(&is_wanted));
     found.map(|call| call.site())
 }
 
@@ -102,13 +97,12 @@ pub fn add_awaiters(error: &JsValue, promise: &JsObject, context: &Context) {
 #[must_use]
 pub fn function_location(function: &JsObject) -> Option<CallSite> {
     let code = &function.downcast_ref::<OrdinaryFunction>()?.code;
-    Some(CallSite::at(code, code.source_info().text_spanned().start()))
+    Some(CallSite::at(code, code.function.range().start))
 }
 
 /// The text of the line that is at `index` in the [current stack](current_stack).
 #[must_use]
 pub fn frame_source_line(context: &Context, index: usize) -> Option<String> {
     let frame = context.vm.trace().nth(index)?;
-    let code = frame.code.as_ref()?;
-    Some(code.source_info().text_spanned().source_text().line(position_of(code, frame.pc).line_number()))
+    Some(source_line(frame.code()?, frame.address))
 }

@@ -9,7 +9,7 @@ pub(crate) mod bigint;
 pub(crate) mod date;
 pub(crate) mod define;
 pub(crate) mod dispose;
-pub(crate) mod dynamic_function;
+
 pub(crate) mod iteration;
 pub(crate) mod json;
 pub(crate) mod math;

@@ -88,7 +88,8 @@ impl Suspended {
 impl Context {
     /// The promise of the running async function, or the object of the running async generator.
     pub(crate) fn running_coroutine(&self) -> Option<JsObject> {
-        self.vm.stack.top().coroutine()
+        let frame = self.vm.stack.top();
+        frame.values().get(usize::from(frame.body()?.bytecode.coroutine?.0))?.as_object()
     }
 
     /// Takes the first `live` registers and the scope of the running frame, which must be left straight afterwards.
@@ -178,10 +179,3 @@ fn deliver(
     Ok(())
 }
 
-impl Frame {
-    pub(super) fn coroutine(&self) -> Option<JsObject> {
-        // Until the first instruction has run, the register of an async function is stale.
-        let body = self.body().filter(|body| self.pc != body.start)?;
-        self.values().get(usize::from(body.bytecode.coroutine?.0))?.as_object()
-    }
-}

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use boa_ast::scope::BindingLocator;
+use coil_compiler::Culprit;
 
 use crate::{
     Context, JsError, JsObject, JsString, JsValue, JsVariant,
@@ -27,7 +27,7 @@ pub(crate) fn function_name(function: &JsObject) -> Option<JsString> {
 pub(crate) fn is_sloppy_function(value: &JsValue) -> bool {
     let function = value.as_object().filter(JsObject::is_constructor);
     function.is_some_and(|function| {
-        function.downcast_ref::<OrdinaryFunction>().is_some_and(|own| !own.code.strict())
+        function.downcast_ref::<OrdinaryFunction>().is_some_and(|own| !own.code.function.is_strict())
     })
 }
 
@@ -38,9 +38,7 @@ pub(crate) fn describe(value: &JsValue) -> String {
         JsVariant::Object(object) if object.is_array() => "[object Array]".to_owned(),
         JsVariant::Object(object) => object
             .downcast_ref::<OrdinaryFunction>()
-            .and_then(|function| {
-                function.code.source_info().text_spanned().to_code_points().map(String::from_utf16_lossy)
-            })
+            .map(|function| function.code.text().to_std_string_lossy())
             .unwrap_or_else(|| format!("#<{}>", class_name(&object).display_lossy())),
         _ => value.display().to_string(),
     }
@@ -91,62 +89,87 @@ pub(crate) fn not_defined(name: &dyn Display) -> JsError {
 }
 
 #[cold]
-pub(crate) fn undeclared_private(name: &JsString, is_write: bool) -> JsError {
-    let (verb, preposition) = if is_write { ("write", "to") } else { ("read", "from") };
-    let name = name.display_lossy();
-    js_error!(TypeError: "Cannot {} private member #{} {} an object whose class did not declare it", verb, name, preposition)
+pub(crate) fn failed_deletion(object: &JsObject, key: &PropertyKey) -> JsError {
+    if object.is::<Proxy>() {
+        return js_error!(TypeError: "'deleteProperty' on proxy: trap returned falsish for property '{}'", key);
+    }
+    js_error!(TypeError: "Cannot delete property '{}' of {}", key, describe(&object.clone().into()))
 }
 
-/// The error for a variable that has no value.
 #[cold]
-pub(crate) fn unavailable(binding: &BindingLocator) -> JsError {
-    let name = binding.name().display_lossy();
-    if binding.is_global() {
-        not_defined(&name)
-    } else {
-        js_error!(ReferenceError: "Cannot access '{}' before initialization", name)
+pub(crate) fn not_an_iterator_result(value: &JsValue) -> JsError {
+    js_error!(TypeError: "Iterator result {} is not an object", describe(value))
+}
+
+/// The error for a variable that has no value yet.
+#[cold]
+pub(crate) fn uninitialized(name: &PropertyKey) -> JsError {
+    if matches!(name, PropertyKey::String(name) if *name == "this") {
+        return js_error!(ReferenceError: "Must call super constructor in derived class before accessing 'this' or returning from derived constructor");
     }
+    js_error!(ReferenceError: "Cannot access '{}' before initialization", name)
 }
 
 impl Context {
-    /// The text of the expression that the running instruction works on, if the compiler noted it.
-    fn culprit(&self) -> Option<&str> {
-        let frame = self.vm.frame();
-        frame.code_block.culprits.at(frame.pc).filter(|_| self.vm.running_native().is_none())
+    /// The expression that the running instruction works on, unless a native function is running.
+    fn culprit(&self) -> Option<Culprit> {
+        let frame = self.vm.stack.top();
+        frame.body()?.function.culprit_at(frame.address())
     }
 
     fn culprit_or(&self, value: &JsValue) -> String {
-        let quoted = || if value.is_string() { format!("\"{}\"", describe(value)) } else { describe(value) };
-        self.culprit().map_or_else(quoted, str::to_owned)
+        match self.culprit() {
+            Some(Culprit::Value(text) | Culprit::Result(text) | Culprit::Destructured { text, .. }) => text,
+            None if value.is_string() => format!("\"{}\"", describe(value)),
+            None => describe(value),
+        }
     }
 
     #[cold]
     pub(crate) fn not_a_function(&self, value: &JsValue) -> JsError {
-        js_error!(TypeError: "{} is not a function", self.culprit_or(value))
+        match self.culprit() {
+            Some(Culprit::Result(text)) => not_a_source(&text),
+            _ => js_error!(TypeError: "{} is not a function", self.culprit_or(value)),
+        }
     }
 
+    /// Under `super(…)`, `target` is not the `value` itself.
     #[cold]
-    pub(crate) fn not_a_constructor(&self, value: &JsValue) -> JsError {
-        js_error!(TypeError: "{} is not a constructor", self.culprit_or(value))
+    pub(crate) fn not_a_constructor(&self, value: &JsValue, target: &JsValue) -> JsError {
+        let Some(class) = target.as_object().filter(|_| !target.is_identical(value)) else {
+            return js_error!(TypeError: "{} is not a constructor", self.culprit_or(value));
+        };
+        let parent = value.as_object().map_or(Some(js_string!("null")), |parent| function_name(&parent));
+        let parent = parent.unwrap_or(js_string!("null")).to_std_string_lossy();
+        match function_name(&class) {
+            Some(class) => js_error!(TypeError: "Super constructor {} of {} is not a constructor", parent, class.display_lossy()),
+            None => js_error!(TypeError: "Super constructor {} of anonymous class is not a constructor", parent),
+        }
     }
 
     #[cold]
     pub(crate) fn not_iterable(&self, value: &JsValue) -> JsError {
         match self.culprit() {
-            Some(culprit) => js_error!(TypeError: "{} is not iterable", culprit),
+            Some(Culprit::Result(text)) => not_a_source(&text),
+            Some(_) => js_error!(TypeError: "{} is not iterable", self.culprit_or(value)),
             None => js_error!(
-                TypeError: "{} is not iterable (cannot read property Symbol(Symbol.iterator))",
-                describe_with_type(value)
+                TypeError: "{} is not iterable (cannot read property Symbol(Symbol.iterator))", describe_with_type(value)
             ),
         }
     }
 
-    /// The culprit of an object pattern is the start of the message, up to the value's name.
     #[cold]
     pub(crate) fn cannot_destructure(&self, value: &JsValue) -> JsError {
-        let fallback = format!("'{}'", describe(value));
-        js_error!(TypeError: "Cannot destructure {} as it is {}.", self.culprit().unwrap_or(&fallback), describe(value))
+        let property = match self.culprit() {
+            Some(Culprit::Destructured { key: Some(key), .. }) => format!("property '{key}' of "),
+            _ => String::new(),
+        };
+        js_error!(TypeError: "Cannot destructure {}'{}' as it is {}.", property, self.culprit_or(value), describe(value))
     }
+}
+
+fn not_a_source(callee: &str) -> JsError {
+    js_error!(TypeError: "{} is not a function or its return value is not iterable", callee)
 }
 
 /// For a callback that a builtin was given.

@@ -24,7 +24,7 @@ pub(crate) use self::{
     unit::Unit,
 };
 use crate::{
-    Context, JsError, JsValue,
+    Context, JsError, JsObject, JsValue,
     host::{Interrupts, PromiseHooks, memory::Memory, random::Random},
     realm::Realm,
 };
@@ -34,6 +34,7 @@ pub(crate) struct Vm {
     stack: stack::Stack,
     /// The realm of the running function.
     pub(crate) realm: Realm,
+    pub(crate) first_realm: Realm,
     /// For each frame that changed the realm, the one to go back to.
     outer_realms: Vec<Realm>,
     /// What the frame that native code called has returned, until the interpreter hands it over.
@@ -45,6 +46,8 @@ pub(crate) struct Vm {
     /// The empty buffer of the function that was resumed last, for the next one that is suspended.
     spare_registers: Vec<JsValue>,
     async_context: JsValue,
+    /// The promise or the async generator whose result the running job works towards.
+    task: Option<JsObject>,
     pub(crate) last_thrown: Option<unwind::Thrown>,
     pub(crate) is_preparing_stack: bool,
     pub(crate) promise_hooks: PromiseHooks,
@@ -57,13 +60,14 @@ impl Vm {
     pub(crate) fn new(realm: Realm, owner: boa_gc::Owner) -> Self {
         Self {
             stack: stack::Stack::new(),
-            realm,
-            outer_realms: Vec::new(),
+            first_realm: realm.clone(),
+ realm, outer_realms: Vec::new(),
             result: JsValue::undefined(),
             exception: None,
             pause: None,
             spare_registers: Vec::new(),
             async_context: JsValue::undefined(),
+ task: None,
             last_thrown: None,
             is_preparing_stack: false,
             promise_hooks: PromiseHooks::default(),

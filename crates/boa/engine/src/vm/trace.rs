@@ -5,7 +5,7 @@ use coil_compiler::Kind;
 
 use super::{Code, Vm, messages, stack::Flags};
 use crate::{
-    JsObject, JsString, JsValue,
+    Context, JsObject, JsString, JsValue,
     builtins::{
         Reflect,
         function::{BuiltInFunctionObject, OrdinaryFunction},
@@ -85,9 +85,19 @@ impl Vm {
         calls.filter(|call| !call.only_forwards())
     }
 
-    /// The suspended functions that await the outermost call, innermost first.
+    /// The suspended functions that await the running job, innermost first.
     pub(crate) fn awaiters(&self) -> impl Iterator<Item = TraceFrame> {
-        let outermost = self.stack.frames().first();
-        awaiters(outermost.and_then(|frame| promise_of(frame.coroutine()?)))
+        awaiters(self.task.clone().and_then(promise_of))
+    }
+}
+
+impl Context {
+    /// Runs `job`, whose stack traces go on with the functions that await `task`.
+    #[inline]
+    pub(crate) fn working_towards<T>(&mut self, task: Option<JsObject>, job: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.vm.task, task);
+        let result = job(self);
+        self.vm.task = outer;
+        result
     }
 }

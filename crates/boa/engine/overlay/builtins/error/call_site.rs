@@ -8,7 +8,7 @@ use crate::{
     js_error, js_string,
     object::FunctionObjectBuilder,
     property::{PropertyDescriptor, PropertyKey},
-    vm::{SourcePath, TraceFrame, messages},
+    vm::{TraceFrame, messages},
 };
 
 #[derive(Debug, Trace, Finalize, JsData)]
@@ -20,17 +20,17 @@ const METHODS: [(&str, Method); 22] = [
     ("getColumnNumber", |frame, _| position(frame, frame.site().column)),
     ("getEnclosingColumnNumber", |frame, _| position(frame, enclosing(frame).map_or(1, |site| site.column))),
     ("getEnclosingLineNumber", |frame, _| position(frame, enclosing(frame).map_or(1, |site| site.line))),
-    ("getEvalOrigin", |_, _| JsValue::undefined()),
+    ("getEvalOrigin", |frame, _| eval_origin(frame).map(|origin| js_string!(origin).into()).unwrap_or_default()),
     ("getFileName", file_name),
     ("getFunction", |frame, _| {
-        frame.function.clone().filter(|_| is_sloppy(frame)).map(Into::into).unwrap_or_default()
+        frame.function().cloned().filter(|_| is_sloppy(frame)).map(Into::into).unwrap_or_default()
     }),
-    ("getFunctionName", |frame, _| or_null(frame.function_name())),
+    ("getFunctionName", |frame, _| or_null(stack_name(frame))),
     ("getLineNumber", |frame, _| position(frame, frame.site().line)),
     ("getMethodName", |frame, _| or_null(method_name(frame))),
-    ("getPosition", |_, _| 0.into()),
-    ("getPromiseIndex", |_, _| JsValue::null()),
-    ("getScriptNameOrSourceURL", file_name),
+    ("getPosition", |frame, _| frame.code().map_or(0, |code| code.function.offset_at(frame.address)).into()),
+    ("getPromiseIndex", |frame, _| promise_index(frame).map_or(JsValue::null(), Into::into)),
+    ("getScriptNameOrSourceURL", |frame, context| source_url(frame).map_or_else(|| file_name(frame, context), Into::into)),
     ("getScriptHash", |_, _| js_string!().into()),
     ("getThis", |frame, _| if is_sloppy(frame) { frame.this.clone() } else { JsValue::undefined() }),
     ("getTypeName", |frame, context| or_null(type_name(frame, context))),
@@ -38,7 +38,7 @@ const METHODS: [(&str, Method); 22] = [
     ("isConstructor", |frame, _| frame.is_construct.into()),
     ("isEval", |frame, _| is_eval(frame).into()),
     ("isNative", |_, _| false.into()),
-    ("isPromiseAll", |_, _| false.into()),
+    ("isPromiseAll", |frame, _| (promise_index(frame).is_some() && frame.function_name().is_some_and(|name| name == "all")).into()),
     ("isToplevel", |frame, context| is_top_level(frame, context).into()),
     ("toString", |frame, context| js_string!(describe(frame, context)).into()),
 ];
@@ -82,24 +82,62 @@ fn or_null(text: Option<JsString>) -> JsValue {
 }
 
 fn position(frame: &TraceFrame, number: u32) -> JsValue {
-    if frame.code.is_some() { number.into() } else { JsValue::null() }
+    if frame.code().is_some() { number.into() } else { JsValue::null() }
 }
 
 fn enclosing(frame: &TraceFrame) -> Option<CallSite> {
-    host::function_location(frame.function.as_ref()?)
+    host::function_location(frame.function()?)
 }
 
 fn file_name(frame: &TraceFrame, _: &Context) -> JsValue {
-    let absent = if frame.code.is_some() { JsValue::undefined() } else { JsValue::null() };
+    let absent = if frame.code().is_some() { JsValue::undefined() } else { JsValue::null() };
     frame.site().path.map_or(absent, |path| js_string!(&*path.to_string_lossy()).into())
 }
 
 fn is_sloppy(frame: &TraceFrame) -> bool {
-    frame.code.as_ref().is_some_and(|code| !code.strict())
+    frame.code().is_some_and(|code| !code.function.is_strict())
 }
 
 fn is_eval(frame: &TraceFrame) -> bool {
-    frame.code.as_ref().is_some_and(|code| *code.path() == SourcePath::Eval)
+    frame.code().is_some_and(|code| code.unit.is_eval)
+}
+
+fn stack_name(frame: &TraceFrame) -> Option<JsString> {
+    // The function that `new Function` makes is `anonymous` only by its property.
+    let is_dynamic = |code: &boa_gc::Gc<crate::vm::Code>| code.function.range().start == 1 && code.function.name() == "anonymous";
+    let name = frame.function_name().filter(|name| !(is_eval(frame) && *name == "anonymous" && frame.code().is_some_and(is_dynamic)));
+    name.or_else(|| is_eval(frame).then_some(js_string!("eval")))
+}
+
+fn source_url(frame: &TraceFrame) -> Option<JsString> {
+    frame.code()?.function.source().source_url().cloned()
+}
+
+/// Which of its promises a combinator such as `Promise.all` is waiting for.
+fn promise_index(frame: &TraceFrame) -> Option<u32> {
+    (frame.is_async && frame.code().is_none()).then_some(frame.address)
+}
+
+/// Where the source of the frame's function was evaluated: `eval at f (file.js:1:2)`.
+fn eval_origin(frame: &TraceFrame) -> Option<String> {
+    let evaluators = std::iter::successors(Some(frame), |frame| frame.code()?.unit.evaluator.as_ref());
+    let (mut text, mut depth, mut inner) = (String::new(), 0, Some(frame).filter(|frame| is_eval(frame))?);
+    for evaluator in evaluators.skip(1) {
+        if source_url(inner).is_some() {
+            break;
+        }
+        let name = evaluator.function_name().unwrap_or(js_string!("<anonymous>"));
+        text += &format!("eval at {} (", name.display_lossy());
+        (inner, depth) = (evaluator, depth + 1);
+    }
+    let site = inner.site();
+    match (source_url(inner), &site.path) {
+        (Some(url), _) if is_eval(inner) => text += &url.to_std_string_lossy(),
+        (_, Some(path)) => text += &format!("{}:{}:{}", path.display(), site.line, site.column),
+        _ if depth == 0 => text += "eval at <anonymous>",
+        _ => text += "unknown source",
+    }
+    Some(text + &")".repeat(depth))
 }
 
 fn is_top_level(frame: &TraceFrame, context: &Context) -> bool {
@@ -126,7 +164,7 @@ fn type_name(frame: &TraceFrame, context: &Context) -> Option<JsString> {
 
 /// The key under which the receiver has the function.
 fn method_name(frame: &TraceFrame) -> Option<JsString> {
-    let (this, function) = (frame.this.as_object()?, JsValue::from(frame.function.clone()?));
+    let (this, function) = (frame.this.as_object()?, JsValue::from(frame.function()?.clone()));
     if let Some(name) = frame.function_name() {
         let key = PropertyKey::from(name.clone());
         if this.data_property(&key).is_some_and(|value| value.is_identical(&function)) {
@@ -146,22 +184,26 @@ fn method_name(frame: &TraceFrame) -> Option<JsString> {
 
 /// One line of a stack, after the word "at".
 pub(super) fn describe(frame: &TraceFrame, context: &Context) -> String {
+    if let Some(index) = promise_index(frame) {
+        return format!("async Promise.{} (index {index})", frame.function_name().unwrap_or_default().display_lossy());
+    }
     let call = describe_call(frame, context);
     if frame.is_async { format!("async {call}") } else { call }
 }
 
 fn describe_call(frame: &TraceFrame, context: &Context) -> String {
     let site = frame.site();
-    let location = match &site.path {
+    let file = source_url(frame).map(|url| url.to_std_string_lossy());
+    let file = file.or_else(|| site.path.as_ref().map(|path| path.display().to_string()));
+    let location = match file.or_else(|| eval_origin(frame).map(|origin| format!("{origin}, <anonymous>"))) {
         _ if site.is_native => "<anonymous>".to_owned(),
-        Some(path) => format!("{}:{}:{}", path.display(), site.line, site.column),
-        None => format!("<anonymous>:{}:{}", site.line, site.column),
+        file => format!("{}:{}:{}", file.as_deref().unwrap_or("<anonymous>"), site.line, site.column),
     };
-    let name = frame.function_name().map(|name| name.to_std_string_lossy());
+    let name = stack_name(frame).map(|name| name.to_std_string_lossy());
     let callee = match (type_name(frame, context), name) {
         (_, name) if frame.is_construct => format!("new {}", name.as_deref().unwrap_or("<anonymous>")),
         (None, Some(name)) => name,
-        (None, None) if is_eval(frame) => "eval".to_owned(),
+        
         (None, None) => return location,
         (Some(class), name) => method(&class.to_std_string_lossy(), name, method_name(frame)),
     };
@@ -171,6 +213,6 @@ fn describe_call(frame: &TraceFrame, context: &Context) -> String {
 fn method(class: &str, name: Option<String>, key: Option<JsString>) -> String {
     let key = key.map(|key| key.to_std_string_lossy());
     let Some(name) = name else { return format!("{class}.{}", key.as_deref().unwrap_or("<anonymous>")) };
-    let alias = key.filter(|key| *key != name).map(|key| format!(" [as {key}]")).unwrap_or_default();
+    let alias = key.filter(|key| *key != name && !name.ends_with(&format!(".{key}")) && !name.ends_with(&format!(" {key}"))).map(|key| format!(" [as {key}]")).unwrap_or_default();
     if name.contains([' ', '.', '#']) { format!("{name}{alias}") } else { format!("{class}.{name}{alias}") }
 }

@@ -66,7 +66,7 @@ pub(crate) fn capture(object: &JsObject, boundary: Option<&JsObject>, context: &
     let limit = frame_limit(context);
     let mut calls = context.vm.trace().chain(context.vm.awaiters());
     if let Some(boundary) = boundary {
-        calls.find(|frame| frame.function.as_ref() == Some(boundary));
+        calls.find(|frame| frame.function() == Some(boundary));
     }
     let frames = calls.take(limit.unwrap_or(0)).collect();
     let captured = CapturedStack { frames, value: limit.is_none().then(JsValue::undefined) };
@@ -87,7 +87,7 @@ pub(super) fn capture_in_constructor(
     // `Reflect.construct` can name a `new.target` that is not running.
     let new_target = new_target.as_object();
     let is_running =
-        context.vm.trace().take_while(|frame| frame.is_construct).any(|frame| frame.function == new_target);
+        context.vm.trace().take_while(|frame| frame.is_construct).any(|frame| frame.function() == new_target.as_ref());
     let boundary = if is_running { new_target } else { context.vm.running_native() };
     capture(error, boundary.as_ref(), context)
 }
@@ -141,11 +141,20 @@ fn get_stack(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<J
     Ok(value)
 }
 
+/// The `Error` of the error's own realm and its `prepareStackTrace`, or else those of the first realm.
+fn find_hook(context: &mut Context) -> JsResult<Option<(JsObject, JsObject)>> {
+    for realm in [context.realm().clone(), context.vm.first_realm.clone()] {
+        let constructor = realm.intrinsics().constructors().error().constructor();
+        if let Some(hook) = constructor.get(js_string!("prepareStackTrace"), context)?.as_callable() {
+            return Ok(Some((constructor, hook)));
+        }
+    }
+    Ok(None)
+}
+
 fn prepare(error: &JsObject, frames: Vec<TraceFrame>, context: &mut Context) -> JsResult<JsValue> {
-    let constructor = context.intrinsics().constructors().error().constructor();
-    let hook = constructor.get(js_string!("prepareStackTrace"), context)?.as_callable();
     // A stack that is read inside the hook gets the usual text.
-    let Some(hook) = hook.filter(|_| !context.vm.is_preparing_stack) else {
+    let Some((constructor, hook)) = find_hook(context)?.filter(|_| !context.vm.is_preparing_stack) else {
         return format(error, &frames, context).map(JsValue::from);
     };
     let sites: Vec<_> = frames.into_iter().map(|frame| call_site::create(frame, context).into()).collect();

@@ -1,21 +1,25 @@
 //! The suspended functions that wait for a promise, which a stack trace shows as `async` frames.
 
-use super::Promise;
-use super::reactions::{Derived, Reaction, Waiter};
+use super::{
+    Promise,
+    capability::Unresolved,
+    combinators::Element,
+    reactions::{Derived, Reaction, Waiter},
+};
 use crate::{
-    JsObject, JsValue,
-    vm::{CallFrame, Stack, TraceFrame},
+    JsObject, builtins::async_generator::AsyncGenerator, native_function::NativeFunctionObject, vm::TraceFrame,
 };
 
 /// A cycle of promises that wait for each other must not keep a trace from ending.
 const MOST_LINKS: usize = 1000;
 
-/// The promise of a frame, if it is that of an async function.
-pub(crate) fn promise_of(frame: &CallFrame, stack: &Stack) -> Option<JsObject<Promise>> {
-    let code = Some(frame.code_block()).filter(|code| code.is_async() && !code.is_async_generator());
-    let register =
-        code.and(stack.get_register(frame, CallFrame::PROMISE_CAPABILITY_PROMISE_REGISTER_INDEX))?;
-    register.as_promise_object()
+/// `coroutine` if it is a promise, and otherwise the one that it, an async generator, settles next.
+pub(crate) fn promise_of(coroutine: JsObject) -> Option<JsObject<Promise>> {
+    let generator = match coroutine.downcast() {
+        Ok(promise) => return Some(promise),
+        Err(other) => other.downcast::<AsyncGenerator>().ok()?,
+    };
+    generator.try_borrow().ok()?.data().current_promise()
 }
 
 /// The function that awaits `promise`, the one that awaits that function, and so on while there is only one.
@@ -28,23 +32,29 @@ pub(crate) fn awaiters(mut promise: Option<JsObject<Promise>>) -> impl Iterator<
     links.take(MOST_LINKS).flatten()
 }
 
-fn follow(promise: &JsObject<Promise>) -> Option<(Option<TraceFrame>, Option<JsObject<Promise>>)> {
-    match &promise.try_borrow().ok()?.data().reactions[..] {
-        [Reaction { waiter: Waiter::Then(_, _, Derived::Native(next)), .. }] => {
-            Some((None, Some(next.clone())))
+type Link = (Option<TraceFrame>, Option<JsObject<Promise>>);
+
+fn follow(promise: &JsObject<Promise>) -> Option<Link> {
+    let promise = promise.try_borrow().ok()?;
+    let [Reaction { waiter, .. }] = &promise.data().reactions[..] else { return None };
+    match waiter {
+        Waiter::Await(function) => Some((function.as_awaiter(), function.coroutine().and_then(promise_of))),
+        Waiter::Then(on_fulfilled, on_rejected, derived) => {
+            let mut handlers = [on_fulfilled, on_rejected].into_iter().flatten();
+            let through = handlers.clone().find_map(|handler| through_combinator(handler));
+            let through = through.or_else(|| through_resolver(handlers.next().filter(|_| on_fulfilled.is_some())?));
+            through.or_else(|| if let Derived::Native(next) = derived { Some((None, Some(next.clone()))) } else { None })
         }
-        [Reaction { waiter: Waiter::Await(function), .. }] => {
-            let (frame, stack) = (function.call_frame.as_ref()?, &function.stack);
-            let awaiter = TraceFrame {
-                code: Some(frame.code_block.clone()),
-                pc: frame.pc,
-                function: JsValue::as_object(stack.at(frame.this_index() + 1)),
-                this: stack.at(frame.this_index()).clone(),
-                is_construct: false,
-                is_async: true,
-            };
-            Some((Some(awaiter), promise_of(frame, stack)))
-        }
-        _ => None,
     }
+}
+
+fn through_combinator(handler: &JsObject) -> Option<Link> {
+    let Element { gathering, index, .. } = handler.immutable_data::<NativeFunctionObject>()?.f.captures()?;
+    let frame = gathering.function.clone().map(|function| TraceFrame::awaiter(function, gathering.class.clone(), *index as u32));
+    Some((frame, gathering.capability.promise.clone().downcast().ok()))
+}
+
+fn through_resolver(handler: &JsObject) -> Option<Link> {
+    let Unresolved(promise) = handler.immutable_data::<NativeFunctionObject>()?.f.captures()?;
+    Some((None, promise.borrow().clone()))
 }

@@ -10,29 +10,18 @@ use super::{
 };
 use crate::{
     Context, JsObject, JsResult, JsValue,
-    builtins::{async_generator::AsyncGenerator, generator::GeneratorContext},
     object::{CONSTRUCTOR, JsFunction},
-    vm::CallFrame,
+    vm::coroutine::Suspended,
 };
 
-/// The promise that the running async function or async generator settles next.
-fn running_promise(context: &Context) -> Option<JsObject<Promise>> {
-    let (frame, stack) = (context.vm.frame(), &context.vm.stack);
-    if !frame.code_block().is_async_generator() {
-        return promise_of(frame, stack);
-    }
-    let generator =
-        stack.get_register(frame, CallFrame::ASYNC_GENERATOR_OBJECT_REGISTER_INDEX)?.as_object()?;
-    generator.downcast_ref::<AsyncGenerator>()?.current_promise()
-}
 
 impl Promise {
     /// [`await_value`](Self::await_value) while a hook is installed.
     #[cold]
-    pub(super) fn await_with_hook(value: JsValue, context: &mut Context) -> JsResult<()> {
-        let promise = Self::awaitable(value, running_promise(context).as_ref(), context)?;
+    pub(super) fn await_with_hook(value: JsValue, suspend: impl FnOnce(&mut Context) -> Suspended, context: &mut Context) -> JsResult<()> {
+        let promise = Self::awaitable(value, context.running_coroutine().and_then(promise_of).as_ref(), context)?;
         let stand_in = Self::stand_in(&promise, context);
-        let waiter = Waiter::Await(GeneratorContext::from_current(context, None));
+        let waiter = Waiter::Await(suspend(context));
         Self::wait_as(&promise, waiter, stand_in, context);
         Ok(())
     }

@@ -3,20 +3,20 @@
 //! The order of jobs is the specification's. The functions and promises that it makes along the way
 //! are made only where a script or the promise hook could see them.
 
-use std::{cell::Cell, mem};
+use std::mem;
 
-use boa_gc::{Finalize, Gc, Trace};
+use boa_gc::{Finalize, Trace};
 
 use super::{OperationType, Promise, PromiseCapability, PromiseState, ResolvingFunctions};
 use crate::{
-    Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction,
-    builtins::{async_generator::AsyncGenerator, generator::GeneratorContext},
+    Context, JsError, JsObject, JsResult, JsValue,
+    builtins::async_generator::AsyncGenerator,
     context::intrinsics::StandardConstructors,
     host::PromiseEvent,
     job::PromiseJob,
     js_error, js_string,
-    object::{CONSTRUCTOR, FunctionObjectBuilder, JsFunction},
-    vm::{CompletionRecord, GeneratorResumeKind},
+    object::{CONSTRUCTOR, JsFunction},
+    vm::{CompletionRecord, coroutine::Suspended},
 };
 
 /// A value, or the reason for a rejection.
@@ -35,7 +35,7 @@ pub(super) enum Derived {
 #[boa_gc(unsafe_no_drop)]
 pub(super) enum Waiter {
     Then(Option<JsFunction>, Option<JsFunction>, Derived),
-    Await(GeneratorContext),
+    Await(Suspended),
 }
 
 /// Something that waits for a promise.
@@ -102,7 +102,8 @@ impl Waiter {
         report(PromiseEvent::Before, context);
         let outcome = match (outcome, on_fulfilled, on_rejected) {
             (Ok(value), Some(handler), _) | (Err(value), _, Some(handler)) => {
-                caught(handler.call(&JsValue::undefined(), &[value], context), context)?
+                let call = |context: &mut Context| handler.call(&JsValue::undefined(), &[value], context);
+                caught(context.working_towards(derived.promise().map(JsObject::upcast), call), context)?
             }
             (outcome, ..) => outcome,
         };
@@ -113,18 +114,17 @@ impl Waiter {
 }
 
 /// Fails only with an error that cannot be caught.
-fn caught(result: JsResult<JsValue>, context: &mut Context) -> JsResult<Outcome> {
+pub(super) fn caught(result: JsResult<JsValue>, context: &mut Context) -> JsResult<Outcome> {
     result.map_or_else(|error| error.into_opaque(context).map(Err), |value| Ok(Ok(value)))
 }
 
-fn resume(mut function: GeneratorContext, outcome: Outcome, context: &mut Context) -> JsResult<()> {
-    let generator = function.async_generator_object()?;
-    let kind = if outcome.is_ok() { GeneratorResumeKind::Normal } else { GeneratorResumeKind::Throw };
-    let completion = function.resume(Some(outcome.unwrap_or_else(|reason| reason)), kind, context);
-    if let Some(mut generator) = generator.as_ref().and_then(JsObject::downcast_mut::<AsyncGenerator>) {
-        generator.context = Some(function);
-    }
-    if let CompletionRecord::Throw(error) = completion { Err(error) } else { Ok(()) }
+fn resume(function: Suspended, outcome: Outcome, context: &mut Context) -> JsResult<()> {
+    let completion = outcome.map_or_else(|reason| CompletionRecord::Throw(JsError::from_opaque(reason)), CompletionRecord::Normal);
+    let coroutine = function.coroutine();
+    context.working_towards(coroutine.clone(), |context| match coroutine.map(JsObject::downcast::<AsyncGenerator>) {
+        Some(Ok(generator)) => generator.resume(function, completion, context),
+        _ => context.resume(function, completion).map(drop),
+    })
 }
 
 impl Derived {
@@ -137,7 +137,7 @@ impl Derived {
         }
     }
 
-    fn complete(&self, outcome: Outcome, context: &mut Context) -> JsResult<()> {
+    pub(super) fn complete(&self, outcome: Outcome, context: &mut Context) -> JsResult<()> {
         match self {
             Self::None => Ok(()),
             Self::Native(promise) => Promise::complete(promise, outcome, context),
@@ -151,7 +151,7 @@ impl Derived {
     }
 }
 
-fn is_intrinsic(constructor: &JsObject, context: &Context) -> bool {
+pub(super) fn is_intrinsic(constructor: &JsObject, context: &Context) -> bool {
     *constructor == context.intrinsics().constructors().promise().constructor()
 }
 
@@ -279,17 +279,20 @@ impl Promise {
         reaction.enqueue(outcome, context);
     }
 
-    /// Suspends the running function until `value` settles. The caller must then yield.
-    pub(crate) fn await_value(value: JsValue, context: &mut Context) -> JsResult<()> {
+    /// Has the running function go on when `value` settles. If there is no error, `suspend` has taken its frame.
+    pub(crate) fn await_value(
+        value: JsValue,
+        suspend: impl FnOnce(&mut Context) -> Suspended,
+        context: &mut Context,
+    ) -> JsResult<()> {
         if context.has_promise_hook() {
-            return Self::await_with_hook(value, context);
+            return Self::await_with_hook(value, suspend, context);
         }
-        let suspend = |context: &mut Context| Waiter::Await(GeneratorContext::from_current(context, None));
         if value.is_object() {
             let promise = Self::awaitable(value, None, context)?;
-            Self::wait(&promise, suspend(context), context);
+            Self::wait(&promise, Waiter::Await(suspend(context)), context);
         } else {
-            Reaction::new(suspend(context), None, context).enqueue(Ok(value), context);
+            Reaction::new(Waiter::Await(suspend(context)), None, context).enqueue(Ok(value), context);
         }
         Ok(())
     }
@@ -309,7 +312,7 @@ impl Promise {
         derived.complete(Ok(value), context).map(|()| promise)
     }
 
-    fn derive(
+    pub(super) fn derive(
         constructor: &JsObject,
         parent: Option<&JsObject<Self>>,
         context: &mut Context,
@@ -347,35 +350,5 @@ impl Promise {
         Self::wait(promise, Waiter::Then(on_fulfilled, on_rejected, derived), context);
     }
 
-    /// `CreateResolvingFunctions`. Whichever is called first takes the promise.
-    pub(crate) fn create_resolving_functions(
-        promise: &JsObject<Self>,
-        context: &mut Context,
-    ) -> ResolvingFunctions {
-        let unresolved = Gc::new(Cell::new(Some(promise.clone())));
-        let function = |outcome: fn(JsValue) -> Outcome| {
-            let body = NativeFunction::from_copy_closure_with_captures(
-                move |_, args, unresolved, context| {
-                    if let Some(promise) = unresolved.take() {
-                        Self::complete(&promise, outcome(args.get_or_undefined(0).clone()), context)?;
-                    }
-                    Ok(JsValue::undefined())
-                },
-                unresolved.clone(),
-            );
-            FunctionObjectBuilder::new(context.realm(), body).length(1).build()
-        };
-        ResolvingFunctions { resolve: function(Ok), reject: function(Err) }
-    }
 }
 
-impl PromiseCapability {
-    /// The capability of a new promise, if `constructor` is this realm's `Promise`.
-    pub(super) fn intrinsic(constructor: &JsObject, context: &mut Context) -> Option<Self> {
-        let promise = is_intrinsic(constructor, context).then(|| Promise::create(None, context))?;
-        Some(Self {
-            functions: Promise::create_resolving_functions(&promise, context),
-            promise: promise.upcast(),
-        })
-    }
-}

@@ -1,7 +1,6 @@
 //! Explicit resource management: what `using` needs at run time, and its three classes.
 
-pub(crate) mod opcode;
-mod resources;
+pub(crate) mod resources;
 mod stack;
 mod suppressed_error;
 

@@ -55,8 +55,7 @@ pub(crate) struct Resources {
     pub(crate) pending: Vec<Resource>,
     /// What the block will throw.
     error: Option<JsValue>,
-    /// What the block is about to await.
-    pub(super) awaited: Option<JsValue>,
+    
     owes_a_turn: bool,
     has_waited: bool,
 }
@@ -65,7 +64,7 @@ impl Resources {
     pub(crate) fn holding(pending: Vec<Resource>) -> JsObject<Self> {
         JsObject::new_unique(
             None,
-            Self { pending, error: None, awaited: None, owes_a_turn: false, has_waited: false },
+            Self { pending, error: None,  owes_a_turn: false, has_waited: false },
         )
     }
 }

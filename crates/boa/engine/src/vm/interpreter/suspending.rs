@@ -35,7 +35,7 @@ impl Machine<'_> {
 
     pub(super) fn start_async(&mut self, _: &op::StartAsync) -> Flow {
         let Some(register) = self.body.bytecode.coroutine else { return self.misplaced() };
-        self.set(register, JsValue::undefined())?;
+        
         let promise = Promise::create(None, self.context);
         self.set(register, promise.upcast())
     }
