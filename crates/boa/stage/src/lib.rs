@@ -42,7 +42,9 @@ pub fn stage(name: &str) -> Result<()> {
             edits.iter().all(|edit| !edit.files.contains_key(&path)),
             "{path} has edits, but the overlay replaces it"
         );
-        tree.files.insert(path, format!("#![warn({LINTS})] {text}"));
+        // The root is included in another file, where it can have no inner attribute.
+        let lints = if path == "lib.rs" { String::new() } else { format!("#![warn({LINTS})] ") };
+        tree.files.insert(path, lints + &text);
     }
     tree.write(&out.join("src"))
 }

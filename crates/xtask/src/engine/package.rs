@@ -12,12 +12,9 @@ use coil_boa_stage::{Edit, Hunk, Published, Tree, checksum};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 /// Each directory under `crates/boa`, with the published crate that it stages.
-const PACKAGES: [(&str, &str); 7] = [
-    ("ast", "boa_ast"),
+const PACKAGES: [(&str, &str); 4] = [
     ("engine", "boa_engine"),
     ("gc", "boa_gc"),
-    ("interner", "boa_interner"),
-    ("parser", "boa_parser"),
     ("regress", "regress"),
     ("string", "boa_string"),
 ];
