@@ -43,6 +43,18 @@ pub fn note_growth(bytes: usize) {
     HEAP.with(|heap| heap.threshold.set(heap.threshold.get().saturating_sub(bytes / 16)));
 }
 
+/// Counts `bytes` that were allocated elsewhere for a value. This never collects.
+#[inline]
+pub fn note_allocated(bytes: usize) {
+    HEAP.with(|heap| heap.bytes.set(heap.bytes.get() + bytes));
+}
+
+/// Takes back what [`note_allocated`] counted.
+#[inline]
+pub fn note_freed(bytes: usize) {
+    HEAP.with(|heap| heap.bytes.set(heap.bytes.get() - bytes));
+}
+
 /// Memory outside the heap that a value owns. It counts towards the next collection until it is dropped.
 ///
 /// As a traced field, it also counts in the [`Usage`] of the value's owner.

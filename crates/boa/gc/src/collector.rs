@@ -132,7 +132,8 @@ unsafe fn destroy(
         heap.is_sweeping.set(false);
 
         for value in values {
-            let layout = value.as_ref().vtable.layout;
+            let layout =
+                crate::heap::with_room(value.as_ref().vtable.layout, value.as_ref().header.room.get());
             heap.bytes.set(heap.bytes.get() - layout.size());
             std::alloc::dealloc(value.as_ptr().cast(), layout);
         }

@@ -126,8 +126,10 @@ impl Heap {
                 lists.values.swap_remove(index as usize);
                 lists.values.get(index as usize).inspect(|moved| moved.as_ref().header.index.set(index));
             });
-            self.bytes.set(self.bytes.get() - vtable.size());
-            vtable.drop_fn()(value);
+            let layout = with_room(vtable.layout, value.as_ref().header.room.get());
+            self.bytes.set(self.bytes.get() - layout.size());
+            (vtable.drop_value_fn)(value);
+            std::alloc::dealloc(value.as_ptr().cast(), layout);
         }
     }
 
@@ -172,6 +174,11 @@ pub(crate) unsafe fn release(value: GcErasedPointer) {
             }
         }
     });
+}
+
+pub(crate) fn with_room(value: std::alloc::Layout, room: u32) -> std::alloc::Layout {
+    std::alloc::Layout::from_size_align(value.size() + room as usize, value.align())
+        .expect("the room is under 4 GiB")
 }
 
 /// Whether a destructor should run its value's finalizer. The collector has already run those of its garbage.
@@ -219,7 +226,7 @@ impl Allocator {
 /// # Safety
 ///
 /// `value` must be alive and new.
-unsafe fn register(value: GcErasedPointer, size: usize) {
+pub(crate) unsafe fn register(value: GcErasedPointer, size: usize) {
     HEAP.with(|heap| {
         heap.charge(size);
         // SAFETY: the caller vouches for the value, and this only pushes.

@@ -15,6 +15,8 @@ pub(crate) struct GcHeader {
     /// The place in the heap's list.
     pub(crate) index: Cell<u32>,
     pub(crate) owner: Cell<u16>,
+    /// The bytes that follow the value in its allocation.
+    pub(crate) room: Cell<u32>,
     flags: Cell<u8>,
 }
 
@@ -26,6 +28,7 @@ impl GcHeader {
             inner_handles: Cell::new(0),
             index: Cell::new(0),
             owner: Cell::new(0),
+            room: Cell::new(0),
             flags: Cell::new(0),
         }
     }
