@@ -1,5 +1,6 @@
 //! The `coil` command.
 
+mod allocator;
 mod arguments;
 
 use std::io::{Write, stderr};
@@ -11,7 +12,7 @@ use coiljs::Runtime;
 const INVALID_ARGUMENT: i32 = 9;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Explaining<mimalloc::MiMalloc> = allocator::Explaining(mimalloc::MiMalloc);
 
 fn main() {
     let Invocation { flags, args } = Invocation::from_env();

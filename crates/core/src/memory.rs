@@ -5,7 +5,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use boa_engine::host::{ByteView, may_allocate};
+use boa_engine::host::{ByteView, InterruptHandle, may_allocate};
 use boa_engine::{Context, JsResult, JsValue};
 
 use crate::context::ContextExt;
@@ -33,14 +33,15 @@ pub struct Budget {
 /// Bytes that count against a budget until this drops. With no budget it counts nothing.
 #[derive(Default)]
 pub struct Charge {
-    budget: Option<Budget>,
+    budget: Option<(Budget, InterruptHandle)>,
     bytes: usize,
 }
 
 impl Charge {
     /// A charge of no bytes yet.
     pub fn empty(context: &Context) -> Self {
-        Self { budget: context.settings().memory.clone(), bytes: 0 }
+        let budget = context.settings().memory.clone();
+        Self { budget: budget.map(|budget| (budget, context.interrupt_handle().clone())), bytes: 0 }
     }
 
     /// Ends the script if the bytes do not fit.
@@ -63,9 +64,13 @@ impl Charge {
 
     /// False if the budget is now exceeded, which the engine also sees at its next poll.
     pub fn set(&mut self, bytes: usize) -> bool {
-        let Some(budget) = &self.budget else { return true };
+        let Some((budget, engine)) = &self.budget else { return true };
         let change = bytes.wrapping_sub(std::mem::replace(&mut self.bytes, bytes));
-        budget.used.fetch_add(change, Ordering::Relaxed).wrapping_add(change) <= budget.limit
+        let fits = budget.used.fetch_add(change, Ordering::Relaxed).wrapping_add(change) <= budget.limit;
+        if !fits {
+            engine.check_memory();
+        }
+        fits
     }
 }
 

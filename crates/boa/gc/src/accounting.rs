@@ -1,120 +1,33 @@
 //! How much memory the heap holds, and whose it is.
 
-use std::{cell::Cell, marker::PhantomData, time::Duration};
+use std::{
+    cell::{Cell, OnceCell},
+    fmt,
+    ptr::NonNull,
+    rc::Rc,
+};
 
-use crate::{Finalize, Trace, Tracer, heap::HEAP};
+use crate::{
+    Finalize, Trace,
+    collector::pacing,
+    empty_trace,
+    header::Raw,
+    memory::{self, Space},
+};
 
-/// What the collector has done on this thread.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Statistics {
-    /// The number of collections.
-    pub collections: u64,
-    /// The time that all of them took.
-    pub total_pause: Duration,
-    /// The time that the last one took.
-    pub last_pause: Duration,
+struct Accounts {
+    /// What the value that is being traced has reported.
+    reported: Cell<usize>,
+    /// The space of the garbage that is being dropped.
+    swept: Cell<Option<NonNull<Space>>>,
+    owners: Cell<usize>,
 }
 
-impl Statistics {
-    pub(crate) const NONE: Self =
-        Self { collections: 0, total_pause: Duration::ZERO, last_pause: Duration::ZERO };
-
-    pub(crate) fn after_collection(self, pause: Duration) -> Self {
-        Self { collections: self.collections + 1, total_pause: self.total_pause + pause, last_pause: pause }
-    }
-}
-
-/// What the collector has done on this thread so far.
-#[must_use]
-pub fn statistics() -> Statistics {
-    HEAP.with(|heap| heap.statistics.get())
-}
-
-/// The bytes of this thread's values, strings and buffers, without elements and properties. This takes no time.
-#[must_use]
-pub fn allocated_bytes() -> usize {
-    HEAP.with(|heap| heap.total_bytes())
-}
-
-/// Brings the next collection nearer, because a value has grown by `bytes` that are not counted otherwise.
-#[inline]
-pub fn note_growth(bytes: usize) {
-    // Most of it is freed with its last handle, which is not seen here, so it weighs less.
-    HEAP.with(|heap| heap.threshold.set(heap.threshold.get().saturating_sub(bytes / 16)));
-}
-
-/// Counts `bytes` that were allocated elsewhere for a value. This never collects.
-#[inline]
-pub fn note_allocated(bytes: usize) {
-    HEAP.with(|heap| heap.bytes.set(heap.bytes.get() + bytes));
-}
-
-/// Takes back what [`note_allocated`] counted.
-#[inline]
-pub fn note_freed(bytes: usize) {
-    HEAP.with(|heap| heap.bytes.set(heap.bytes.get() - bytes));
-}
-
-/// Memory outside the heap that a value owns. It counts towards the next collection until it is dropped.
-///
-/// As a traced field, it also counts in the [`Usage`] of the value's owner.
-#[derive(Debug, Default)]
-pub struct ExternalBytes {
-    bytes: Cell<usize>,
-    /// The charge is to one thread's heap.
-    _not_send: PhantomData<*const ()>,
-}
-
-impl ExternalBytes {
-    /// Charges the heap for `bytes`.
-    #[must_use]
-    pub fn new(bytes: usize) -> Self {
-        let charge = Self::default();
-        charge.set(bytes);
-        charge
-    }
-
-    /// The bytes that are charged.
-    #[must_use]
-    pub fn get(&self) -> usize {
-        self.bytes.get()
-    }
-
-    /// Changes the charge. This never collects: the next allocation does, if that is now due.
-    pub fn set(&self, bytes: usize) {
-        let old = self.bytes.replace(bytes);
-        HEAP.with(|heap| {
-            [&heap.bytes, &heap.external_bytes].map(|count| count.set(count.get() - old + bytes))
-        });
-    }
-}
-
-impl Clone for ExternalBytes {
-    fn clone(&self) -> Self {
-        Self::new(self.get())
-    }
-}
-
-impl Drop for ExternalBytes {
-    fn drop(&mut self) {
-        self.set(0);
-    }
-}
-
-impl Finalize for ExternalBytes {}
-
-// SAFETY: it holds no handles.
-unsafe impl Trace for ExternalBytes {
-    unsafe fn trace(&self, _: &mut Tracer) {
-        MEASURED.set(
-            MEASURED.get().map(|usage| Usage { external_bytes: usage.external_bytes + self.get(), ..usage }),
-        );
-    }
-
-    unsafe fn trace_non_roots(&self) {}
-
-    fn run_finalizer(&self) {}
-}
+per_thread!(fn accounts() -> Accounts = Accounts {
+    reported: Cell::new(0),
+    swept: Cell::new(None),
+    owners: Cell::new(0),
+});
 
 /// The memory of one [`Owner`]'s values, with the garbage that is not yet collected.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -125,54 +38,214 @@ pub struct Usage {
     pub external_bytes: usize,
 }
 
-thread_local! {
-    static MEASURED: Cell<Option<Usage>> = const { Cell::new(None) };
-    static LAST_OWNER: Cell<u16> = const { Cell::new(0) };
-}
-
-/// Says, from inside [`Trace::trace`], that the value owns `bytes` more. It matters only to [`Owner::usage`].
-#[inline]
-pub fn report_bytes(bytes: impl FnOnce() -> usize) {
-    if let Some(usage) = MEASURED.get() {
-        MEASURED.set(Some(Usage { heap_bytes: usage.heap_bytes + bytes(), ..usage }));
-    }
-}
-
-/// Tells apart the values of contexts that share a thread.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Owner(u16);
+/// Tells apart the memory of contexts that share a thread.
+pub struct Owner(Rc<Space>);
 
 impl Owner {
-    /// An owner that differs from the thread's last 65,535, and that is now the active one.
+    /// A new owner, which is now the active one.
     #[must_use]
     pub fn create() -> Self {
-        LAST_OWNER.set(LAST_OWNER.get().wrapping_add(1));
-        let owner = Self(LAST_OWNER.get());
+        accounts().owners.update(|owners| owners + 1);
+        let owner = Self(Space::create());
         owner.activate();
         owner
     }
 
-    /// Gives this owner the values that are allocated from now on, and returns the one that had them.
+    /// Gives this owner what is allocated from now on.
     #[inline]
-    pub fn activate(self) -> Self {
-        Self(HEAP.with(|heap| heap.owner.replace(self.0)))
+    pub fn activate(&self) {
+        self.0.activate();
     }
 
-    /// Adds up this owner's values, and what `roots` holds directly. This visits the whole heap.
+    /// This owner's running totals.
     #[must_use]
-    pub fn usage(self, roots: &dyn Trace) -> Usage {
-        MEASURED.set(Some(Usage::default()));
-        let mut tracer = Tracer::inert();
-        // SAFETY: everything in the list is alive, and an inert tracer marks nothing.
-        HEAP.with(|heap| unsafe {
-            roots.trace(&mut tracer);
-            heap.lists(|lists| {
-                for value in lists.values.iter().filter(|value| value.as_ref().header.owner.get() == self.0) {
-                    report_bytes(|| value.as_ref().size());
-                    value.as_ref().trace_fn()(*value, &mut tracer);
-                }
-            });
-        });
-        MEASURED.take().unwrap_or_default()
+    pub fn usage(&self) -> Usage {
+        Usage { heap_bytes: self.0.heap_bytes(), external_bytes: self.0.external.get() }
+    }
+
+    /// Has `alarm` called once, when this owner has taken about `bytes` more. What it frees is not taken off.
+    ///
+    /// The owner keeps the first `alarm` that it is given. That runs inside an allocation, so it should only set a flag.
+    pub fn set_alarm(&self, bytes: usize, alarm: impl Fn() + Send + 'static) {
+        self.0.alarm.get_or_init(|| Box::new(alarm));
+        self.0.until_alarm.set(Some(bytes));
+    }
+
+    /// Whether an alarm is set, and has not yet been called.
+    #[must_use]
+    pub fn has_alarm(&self) -> bool {
+        self.0.until_alarm.get().is_some()
     }
 }
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        accounts().owners.update(|owners| owners - 1);
+    }
+}
+
+impl fmt::Debug for Owner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Owner").field(&self.usage()).finish()
+    }
+}
+
+pub(crate) fn has_owners() -> bool {
+    accounts().owners.get() != 0
+}
+
+/// The bytes of this thread's values, strings and buffers, whoever owns them.
+#[must_use]
+pub fn allocated_bytes() -> usize {
+    let mut bytes = 0;
+    Space::for_each(|space| bytes += space.heap_bytes() + space.external.get());
+    bytes
+}
+
+fn change(space: &Space, count: &Cell<usize>, old: usize, new: usize) {
+    count.update(|bytes| bytes.saturating_sub(old) + new);
+    pacing::outside_bytes_changed(old, new);
+    space.has_taken(new.saturating_sub(old));
+}
+
+/// Counts `bytes` that were allocated elsewhere for a value of the active owner. This never collects.
+///
+/// A [`block`](crate::block) is faster, and it and [`HeapBytes`] remember their owner.
+pub fn note_allocated(bytes: usize) {
+    let space = Space::active();
+    change(&space, &space.noted, 0, bytes);
+}
+
+/// Takes back what [`note_allocated`] counted, from the owner of the garbage that is being collected or else
+/// from the active one.
+pub fn note_freed(bytes: usize) {
+    let take_back = |space: &Space| change(space, &space.noted, bytes, 0);
+    match accounts().swept.get() {
+        // SAFETY: it is set only while a value of that space is being dropped.
+        Some(space) => take_back(unsafe { space.as_ref() }),
+        None if crate::thread::has_ended() => {}
+        None => take_back(&Space::active()),
+    }
+}
+
+/// Says whose value the collector is about to drop, or that it has dropped them all.
+#[inline]
+pub(crate) fn set_swept(value: Option<Raw>) {
+    accounts().swept.set(value.map(|value| NonNull::from(memory::space_of(&value))));
+}
+
+/// Says that storage which a value [reports](report_bytes) has grown, so that a limit does not wait for the collector.
+pub fn note_growth(bytes: usize) {
+    let space = Space::active();
+    change(&space, &space.reported, 0, bytes);
+}
+
+/// Says, from inside [`Trace::trace`], that the value owns `bytes` that are not counted as they come and go.
+///
+/// They count from when the value survives a collection until the collector finds that they are gone.
+#[inline(always)]
+pub fn report_bytes(bytes: impl FnOnce() -> usize) {
+    accounts().reported.update(|reported| reported.wrapping_add(bytes()));
+}
+
+/// Counts what `trace` reports as the storage of `value`, which is alive.
+#[inline(always)]
+pub(crate) fn measuring<T>(value: Raw, is_first_time: bool, trace: impl FnOnce() -> T) -> T {
+    accounts().reported.set(0);
+    let result = trace();
+    let bytes = accounts().reported.get();
+    if bytes != 0 {
+        let space = memory::space_of(&value);
+        space.reported_again.update(|total| total + bytes);
+        if is_first_time {
+            space.reported.update(|total| total + bytes);
+            space.has_taken(bytes);
+        }
+    }
+    result
+}
+
+/// The collector is about to measure every live value.
+pub(crate) fn begin_measuring() {
+    Space::for_each(|space| space.reported_again.set(0));
+}
+
+pub(crate) fn end_measuring() {
+    Space::for_each(|space| space.reported.set(space.reported_again.get()));
+}
+
+macro_rules! charge {
+    ($(#[$doc:meta])* $name:ident, $count:ident) => {
+        $(#[$doc])*
+        ///
+        /// It counts for the owner that was active when it was first above zero, until it is dropped.
+        #[derive(Default)]
+        pub struct $name {
+            bytes: Cell<usize>,
+            space: OnceCell<Rc<Space>>,
+        }
+
+        impl $name {
+            /// Charges the heap for `bytes`.
+            #[must_use]
+            pub fn new(bytes: usize) -> Self {
+                let charge = Self::default();
+                charge.set(bytes);
+                charge
+            }
+
+            /// The bytes that are charged.
+            #[must_use]
+            pub fn get(&self) -> usize {
+                self.bytes.get()
+            }
+
+            /// Changes the charge. This never collects: the next allocation does, if that is now due.
+            #[inline]
+            pub fn set(&self, bytes: usize) {
+                let old = self.bytes.replace(bytes);
+                if old != bytes {
+                    let space = self.space.get_or_init(Space::active);
+                    change(space, &space.$count, old, bytes);
+                }
+            }
+        }
+
+        impl Clone for $name {
+            fn clone(&self) -> Self {
+                Self::new(self.get())
+            }
+        }
+
+        impl Drop for $name {
+            #[inline]
+            fn drop(&mut self) {
+                self.set(0);
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_tuple(stringify!($name)).field(&self.get()).finish()
+            }
+        }
+
+        impl Finalize for $name {}
+
+        // SAFETY: it holds no handles.
+        unsafe impl Trace for $name {
+            empty_trace!();
+        }
+    };
+}
+
+charge!(
+    /// The size of a buffer that a value owns, as a part of [`Usage::external_bytes`].
+    ExternalBytes,
+    external
+);
+charge!(
+    /// The size of a value's own storage in a Rust collection, as a part of [`Usage::heap_bytes`].
+    HeapBytes,
+    noted
+);

@@ -1,28 +1,53 @@
-//! The published `boa_gc` crate, built with Coil's edits. See `docs/engine.md`.
+//! The engine's heap: counted handles, and a collector for the cycles that counting leaves.
+//!
+//! Each thread has a heap of its own. `docs/engine/heap.md` explains the design.
 
-#![allow(dead_code, reason = "the published source has helpers that are not used")]
-#![allow(unexpected_cfgs, reason = "the published source has features that are not staged")]
+extern crate self as boa_gc;
 
-include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
+/// Defines a function that returns this thread's instance of a type.
+///
+/// The instance is never dropped, so it is there for every handle, however late in the thread's life that goes.
+macro_rules! per_thread {
+    ($visibility:vis fn $name:ident() -> $type:ty = $initial:expr) => {
+        #[inline(always)]
+        $visibility fn $name() -> &'static $type {
+            use std::mem::ManuallyDrop;
+            thread_local!(static INSTANCE: ManuallyDrop<$type> = const { ManuallyDrop::new($initial) });
+            let instance = INSTANCE.with(|instance| std::ptr::from_ref::<$type>(instance));
+            // SAFETY: it lasts as long as the thread. It is made of cells, so no reference can leave the thread.
+            unsafe { &*instance }
+        }
+    };
+}
 
 mod accounting;
 pub mod block;
+mod cell;
 mod collector;
-mod heap;
-mod listing;
+mod erased;
+mod gc;
+mod header;
+mod kind;
+mod memory;
 mod observers;
-mod ref_cell;
-mod room;
-mod tracer;
+mod release;
+mod slice;
+mod stress;
+mod thread;
+mod trace;
+mod weak;
 
 pub use accounting::{
-    ExternalBytes, Owner, Statistics, Usage, allocated_bytes, note_allocated, note_freed, note_growth,
-    report_bytes, statistics,
+    ExternalBytes, HeapBytes, Owner, Usage, allocated_bytes, note_allocated, note_freed, note_growth,
+    report_bytes,
 };
-pub use collector::{collect_for, force_collect};
-use heap::Allocator;
-pub use heap::finalizer_safe;
-pub use listing::listed_values;
-pub use observers::{Cause, Collection, Observer};
-pub use room::GcSlice;
-pub use tracer::Tracer;
+pub use boa_macros::{Finalize, Trace};
+pub use cell::{GcRef, GcRefCell, GcRefMut};
+pub use collector::{collect_for, finalizer_safe, force_collect};
+pub use erased::{GcErased, listed_values};
+pub use gc::{Gc, GcBox};
+pub use observers::{Cause, Collection, Extent, Observer, Statistics, statistics};
+pub use slice::GcSlice;
+pub use stress::Stress;
+pub use trace::{Finalize, Trace, Tracer};
+pub use weak::{Ephemeron, WeakGc, WeakMap};

@@ -4,6 +4,7 @@
 //! It belongs to a thread, since strings are joined and pool jobs run with no context at hand.
 
 use std::cell::RefCell;
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -16,20 +17,36 @@ thread_local! {
 
 /// A largest size, and whether anything was refused for it. Clones share that. The default allows everything.
 #[derive(Debug, Clone, Default)]
-pub struct Allowance(Option<(usize, Arc<AtomicBool>)>);
+pub struct Allowance(Option<Arc<Terms>>);
+
+struct Terms {
+    most: usize,
+    has_refused: AtomicBool,
+    on_refusal: Box<dyn Fn() + Send + Sync>,
+}
+
+impl fmt::Debug for Terms {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Terms").field("most", &self.most).finish_non_exhaustive()
+    }
+}
 
 impl Allowance {
-    /// Allows up to `bytes` at once.
+    /// Allows up to `bytes` at once. `on_refusal` is called on the thread that asks for more.
     #[must_use]
-    pub fn new(bytes: usize) -> Self {
-        Self(Some((bytes, Arc::default())))
+    pub fn new(bytes: usize, on_refusal: impl Fn() + Send + Sync + 'static) -> Self {
+        Self(Some(Arc::new(Terms {
+            most: bytes,
+            has_refused: false.into(),
+            on_refusal: Box::new(on_refusal),
+        })))
     }
 
     /// Whether [`may_allocate`] has said no, on any thread.
     #[inline]
     #[must_use]
     pub fn has_refused(&self) -> bool {
-        self.0.as_ref().is_some_and(|(_, has_refused)| has_refused.load(Relaxed))
+        self.0.as_ref().is_some_and(|terms| terms.has_refused.load(Relaxed))
     }
 
     /// Holds this thread to the allowance until the result is dropped.
@@ -61,7 +78,9 @@ pub fn may_allocate(bytes: usize) -> bool {
 #[inline(never)]
 fn may_allocate_large(bytes: usize) -> bool {
     ACTIVE.with_borrow(|active| {
-        let exceeded = active.0.as_ref().filter(|(most, _)| bytes > *most);
-        exceeded.inspect(|(_, has_refused)| has_refused.store(true, Relaxed)).is_none()
+        let Some(terms) = active.0.as_ref().filter(|terms| bytes > terms.most) else { return true };
+        terms.has_refused.store(true, Relaxed);
+        (terms.on_refusal)();
+        false
     })
 }

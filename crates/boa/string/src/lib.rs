@@ -11,8 +11,15 @@ mod text_buffer;
 mod utf8;
 
 pub use allowance::{Allowance, Enforced, may_allocate};
-pub use repr::{StaticString, live_bytes};
+pub use repr::StaticString;
 pub use text_buffer::TextBuffer;
+
+impl boa_gc::Finalize for JsString {}
+
+// SAFETY: a string is a block, and holds no handles.
+unsafe impl boa_gc::Trace for JsString {
+    boa_gc::empty_trace!();
+}
 
 /// The published builder leaves room for this before its units. It needs none, since its result is a copy.
 type SequenceString<T> = PhantomData<T>;

@@ -3,23 +3,11 @@
 //! Every string starts with one [`Header`]. Its code units follow it, or belong to another string
 //! (a view), or are not yet joined (a rope, see [`crate::rope`]).
 
-use std::alloc::{Layout, alloc, dealloc, handle_alloc_error};
-use std::cell::Cell;
+use std::alloc::Layout;
 use std::ptr::{self, NonNull};
 
 use crate::hash::{hash_literal, hash_units};
 use crate::{JsStr, JsStrVariant, JsString};
-
-thread_local! {
-    static LIVE_BYTES: Cell<usize> = const { Cell::new(0) };
-}
-
-/// The bytes that the strings of this thread occupy.
-#[inline]
-#[must_use]
-pub fn live_bytes() -> usize {
-    LIVE_BYTES.get()
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -131,9 +119,7 @@ fn flat_layout(len: usize, wide: bool) -> Layout {
 }
 
 fn allocate(layout: Layout) -> NonNull<Header> {
-    LIVE_BYTES.set(LIVE_BYTES.get() + layout.size());
-    // SAFETY: the layout holds at least a header, so its size is not zero.
-    NonNull::new(unsafe { alloc(layout) }).unwrap_or_else(|| handle_alloc_error(layout)).cast()
+    boa_gc::block::allocate(layout.size()).cast()
 }
 
 /// Copies `text` to `target`, whose units are 16 bits if `wide`.
@@ -366,8 +352,7 @@ unsafe fn free(ptr: NonNull<Header>) {
         } else {
             flat_layout(header.len as usize, header.wide)
         };
-        LIVE_BYTES.set(LIVE_BYTES.get().saturating_sub(layout.size()));
         // SAFETY: it was allocated with this layout.
-        unsafe { dealloc(ptr.as_ptr().cast(), layout) };
+        unsafe { boa_gc::block::free(ptr.cast(), layout.size()) };
     }
 }

@@ -1,6 +1,7 @@
 //! Ropes, views and growable buffers against plain vectors.
 
-use boa_string::{JsStr, JsString, live_bytes};
+use boa_gc::allocated_bytes;
+use boa_string::{JsStr, JsString};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -27,7 +28,7 @@ proptest! {
 
     #[test]
     fn every_version_keeps_its_units(parts in prop::collection::vec("[ab]{0,50}|[aé一]{1,3}", 1..4), steps in prop::collection::vec(step(), 0..60)) {
-        let before = live_bytes();
+        let before = allocated_bytes();
         let mut versions: Vec<(JsString, Vec<u16>)> = parts.iter().map(|part| (part.as_str().into(), part.encode_utf16().collect())).collect();
         for step in steps {
             let (string, units) = versions[versions.len() - 1].clone();
@@ -53,7 +54,7 @@ proptest! {
             let needle = &units[units.len() / 2..units.len() * 3 / 4];
             prop_assert_eq!(string.index_of(JsStr::utf16(needle), 0), (0..=units.len()).find(|at| units[*at..].starts_with(needle)));
         }
-        prop_assert_eq!(live_bytes(), before);
+        prop_assert_eq!(allocated_bytes(), before);
     }
 }
 

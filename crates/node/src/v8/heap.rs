@@ -30,8 +30,8 @@ impl Heap {
     }
 }
 
-/// The engine takes each value from the process's allocator, and has no pages of its own. So only the
-/// runtime that owns the process can count what the allocator holds as its own.
+/// The engine takes large values from the process's allocator, and a thread's spare pages have no owner. So
+/// only the runtime that owns the process can count those as its own.
 fn allocated(context: &Context) -> usize {
     let settings = context.settings();
     if !settings.process.is_real || settings.is_worker() {

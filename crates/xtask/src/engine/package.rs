@@ -12,10 +12,9 @@ use coil_boa_stage::{Edit, Hunk, Published, Tree, checksum};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 /// Each directory under `crates/boa`, with the published crate that it stages.
-const PACKAGES: [(&str, &str); 7] = [
+const PACKAGES: [(&str, &str); 6] = [
     ("ast", "boa_ast"),
     ("engine", "boa_engine"),
-    ("gc", "boa_gc"),
     ("interner", "boa_interner"),
     ("parser", "boa_parser"),
     ("regress", "regress"),

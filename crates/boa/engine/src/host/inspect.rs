@@ -8,10 +8,10 @@ use crate::{
             OrdinaryFunction,
             arguments::{MappedArguments, UnmappedArguments},
         },
+        weak::WeakRef,
         weak_map::NativeWeakMap,
         weak_set::NativeWeakSet,
     },
-    object::ErasedVTableObject,
     property::{PropertyKey, PropertyNameKind},
 };
 
@@ -79,7 +79,7 @@ const KINDS: &[(Test, Kind)] = &[
     (JsObject::is::<crate::module::ModuleNamespace>, Kind::ModuleNamespace),
     (JsObject::is::<NativeWeakMap>, Kind::WeakMap),
     (JsObject::is::<NativeWeakSet>, Kind::WeakSet),
-    (JsObject::is::<boa_gc::WeakGc<ErasedVTableObject>>, Kind::WeakRef),
+    (JsObject::is::<WeakRef>, Kind::WeakRef),
     (JsObject::is::<bool>, Kind::Boolean),
     (JsObject::is::<f64>, Kind::Number),
     (JsObject::is::<JsString>, Kind::String),

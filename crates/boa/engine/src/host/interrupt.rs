@@ -15,7 +15,7 @@ use crate::{Context, EngineError, JsError, JsResult, RuntimeLimitError};
 pub(crate) const BLOCKING_SLICE: std::time::Duration = std::time::Duration::from_millis(5);
 
 const REQUESTED: u8 = 1;
-/// The script is being terminated, or has a memory limit.
+/// The script is being terminated, or its memory is due to be checked.
 const ENGINE: u8 = 2;
 
 type Handler = dyn Fn(&mut Context) -> JsResult<()>;
@@ -110,10 +110,7 @@ impl Context {
     #[cold]
     fn handle_interrupt(&mut self) -> JsResult<()> {
         self.check_termination()?;
-        let has_limit = self.vm.memory.has_limit();
-        let (reasons, standing) = (&self.interrupt_handle().reasons, if has_limit { ENGINE } else { 0 });
-        let is_requested = reasons.load(Ordering::Relaxed) != standing
-            && reasons.swap(standing, Ordering::Acquire) & REQUESTED != 0;
+        let is_requested = self.interrupt_handle().reasons.swap(0, Ordering::Acquire) & REQUESTED != 0;
         self.check_memory_limit()?;
         if !is_requested {
             return Ok(());

@@ -10,11 +10,11 @@ use std::{
 
 use boa_gc::{Cause, Owner, Usage};
 
-use super::{Allowance, Enforced};
+use super::{Allowance, Enforced, InterruptHandle};
 use crate::{Context, JsResult};
 
-/// Elements and entries are not counted as they are added, so each poll stands for about one.
-const BYTES_PER_POLL: usize = 16;
+/// Those who share a limit learn of a context's memory each time that it has taken this much, at most.
+const REPORT_BYTES: usize = 1 << 20;
 
 /// A limit on a count, to which a context adds its own bytes.
 #[derive(Debug)]
@@ -34,10 +34,11 @@ impl Limit {
         self.used.load(Relaxed) > self.bytes
     }
 
-    /// How much the context may grow before it is measured again.
-    fn headroom(&self) -> usize {
-        // Others may grow meanwhile. But measuring at every step would make a script near its limit crawl.
-        (self.bytes.saturating_sub(self.used.load(Relaxed)) / 2).max(self.bytes / 16)
+    /// How much the context may take before it reports again.
+    fn headroom(&self, has_collected: bool) -> usize {
+        let left = self.bytes.saturating_sub(self.used.load(Relaxed));
+        // A full collection at every report would make a script near its limit crawl.
+        if has_collected { left.min(REPORT_BYTES).max(self.bytes / 16) } else { left.min(REPORT_BYTES) }
     }
 }
 
@@ -52,10 +53,6 @@ pub(crate) struct Memory {
     pub(crate) owner: Owner,
     /// The context's own limit, and the one that it shares.
     limits: [Option<Limit>; 2],
-    /// The thread's allocated bytes at the last measurement.
-    baseline: usize,
-    /// How much they may grow before the next.
-    headroom: usize,
     /// No one allocation may be larger than a limit.
     allowance: Allowance,
     is_exhausted: bool,
@@ -63,21 +60,14 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub(crate) fn new(owner: Owner) -> Self {
-        Self {
-            owner,
-            limits: [None, None],
-            baseline: 0,
-            headroom: 0,
-            allowance: Allowance::default(),
-            is_exhausted: false,
-        }
+        Self { owner, limits: [None, None], allowance: Allowance::default(), is_exhausted: false }
     }
 
     fn limits(&self) -> impl Iterator<Item = &Limit> {
         self.limits.iter().flatten()
     }
 
-    pub(super) fn has_limit(&self) -> bool {
+    fn has_limit(&self) -> bool {
         self.limits().next().is_some()
     }
 
@@ -96,17 +86,24 @@ impl Drop for CollectOnDrop {
     }
 }
 
+impl InterruptHandle {
+    /// Makes the context look at its memory limits at its next poll. Call it after adding to a shared count.
+    pub fn check_memory(&self) {
+        self.poll_again();
+    }
+}
+
 impl Context {
-    /// The memory of the values that this context made. It takes time in proportion to the thread's heap.
+    /// The memory of the values that this context made. These are running totals, so this takes no time.
     #[must_use]
     pub fn memory_usage(&self) -> Usage {
-        self.vm.memory.owner.usage(&self.vm.stack)
+        self.vm.memory.owner.usage()
     }
 
     /// [Terminates](Self::terminate) the script when its live values, with their buffers, take more than `bytes`.
     ///
-    /// The limit is checked at calls and loops, and while the context is [entered](Self::enter_memory), before a
-    /// large allocation. Other contexts on the thread are not counted.
+    /// The script ends at its next call or loop. While the context is [entered](Self::enter_memory), an allocation
+    /// that is larger than the limit is refused. Other contexts on the thread are not counted.
     pub fn set_memory_limit(&mut self, bytes: Option<usize>) {
         self.set_limit(0, bytes.map(|bytes| Limit { bytes, used: Arc::default(), own: 0 }));
     }
@@ -120,10 +117,11 @@ impl Context {
 
     fn set_limit(&mut self, index: usize, limit: Option<Limit>) {
         self.vm.memory.limits[index] = limit;
-        self.vm.memory.headroom = 0;
         let least = self.vm.memory.limits().map(|limit| limit.bytes).min();
-        self.vm.memory.allowance = least.map(Allowance::new).unwrap_or_default();
-        self.interrupt_handle().poll_again();
+        self.vm.memory.allowance =
+            least.map(|bytes| Allowance::new(bytes, self.memory_alarm())).unwrap_or_default();
+        self.report_memory(false);
+        self.interrupt_handle().check_memory();
     }
 
     /// Whether a memory limit has ended a script.
@@ -150,16 +148,14 @@ impl Context {
         if self.vm.memory.allowance.has_refused() {
             return Err(self.terminate());
         }
-        let memory = &mut self.vm.memory;
-        memory.headroom = memory.headroom.saturating_sub(BYTES_PER_POLL);
-        let has_grown = memory.headroom == 0 || boa_gc::allocated_bytes() > memory.baseline + memory.headroom;
-        if !memory.has_limit() || !(has_grown || memory.is_exceeded()) {
+        let memory = &self.vm.memory;
+        if !memory.has_limit() || (memory.owner.has_alarm() && !memory.is_exceeded()) {
             return Ok(());
         }
-        self.measure();
+        self.report_memory(false);
         if self.vm.memory.is_exceeded() {
             boa_gc::collect_for(Cause::MemoryLimit);
-            self.measure();
+            self.report_memory(true);
         }
         if !self.vm.memory.is_exceeded() {
             return Ok(());
@@ -168,15 +164,22 @@ impl Context {
         Err(self.terminate())
     }
 
-    fn measure(&mut self) {
-        let usage = self.memory_usage();
-        let memory = &mut self.vm.memory;
-        memory
+    /// Brings the limits' counts up to date, and has the heap interrupt the script when that is next due.
+    fn report_memory(&mut self, has_collected: bool) {
+        let Usage { heap_bytes, external_bytes } = self.memory_usage();
+        self.vm
+            .memory
             .limits
             .iter_mut()
             .flatten()
-            .for_each(|limit| limit.report(usage.heap_bytes + usage.external_bytes));
-        memory.baseline = boa_gc::allocated_bytes();
-        memory.headroom = memory.limits().map(Limit::headroom).min().unwrap_or(0);
+            .for_each(|limit| limit.report(heap_bytes + external_bytes));
+        if let Some(bytes) = self.vm.memory.limits().map(|limit| limit.headroom(has_collected)).min() {
+            self.vm.memory.owner.set_alarm(bytes, self.memory_alarm());
+        }
+    }
+
+    fn memory_alarm(&self) -> impl Fn() + Send + Sync + 'static {
+        let handle = self.interrupt_handle().clone();
+        move || handle.check_memory()
     }
 }

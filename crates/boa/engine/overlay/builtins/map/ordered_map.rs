@@ -40,14 +40,12 @@ pub struct OrderedMap<V> {
     first: usize,
     /// The number of loops that hold an index into `entries`.
     locks: u32,
+    bytes: boa_gc::HeapBytes,
 }
 
 // SAFETY: the entries hold the only traced values.
 unsafe impl<V: Trace> Trace for OrderedMap<V> {
     custom_trace!(this, mark, {
-        boa_gc::report_bytes(|| {
-            this.entries.capacity() * size_of::<Entry<V>>() + this.places.allocation_size()
-        });
         for entry in &this.entries {
             mark(&entry.key);
             mark(&entry.value);
@@ -151,6 +149,11 @@ impl<V: Default> OrderedMap<V> {
     fn record_place(&mut self, place: usize) {
         let hash = |place: &u32| widen(self.entries[*place as usize].hash);
         self.places.insert_unique(hash(&(place as u32)), place as u32, hash);
+        self.count_bytes();
+    }
+
+    fn count_bytes(&self) {
+        self.bytes.set(self.entries.capacity() * size_of::<Entry<V>>() + self.places.allocation_size());
     }
 
     /// Removes the entry for `key`, and gives its value.
@@ -187,6 +190,7 @@ impl<V: Default> OrderedMap<V> {
         self.entries.shrink_to(4 * (len + GAPS_ALWAYS_ALLOWED));
         (self.first, self.places) = (0, HashTable::with_capacity(len));
         (0..len).for_each(|place| self.record_place(place));
+        self.count_bytes();
     }
 
     /// The next entry from `cursor` on, which moves past it.

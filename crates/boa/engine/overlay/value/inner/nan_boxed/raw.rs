@@ -20,8 +20,6 @@ impl<T> Deref for Borrowed<'_, T> {
 /// The bits of a binding that has no value yet. No script ever sees it.
 const UNINITIALIZED: u64 = bits::MASK_OTHER | 2;
 
-const STRING_HEADER: usize = 24;
-
 impl NanBoxedValue {
     /// The four kinds of pointer have the four highest tags.
     #[inline(always)]
@@ -49,16 +47,9 @@ impl NanBoxedValue {
         }
     }
 
-    /// The object for the collector to follow. A string only says how large its share is.
+    /// The object for the collector to follow.
     #[inline(always)]
     pub(super) fn traced_object(&self) -> Option<ManuallyDrop<JsObject>> {
-        if self.has_tag(bits::MASK_STRING) {
-            // SAFETY: the tag was checked.
-            let string = unsafe { self.as_string_unchecked() };
-            boa_gc::report_bytes(|| {
-                string.refcount().map_or(0, |holders| (STRING_HEADER + string.len()) / holders)
-            });
-        }
         // SAFETY: the closure runs only if the tag is right.
         self.has_tag(bits::MASK_OBJECT).then(|| unsafe { self.as_object_unchecked() })
     }
