@@ -1,9 +1,10 @@
 //! Joining strings in constant time.
 //!
 //! `a + b` makes a node that points at both. The units are copied once, when something first
-//! reads them. A loop that appends and reads in turn is linear too, since a rope whose left end
-//! is the last thing in a buffer with spare room is flattened into that room.
+//! reads them. A loop that appends or prepends and reads in turn is linear too: if most of a rope
+//! already lies in a buffer with spare room on the sides that grew, only the rest is copied there.
 
+use std::ops::Range;
 use std::ptr;
 
 use crate::repr::{Header, Kind, Node, write_units};
@@ -11,6 +12,20 @@ use crate::{JsStr, JsString};
 
 /// A shorter result is copied at once, which costs about as much as a node.
 const SHORTEST_ROPE: usize = 40;
+
+/// A growable buffer begins with a `u32` that says where its part in use starts. This many units cover that.
+const MARK: usize = size_of::<u32>();
+
+/// Where a rope's units go.
+struct Room {
+    buffer: JsString,
+    /// The part of the buffer that is in use without the rope.
+    used: Range<usize>,
+    /// The rope's place in the buffer.
+    start: usize,
+    /// The part of the rope that is there already.
+    present: Range<usize>,
+}
 
 impl JsString {
     /// `self` followed by `other`, or `None` if that is [too long](Self::may_have_length).
@@ -53,32 +68,47 @@ impl JsString {
         string
     }
 
+    /// A copy of `units` that `change` has been at.
+    #[must_use]
+    pub fn changed_latin1(units: &[u8], change: impl FnOnce(&mut [u8])) -> Self {
+        let (string, target) = Self::uninitialized(units.len(), false, Kind::Flat);
+        // SAFETY: the new string has room for exactly `units`, and nothing else refers to it yet.
+        change(unsafe {
+            write_units(target, false, JsStr::latin1(units));
+            std::slice::from_raw_parts_mut(target, units.len())
+        });
+        string
+    }
+
     /// Turns this rope into a view of its joined units.
     #[cold]
     pub(crate) fn flatten(&self) {
-        let Header { len, wide, .. } = self.header();
-        let (buffer, units, already_written) = self.room_for_units();
+        let (len, wide) = (self.len(), self.header().wide);
+        let Room { buffer, used, start, present } = self.room_for_units();
+        let base = buffer.header().units.cast_mut();
+        let units = base.wrapping_add(start << usize::from(wide));
 
-        let mut end = len as usize;
         let mut waiting = Vec::new();
-        let mut next = Some(self);
-        while end > already_written {
-            let Some(part) = next.take().or_else(|| waiting.pop()) else { break };
+        let mut next = Some((self, 0));
+        while let Some((part, at)) = next.take().or_else(|| waiting.pop()) {
             if let (Some(first), Some(second)) = part.children() {
-                waiting.push(first);
-                next = Some(second);
-            } else {
-                end -= part.len();
+                // Taking the shorter half first keeps the stack shallow, whichever way the rope leans.
+                let halves = [(first, at), (second, at + first.len())];
+                let shorter = usize::from(second.len() < first.len());
+                next = Some(halves[shorter]);
+                waiting.push(halves[1 - shorter]);
+            } else if !present.contains(&at) {
                 // SAFETY: the buffer has room for the rope, and no view covers this part of it yet.
-                unsafe { write_units(units.add(end << usize::from(wide)), wide, part.as_str()) };
+                unsafe { write_units(units.add(at << usize::from(wide)), wide, part.as_str()) };
             }
         }
 
         let node = self.ptr.cast::<Node>().as_ptr();
-        // SAFETY: a rope is a node on the heap, and `children` lends its halves to no caller of `flatten`.
+        // SAFETY: no view covers the buffer's mark. A rope is a node on the heap,
+        // and `children` lends its halves to no caller of `flatten`.
         unsafe {
-            let start = (units.addr() - buffer.header().units.addr()) >> usize::from(wide);
-            (*buffer.ptr.as_ptr()).hash = start as u32 + len;
+            base.cast::<u32>().write_unaligned(used.start.min(start) as u32);
+            (*buffer.ptr.as_ptr()).hash = used.end.max(start + len) as u32;
             (*node).header.units = units;
             (*node).header.kind = Kind::View;
             (*node).second = None;
@@ -86,25 +116,37 @@ impl JsString {
         }
     }
 
-    /// A growable buffer for this rope, where the rope starts in it, and how many of its units are there.
-    fn room_for_units(&self) -> (Self, *mut u8, usize) {
-        let mut left = self;
-        while let (Some(first), Some(_)) = left.children() {
-            left = first;
+    /// The piece that is reached through the longer halves, and its place in this rope.
+    fn main_piece(&self) -> (&Self, usize) {
+        let (mut piece, mut at) = (self, 0);
+        while let (Some(first), Some(second)) = piece.children() {
+            (piece, at) = if first.len() >= second.len() { (first, at) } else { (second, at + first.len()) };
         }
-        let (wide, owner) = (self.header().wide, left.owner().header());
-        let mut capacity = self.len();
+        (piece, at)
+    }
+
+    fn room_for_units(&self) -> Room {
+        let (len, wide, (piece, before)) = (self.len(), self.header().wide, self.main_piece());
+        let (owner, after) = (piece.owner().header(), len - before - piece.len());
+        let (mut spare_before, mut spare_after) = (0, 0);
         if owner.kind == Kind::Growable && owner.wide == wide {
-            let start = (left.header().units.addr() - owner.units.addr()) >> usize::from(wide);
-            let is_last = start + left.len() == owner.hash as usize;
-            if is_last && start + self.len() <= owner.len as usize {
-                return (left.owner().clone(), left.header().units.cast_mut(), left.len());
-            }
-            if is_last && left.len() > self.len() / 2 {
-                capacity += capacity / 2;
+            // SAFETY: `flatten` wrote the mark before it made any view of the buffer.
+            let used = unsafe { owner.units.cast::<u32>().read_unaligned() } as usize..owner.hash as usize;
+            let at = (piece.header().units.addr() - owner.units.addr()) >> usize::from(wide);
+            let end = at + piece.len();
+            if (before == 0 || at == used.start) && (after == 0 || end == used.end) {
+                if MARK + before <= at && end + after <= owner.len as usize {
+                    let present = before..before + piece.len();
+                    return Room { buffer: piece.owner().clone(), used, start: at - before, present };
+                }
+                // A side that had room keeps some, or growing at each end in turn would copy every time.
+                let spare = if piece.len() > len / 2 { len / 2 } else { 0 };
+                spare_before = if before > 0 || used.start > MARK { spare } else { 0 };
+                spare_after = if after > 0 || used.end < owner.len as usize { spare } else { 0 };
             }
         }
-        let (buffer, units) = Self::uninitialized(capacity, wide, Kind::Growable);
-        (buffer, units, 0)
+        let start = MARK + spare_before;
+        let (buffer, _) = Self::uninitialized(start + len + spare_after, wide, Kind::Growable);
+        Room { buffer, used: start..start, start, present: 0..0 }
     }
 }

@@ -7,6 +7,7 @@ use crate::{JsStr, JsStrVariant};
 
 /// Up to this length, comparing at each candidate beats preparing a searcher, and cannot be much worse.
 const LONGEST_SHORT_NEEDLE: usize = 8;
+const LONGEST_SHORT_HAYSTACK: usize = 64;
 
 /// Where `needle` first occurs in `haystack`, at `from` or later.
 pub(crate) fn find(haystack: JsStr<'_>, needle: JsStr<'_>, from: usize) -> Option<usize> {
@@ -17,7 +18,9 @@ pub(crate) fn find(haystack: JsStr<'_>, needle: JsStr<'_>, from: usize) -> Optio
 
     let found = match rest.variant() {
         JsStrVariant::Latin1(_) if needs_wide_units(needle) => None,
-        JsStrVariant::Latin1(units) if needle.len() <= LONGEST_SHORT_NEEDLE => {
+        JsStrVariant::Latin1(units)
+            if needle.len() <= LONGEST_SHORT_NEEDLE || units.len() <= LONGEST_SHORT_HAYSTACK =>
+        {
             memchr::memchr_iter(first as u8, &units[..=last_start]).find(is_at)
         }
         JsStrVariant::Latin1(units) => match needle.as_latin1() {
@@ -44,5 +47,26 @@ fn find_wide(haystack: &[u16], needle: JsStr<'_>) -> Option<usize> {
             return Some(at / 2);
         }
         from = at + 1;
+    }
+}
+
+impl JsStr<'_> {
+    /// Where `needle` last occurs, at `latest` or before.
+    #[must_use]
+    pub fn last_index_of(&self, needle: JsStr<'_>, latest: usize) -> Option<usize> {
+        let latest = latest.min(self.len().checked_sub(needle.len())?);
+        let Some(first) = needle.get(0) else { return Some(latest) };
+        let is_at = |at: &usize| needle.len() == 1 || self.get(*at..at + needle.len()) == Some(needle);
+        match (self.variant(), needle.as_latin1()) {
+            (JsStrVariant::Latin1(units), Some(bytes)) if bytes.len() > LONGEST_SHORT_NEEDLE => {
+                memmem::rfind(&units[..latest + bytes.len()], bytes)
+            }
+            (JsStrVariant::Latin1(units), _) => {
+                memchr::memrchr_iter(first.try_into().ok()?, &units[..=latest]).find(is_at)
+            }
+            (JsStrVariant::Utf16(units), _) => {
+                (0..=latest).rev().filter(|at| units[*at] == first).find(is_at)
+            }
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use boa_engine::JsSymbol;
-use boa_engine::builtins::array_buffer::{AlignedVec, ArrayBuffer, SharedArrayBuffer};
+use boa_engine::builtins::array_buffer::{ArrayBuffer, Bytes, SharedArrayBuffer};
 use boa_engine::object::builtins::{JsArrayBuffer, JsSharedArrayBuffer, JsWeakSet};
 use rustc_hash::FxHashMap;
 
@@ -95,7 +95,7 @@ pub struct Message {
     /// An array that describes the host objects that move. They are made before the body, which refers to them.
     moved_objects: Vec<u8>,
     /// Each with its limit, if it is resizable.
-    buffers: Vec<(AlignedVec<u8>, Option<u64>)>,
+    buffers: Vec<(Bytes, Option<u64>)>,
     shared_buffers: Vec<SharedArrayBuffer>,
     parcels: Vec<Box<dyn Any + Send>>,
     charge: Charge,
@@ -214,7 +214,7 @@ impl Packer {
         let problem = if Marks::includes(&self.marks.untransferable, object, context)? {
             "Cannot transfer object of unsupported type."
         } else if let Some(is_detached) =
-            object.downcast_ref::<ArrayBuffer>().map(|buffer| buffer.data().is_none())
+            object.downcast_ref::<ArrayBuffer>().map(|buffer| buffer.is_detached())
         {
             if !is_detached {
                 return Ok(());

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use boa_engine::bigint::RawBigInt;
-use boa_engine::builtins::array_buffer::{AlignedVec, ArrayBuffer, SharedArrayBuffer};
+use boa_engine::builtins::array_buffer::{ArrayBuffer, Bytes, SharedArrayBuffer};
 use boa_engine::object::builtins::{JsArray, JsArrayBuffer, JsDate, JsMap, JsRegExp, JsSet};
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::string::JsStr;
@@ -244,7 +244,7 @@ impl Reader {
             tag::BUFFER | tag::RESIZABLE_BUFFER => {
                 let length = self.varint()?;
                 let most_bytes = (tag == tag::RESIZABLE_BUFFER).then(|| self.varint()).transpose()?;
-                new_buffer(AlignedVec::from_slice(0, self.raw(length)?), most_bytes, context)
+                new_buffer(Bytes::copy_of(self.raw(length)?), most_bytes, context)
             }
             tag::TRANSFERRED_BUFFER => self.transferred_buffer(self.uint32()?),
             tag::SHARED_BUFFER => host.shared_buffer(self.uint32()?, self, context),
@@ -360,16 +360,12 @@ impl Reader {
     }
 }
 
-pub(super) fn new_buffer(
-    bytes: AlignedVec<u8>,
-    most_bytes: Option<u64>,
-    context: &mut Context,
-) -> JsResult<JsObject> {
+pub(super) fn new_buffer(bytes: Bytes, most_bytes: Option<u64>, context: &mut Context) -> JsResult<JsObject> {
     let allowed = bytes.len() as u64..=context.host_hooks().max_buffer_size(context);
     if most_bytes.is_some_and(|most_bytes| !allowed.contains(&most_bytes)) {
         return Err(Reader::corrupt());
     }
-    let buffer = JsArrayBuffer::from_byte_block(bytes, context)?;
+    let buffer = JsArrayBuffer::from_bytes(bytes, context);
     Ok(match most_bytes {
         Some(most_bytes) => buffer.with_max_byte_length(most_bytes),
         None => buffer,

@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 
-use boa_engine::host::{Kind, boxed_value, kind};
-use boa_engine::object::builtins::{JsArrayBuffer, JsDataView, JsDate, JsMap, JsRegExp, JsSet, JsTypedArray};
+use boa_engine::builtins::typed_array::TypedArray;
+use boa_engine::host::{ByteView, Kind, boxed_value, kind};
+use boa_engine::object::builtins::{JsArrayBuffer, JsDataView, JsDate, JsMap, JsRegExp, JsSet};
 use boa_engine::property::PropertyKey;
 use boa_engine::{
     Context, JsBigInt, JsData, JsError, JsObject, JsResult, JsString, JsSymbol, JsValue, JsVariant, js_string,
@@ -367,19 +368,14 @@ impl Writer {
     }
 
     fn view(&self, object: &JsObject, host: &dyn WriteHost, context: &mut Context) -> JsResult<()> {
-        let (element, buffer, offset, length) = if kind(object) == Kind::DataView {
-            let view = JsDataView::from_object(object.clone())?;
-            (None, view.buffer(context)?, view.byte_offset(context)?, view.byte_length(context)?)
-        } else {
-            let view = JsTypedArray::from_object(object.clone())?;
-            (
-                view.kind(),
-                view.buffer(context)?,
-                view.byte_offset(context)? as u64,
-                view.byte_length(context)? as u64,
-            )
-        };
-        self.value(&buffer, host, context)?;
+        if JsDataView::from_object(object.clone()).is_ok_and(|view| !view.is_in_bounds()) {
+            return Err(host.refusal("#<DataView> could not be cloned.", context));
+        }
+        let element = object.downcast_ref::<TypedArray>().map(|array| array.kind());
+        let view =
+            ByteView::of(object).ok_or_else(|| host.refusal("#<Object> could not be cloned.", context))?;
+        let (offset, length) = (view.range().start as u64, view.range().len() as u64);
+        self.value(&view.buffer().into(), host, context)?;
         self.assign_id(object);
         self.tag(tag::VIEW);
         self.raw(VIEWS.iter().find(|view| view.kind == element).map(|view| view.tag).as_slice());

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use boa_engine::builtins::array_buffer::AlignedVec;
+use boa_engine::builtins::array_buffer::Bytes;
 use boa_engine::host::{self, ByteView};
 use boa_engine::object::builtins::JsArrayBuffer;
 
@@ -66,7 +66,7 @@ struct BufferPrototype(OnceCell<Option<JsObject>>);
 
 /// An `ArrayBuffer` with a copy of `bytes`.
 pub fn array_buffer(bytes: &[u8], context: &mut Context) -> JsResult<JsArrayBuffer> {
-    JsArrayBuffer::from_byte_block(AlignedVec::from_slice(8, bytes), context)
+    Ok(JsArrayBuffer::from_bytes(Bytes::copy_of(bytes), context))
 }
 
 /// A `Buffer` with a copy of `bytes`.

@@ -10,16 +10,18 @@ pub(crate) mod date;
 pub(crate) mod define;
 pub(crate) mod dispose;
 pub(crate) mod dynamic_function;
+pub(crate) mod handle;
 pub(crate) mod iteration;
 pub(crate) mod json;
 pub(crate) mod math;
 pub(crate) mod number;
 pub(crate) mod object;
+pub(crate) mod originals;
 pub(crate) mod prototype_chain;
 pub(crate) mod regexp;
 pub(crate) mod slots;
+pub(crate) mod standard;
 pub(crate) mod string;
-pub(crate) mod typed_array;
 pub(crate) mod weak_symbols;
 
 use boa_gc::{Finalize, Trace};
@@ -33,17 +35,20 @@ pub(crate) struct Library {
     arrays: array::Arrays,
     disposal: dispose::Disposal,
     iterators: iteration::Iterators,
+    numerals: number::Numerals,
+    originals: originals::Originals,
     regexps: regexp::RegExps,
     stand_ins: weak_symbols::StandIns,
 }
 
 pub(crate) fn install(realm: &Realm) -> Library {
     object::install(realm);
-    string::install(realm);
     Library {
         arrays: array::install(realm),
         disposal: dispose::install(realm),
         iterators: iteration::install(realm),
+        numerals: number::Numerals::default(),
+        originals: originals::install(realm),
         regexps: regexp::install(realm),
         stand_ins: weak_symbols::StandIns::default(),
     }

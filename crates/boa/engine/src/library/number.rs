@@ -1,4 +1,73 @@
-//! `toPrecision` and `toExponential`, which round exact ties away from zero.
+//! Spelling numbers. `toPrecision` and `toExponential` round exact ties away from zero.
+
+use std::cell::RefCell;
+
+use boa_gc::{Finalize, Trace};
+
+use crate::{Context, JsStr, JsString};
+
+/// The numerals below this are kept once they are made.
+const KEPT_NUMERALS: usize = 1024;
+
+/// The strings for small integers.
+#[derive(Default, Trace, Finalize)]
+pub(super) struct Numerals(#[unsafe_ignore_trace] RefCell<Vec<Option<JsString>>>);
+
+/// An integer in decimal.
+pub(crate) fn numeral(integer: i32, context: &Context) -> JsString {
+    let Ok(index @ 10..KEPT_NUMERALS) = usize::try_from(integer) else { return integer.into() };
+    let mut kept = super::library(context).numerals.0.borrow_mut();
+    if kept.len() <= index {
+        kept.resize(index + 1, None);
+    }
+    kept[index].get_or_insert_with(|| integer.into()).clone()
+}
+
+const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+
+/// A finite number in `radix`, with as many places as tell it from its neighbours.
+pub(crate) fn in_radix(number: f64, radix: u32) -> JsString {
+    const FIRST_INEXACT: f64 = (1_u64 << 53) as f64;
+    let base = f64::from(radix);
+    let (places, carry) = fraction_digits(number.abs(), radix);
+    let (mut whole, mut zeros) = (number.abs().trunc() + f64::from(carry), 0);
+    // Digits that the number is too coarse to have are zeros, as in V8.
+    while whole / base >= FIRST_INEXACT {
+        (whole, zeros) = (whole / base, zeros + 1);
+    }
+    let (mut whole, mut head, mut start) = (whole as u64, [b'-'; 66], 66);
+    while whole > 0 || start == head.len() {
+        start -= 1;
+        (head[start], whole) = (DIGITS[(whole % u64::from(radix)) as usize], whole / u64::from(radix));
+    }
+    let head = &head[start - usize::from(number < 0.0)..];
+    if places.is_empty() && zeros == 0 {
+        return JsStr::latin1(head).into();
+    }
+    let mut text = head.to_vec();
+    text.resize(head.len() + zeros, b'0');
+    text.extend((!places.is_empty()).then_some(b'.'));
+    text.extend(places.iter().map(|digit| DIGITS[*digit as usize]));
+    JsStr::latin1(&text).into()
+}
+
+/// The digits after the point, and whether rounding them carried past it.
+fn fraction_digits(magnitude: f64, radix: u32) -> (Vec<u32>, bool) {
+    let (mut rest, mut digits) = (magnitude.fract(), Vec::new());
+    let mut tolerance = ((magnitude.next_up() - magnitude) / 2.0).max(0.0_f64.next_up());
+    while rest >= tolerance {
+        let scaled = rest * f64::from(radix);
+        (rest, tolerance) = (scaled.fract(), tolerance * f64::from(radix));
+        digits.push(scaled as u32);
+        let is_nearer_above = rest > 0.5 || rest == 0.5 && scaled as u32 % 2 == 1;
+        if is_nearer_above && rest + tolerance > 1.0 {
+            digits.truncate(digits.iter().rposition(|digit| digit + 1 < radix).map_or(0, |last| last + 1));
+            let has_room = digits.last_mut().map(|last| *last += 1).is_some();
+            return (digits, !has_room);
+        }
+    }
+    (digits, false)
+}
 
 /// No `f64` has more significant decimal digits.
 const MOST_DIGITS: usize = 767;

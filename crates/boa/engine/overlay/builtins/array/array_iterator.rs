@@ -1,7 +1,5 @@
 //! The iterator of arrays, typed arrays and array-likes.
 
-use std::sync::atomic::Ordering;
-
 use boa_gc::{Finalize, Trace};
 
 use crate::builtins::Array;
@@ -53,8 +51,7 @@ fn current_length(source: &JsObject, context: &mut Context) -> JsResult<u64> {
     if !source.is::<TypedArray>() {
         return source.length_of_array_like(context);
     }
-    let (array, buffer_len) = TypedArray::validate(&source.clone().into(), Ordering::SeqCst)?;
-    Ok(array.borrow().data().array_length(buffer_len))
+    Ok(TypedArray::validated(&source.clone().into(), "next")?.1 as u64)
 }
 
 impl Step for ArrayIterator {

@@ -10,7 +10,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use crate::library::slots::bits;
-use crate::{JsData, JsObject, JsValue};
+use crate::{JsData, JsValue};
 
 #[derive(Debug, Clone)]
 struct Entry<V> {
@@ -38,8 +38,6 @@ pub struct OrderedMap<V> {
     next_serial: u64,
     /// Everything before this index is a gap.
     first: usize,
-    /// The number of loops that hold an index into `entries`.
-    locks: u32,
 }
 
 // SAFETY: the entries hold the only traced values.
@@ -55,18 +53,25 @@ unsafe impl<V: Trace> Trace for OrderedMap<V> {
     });
 }
 
+#[inline]
 fn hash_of(key: &JsValue) -> u32 {
-    if let Some(text) = key.as_string() {
+    if let Some(text) = key.string_ref() {
         return text.hash_code();
     }
-    let word = if key.is_number() {
+    let word = match key.number() {
         // Adding zero turns -0 into 0.
-        key.as_number().filter(|number| !number.is_nan()).map_or(0, |number| (number + 0.0).to_bits())
-    } else {
-        key.as_bigint().map_or_else(|| bits(key), |number| FxBuildHasher.hash_one(number))
+        Some(number) if !number.is_nan() => (number + 0.0).to_bits(),
+        Some(_) => 0,
+        None if key.is_bigint() => hash_of_bigint(key),
+        None => bits(key),
     };
     let product = u128::from(word ^ word >> 32) * 0x9E37_79B9_7F4A_7C15;
     ((product >> 64) as u64 ^ (product as u64) >> 32) as u32
+}
+
+#[cold]
+fn hash_of_bigint(key: &JsValue) -> u64 {
+    FxBuildHasher.hash_one(key.as_bigint())
 }
 
 /// The table looks at both ends of a 64-bit hash.
@@ -126,6 +131,7 @@ impl<V: Default> OrderedMap<V> {
 
     /// The value for `key`.
     #[must_use]
+    #[inline]
     pub fn get(&self, key: &JsValue) -> Option<&V> {
         self.find(key, hash_of(key)).map(|place| &self.entries[place].value)
     }
@@ -142,6 +148,7 @@ impl<V: Default> OrderedMap<V> {
         if let Some(place) = self.find(&key, hash) {
             return Some(std::mem::replace(&mut self.entries[place].value, value));
         }
+        let key = if key.number() == Some(0.0) { 0.into() } else { key };
         self.entries.push(Entry { key, value, serial: self.next_serial, hash, is_gap: false });
         self.next_serial += 1;
         self.record_place(self.entries.len() - 1);
@@ -180,7 +187,7 @@ impl<V: Default> OrderedMap<V> {
         const GAPS_ALWAYS_ALLOWED: usize = 8;
         self.first += self.entries[self.first..].iter().take_while(|entry| entry.is_gap).count();
         let len = self.len();
-        if self.locks > 0 || self.entries.len() <= 2 * len + GAPS_ALWAYS_ALLOWED {
+        if self.entries.len() <= 2 * len + GAPS_ALWAYS_ALLOWED {
             return;
         }
         self.entries.retain(|entry| !entry.is_gap);
@@ -190,6 +197,7 @@ impl<V: Default> OrderedMap<V> {
     }
 
     /// The next entry from `cursor` on, which moves past it.
+    #[inline]
     pub(crate) fn advance(&self, cursor: &mut Cursor) -> Option<(JsValue, V)>
     where
         V: Clone,
@@ -207,28 +215,9 @@ impl<V: Default> OrderedMap<V> {
         Some((entry.key.clone(), entry.value.clone()))
     }
 
-    pub(crate) fn lock(&mut self) {
-        self.locks += 1;
-    }
-
-    pub(crate) fn unlock(&mut self) {
-        self.locks -= 1;
-        self.tidy();
-    }
-}
-
-/// Keeps the indices of a map still while it lives.
-pub(crate) struct MapLock<'a>(&'a JsObject<OrderedMap<JsValue>>);
-
-impl<'a> MapLock<'a> {
-    pub(crate) fn new(map: &'a JsObject<OrderedMap<JsValue>>) -> Self {
-        map.borrow_mut().data_mut().lock();
-        Self(map)
-    }
-}
-
-impl Drop for MapLock<'_> {
-    fn drop(&mut self) {
-        self.0.borrow_mut().data_mut().unlock();
+    /// Makes room for `count` more entries.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.entries.reserve(count);
+        self.places.reserve(count, |place| widen(self.entries[*place as usize].hash));
     }
 }

@@ -3,7 +3,7 @@
 use boa_gc::{Finalize, Trace};
 
 use crate::builtins::map::ordered_map::{Cursor, OrderedMap};
-use crate::{JsData, JsObject, JsValue};
+use crate::{JsData, JsValue};
 
 /// Values in the order of insertion, equal by `SameValueZero`.
 #[derive(Debug, Clone, Default, Trace, Finalize, JsData)]
@@ -66,23 +66,12 @@ impl OrderedSet {
         self.0.clear();
     }
 
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.0.reserve(count);
+    }
+
+    #[inline]
     pub(crate) fn advance(&self, cursor: &mut Cursor) -> Option<JsValue> {
         self.0.advance(cursor).map(|(member, ())| member)
-    }
-}
-
-/// Keeps the indices of a set still while it lives.
-pub(crate) struct SetLock<'a>(&'a JsObject<OrderedSet>);
-
-impl<'a> SetLock<'a> {
-    pub(crate) fn new(set: &'a JsObject<OrderedSet>) -> Self {
-        set.borrow_mut().data_mut().0.lock();
-        Self(set)
-    }
-}
-
-impl Drop for SetLock<'_> {
-    fn drop(&mut self) {
-        self.0.borrow_mut().data_mut().0.unlock();
     }
 }

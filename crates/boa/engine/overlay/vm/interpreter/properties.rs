@@ -93,9 +93,7 @@ fn length_of_typed_array(cursor: Cursor) -> Option<JsValue> {
     let object = cursor.register(1).object_ref()?;
     cursor.cache(2).accessor(&object, false).filter(|getter| getter.is_native(BuiltinTypedArray::length))?;
     let array = object.downcast_ref::<TypedArray>()?;
-    let buffer_len =
-        array.viewed_array_buffer().as_buffer().bytes(std::sync::atomic::Ordering::SeqCst)?.len();
-    (!array.is_out_of_bounds(buffer_len)).then(|| array.array_length(buffer_len).into())
+    array.length().map(JsValue::from)
 }
 
 #[inline(never)]

@@ -1,7 +1,7 @@
 //! `Date.parse`: the ISO format, and the many looser spellings that V8 accepts.
 
 use crate::JsString;
-use crate::builtins::date::utils::{make_date, make_day, make_time, time_clip, utc_t};
+use crate::builtins::date::calendar::{make_date, make_day, make_time, time_clip, utc_t};
 use crate::context::HostHooks;
 
 #[derive(Debug, Clone, Copy, PartialEq)]

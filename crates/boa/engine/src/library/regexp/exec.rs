@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use boa_parser::lexer::regex::RegExpFlags;
+use super::RegExpFlags;
 use regress::program::Stopped;
 
 use super::Pattern;

@@ -1,6 +1,7 @@
 //! Regular expressions: compiled once, and run by `regress::program`.
 
 mod exec;
+mod flags;
 mod legacy;
 mod shortcuts;
 
@@ -8,10 +9,11 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use boa_gc::{Finalize, Trace};
-use boa_parser::lexer::regex::RegExpFlags;
 pub(crate) use exec::exec;
+pub(crate) use flags::RegExpFlags;
 use regress::program::{Captures, Program};
 use rustc_hash::FxHashMap;
+pub(crate) use shortcuts::{unmodified, unmodified_with_species};
 
 use super::library;
 use super::slots::Watched;
@@ -31,6 +33,9 @@ const UNITS_IN_A_GENERATION: usize = 1 << 17;
 pub(crate) struct Pattern {
     program: Program,
     pub(crate) flags: RegExpFlags,
+    pub(crate) source: JsString,
+    /// The flags in the order of the `flags` property.
+    pub(crate) letters: JsString,
     /// Each group name, with the groups that bear it.
     names: Vec<(PropertyKey, Vec<usize>)>,
 }
@@ -112,7 +117,7 @@ pub(crate) fn pattern(source: &JsString, flags: &JsString, context: &Context) ->
 
 fn compile(source: &JsString, letters: &JsString) -> JsResult<Pattern> {
     let letters = letters.to_std_string_lossy();
-    let Ok(flags) = letters.parse::<RegExpFlags>() else {
+    let Some(flags) = RegExpFlags::parse(&letters) else {
         return Err(js_error!(SyntaxError: "Invalid flags supplied to RegExp constructor '{}'", letters));
     };
     let chars: Vec<u32> = if is_unicode(flags) {
@@ -128,7 +133,7 @@ fn compile(source: &JsString, letters: &JsString) -> JsResult<Pattern> {
         .iter()
         .map(|(name, groups)| (JsString::from(name.as_str()).into(), groups.clone()))
         .collect();
-    Ok(Pattern { program, flags, names })
+    Ok(Pattern { program, flags, source: source.clone(), letters: flags.letters(), names })
 }
 
 fn is_unicode(flags: RegExpFlags) -> bool {

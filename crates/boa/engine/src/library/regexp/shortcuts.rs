@@ -1,15 +1,15 @@
-//! `test`, `match`, `replace` and `split` without calling `exec` or making its result, for a
+//! `test`, `search`, `match`, `replace` and `split` without calling `exec` or making its result, for a
 //! `RegExp` on which no script could tell the difference.
 
 use std::ops::Range;
 use std::rc::Rc;
 
-use boa_parser::lexer::regex::RegExpFlags;
+use super::RegExpFlags;
 
 use super::exec::{plain_last_index, set_last_index};
 use super::{Pattern, is_unicode};
 use crate::builtins::{Array, RegExp};
-use crate::library::string::{Matched, finish, too_long};
+use crate::library::string::{Matched, Replacement, finish};
 use crate::library::{define, library};
 use crate::string::TextBuffer;
 use crate::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
@@ -18,7 +18,21 @@ pub(super) fn install(prototype: &JsObject) {
     define::replace(prototype, js_string!("test"), test);
     define::replace(prototype, JsSymbol::r#match(), r#match);
     define::replace(prototype, JsSymbol::replace(), replace);
+    define::replace(prototype, JsSymbol::search(), search);
     define::replace(prototype, JsSymbol::split(), split);
+}
+
+/// The pattern and the `lastIndex` of `regexp`, if it and its prototype are as a literal makes them.
+#[inline]
+pub(crate) fn unmodified(regexp: &JsObject, context: &Context) -> Option<(Rc<Pattern>, usize)> {
+    let pattern = regexp.downcast_ref::<RegExp>()?.matcher.clone();
+    let last_index = plain_last_index(regexp, context)?;
+    library(context).regexps.prototype.is_intact().then_some((pattern, last_index))
+}
+
+/// As [`unmodified`], if its species is `RegExp` too.
+pub(crate) fn unmodified_with_species(regexp: &JsObject, context: &Context) -> Option<(Rc<Pattern>, usize)> {
+    unmodified(regexp, context).filter(|_| library(context).regexps.species.is_intact())
 }
 
 /// An unmodified `RegExp` at work on a string.
@@ -33,9 +47,7 @@ struct Scan {
 impl Scan {
     fn new(this: &JsValue, args: &[JsValue], context: &Context) -> Option<Self> {
         let (regexp, input) = (this.as_object()?, args.first()?.as_string()?);
-        let pattern = regexp.downcast_ref::<RegExp>()?.matcher.clone();
-        let from = plain_last_index(&regexp, context)?;
-        library(context).regexps.prototype.is_intact().then_some(Self { regexp, pattern, input, from })
+        unmodified(&regexp, context).map(|(pattern, from)| Self { regexp, pattern, input, from })
     }
 
     fn is_global(&self) -> bool {
@@ -82,6 +94,14 @@ fn test(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsV
     }
 }
 
+fn search(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let Some(Scan { pattern, input, .. }) = Scan::new(this, args, context) else {
+        return RegExp::search(this, args, context);
+    };
+    let found = pattern.search(&input, 0, pattern.flags.contains(RegExpFlags::STICKY), context)?;
+    Ok(found.map_or(-1, |range| range.start as i32).into())
+}
+
 fn r#match(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let Some(mut scan) = Scan::new(this, args, context) else { return RegExp::r#match(this, args, context) };
     if !scan.is_global() {
@@ -114,37 +134,26 @@ fn replace(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<
         return Ok(scan.input.into());
     }
 
-    let (input, template) = (scan.input.clone(), replacement.as_string());
-    let literal = template.as_ref().filter(|template| !template.contains(b'$'));
-    let (mut out, mut copied) = (TextBuffer::with_capacity(input.len()), 0);
+    let (input, replacement) = (scan.input.clone(), Replacement::new(replacement, context)?);
+    let (mut out, mut copied) = (TextBuffer::with_capacity(input.len() + 16), 0);
     while let Some(range) = found {
         out.push_range(input.as_str(), copied, range.start);
         copied = range.end;
-        if let Some(literal) = literal {
-            out.push(literal.as_str());
-        } else {
-            let mut values: Vec<JsValue> = scan.pattern.captures(&input, context);
-            let groups = scan.pattern.by_name(&values, context);
-            if let Some(template) = &template {
-                let (position, text) = (range.start, input.as_str().get_expect(range));
+        match &replacement {
+            Replacement::Literal(literal) if !out.is_too_long() => out.push(literal.as_str()),
+            _ => {
+                let has_groups = scan.pattern.program.group_count() > 1;
+                let values: Vec<_> =
+                    if has_groups { scan.pattern.captures(&input, context) } else { Vec::new() };
                 let matched = Matched {
-                    input: input.as_str(),
-                    position,
-                    text,
-                    captures: &values[1..],
-                    groups: &groups,
+                    input: &input,
+                    position: range.start,
+                    text: &input.slice(range.start, range.end),
+                    captures: values.get(1..).unwrap_or_default(),
+                    groups: &scan.pattern.by_name(&values, context),
                 };
-                matched.substitute(template.as_str(), &mut out, context)?;
-            } else {
-                values.extend([range.start.into(), input.clone().into()]);
-                values.extend(groups.is_object().then_some(groups));
-                out.push(
-                    replacement.call(&JsValue::undefined(), &values, context)?.to_string(context)?.as_str(),
-                );
+                replacement.write(&matched, &mut out, context)?;
             }
-        }
-        if out.is_too_long() {
-            return Err(too_long());
         }
         found = if scan.is_global() { scan.next(context)? } else { None };
     }
