@@ -28,16 +28,16 @@ pub(super) fn gets_further(error: &ParseError, rival: &ParseError) -> bool {
 
 impl Code<'_> {
     fn origin(self) -> Origin {
-        Origin { path: Some(self.name.into()), ..Origin::default() }
+        Origin::of_file(self.name)
     }
 
     pub fn script(self, context: &mut Context) -> Result<Script, ParseError> {
-        host::compile_script(&without_hashbang(self.source), &self.origin(), context)
+        host::compile_script(&*without_hashbang(self.source), &self.origin(), context)
     }
 
     pub fn module(self, context: &mut Context) -> Result<Module, ParseError> {
         while_loading(context, |context| {
-            host::compile_module(&without_hashbang(self.source), &self.origin(), context)
+            host::compile_module(&*without_hashbang(self.source), &self.origin(), context)
         })
     }
 
@@ -45,7 +45,7 @@ impl Code<'_> {
     pub(crate) fn commonjs(self, context: &mut Context) -> Result<JsValue, ParseError> {
         while_loading(context, |context| {
             host::compile_function(
-                &without_hashbang(self.source),
+                &*without_hashbang(self.source),
                 &COMMONJS_PARAMETERS,
                 &self.origin(),
                 context,

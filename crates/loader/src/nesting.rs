@@ -6,6 +6,12 @@ const MOST_DEPTH: usize = 20_000;
 /// A bracket takes about as much stack as this many operators.
 const BRACKET_DEPTH: usize = 10;
 
+/// Runs `work` on a stack that holds the deepest source of `length` bytes that [`is_too_deep`] lets through.
+pub(super) fn with_room<T>(length: usize, work: impl FnOnce() -> T) -> T {
+    let room = length.saturating_mul(20 << 10).clamp(1 << 20, 192 << 20);
+    stacker::maybe_grow(room, room, work)
+}
+
 /// Whether more than about 2,000 brackets are open at once, or 20,000 operators are chained on a line.
 pub(super) fn is_too_deep(source: &str) -> bool {
     // The depth at each open bracket, and just inside the innermost one.

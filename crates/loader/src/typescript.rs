@@ -63,7 +63,7 @@ pub fn strip(source: &str, name: &str, mode: Mode, context: &mut Context) -> JsR
     if super::nesting::is_too_deep(source) {
         return Err(boa_engine::js_error!(RangeError: "Maximum call stack size exceeded"));
     }
-    boa_engine::host::with_room_for_source(source.len(), || swc::strip(source, name, mode)).map_err(
+    super::nesting::with_room(source.len(), || swc::strip(source, name, mode)).map_err(
         |problem| {
             let code = if problem.is_unsupported {
                 "ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX"

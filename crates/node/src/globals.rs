@@ -69,7 +69,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     let fetch = forwarder("fetch/index.js", "fetch", 1, enumerable.context);
     enumerable.value("fetch", fetch);
     if enumerable.context.options().process.expose_gc {
-        enumerable.function("gc", [], boa_gc::force_collect);
+        enumerable.function("gc", [], Context::collect_garbage);
     }
     enumerable.assign_to(&global);
 

@@ -1,8 +1,9 @@
 //! Runs script files on the bare engine, with `print` and `console.log` and nothing else of Node's.
 
-use std::{env, path::Path, process::ExitCode};
+use std::{env, fs, process::ExitCode};
 
-use boa_engine::{Context, JsResult, JsValue, NativeFunction, Source, js_string};
+use boa_engine::host::{Origin, compile_script};
+use boa_engine::{Context, JsResult, JsValue, NativeFunction, js_string};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -16,9 +17,9 @@ fn print(_: &JsValue, values: &[JsValue], context: &mut Context) -> JsResult<JsV
 fn run() -> Result<(), Box<dyn std::error::Error>> {
     let context = &mut Context::default();
     context.register_global_callable(js_string!("print"), 0, NativeFunction::from_fn_ptr(print))?;
-    context.eval(Source::from_bytes("globalThis.console = { log: print }"))?;
+    context.eval("globalThis.console = { log: print }")?;
     for path in env::args_os().skip(1) {
-        context.eval(Source::from_filepath(Path::new(&path))?)?;
+        compile_script(fs::read_to_string(&path)?, &Origin::of_file(path), context)?.evaluate(context)?;
         context.run_jobs()?;
     }
     Ok(())

@@ -1,26 +1,57 @@
 //! Runs test262 files for `cargo xtask test262`: a path on each line of standard input, and `pass`
 //! or `fail` with a reason on each line of standard output.
-//!
-//! It uses only Boa's published API, so the same file measures the published crate too.
+
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{env, fs, io};
 
 use boa_engine::builtins::promise::PromiseState;
-use boa_engine::module::SimpleModuleLoader;
+use boa_engine::host::{Origin, compile_module, compile_script};
+use boa_engine::job::Progress;
+use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
 use boa_engine::object::ObjectInitializer;
 use boa_engine::object::builtins::JsArrayBuffer;
 use boa_engine::property::Attribute;
 use boa_engine::{
-    Context, JsArgs, JsError, JsResult, JsValue, Module, NativeFunction, Script, Source, js_string,
+    Context, JsArgs, JsError, JsResult, JsValue, Module, NativeFunction, js_error, js_string,
 };
 
 thread_local! {
     /// What the running test last printed. An asynchronous test reports its end that way.
     static PRINTED: RefCell<String> = const { RefCell::new(String::new()) };
+}
+
+/// Loads the modules beside a test.
+struct Fixtures {
+    folder: PathBuf,
+    /// By path and `type`.
+    modules: RefCell<HashMap<(PathBuf, Option<String>), Module>>,
+}
+
+impl ModuleLoader for Fixtures {
+    fn load_imported_module(self: Rc<Self>, _: Referrer, request: ModuleRequest, context: &mut Context) -> JsResult<Progress<Module>> {
+        let kind = request.attributes().iter().find(|attribute| *attribute.key() == "type");
+        let key = (self.folder.join(request.specifier().to_std_string_lossy()), kind.map(|kind| kind.value().to_std_string_lossy()));
+        if let Some(known) = self.modules.borrow().get(&key) {
+            return Ok(Progress::Ready(known.clone()));
+        }
+        let source = fs::read_to_string(&key.0).map_err(|error| js_error!(TypeError: "{}", error))?;
+        let module = match key.1.as_deref() {
+            None => compile_module(source, &Origin::of_file(&key.0), context)?,
+            Some("json") => {
+                let parse = context.intrinsics().objects().json().get(js_string!("parse"), context)?;
+                let value = parse.to_object(context)?.call(&JsValue::undefined(), &[js_string!(source).into()], context)?;
+                Module::from_value_as_default(value, context)
+            }
+            Some(other) => return Err(js_error!(TypeError: "There are no modules of type {}", other)),
+        };
+        self.modules.borrow_mut().insert(key, module.clone());
+        Ok(Progress::Ready(module))
+    }
 }
 
 struct Test {
@@ -56,7 +87,7 @@ impl Test {
     }
 
     fn check_as(&self, source: &str, harness: &Path) -> Result<(), Box<dyn Error>> {
-        let loader = Rc::new(SimpleModuleLoader::new(self.path.parent().unwrap_or(harness))?);
+        let loader = Rc::new(Fixtures { folder: self.path.with_file_name(""), modules: RefCell::default() });
         let context = &mut Context::builder()
             .module_loader(loader.clone())
             .can_block(!self.has_flag("CanBlockIsFalse"))
@@ -65,12 +96,12 @@ impl Test {
         if !self.has_flag("raw") {
             let done = self.has_flag("async").then_some("doneprintHandle.js");
             for name in ["assert.js", "sta.js"].into_iter().chain(done).chain(self.field("includes:")) {
-                context.eval(Source::from_bytes(&fs::read(harness.join(name))?))?;
+                context.eval(&fs::read_to_string(harness.join(name))?)?;
             }
         }
 
         PRINTED.take();
-        let outcome = self.run(Source::from_bytes(source).with_path(&self.path), &loader, context);
+        let outcome = self.run(source, &loader, context);
         let outcome = outcome.map_err(|(is_early, error)| (is_early, describe(error, context)));
         let expected =
             self.source.contains("negative:").then(|| self.field("type:").first().copied()).flatten();
@@ -94,18 +125,19 @@ impl Test {
     /// An error comes with whether it arose in parsing.
     fn run(
         &self,
-        source: Source<'_, impl boa_engine::parser::source::ReadChar>,
-        loader: &SimpleModuleLoader,
+        source: &str,
+        loader: &Fixtures,
         context: &mut Context,
     ) -> Result<(), (bool, JsError)> {
-        let (early, late) = (|error| (true, error), |error| (false, error));
+        let (early, late) = (|error| (true, JsError::from(error)), |error| (false, error));
+        let origin = &Origin::of_file(&self.path);
         if !self.has_flag("module") {
-            Script::parse(source, None, context).map_err(early)?.evaluate(context).map_err(late)?;
+            compile_script(source, origin, context).map_err(early)?.evaluate(context).map_err(late)?;
             return context.run_jobs().map_err(late);
         }
-        let module = Module::parse(source, None, context).map_err(early)?;
-        loader.insert(self.path.clone(), module.clone());
-        let evaluated = module.load_link_evaluate(context);
+        let module = compile_module(source, origin, context).map_err(early)?;
+        loader.modules.borrow_mut().insert((self.path.clone(), None), module.clone());
+        let evaluated = module.load_link_evaluate(context).map_err(late)?;
         context.run_jobs().map_err(late)?;
         match evaluated.state() {
             PromiseState::Rejected(error) => Err(late(JsError::from_opaque(error))),
@@ -140,10 +172,10 @@ fn install_host(context: &mut Context) -> JsResult<JsValue> {
     });
     let eval_script = function(|_, args, context| {
         let source = args.get_or_undefined(0).to_string(context)?.to_std_string_escaped();
-        context.eval(Source::from_bytes(&source))
+        context.eval(&source)
     });
 
-    context.register_global_builtin_callable(js_string!("print"), 1, print)?;
+    context.register_global_callable(js_string!("print"), 1, print)?;
     let global = context.global_object();
     let host = ObjectInitializer::new(context)
         .function(create_realm, js_string!("createRealm"), 0)

@@ -12,8 +12,11 @@ use crate::{
 };
 
 /// A script that has been checked.
+#[derive(Debug, Clone, Trace, Finalize)]
+pub struct Script(Gc<Parts>);
+
 #[derive(Debug, Trace, Finalize)]
-pub struct Script {
+struct Parts {
     #[unsafe_ignore_trace]
     outline: Rc<coil_compiler::Script>,
     origin: Origin,
@@ -23,15 +26,16 @@ pub struct Script {
 
 impl Script {
     pub(crate) fn new(outline: Rc<coil_compiler::Script>, origin: &Origin) -> Self {
-        Self { outline, origin: origin.clone(), last: GcRefCell::default() }
+        Self(Gc::new(Parts { outline, origin: origin.clone(), last: GcRefCell::default() }))
     }
 
     /// Runs it in the current realm, and gives its completion value.
     pub fn evaluate(&self, context: &mut Context) -> JsResult<JsValue> {
-        let known = self.last.borrow().clone().filter(|code| code.unit.realm == *context.realm());
-        let code = known.unwrap_or_else(|| Code::new(self.outline.body.clone(), Unit::of_script(&self.origin, context)));
-        *self.last.borrow_mut() = Some(code.clone());
-        context.declare_globals(&self.outline.globals, false)?;
+        let Parts { outline, origin, last } = &*self.0;
+        let known = last.borrow().clone().filter(|code| code.unit.realm == *context.realm());
+        let code = known.unwrap_or_else(|| Code::new(outline.body.clone(), Unit::of_script(origin, context)));
+        *last.borrow_mut() = Some(code.clone());
+        context.declare_globals(&outline.globals, false)?;
         OrdinaryFunction::create(code, None).call(&context.realm().global_object().clone().into(), &[], context)
     }
 }

@@ -1,6 +1,6 @@
 //! Properties of the engine's own parsers: JSON and dates.
 
-use boa_engine::{Context, JsString, JsValue, Source};
+use boa_engine::{Context, JsString, JsValue};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
@@ -8,7 +8,7 @@ use serde_json::Value;
 /// Calls the function that `source` evaluates to.
 fn call(source: &str, argument: impl Into<JsValue>) -> Result<JsValue, String> {
     let context = &mut Context::default();
-    let function = context.eval(Source::from_bytes(source)).unwrap().as_callable().unwrap();
+    let function = context.eval(source).unwrap().as_callable().unwrap();
     function.call(&JsValue::undefined(), &[argument.into()], context).map_err(|error| error.to_string())
 }
 

@@ -1,4 +1,4 @@
-use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, Source};
+use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -52,7 +52,7 @@ fn read(bytes: &[u8], context: &mut Context) -> JsResult<JsValue> {
 }
 
 fn sample(context: &mut Context) -> Vec<u8> {
-    write(&context.eval(Source::from_bytes(EVERY_KIND)).unwrap(), context)
+    write(&context.eval(EVERY_KIND).unwrap(), context)
 }
 
 #[test]

@@ -7,7 +7,8 @@ use std::path::Path;
 
 use boa_engine::host::ModuleStatus;
 use boa_engine::module::{Referrer, SyntheticModuleInitializer};
-use boa_engine::{JsNativeError, Module, Source};
+use boa_engine::host::{Origin, compile_module};
+use boa_engine::{JsNativeError, Module};
 use rustc_hash::FxHashMap;
 
 use crate::door::{load_module_graph, rejections::take_outcome};
@@ -137,7 +138,7 @@ fn module_in_current_realm(id: &str, context: &mut Context) -> JsResult<Module> 
         None => {
             let (text, path) =
                 (coil_runtime_js::source(id).ok_or_else(missing)?, format!("{PATH_PREFIX}{id}"));
-            Module::parse(Source::from_bytes(&*text).with_path(Path::new(&path)), None, context)?
+            compile_module(&*text, &Origin::of_file(path), context)?
         }
     };
     loaded.modules.borrow_mut().insert(id.into(), module.clone());
@@ -149,7 +150,7 @@ fn binding_module(define: Define, context: &mut Context) -> JsResult<Module> {
     define(&mut exports)?;
     let values = exports.values;
     let names: Vec<JsString> = values.iter().map(|(name, _)| name.clone()).collect();
-    let initializer = SyntheticModuleInitializer::from_copy_closure_with_captures(
+    let initializer = SyntheticModuleInitializer::new(
         |module, values, _| {
             values.iter().try_for_each(|(name, value)| module.set_export(name, value.clone()))
         },

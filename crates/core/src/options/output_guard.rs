@@ -5,10 +5,6 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use boa_engine::ast::scope::Scope;
-use boa_engine::interner::Interner;
-use boa_engine::parser::Parser;
-use boa_engine::{Source, host};
 
 use super::Options;
 use super::flag::Rule;
@@ -100,11 +96,10 @@ fn read_start(path: &Path, length: u64) -> Vec<u8> {
 /// A lone word and a JSON array parse too, and may well be an earlier output.
 fn is_javascript(text: &str) -> bool {
     let parses = || {
-        let parser = || Parser::new(Source::from_bytes(text));
-        parser().parse_function_body(&mut Interner::new(), false, false).is_ok()
-            || parser().parse_module(&Scope::new_global(), &mut Interner::new()).is_ok()
+        coil_compiler::compile_function(text.into(), &[], &mut || false).is_ok()
+            || coil_compiler::compile_module(text.into(), &mut || false).is_ok()
     };
     text.contains(['(', '=', '"', '\''])
         && !text.starts_with(['[', '{'])
-        && host::with_room_for_source(text.len(), parses)
+        && parses()
 }

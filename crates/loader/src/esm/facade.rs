@@ -62,7 +62,7 @@ fn export_of(exports: &JsValue, name: &JsString, context: &mut Context) -> JsRes
 impl ValueFacade {
     fn refresh(&self, module: &Module, context: &mut Context) -> JsResult<()> {
         let mut read = self.names.iter().filter(|name| !self.unread.borrow().contains(name));
-        read.try_for_each(|name| module.set_synthetic_export(name, export_of(&self.exports, name, context)?))
+        read.try_for_each(|name| module.set_export(name, export_of(&self.exports, name, context)?))
     }
 }
 
@@ -87,7 +87,7 @@ pub(super) fn of_ready_exports(url: &Url, context: &mut Context) -> JsResult<Mod
     let module = synthetic(
         url.as_str(),
         &names,
-        SyntheticModuleInitializer::from_copy_closure(|_, _| Ok(())),
+        SyntheticModuleInitializer::new(|_, (), _| Ok(()), ()),
         context,
     );
     module.link(context)?;
@@ -115,7 +115,7 @@ pub(super) fn prepare(
     let Some(facade) = modules.esm.facades.of_values.borrow().get(module).cloned() else { return Ok(()) };
     let mut wanted =
         names.as_ref().unwrap_or(&facade.names).iter().filter(|name| facade.unread.borrow_mut().remove(name));
-    wanted.try_for_each(|name| module.set_synthetic_export(name, export_of(&facade.exports, name, context)?))
+    wanted.try_for_each(|name| module.set_export(name, export_of(&facade.exports, name, context)?))
 }
 
 fn missing_name(name: &JsString, specifier: &str) -> JsError {
@@ -166,7 +166,7 @@ pub(super) fn of_commonjs(
     let mut names = vec![js_string!("default"), js_string!("module.exports")];
     names.extend(with_reexports(&filename, own, context).into_iter().map(JsString::from));
     let is_main = state(context).esm.main.borrow().as_ref() == Some(url);
-    let steps = SyntheticModuleInitializer::from_copy_closure_with_captures(
+    let steps = SyntheticModuleInitializer::new(
         move |module, (filename, supplied, names), context| {
             let supplied = supplied.clone().map(|source| Loaded { format: Format::CommonJs, source });
             let exports = commonjs::load_for_import(filename, is_main, supplied, context)?;

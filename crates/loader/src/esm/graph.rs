@@ -68,7 +68,7 @@ fn load_graph_now(root: &Module, context: &mut Context) -> JsResult<Vec<Module>>
         for request in module.requests() {
             let dependency =
                 at_once(load_for(Referrer::Module(module.clone()), request.clone(), false, context)?)?;
-            module.set_loaded(request, &dependency);
+            module.set_loaded(&request, &dependency);
             if !matches!(dependency.status(), ModuleStatus::Evaluated) && seen.insert(dependency.clone()) {
                 graph.push(dependency);
             }
@@ -82,7 +82,7 @@ fn evaluate(module: &Module, context: &mut Context) -> JsResult<JsPromise> {
         |_, _, module, context| Ok(module.namespace(context).into()),
         module.clone(),
     );
-    module.load_link_evaluate(context).then(Some(namespace.to_js_function(context.realm())), None, context)
+    module.load_link_evaluate(context)?.then(Some(namespace.to_js_function(context.realm())), None, context)
 }
 
 /// The module registered under the name of `code`, which is parsed if there is none.

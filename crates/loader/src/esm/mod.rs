@@ -150,7 +150,7 @@ fn load_for(
     let traced = if is_traced { graph::import_traced(&request, context)? } else { JsValue::undefined() };
     settled(traced, context)?.and_then(context, move |_, context| {
         load(&request, may_wait, context)?.map(context, move |module, context| {
-            let names = statement_in.and_then(|importer| importer.imported_names(&asked, context));
+            let names = statement_in.and_then(|importer| importer.imported_names(&asked));
             let importer = request.parent.as_ref().map_or("<anonymous>", Url::as_str);
             facade::prepare(&module, names, &request.specifier, context)
                 .map_err(|error| super::syntax_error::ensure_frame(error, importer, context))?;

@@ -14,7 +14,7 @@ pub(crate) use heap::{Heap, heap_figures, heap_limit};
 pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     serialization::define(exports);
     exports.function("heapFigures", [], heap_figures);
-    exports.function("collectGarbage", [], boa_gc::force_collect);
+    exports.function("collectGarbage", [], Context::collect_garbage);
     let settings = exports.context.settings();
     exports.value("isConfined", settings.modules.is_some() || settings.permissions.is_enforced());
     exports.function("objectsInheriting", ["prototype"], |prototype: JsObject| {

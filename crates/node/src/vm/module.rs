@@ -24,7 +24,7 @@ pub(super) fn define(exports: &mut Exports<'_>) {
             let requests = record.0.requests().into_iter();
             requests
                 .zip(dependencies)
-                .for_each(|(request, dependency)| record.0.set_loaded(request, &dependency.0));
+                .for_each(|(request, dependency)| record.0.set_loaded(&request, &dependency.0));
         },
     );
     exports.function("instantiateModule", ["module"], |record: Record, context: &mut Context| {
@@ -39,7 +39,7 @@ pub(super) fn define(exports: &mut Exports<'_>) {
     exports.function(
         "setModuleExport",
         ["module", "name", "value"],
-        |record: Record, name: JsString, value: JsValue| record.0.set_synthetic_export(&name, value),
+        |record: Record, name: JsString, value: JsValue| record.0.set_export(&name, value),
     );
 }
 
@@ -50,7 +50,7 @@ fn compile(
     context: &mut Context,
 ) -> JsResult<JsObject> {
     let module = in_realm(sandbox.map(|sandbox| sandbox.realm), context, |context| {
-        host::compile_module(&code, &origin.engine, context)
+        host::compile_module(&*code, &origin.engine, context)
             .map_err(|error| origin.syntax_error(error, &code, context))
     })?;
     Ok(new_object(None, Record(module), context))
@@ -62,7 +62,7 @@ fn create_synthetic(
     sandbox: Option<Sandbox>,
     context: &mut Context,
 ) -> JsObject {
-    let steps = SyntheticModuleInitializer::from_copy_closure_with_captures(
+    let steps = SyntheticModuleInitializer::new(
         |_, evaluate, context| evaluate.call(&JsValue::undefined(), &[], context).map(drop),
         evaluate.0,
     );
@@ -86,7 +86,7 @@ fn evaluate(
 fn status(record: Record, context: &mut Context) -> JsResult<(&'static str, JsValue)> {
     let word = match record.0.status() {
         ModuleStatus::Unlinked => "unlinked",
-        ModuleStatus::Linking => "linking",
+        
         ModuleStatus::Linked => "linked",
         ModuleStatus::Evaluating => "evaluating",
         ModuleStatus::EvaluatingAsync | ModuleStatus::Evaluated => "evaluated",

@@ -1,9 +1,5 @@
 //! Scripts and function bodies.
 
-use boa_engine::ast::operations::lexically_declared_names;
-use boa_engine::ast::scope::Scope;
-use boa_engine::interner::Interner;
-use boa_engine::parser::{Parser, Source};
 use boa_engine::{Finalize, JsData, Script, Trace, host};
 use coil_core::native::{Context, JsError, JsObject, JsResult, JsString, JsValue, new_object, property};
 use coil_core::realm::in_realm;
@@ -11,31 +7,17 @@ use coil_loader::syntax_error;
 
 use super::{Origin, Sandbox};
 
-/// The engine compiles for one realm, so a `vm.Script` keeps what it compiled for the last that it ran in.
 #[derive(Finalize, JsData, Trace)]
-struct Compiled {
-    /// A script with a top-level `let` is compiled anew, which is when declaring it twice is noticed.
-    is_reusable: bool,
-    last: Option<Script>,
+struct Compiled(Script);
+
+/// Throws if `code` is malformed. The result can run in any realm.
+pub(super) fn check(code: JsString, origin: Origin, context: &mut Context) -> JsResult<JsObject> {
+    Ok(new_object(None, Compiled(compile(&code, &origin, context)?), context))
 }
 
-/// Throws if `code` is malformed. It declares nothing in any realm.
-pub(super) fn check(code: String, origin: Origin, context: &mut Context) -> JsResult<JsObject> {
-    let parse = || {
-        let tree =
-            Parser::new(Source::from_bytes(&code)).parse_script(&Scope::new_global(), &mut Interner::new());
-        tree.ok().map(|tree| lexically_declared_names(&tree).is_empty())
-    };
-    let is_reusable = host::with_room_for_source(code.len(), parse);
-    if is_reusable.is_none() {
-        compile(&code, &origin, context)?;
-    }
-    Ok(new_object(None, Compiled { is_reusable: is_reusable == Some(true), last: None }, context))
-}
-
-fn compile(code: &str, origin: &Origin, context: &mut Context) -> JsResult<Script> {
-    host::compile_script(code, &origin.engine, context)
-        .map_err(|error| origin.syntax_error(error, code, context))
+fn compile(code: &JsString, origin: &Origin, context: &mut Context) -> JsResult<Script> {
+    host::compile_script(code.clone(), &origin.engine, context)
+        .map_err(|error| origin.syntax_error(error, &code.to_std_string_lossy(), context))
 }
 
 pub(super) fn run(
@@ -48,12 +30,8 @@ pub(super) fn run(
 ) -> JsResult<JsValue> {
     let displays_errors = property(&options, "displayErrors", context)?;
     super::run::run(sandbox.as_ref(), &options, context, |context| {
-        let kept = compiled.as_ref().and_then(|compiled| compiled.downcast_ref::<Compiled>()?.last.clone());
-        let kept = kept.filter(|script| script.realm() == context.realm());
-        let script = kept.map_or_else(|| compile(&code.to_std_string_lossy(), &origin, context), Ok)?;
-        if let Some(mut compiled) = compiled.as_ref().and_then(JsObject::downcast_mut::<Compiled>) {
-            compiled.last = compiled.is_reusable.then(|| script.clone());
-        }
+        let kept = compiled.and_then(|compiled| Some(compiled.downcast_ref::<Compiled>()?.0.clone()));
+        let script = kept.map_or_else(|| compile(&code, &origin, context), Ok)?;
         script
             .evaluate(context)
             .map_err(|error| if displays_errors { show_throw_site(error, &origin, context) } else { error })
@@ -88,7 +66,7 @@ pub(super) fn compile_body(
 ) -> JsResult<JsValue> {
     in_realm(sandbox.map(|sandbox| sandbox.realm), context, |context| {
         let names: Vec<&str> = parameters.iter().map(String::as_str).collect();
-        let function = host::compile_function(&code, &names, &origin.engine, context);
+        let function = host::compile_function(&*code, &names, &origin.engine, context);
         let function = function.map_err(|error| origin.syntax_error(error, &code, context))?;
         if extensions.is_empty() {
             return Ok(function.into());
@@ -98,7 +76,7 @@ pub(super) fn compile_body(
             (0..extensions.len()).map(|index| format!("with (arguments[{index}]) ")).collect();
         let maker = format!("{scopes}return function ({}) {{\n{code}\n}}", names.join(", "));
         origin.engine.line_offset = origin.engine.line_offset.saturating_sub(1);
-        host::compile_function(&maker, &[], &origin.engine, context)?.call(
+        host::compile_function(maker, &[], &origin.engine, context)?.call(
             &JsValue::undefined(),
             &extensions,
             context,

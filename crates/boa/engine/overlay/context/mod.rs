@@ -60,7 +60,7 @@ impl Context {
 
     /// Runs a script that has no file, and gives its completion value.
     pub fn eval(&mut self, source: &str) -> JsResult<JsValue> {
-        host::compile_script(&source.into(), &Origin::default(), self)?.evaluate(self)
+        host::compile_script(source, &Origin::default(), self)?.evaluate(self)
     }
 
     /// The realm of the running function.

@@ -27,6 +27,14 @@ pub struct Origin {
     pub host_data: JsValue,
 }
 
+impl Origin {
+    /// The start of the file at `path`.
+    #[must_use]
+    pub fn of_file(path: impl Into<PathBuf>) -> Self {
+        Self { path: Some(path.into()), ..Self::default() }
+    }
+}
+
 /// Why a source was not compiled.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ParseError {
@@ -78,30 +86,29 @@ pub(crate) fn thrown(error: Error) -> JsError {
 }
 
 fn compile<T>(
-    text: &JsString,
-    context: &mut Context,
-    work: impl FnOnce(JsString, Interrupt<'_>) -> Result<T, Error>,
+    text: impl Into<JsString>, context: &mut Context, work: impl FnOnce(JsString, Interrupt<'_>) -> Result<T, Error>,
 ) -> Result<T, ParseError> {
+    let text = text.into();
     let compiled = context.interruptibly(|interrupt| work(text.clone(), interrupt));
     compiled.map_err(|error| ParseError::new(error, (0, 0), 0))?.map_err(|error| {
         let range = if let Error::Syntax { range, .. } = &error { range.clone() } else { 0..0 };
-        ParseError::new(thrown(error), coil_compiler::locate(text, range.start), range.len() as u32)
+        ParseError::new(thrown(error), coil_compiler::locate(&text, range.start), range.len() as u32)
     })
 }
 
 /// Checks a script.
-pub fn compile_script(text: &JsString, origin: &Origin, context: &mut Context) -> Result<Script, ParseError> {
+pub fn compile_script(text: impl Into<JsString>, origin: &Origin, context: &mut Context) -> Result<Script, ParseError> {
     Ok(Script::new(compile(text, context, coil_compiler::compile_script)?.into(), origin))
 }
 
 /// Checks a module, for the current realm.
-pub fn compile_module(text: &JsString, origin: &Origin, context: &mut Context) -> Result<Module, ParseError> {
+pub fn compile_module(text: impl Into<JsString>, origin: &Origin, context: &mut Context) -> Result<Module, ParseError> {
     Ok(Module::from_source(compile(text, context, coil_compiler::compile_module)?, origin, context))
 }
 
 /// Checks `body`, which may start with a hashbang, as a function in the current realm's global scope.
 pub fn compile_function(
-    body: &JsString,
+    body: impl Into<JsString>,
     parameters: &[&str],
     origin: &Origin,
     context: &mut Context,

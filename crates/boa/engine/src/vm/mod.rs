@@ -92,8 +92,9 @@ impl Context {
         mem::replace(&mut self.vm.async_context, value)
     }
 
-    /// Lets go of the values that the calls in progress have finished with, so that a collection can free them.
-    pub fn release_temporaries(&mut self) {
+    /// Frees all that is not reachable, with the values that the calls in progress have finished with.
+    pub fn collect_garbage(&mut self) {
         self.vm.stack.clear_unused();
+        boa_gc::force_collect();
     }
 }

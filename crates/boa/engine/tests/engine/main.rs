@@ -8,10 +8,10 @@ mod memory;
 mod native_stack;
 mod native_values;
 
-use boa_engine::{Context, JsResult, JsValue, Source};
+use boa_engine::{Context, JsResult, JsValue};
 
 fn try_run(source: &str, context: &mut Context) -> JsResult<JsValue> {
-    let value = context.eval(Source::from_bytes(source))?;
+    let value = context.eval(source)?;
     context.run_jobs().map(|()| value)
 }
 
