@@ -227,6 +227,8 @@ super::encoding::instructions! {
     ToObject { dst: Reg, src: Reg }
     /// Converts `src` to a property key if it is an object. Converting a primitive cannot be observed, and is put off.
     ToKey { dst: Reg, src: Reg }
+    /// As `ToKey`, for `object[key] += …`. It only copies `key` if `object` is nullish, since that error comes first.
+    ToElementKey { dst: Reg, object: Reg, key: Reg }
     /// Joins the `parts`, which are strings and are taken.
     Concat { dst: Reg, parts: Run }
     /// `dst = (left == right) === when`.

@@ -72,7 +72,8 @@ impl Bytecode {
         require(parameters_end <= self.registers.into(), 0, "the parameters are outside the frame")?;
         let Entry { arguments, rest, new_target, .. } = self.entry;
         let exceptions = self.handlers.iter().map(|handler| handler.exception);
-        let mut written = [arguments, rest, new_target, self.coroutine].into_iter().flatten().chain(exceptions);
+        let mut written =
+            [arguments, rest, new_target, self.coroutine].into_iter().flatten().chain(exceptions);
         require(written.all(|register| register.0 < self.registers), 0, "a register is outside the frame")
     }
 }
