@@ -4,6 +4,7 @@ include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 
 mod allowance;
 mod hash;
+mod intern;
 mod repr;
 mod rope;
 mod search;

@@ -8,7 +8,7 @@ use std::cell::Cell;
 use std::ptr::{self, NonNull};
 
 use crate::hash::{hash_literal, hash_units};
-use crate::{JsStr, JsStrVariant, JsString};
+use crate::{JsStr, JsStrVariant, JsString, intern};
 
 thread_local! {
     static LIVE_BYTES: Cell<usize> = const { Cell::new(0) };
@@ -27,10 +27,25 @@ pub(crate) enum Kind {
     Flat,
     /// Like `Flat`, but only ever the owner of views: `len` is its capacity and `hash` the part in use.
     Growable,
-    /// A [`Node`] whose `first` owns the units.
+    /// A [`Node`] whose `first` owns the units. Its `second`, if any, is its interned twin.
     View,
     /// A [`Node`] that stands for `first` followed by `second`.
     Rope,
+    /// Was `Flat`. Its units are now those of its interned twin, which it holds.
+    Alias,
+    /// An `Alias` that was allocated for wide units, and whose twin has narrow ones.
+    NarrowedAlias,
+    /// Like `Flat`, and in the table of [`crate::intern`].
+    Interned,
+    /// Interned, and held by the thread because a literal has its text.
+    Pinned,
+}
+
+impl Kind {
+    #[inline(always)]
+    pub(crate) fn is_interned(self) -> bool {
+        matches!(self, Self::Interned | Self::Pinned)
+    }
 }
 
 /// Fields change through raw pointers, not `Cell`s, so that a literal can be a constant. Those of
@@ -233,7 +248,7 @@ impl JsString {
         text.get(0).map_or_else(Self::default, Self::from_unit)
     }
 
-    fn allocate_copy(text: JsStr<'_>) -> Self {
+    pub(crate) fn allocate_copy(text: JsStr<'_>) -> Self {
         let wide = needs_wide_units(text);
         let (string, units) = Self::uninitialized(text.len(), wide, Kind::Flat);
         // SAFETY: the new string has room for exactly `text`.
@@ -269,7 +284,7 @@ impl JsString {
         }
         let node = self.ptr.cast::<Node>().as_ptr();
         // SAFETY: views and ropes are allocated as nodes.
-        unsafe { ((*node).first.as_ref(), (*node).second.as_ref()) }
+        unsafe { ((*node).first.as_ref(), (*node).second.as_ref().filter(|_| self.header().kind == Kind::Rope)) }
     }
 
     #[inline]
@@ -315,6 +330,9 @@ impl JsString {
             return true;
         }
         let (ours, theirs) = (self.header(), other.header());
+        if ours.kind.is_interned() && theirs.kind.is_interned() {
+            return false;
+        }
         let hashes_differ = ours.hash != theirs.hash && ours.hash != 0 && theirs.hash != 0;
         ours.len == theirs.len && !hashes_differ && self.text() == other.text()
     }
@@ -364,7 +382,12 @@ unsafe fn free(ptr: NonNull<Header>) {
             }
             Layout::new::<Node>()
         } else {
-            flat_layout(header.len as usize, header.wide)
+            match header.kind {
+                Kind::Interned => intern::forget(ptr, header.hash),
+                Kind::Alias | Kind::NarrowedAlias => drop(JsString { ptr: intern::twin_of_alias(&header) }),
+                _ => {}
+            }
+            flat_layout(header.len as usize, header.wide || header.kind == Kind::NarrowedAlias)
         };
         LIVE_BYTES.set(LIVE_BYTES.get().saturating_sub(layout.size()));
         // SAFETY: it was allocated with this layout.

@@ -1,27 +1,40 @@
-//! Reading and writing properties whose keys are not array indices, without descriptors.
-
-use thin_vec::ThinVec;
+//! Reading and writing properties without descriptors. Nothing here runs a script or throws.
 
 use super::{
-    JsObject, JsPrototype, NativeObject, Object, PropertyMap,
-    datatypes::ObjectData,
-    internal_methods::InternalObjectMethods,
+    JsObject, Name, PropertyMap,
+    class::{Class, Flags},
+    lookup::{Found, Outcome},
     shape::{
-        RootShape, Shape,
-        property_table::PropertyTable,
+        Naming,
         slot::{Slot, SlotAttributes},
     },
 };
 use crate::{
-    Context, JsResult, JsValue,
-    builtins::OrdinaryObject,
+    JsString, JsSymbol, JsValue,
     native_function::{NativeFunctionObject, NativeFunctionPointer},
-    property::{PropertyDescriptor, PropertyKey},
+    property::PropertyKey,
 };
 
-/// The attributes of a property that is made by assignment.
-pub(crate) const PLAIN: SlotAttributes =
-    SlotAttributes::WRITABLE.union(SlotAttributes::ENUMERABLE).union(SlotAttributes::CONFIGURABLE);
+/// What is left to do of a read.
+#[derive(Debug)]
+pub(crate) enum Read {
+    Value(JsValue),
+    Missing,
+    /// Call this with the receiver.
+    Getter(JsObject),
+    /// Ask `__get__`.
+    Unknown,
+}
+
+/// What is left to do of an assignment or a definition.
+#[derive(Debug)]
+pub(crate) enum Write {
+    Done,
+    /// Call this with the receiver and the value.
+    Setter(JsObject, JsValue),
+    /// Ask `__set__` or `__define_own_property__`, which may well refuse.
+    Unknown(JsValue),
+}
 
 /// Where a search of an object and its prototypes ended.
 pub(crate) enum Location {
@@ -32,288 +45,313 @@ pub(crate) enum Location {
     Unknown,
 }
 
-/// Whether every object that does not intercept names treats `key` in the ordinary way.
-///
-/// Typed arrays keep for themselves each string that spells a number.
-#[inline]
-pub(crate) fn is_plain_name(key: &PropertyKey) -> bool {
-    match key {
-        PropertyKey::Index(_) => false,
-        PropertyKey::Symbol(_) => true,
-        PropertyKey::String(name) => match name.code_unit_at(0).and_then(|unit| u8::try_from(unit).ok()) {
-            Some(b'0'..=b'9' | b'-') => false,
-            Some(b'I' | b'N') => *name != "Infinity" && *name != "NaN",
-            _ => true,
-        },
-    }
-}
-
-/// Whether storing into `slot` is all that an assignment does. An array's `length` does more.
-#[inline]
-pub(crate) fn is_plainly_writable(key: &PropertyKey, slot: Slot) -> bool {
-    slot.attributes.contains(SlotAttributes::WRITABLE)
-        && (slot.attributes.contains(SlotAttributes::CONFIGURABLE)
-            || !matches!(key, PropertyKey::String(name) if *name == "length"))
-}
-
-impl PropertyMap {
-    /// The properties of a new, empty object.
-    pub(crate) fn empty(
-        prototype: JsPrototype,
-        root: Option<&RootShape>,
-        methods: &InternalObjectMethods,
-    ) -> Self {
-        // An object that intercepts names must never match a cache that an ordinary one filled.
-        let shared = match &prototype {
-            _ if methods.intercepts_names => None,
-            Some(prototype) => Shape::of_instances(prototype),
-            None => root.map(|root| root.shape().clone()),
-        };
-        let shape = shared.unwrap_or_else(|| Shape::dictionary(prototype, PropertyTable::default()));
-        Self::new(shape, Default::default())
-    }
-
-    /// Adds or replaces a named property, and tells whether it was there.
-    pub(super) fn insert_named(&mut self, key: &PropertyKey, property: &PropertyDescriptor) -> bool {
-        let attributes = property.to_slot_attributes();
-        let old = self.shape.lookup(key);
-        match old {
-            None => self.shape = self.shape.with_property(key, attributes),
-            Some(old) if old.attributes != attributes => {
-                self.shape = self.shape.with_attributes(key, attributes)
-            }
-            Some(_) => {}
-        }
-        let index = match old {
-            Some(old) if old.attributes.width_match(attributes) => old.index as usize,
-            _ => {
-                old.inspect(|&old| self.clear(old));
-                let end = self.storage.len();
-                self.storage.resize(end + attributes.width() as usize, JsValue::undefined());
-                end
-            }
-        };
-        if attributes.is_accessor_descriptor() {
-            self.storage[index] = property.get().cloned().unwrap_or_default();
-            self.storage[index + 1] = property.set().cloned().unwrap_or_default();
-        } else {
-            self.storage[index] = property.value().cloned().unwrap_or_default();
-        }
-        self.shape.pack_if_sparse(&mut self.storage);
-        old.is_some()
-    }
-
-    /// Removes a named property, and tells whether it was there.
-    pub(super) fn remove_named(&mut self, key: &PropertyKey) -> bool {
-        let Some(slot) = self.shape.lookup(key) else { return false };
-        self.shape = self.shape.without_property(key);
-        if self.shape.is_dictionary() {
-            self.clear(slot);
-            self.shape.pack_if_sparse(&mut self.storage);
-        } else {
-            self.storage.truncate(slot.index as usize);
-        }
-        true
-    }
-
-    fn clear(&mut self, slot: Slot) {
-        self.storage[slot.index as usize..][..slot.width() as usize].fill(JsValue::undefined());
-    }
-}
-
-impl JsObject {
-    #[inline]
-    pub(crate) fn from_parts<T: NativeObject>(properties: PropertyMap, data: T) -> Self {
-        let methods = data.internal_methods();
-        let data = ObjectData::new(data);
-        let object = Object { properties, extensible: true, private_elements: ThinVec::new(), data };
-        Self::from_object_and_vtable(object, methods)
-    }
-
-    /// A new ordinary object with the same prototype and named properties as this one.
-    #[must_use]
-    pub fn duplicate(&self) -> Self {
-        let PropertyMap { shape, storage, .. } = &self.borrow().properties;
-        let mut properties = PropertyMap::new(shape.duplicate(), Default::default());
-        properties.storage.clone_from(storage);
-        Self::from_parts(properties, OrdinaryObject)
-    }
-
-    /// Where this object, and each fresh [duplicate](Self::duplicate), stores the own data property `key`.
-    #[must_use]
-    pub fn slot_of(&self, key: &PropertyKey) -> Option<usize> {
-        let slot = self.borrow().shape().lookup(key)?;
-        (!slot.attributes.is_accessor_descriptor()).then_some(slot.index as usize)
-    }
-
-    /// Stores `value` in a slot that [`slot_of`](Self::slot_of) gave. One out of range is ignored.
-    #[inline]
-    pub fn set_slot(&self, index: usize, value: JsValue) {
-        if let Some(slot) = self.borrow_mut().properties.storage.get_mut(index) {
-            *slot = value;
-        }
-    }
-
-    #[inline]
-    pub(crate) fn stored(&self, index: u32) -> JsValue {
-        self.borrow().properties.storage[index as usize].clone()
-    }
-
-    /// Searches this object and its prototypes for `key`. No script runs.
-    pub(crate) fn locate(&self, key: &PropertyKey) -> Location {
-        if self.vtable().intercepts_names || !is_plain_name(key) {
-            return Location::Unknown;
-        }
-        let object = self.borrow();
-        if let Some(slot) = object.shape().lookup(key) {
-            return Location::Own(slot);
-        }
-        let mut next = object.prototype();
-        while let Some(holder) = next {
-            if holder.vtable().intercepts_names {
-                return Location::Unknown;
-            }
-            let slot = holder.borrow().shape().lookup(key);
-            match slot {
-                Some(slot) => return Location::Inherited(holder, slot),
-                None => next = holder.prototype(),
-            }
-        }
-        Location::Missing
-    }
-
-    /// The value of a data property of this object or of a prototype. No script runs.
-    pub(crate) fn data_property(&self, key: &PropertyKey) -> Option<JsValue> {
-        self.data_at(self.locate(key))
-    }
-
-    #[inline]
-    pub(crate) fn data_at(&self, location: Location) -> Option<JsValue> {
-        let is_data = |slot: Slot| !slot.attributes.is_accessor_descriptor();
-        match location {
-            Location::Own(slot) if is_data(slot) => Some(self.stored(slot.index)),
-            Location::Inherited(holder, slot) if is_data(slot) => Some(holder.stored(slot.index)),
-            _ => None,
-        }
-    }
-
-    /// Reads one of this object's slots, through its getter if it has one.
-    #[inline]
-    pub(crate) fn read(&self, slot: Slot, receiver: &JsValue, context: &mut Context) -> JsResult<JsValue> {
-        let value = self.stored(slot.index);
-        if !slot.attributes.is_accessor_descriptor() {
-            return Ok(value);
-        }
-        value.as_object().map_or(Ok(JsValue::undefined()), |getter| getter.call(receiver, &[], context))
-    }
-
-    /// `[[Get]]`, for a property that was [located](Self::locate).
-    #[inline]
-    pub(crate) fn get_at(
-        &self,
-        location: Location,
-        key: &PropertyKey,
-        receiver: &JsValue,
-        context: &mut Context,
-    ) -> JsResult<JsValue> {
-        match location {
-            Location::Own(slot) => self.read(slot, receiver, context),
-            Location::Inherited(holder, slot) => holder.read(slot, receiver, context),
-            Location::Missing => Ok(JsValue::undefined()),
-            Location::Unknown => self.__get__(key, receiver.clone(), &mut context.into()),
-        }
-    }
-
-    /// `[[Set]]` with this object as the receiver, for a property that was [located](Self::locate).
-    pub(crate) fn set_at(
-        &self,
-        location: &Location,
-        key: &PropertyKey,
-        value: JsValue,
-        context: &mut Context,
-    ) -> JsResult<bool> {
-        match location {
-            Location::Own(slot) if is_plainly_writable(key, *slot) => {
-                self.set_slot(slot.index as usize, value);
-                Ok(true)
-            }
-            _ if location.allows_adding() => Ok(self.add_plain(key, value)),
-            _ => self.__set__(key.clone(), value, self.clone().into(), &mut context.into()),
-        }
-    }
-
-    /// Adds a property that the object does not have. Fails if the object is not extensible.
-    pub(crate) fn add_plain(&self, key: &PropertyKey, value: JsValue) -> bool {
-        let mut object = self.borrow_mut();
-        if object.extensible {
-            object.properties.shape = object.shape().with_property(key, PLAIN);
-            object.properties.storage.push(value);
-        }
-        object.extensible
-    }
-
-    /// `CreateDataProperty`.
-    pub(crate) fn define_plain(
-        &self,
-        key: &PropertyKey,
-        value: JsValue,
-        context: &mut Context,
-    ) -> JsResult<bool> {
-        if self.lacks_plain_name(key) {
-            return Ok(self.add_plain(key, value));
-        }
-        let property =
-            PropertyDescriptor::builder().value(value).writable(true).enumerable(true).configurable(true);
-        self.__define_own_property__(key, property.build(), &mut context.into())
-    }
-
-    /// Whether the shape alone shows that `key` is not an own property.
-    #[inline]
-    pub(crate) fn lacks_plain_name(&self, key: &PropertyKey) -> bool {
-        !self.vtable().intercepts_names && is_plain_name(key) && self.borrow().shape().lookup(key).is_none()
-    }
-
-    /// Gives this object a shape of its own, because it will have many properties.
-    pub(crate) fn use_dictionary(&self) {
-        let shape = self.borrow().shape().to_dictionary();
-        self.borrow_mut().properties.shape = shape;
-    }
-
-    /// Whether this is the native function `function`.
-    pub(crate) fn is_native(&self, function: NativeFunctionPointer) -> bool {
-        self.downcast_ref::<NativeFunctionObject>().is_some_and(|native| native.f.is(function))
-    }
-
-    /// The value of a private field that the engine keeps for itself.
-    pub(crate) fn hidden(&self, name: &super::PrivateName) -> Option<JsValue> {
-        self.borrow().private_field(name).cloned()
-    }
-
-    pub(crate) fn set_hidden(&self, name: super::PrivateName, value: JsValue) {
-        let mut object = self.borrow_mut();
-        object.private_elements.retain(|(key, _)| *key != name);
-        object.private_elements.push((name, super::PrivateElement::Field(value)));
-    }
-}
-
-impl<T: ?Sized> Object<T> {
-    #[inline]
-    pub(crate) fn private_field(&self, name: &super::PrivateName) -> Option<&JsValue> {
-        match self.private_elements.iter().find(|(key, _)| key == name)? {
-            (_, super::PrivateElement::Field(value)) => Some(value),
-            _ => None,
-        }
-    }
-}
-
 impl Location {
     /// Whether an assignment makes a new own property.
-    #[inline]
     pub(crate) fn allows_adding(&self) -> bool {
         match self {
             Self::Missing => true,
             Self::Inherited(_, slot) => slot.attributes.contains(SlotAttributes::WRITABLE),
             Self::Own(_) | Self::Unknown => false,
         }
+    }
+}
+
+impl Read {
+    /// The read of an accessor whose getter is `getter`.
+    pub(super) fn through(getter: JsValue) -> Self {
+        getter.into_object().map_or(Self::Value(JsValue::undefined()), Self::Getter)
+    }
+}
+
+impl Write {
+    /// The assignment to an accessor whose setter is `setter`.
+    pub(super) fn through(setter: JsValue, value: JsValue) -> Self {
+        match setter.into_object() {
+            Some(setter) => Self::Setter(setter, value),
+            None => Self::Unknown(value),
+        }
+    }
+}
+
+impl Found {
+    /// Whether an assignment only has to store into the object's own slot.
+    #[inline(always)]
+    pub(super) fn is_own_writable(self) -> bool {
+        self.outcome == Outcome::Stored && self.holder.is_null() && self.attributes.contains(SlotAttributes::WRITABLE)
+    }
+
+    /// Whether an assignment makes a new own property.
+    #[inline(always)]
+    pub(super) fn allows_adding(self) -> bool {
+        self.outcome == Outcome::Missing || (!self.holder.is_null() && self.attributes.contains(SlotAttributes::WRITABLE))
+    }
+}
+
+/// The attributes of a private field.
+pub(super) const PRIVATE: SlotAttributes = SlotAttributes::PRIVATE.union(SlotAttributes::WRITABLE);
+
+impl PropertyMap {
+    /// # Safety
+    ///
+    /// `found` is the result of a search from this object, and nothing has changed since.
+    #[inline(always)]
+    pub(super) unsafe fn read(&self, found: Found) -> Read {
+        // SAFETY: the caller vouches for `found`, so the holder has the slot.
+        unsafe {
+            match found.outcome {
+                Outcome::Stored => Read::Value(found.holder(self).slot_unchecked(found.index)),
+                Outcome::Missing => Read::Missing,
+                Outcome::Accessor => Read::through(found.holder(self).slot_unchecked(found.index)),
+                Outcome::Computed => Read::Value(found.holder(self).compute(found.slot())),
+                Outcome::Unknown => Read::Unknown,
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `found` is the result of a search from this object for `name`, and nothing has changed since.
+    #[inline(always)]
+    pub(super) unsafe fn write(&self, found: Found, name: Name<'_>, naming: Naming, value: JsValue) -> Write {
+        if found.is_own_writable() {
+            // SAFETY: the caller vouches for `found`.
+            unsafe { self.set_slot_unchecked(found.index, value) };
+            return Write::Done;
+        }
+        match found.outcome {
+            _ if found.allows_adding() => self.add_by_assignment(name, naming, value),
+            // SAFETY: the caller vouches for `found`.
+            Outcome::Accessor => Write::through(unsafe { found.holder(self) }.slot(found.index + 1), value),
+            Outcome::Computed if found.attributes.contains(SlotAttributes::WRITABLE) => {
+                self.write_computed(name, found.slot(), value)
+            }
+            _ => Write::Unknown(value),
+        }
+    }
+
+    #[inline(never)]
+    fn add_by_assignment(&self, name: Name<'_>, naming: Naming, value: JsValue) -> Write {
+        if self.has_any(Flags::NOT_EXTENSIBLE) || (name.may_be_number() && self.search(name).outcome == Outcome::Unknown) {
+            return Write::Unknown(value);
+        }
+        self.add(name, SlotAttributes::PLAIN, naming, value);
+        Write::Done
+    }
+
+    #[inline(never)]
+    fn write_computed(&self, name: Name<'_>, slot: Slot, value: JsValue) -> Write {
+        let Some(elements) = self.array_elements() else {
+            self.redefine(name, slot, slot.attributes - SlotAttributes::COMPUTED, value, JsValue::undefined());
+            return Write::Done;
+        };
+        if value.index().is_some_and(|length| elements.set_length(length)) { Write::Done } else { Write::Unknown(value) }
+    }
+
+    /// `CreateDataProperty`.
+    pub(crate) fn define(&self, name: Name<'_>, naming: Naming, value: JsValue) -> Write {
+        if self.has_any(Flags::INTERCEPTS_NAMES) || (self.class == Class::TypedArray && name.may_be_number()) {
+            return Write::Unknown(value);
+        }
+        match self.shape.find(name) {
+            Some(slot) if slot.attributes == SlotAttributes::PLAIN => self.set_slot(slot.index, value),
+            None if !self.has_any(Flags::NOT_EXTENSIBLE) => _ = self.add(name, SlotAttributes::PLAIN, naming, value),
+            _ => return Write::Unknown(value),
+        }
+        Write::Done
+    }
+}
+
+/// Calls `by_index` or `by_name` for a key that is a string, a symbol or a number, and passes `extra` on.
+#[inline(always)]
+fn with_key<E, T>(
+    key: &JsValue,
+    extra: E,
+    by_index: impl FnOnce(u32, E) -> T,
+    by_name: impl FnOnce(Name<'_>, E) -> T,
+) -> Result<T, E> {
+    let (string, converted);
+    let name = if let Some(text) = key.string_ref().filter(|text| !starts_with_digit(text)) {
+        string = text;
+        Name::of_string(&string)
+    } else if let Some(index) = key.index() {
+        return Ok(by_index(index, extra));
+    } else if key.is_symbol() {
+        Name::of_unique(key)
+    } else {
+        let Some(text) = key.as_string().or_else(|| key.number().map(JsString::from)) else { return Err(extra) };
+        converted = PropertyKey::from(text);
+        match &converted {
+            PropertyKey::Index(index) => return Ok(by_index(index.get(), extra)),
+            PropertyKey::String(text) => Name::of_string(text),
+            PropertyKey::Symbol(symbol) => Name::of_symbol(symbol),
+        }
+    };
+    Ok(by_name(name, extra))
+}
+
+#[inline(always)]
+fn starts_with_digit(text: &JsString) -> bool {
+    matches!(text.code_unit_at(0), Some(0x30..=0x39))
+}
+
+impl JsObject {
+    /// Reads `self[key]`.
+    #[inline(never)]
+    pub(crate) fn read_key(&self, key: &JsValue) -> Read {
+        let properties = self.properties();
+        // SAFETY: the search has just ended.
+        let by_name = |name: Name<'_>, ()| unsafe { properties.read(properties.find_computed(name)) };
+        with_key(key, (), |index, ()| self.read_index(index), by_name).unwrap_or(Read::Unknown)
+    }
+
+    /// Assigns to `self[key]`.
+    #[inline(never)]
+    pub(crate) fn write_key(&self, key: &JsValue, value: JsValue) -> Write {
+        let properties = self.properties();
+        // SAFETY: the search has just ended.
+        let by_name = |name: Name<'_>, value| unsafe {
+            properties.write(properties.find_computed(name), name, Naming::Computed, value)
+        };
+        with_key(key, value, |index, value| self.write_index(index, value), by_name).unwrap_or_else(Write::Unknown)
+    }
+
+    /// `CreateDataProperty` with a computed key.
+    #[inline(never)]
+    pub(crate) fn define_key(&self, key: &JsValue, value: JsValue) -> Write {
+        let by_name = |name: Name<'_>, value| self.properties().define(name, Naming::Computed, value);
+        with_key(key, value, |index, value| self.define_index(index, value), by_name).unwrap_or_else(Write::Unknown)
+    }
+
+    /// `key in self`, or `None` if `__has_property__` must be asked.
+    #[inline(never)]
+    pub(crate) fn has_key(&self, key: &JsValue) -> Option<bool> {
+        with_key(key, (), |index, ()| self.has_index(index), |name, ()| self.has_name(name)).ok()?
+    }
+
+    /// Whether `key` is an own property, or `None` if `__get_own_property__` must be asked.
+    #[inline]
+    pub(crate) fn has_own_key(&self, key: &JsValue) -> Option<bool> {
+        let by_name = |name: Name<'_>, ()| (!self.intercepts_names()).then(|| self.properties().shape.find(name).is_some());
+        with_key(key, (), |index, ()| self.has_own_index(index), by_name).ok()?
+    }
+
+    #[inline]
+    pub(super) fn has_name(&self, name: Name<'_>) -> Option<bool> {
+        let outcome = self.properties().find_computed(name).outcome;
+        (outcome != Outcome::Unknown).then_some(outcome != Outcome::Missing)
+    }
+
+    /// Reads the property `key`.
+    #[inline(never)]
+    pub(crate) fn read_name(&self, key: &PropertyKey) -> Read {
+        let name = match key {
+            PropertyKey::String(text) => Name::of_string(text),
+            PropertyKey::Symbol(symbol) => Name::of_symbol(symbol),
+            PropertyKey::Index(index) => return self.read_index(index.get()),
+        };
+        // SAFETY: the search has just ended.
+        unsafe { self.properties().read(self.properties().find(name)) }
+    }
+
+    /// Assigns to the property `key`.
+    #[inline(never)]
+    pub(crate) fn write_name(&self, key: &PropertyKey, value: JsValue) -> Write {
+        let name = match key {
+            PropertyKey::String(text) => Name::of_string(text),
+            PropertyKey::Symbol(symbol) => Name::of_symbol(symbol),
+            PropertyKey::Index(index) => return self.write_index(index.get(), value),
+        };
+        let properties = self.properties();
+        // SAFETY: the search has just ended.
+        unsafe { properties.write(properties.find_computed(name), name, Naming::Fixed, value) }
+    }
+
+    /// `CreateDataProperty`.
+    #[inline(never)]
+    pub(crate) fn define_name(&self, key: &PropertyKey, value: JsValue) -> Write {
+        let name = match key {
+            PropertyKey::String(text) => Name::of_string(text),
+            PropertyKey::Symbol(symbol) => Name::of_symbol(symbol),
+            PropertyKey::Index(index) => return self.define_index(index.get(), value),
+        };
+        self.properties().define(name, Naming::Fixed, value)
+    }
+
+    /// Searches this object and its prototypes for a key that is not an array index.
+    pub(crate) fn locate(&self, key: &PropertyKey) -> Location {
+        let Some(found) = Name::of_key(key).map(|name| self.properties().find(name)) else { return Location::Unknown };
+        match found.outcome {
+            Outcome::Missing => Location::Missing,
+            Outcome::Unknown => Location::Unknown,
+            _ if found.is_own() => Location::Own(found.slot()),
+            // SAFETY: the search has just ended.
+            _ => Location::Inherited(unsafe { found.holder(self.properties()) }.owner(), found.slot()),
+        }
+    }
+
+    /// The value of a data property of this object or of a prototype.
+    #[inline]
+    pub(crate) fn data_property(&self, key: &PropertyKey) -> Option<JsValue> {
+        match self.read_name(key) {
+            Read::Value(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Makes every cache miss for this object, which gets a dictionary if it has none.
+    pub(crate) fn forget_cached(&self) {
+        self.use_dictionary();
+        self.properties().shape.get().invalidate();
+    }
+
+    /// Gives this object a shape of its own, because it will have many properties.
+    pub(crate) fn use_dictionary(&self) {
+        self.properties().use_dictionary();
+    }
+
+    /// Where this object, and each fresh [duplicate](Self::duplicate), stores the own data property `key`.
+    #[must_use]
+    pub fn slot_of(&self, key: &PropertyKey) -> Option<usize> {
+        let slot = self.properties().shape.lookup(key)?;
+        slot.attributes.is_stored_data().then_some(slot.index as usize)
+    }
+
+    /// Stores `value` in a slot that [`slot_of`](Self::slot_of) gave. One out of range is ignored.
+    #[inline]
+    pub fn set_slot(&self, index: usize, value: JsValue) {
+        self.properties().set_slot(index.try_into().unwrap_or(u32::MAX), value);
+    }
+
+    /// What the slot `index` holds.
+    #[inline]
+    pub(crate) fn stored(&self, index: u32) -> JsValue {
+        self.properties().slot(index)
+    }
+
+    /// Whether this is the native function `function`.
+    #[inline]
+    pub(crate) fn is_native(&self, function: NativeFunctionPointer) -> bool {
+        self.immutable_data::<NativeFunctionObject>().is_some_and(|native| native.f.is(function))
+    }
+
+    /// The value that this object itself has under the [private](JsSymbol::new_private) symbol `name`.
+    pub(crate) fn hidden(&self, name: &JsSymbol) -> Option<JsValue> {
+        self.properties().shape.find(Name::of_symbol(name)).map(|slot| self.stored(slot.index))
+    }
+
+    /// Adds or replaces the value under a private symbol, even in a proxy or a frozen object.
+    pub(crate) fn set_hidden(&self, name: &JsSymbol, value: JsValue) {
+        let (properties, name) = (self.properties(), Name::of_symbol(name));
+        match properties.shape.find(name) {
+            Some(slot) => properties.set_slot(slot.index, value),
+            None => _ = properties.add(name, PRIVATE, Naming::Fixed, value),
+        }
+    }
+}
+
+impl JsSymbol {
+    /// A symbol to name a private field or a hidden value. No script may be given it.
+    pub(crate) fn new_private(description: JsString) -> Self {
+        Self::new(Some(description)).expect("64 bits of ids do not run out")
     }
 }

@@ -12,7 +12,6 @@ use super::{CallFrame, CallFrameFlags, CodeBlock, CompletionRecord, Vm};
 use crate::{
     Context, JsExpect, JsNativeError, JsObject, JsResult, JsValue,
     builtins::{
-        OrdinaryObject,
         function::{OrdinaryFunction, ThisMode},
     },
     context::intrinsics::StandardConstructors,
@@ -333,10 +332,7 @@ pub(crate) fn function_construct(
 
 fn new_instance(new_target: &JsValue, context: &mut Context) -> JsResult<JsObject> {
     let prototype = get_prototype_from_constructor(new_target, StandardConstructors::object, context)?;
-    let instance = JsObject::from_proto_and_data(prototype, OrdinaryObject);
-    let properties = &mut instance.borrow_mut().properties;
-    properties.storage.reserve_exact(properties.shape.expected_len());
-    Ok(instance.clone())
+    Ok(JsObject::instance_of(&prototype))
 }
 
 /// `[[Call]]` of a native function.

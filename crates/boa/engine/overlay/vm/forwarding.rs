@@ -9,7 +9,6 @@ use crate::{
     builtins::Array,
     builtins::function::{BuiltInFunctionObject, OrdinaryFunction},
     native_function::NativeFunctionObject,
-    object::IndexedProperties,
 };
 
 /// The most arguments that `apply` and a spread may pass.
@@ -19,9 +18,7 @@ impl Context {
     /// An array of `elements`.
     #[inline]
     pub(crate) fn array_of(&self, elements: ThinVec<JsValue>) -> JsObject {
-        let (length, elements) =
-            (vec![elements.len().into()], IndexedProperties::from_dense_js_value(elements));
-        self.intrinsics().templates().array().create_with_indexed_properties(Array, length, elements)
+        Array::from_values(elements.into_iter(), self)
     }
 
     /// Starts the call that is on top of the stack. A native function's result is returned at once.
@@ -67,11 +64,11 @@ fn spread_array(stack: &mut Vec<JsValue>) -> bool {
     let Some(array) = stack.last().and_then(JsValue::as_object).filter(JsObject::is_array) else {
         return false;
     };
-    let Some(len) = array.stored(0).small_integer().filter(|len| *len as usize <= MAX_ARGUMENTS) else {
+    let Some(len) = array.array_length().filter(|len| *len as usize <= MAX_ARGUMENTS) else {
         return false;
     };
     let top = stack.len() - 1;
-    stack.extend((0..len as u32).map_while(|index| array.element(index)));
+    stack.extend((0..len as u32).map_while(|index| array.try_element(index)));
     let is_whole = stack.len() - top - 1 == len as usize;
     if is_whole {
         stack.remove(top);

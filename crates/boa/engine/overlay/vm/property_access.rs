@@ -2,7 +2,7 @@
 
 use super::{InlineCache, messages};
 use crate::{
-    Context, JsObject, JsResult, JsValue, js_string, object::named::Location, property::PropertyKey,
+    Context, JsObject, JsResult, JsValue, js_string, property::PropertyKey,
 };
 
 impl Context {
@@ -46,7 +46,7 @@ impl Context {
             return Ok(value);
         }
         let object = self.holder_for_read(base, key)?;
-        object.get_at(object.locate(key), key, receiver, self)
+        object.__get__(key, receiver.clone(), &mut self.into())
     }
 
     /// Converts the key of `base[key]`, after making sure that `base` can have properties.
@@ -82,8 +82,7 @@ impl Context {
         }
         let object = base.to_object(self)?;
         let done = if receiver.object_ref().is_some_and(|receiver| *receiver == object) {
-            matches!(key, PropertyKey::Index(index) if object.set_element(index.get(), value))
-                || object.set_at(&object.locate(key), key, value.clone(), self)?
+            object.set_by_key(key, value.clone(), false, self)?
         } else {
             object.__set__(key.clone(), value.clone(), receiver.clone(), &mut self.into())?
         };
@@ -98,15 +97,7 @@ impl Context {
                 return Ok(value);
             }
             let receiver = global.clone().into();
-            match global.locate(&cache.key) {
-                Location::Missing => None,
-                Location::Unknown => global.try_get(cache.key.clone(), context)?,
-                location => {
-                    cache.remember_read(&global, &location, context);
-                    Some(global.get_at(location, &cache.key, &receiver, context)?)
-                }
-            }
-            .ok_or_else(|| messages::not_defined(&cache.key))
+            cache.find(&global, &receiver, context)?.ok_or_else(|| messages::not_defined(&cache.key))
         })
     }
 

@@ -8,7 +8,7 @@ use super::{define, library};
 use crate::builtins::array::ArrayIterator;
 use crate::builtins::iterable::{IteratorRecord, create_iter_result_object};
 use crate::builtins::map::MapIterator;
-use crate::builtins::object::for_in_iterator::ForInIterator;
+use crate::builtins::object::for_in_iterator::ForIn;
 use crate::builtins::set::SetIterator;
 use crate::builtins::string::StringIterator;
 use crate::object::shape::template::ObjectTemplate;
@@ -96,7 +96,7 @@ pub(crate) fn step_directly(
         next if next == bits(&set.original_next) => step::<SetIterator>(iterator, context),
         next if next == bits(&string.original_next) => step::<StringIterator>(iterator, context),
         // No script sees the iterator of a `for`-`in` loop, so it has no method.
-        _ if next.is_undefined() => step::<ForInIterator>(iterator, context),
+        _ if next.is_undefined() => step::<ForIn>(iterator, context),
         _ => None,
     }
 }

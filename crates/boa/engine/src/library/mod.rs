@@ -14,7 +14,6 @@ pub(crate) mod iteration;
 pub(crate) mod json;
 pub(crate) mod math;
 pub(crate) mod number;
-pub(crate) mod object;
 pub(crate) mod prototype_chain;
 pub(crate) mod regexp;
 pub(crate) mod slots;
@@ -38,7 +37,6 @@ pub(crate) struct Library {
 }
 
 pub(crate) fn install(realm: &Realm) -> Library {
-    object::install(realm);
     string::install(realm);
     Library {
         arrays: array::install(realm),

@@ -35,7 +35,7 @@ impl ArrayIterator {
             .source
             .as_ref()
             .filter(|source| source.is_array() && matches!(self.kind, PropertyNameKind::Value))?;
-        let element = source.borrow().properties.get_dense_property(self.index as u32)?;
+        let element = source.try_element(self.index as u32)?;
         self.index += 1;
         Some(element)
     }

@@ -10,15 +10,16 @@ use crate::{
     builtins::Array,
     js_error, js_string,
     native_function::NativeFunctionPointer,
-    object::{JsFunction, PrivateName},
+    object::JsFunction,
     property::PropertyDescriptor,
     realm::Realm,
     vm::TraceFrame,
 };
 
 /// No class has this id, so no script can name the field.
-fn field() -> PrivateName {
-    PrivateName::new(js_string!("stack"), 0)
+fn field() -> crate::JsSymbol {
+    thread_local!(static FIELD: crate::JsSymbol = crate::JsSymbol::new_private(js_string!("stack")));
+    FIELD.with(Clone::clone)
 }
 
 #[derive(Debug, Trace, Finalize, JsData)]
@@ -74,7 +75,7 @@ pub(crate) fn capture(object: &JsObject, boundary: Option<&JsObject>, context: &
     let (get, set) = accessors(context.realm());
     let property = PropertyDescriptor::builder().get(get).set(set).enumerable(false).configurable(true);
     object.define_property_or_throw(js_string!("stack"), property, context)?;
-    object.set_hidden(field(), JsObject::new(context.root_shape(), None, captured).upcast().into());
+    object.set_hidden(&field(), JsObject::new(context.root_shape(), None, captured).upcast().into());
     Ok(())
 }
 

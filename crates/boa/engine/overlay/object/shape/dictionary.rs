@@ -1,73 +1,99 @@
 //! Shapes that belong to one object, and change in place.
 
-use std::{
-    cell::{Cell, RefCell},
-    mem,
-    rc::Rc,
+use std::{cell::RefCell, rc::Rc};
+
+use boa_gc::Gc;
+
+use super::{
+    Layout, PropertyTable, Shape,
+    slot::{Slot, SlotAttributes},
+    watch::Facts,
 };
-
-use boa_gc::{Gc, GcRefCell};
-
-use super::{Layout, Links, PropertyTable, Shape, next_id};
-use crate::{JsValue, object::JsPrototype};
+use crate::object::{JsPrototype, Name};
 
 impl Shape {
     /// A shape for one object.
     pub(crate) fn dictionary(prototype: JsPrototype, table: PropertyTable) -> Self {
-        Self(Gc::new(Layout {
-            id: Cell::new(next_id()),
-            table: Rc::new(RefCell::new(table)),
-            len: u32::MAX,
-            depth: 0,
-            expected_len: Cell::new(0),
-            is_dictionary: true,
-            links: GcRefCell::new(Links { prototype, ..Links::default() }),
-        }))
+        let slot_count = table.slot_count;
+        Self(Gc::new(Layout::new(prototype, Rc::new(RefCell::new(table)), u32::MAX, slot_count)))
     }
 
     /// This shape if it is a dictionary, and otherwise a new dictionary with the same slots.
-    pub(crate) fn to_dictionary(&self) -> Self {
-        if self.is_dictionary() {
-            return self.clone();
-        }
-        let table = self.0.table.borrow().packed(self.0.len);
-        Self::dictionary(self.prototype(), table)
+    pub(in crate::object) fn to_dictionary(&self) -> Self {
+        if self.is_dictionary() { self.clone() } else { self.new_dictionary() }
     }
 
     /// A shape with the same slots, for a second object.
-    pub(crate) fn duplicate(&self) -> Self {
-        if !self.is_dictionary() {
-            return self.clone();
-        }
-        let table = self.0.table.borrow().clone();
-        Self::dictionary(self.prototype(), table)
+    #[inline(always)]
+    pub(in crate::object) fn duplicate(&self) -> Self {
+        if self.is_dictionary() { self.new_dictionary() } else { self.clone() }
     }
 
-    /// Gives an object all of its properties at once. This is how builtins are set up.
-    pub(crate) fn reset(&mut self, table: PropertyTable, prototype: JsPrototype) {
-        *self = self.to_dictionary().change(|old| *old = table);
-        self.0.links.borrow_mut().prototype = prototype;
+    #[cold]
+    fn new_dictionary(&self) -> Self {
+        Self::dictionary(self.prototype(), self.copy_table())
     }
 
-    /// Closes the gaps that removed properties left in a dictionary's `storage`, if there are many.
-    pub(crate) fn pack_if_sparse(&self, storage: &mut Vec<JsValue>) {
-        if !self.0.table.borrow().is_sparse() {
-            return;
-        }
-        self.clone().change(|table| {
-            let indices = table.entries(u32::MAX).flat_map(|(_, slot)| slot.index..slot.index + slot.width());
-            *storage = indices.map(|index| mem::take(&mut storage[index as usize])).collect();
-            *table = table.packed(u32::MAX);
-        });
+    pub(super) fn copy_table(&self) -> PropertyTable {
+        self.0.table.borrow().copy(self.0.len, self.0.slot_count.get())
+    }
+
+    /// The dictionary that takes over from this one when its object gets another prototype.
+    pub(super) fn moved_to(&self, prototype: JsPrototype) -> Self {
+        let layout = Layout::new(prototype, self.0.table.clone(), u32::MAX, self.0.slot_count.get());
+        let moved = Self(Gc::new(layout));
+        *moved.0.instances.borrow_mut() = self.0.instances.borrow_mut().take();
+        self.invalidate();
+        moved
+    }
+
+    /// Adds a name to a dictionary. Caches of its other own properties stay valid, unless it is being watched.
+    pub(super) fn add_in_place(&self, name: Name<'_>, attributes: SlotAttributes) -> Slot {
+        self.invalidate_absences();
+        self.edit(|table| table.add(name, attributes))
     }
 
     /// Changes a dictionary, and makes every cache that depends on it miss.
-    pub(super) fn change(self, change: impl FnOnce(&mut PropertyTable)) -> Self {
-        change(&mut self.0.table.borrow_mut());
-        self.0.id.set(next_id());
-        if let Some(role) = &mut self.0.links.borrow_mut().role {
-            role.invalidate();
-        }
+    pub(in crate::object) fn change(self, change: impl FnOnce(&mut PropertyTable)) -> Self {
+        self.invalidate();
+        self.edit(change);
         self
+    }
+
+    fn edit<T>(&self, edit: impl FnOnce(&mut PropertyTable) -> T) -> T {
+        let table = &mut *self.0.table.borrow_mut();
+        let result = edit(table);
+        self.0.slot_count.set(table.slot_count);
+        self.0.keys.take();
+        result
+    }
+
+    /// Makes every cache that depends on this shape miss.
+    pub(in crate::object) fn invalidate(&self) {
+        self.0.watch.invalidate();
+    }
+
+    /// Makes the caches miss that count on what this shape's object lacks.
+    #[inline]
+    pub(in crate::object) fn invalidate_absences(&self) {
+        if self.0.watch.knows(Facts::WATCHING) {
+            self.invalidate();
+        }
+    }
+
+    /// Closes the gaps that removed properties left in a dictionary, if there are many. Returns the old index of
+    /// each slot, in their new order.
+    pub(in crate::object) fn pack_if_sparse(&self) -> Option<Vec<u32>> {
+        (self.is_dictionary() && self.0.table.borrow().is_sparse()).then_some(())?;
+        let mut kept = Vec::new();
+        self.clone().change(|table| {
+            let mut packed = PropertyTable::default();
+            for entry in table.entries(u32::MAX) {
+                packed.add(entry.name(), entry.slot.attributes);
+                kept.extend(entry.slot.index..entry.slot.index + entry.slot.attributes.width());
+            }
+            *table = packed;
+        });
+        Some(kept)
     }
 }

@@ -1,43 +1,47 @@
-//! An ordered map from property keys to slots.
-
-use std::hash::BuildHasher;
+//! An ordered map from names to slots.
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
 
 use super::slot::{Slot, SlotAttributes};
-use crate::property::PropertyKey;
+use crate::{
+    JsValue,
+    object::{Name, computed::Computed},
+    property::PropertyKey,
+};
 
-/// Up to this many entries, comparing each one's hash is quicker than keeping an index.
+/// Up to this many entries, comparing each is quicker than keeping an index.
 const LINEAR_SEARCH_LIMIT: usize = 8;
 
 #[derive(Debug, Clone)]
-struct Entry {
-    /// `None` once the property is removed.
-    key: Option<PropertyKey>,
-    hash: u32,
-    slot: Slot,
+pub(crate) struct Property {
+    /// A symbol or an interned string. It is `undefined` once the property is removed.
+    pub(crate) key: JsValue,
+    pub(crate) slot: Slot,
 }
 
-#[derive(Debug, Default, Clone)]
+impl Property {
+    #[inline(always)]
+    pub(crate) fn name(&self) -> Name<'_> {
+        Name::of_unique(&self.key)
+    }
+}
+
+#[derive(Debug, Default)]
 pub(crate) struct PropertyTable {
-    entries: Vec<Entry>,
+    entries: Vec<Property>,
+    /// The positions of the entries. It is empty while they are few.
     index: HashTable<u32>,
-    /// The length of the storage that the entries describe, with the slots that are no longer used.
-    storage_len: u32,
-    /// The number of slots that are no longer used.
-    wasted: u32,
+    /// The slots that the entries describe, with those that are no longer used.
+    pub(super) slot_count: u32,
+    wasted_slots: u32,
+    charge: crate::object::Charge,
 }
 
-#[inline]
-fn hash_of(key: &PropertyKey) -> u32 {
-    (FxBuildHasher.hash_one(key) >> 16) as u32
-}
-
-/// The index takes bits from both ends of a hash.
-#[inline]
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+/// Names are addresses, which no script or peer can choose.
+#[inline(always)]
+fn hash(name: Name<'_>) -> u64 {
+    let product = u128::from(name.bits()) * 0x9E37_79B9_7F4A_7C15;
+    (product >> 64) as u64 ^ product as u64
 }
 
 impl PropertyTable {
@@ -49,75 +53,94 @@ impl PropertyTable {
         self.entries.len()
     }
 
-    /// The position and slot of `key`, if it is among the first `len` entries.
+    /// The position and slot of `name`, if it is among the first `len` entries.
     #[inline]
-    pub(super) fn find(&self, key: &PropertyKey, len: u32) -> Option<(usize, Slot)> {
-        if len == 0 {
-            return None;
-        }
-        let hash = hash_of(key);
-        let matches = |entry: &Entry| entry.hash == hash && entry.key.as_ref() == Some(key);
-        let position = if self.entries.len() <= LINEAR_SEARCH_LIMIT {
-            self.entries.iter().position(matches)?
+    pub(super) fn find(&self, name: Name<'_>, len: u32) -> Option<(usize, Slot)> {
+        let entries = &self.entries[..self.entries.len().min(len as usize)];
+        let position = if entries.len() <= LINEAR_SEARCH_LIMIT {
+            entries.iter().position(|entry| entry.name() == name)?
         } else {
-            *self.index.find(widen(hash), |&position| matches(&self.entries[position as usize]))? as usize
+            let matches = |position: &u32| entries.get(*position as usize).is_some_and(|entry| entry.name() == name);
+            *self.index.find(hash(name), matches)? as usize
         };
-        (position < len as usize).then(|| (position, self.entries[position].slot))
+        Some((position, entries[position].slot))
     }
 
     /// The properties among the first `len` entries.
-    pub(super) fn entries(&self, len: u32) -> impl Iterator<Item = (&PropertyKey, Slot)> {
-        self.entries.iter().take(len as usize).filter_map(|entry| Some((entry.key.as_ref()?, entry.slot)))
+    pub(super) fn entries(&self, len: u32) -> impl Iterator<Item = &Property> + Clone {
+        self.entries.iter().take(len as usize).filter(|entry| !entry.key.is_undefined())
     }
 
-    /// A table of the first `len` entries, whose slots follow each other with no gaps.
-    pub(super) fn packed(&self, len: u32) -> Self {
+    /// The first `len` entries, in the same slots.
+    pub(super) fn copy(&self, len: u32, slot_count: u32) -> Self {
         let mut table = Self::with_capacity(self.entries.len().min(len as usize) + 1);
-        self.entries(len).for_each(|(key, slot)| table.insert(key.clone(), slot.attributes));
+        self.entries(len).for_each(|entry| table.push(entry.clone()));
+        table.slot_count = slot_count;
         table
     }
 
-    /// Adds a key that is not in the table. Its slot is at the end of the storage.
+    /// Adds a key that is not in the table, and that is not an array index.
     pub(crate) fn insert(&mut self, key: PropertyKey, attributes: SlotAttributes) {
-        let slot = self.new_slot(attributes);
-        self.entries.push(Entry { hash: hash_of(&key), key: Some(key), slot });
-
-        let Self { entries, index, .. } = self;
-        if entries.len() > LINEAR_SEARCH_LIMIT {
-            let hash_at = |position: &u32| widen(entries[*position as usize].hash);
-            index.reserve(entries.capacity() - index.len(), hash_at);
-            for position in index.len() as u32..entries.len() as u32 {
-                index.insert_unique(hash_at(&position), position, hash_at);
-            }
-        }
+        Name::of_key(&key).map(|name| self.add(name, attributes));
     }
 
-    /// Changes an entry's attributes. It gets a slot at the end of the storage if its width changes.
-    pub(super) fn reconfigure(&mut self, position: usize, attributes: SlotAttributes) -> Slot {
-        let old = self.entries[position].slot;
-        let slot = if old.attributes.width_match(attributes) {
-            Slot { index: old.index, attributes }
-        } else {
-            self.wasted += old.width();
-            self.new_slot(attributes)
-        };
-        self.entries[position].slot = slot;
+    /// Adds a name that is not in the table, in new slots after all the others.
+    pub(super) fn add(&mut self, name: Name<'_>, attributes: SlotAttributes) -> Slot {
+        let slot = self.new_slot(name, attributes);
+        self.push(Property { key: name.to_value(), slot });
         slot
     }
 
+    fn push(&mut self, property: Property) {
+        let Self { entries, index, charge, .. } = self;
+        entries.push(property);
+        let last = entries.len() - 1;
+        if last >= LINEAR_SEARCH_LIMIT {
+            let hash_at = |position: &u32| hash(entries[*position as usize].name());
+            let first = if last == LINEAR_SEARCH_LIMIT { 0 } else { last };
+            index.reserve(if first == 0 { entries.capacity() } else { 1 }, hash_at);
+            for position in (first..=last).filter(|position| !entries[*position].key.is_undefined()) {
+                index.insert_unique(hash_at(&(position as u32)), position as u32, hash_at);
+            }
+        }
+        charge.set(entries.capacity() * size_of::<Property>() + index.capacity() * size_of::<u32>());
+    }
+
+    /// Changes an entry's attributes. It gets new slots if it needs another number of them.
+    pub(super) fn reconfigure(&mut self, position: usize, attributes: SlotAttributes) {
+        let Property { key, slot: old } = self.entries[position].clone();
+        self.entries[position].slot = if old.attributes.width() == attributes.width() {
+            Slot { index: old.index, attributes }
+        } else {
+            self.wasted_slots += old.attributes.width();
+            self.new_slot(Name::of_unique(&key), attributes)
+        };
+    }
+
+    /// Takes `attributes` from every property that is not private.
+    pub(super) fn restrict(&mut self, attributes: SlotAttributes) {
+        let all = self.entries.iter_mut().map(|entry| &mut entry.slot.attributes);
+        all.filter(|old| !old.contains(SlotAttributes::PRIVATE)).for_each(|old| old.remove(attributes));
+    }
+
     pub(super) fn remove(&mut self, position: usize) {
-        self.entries[position].key = None;
-        self.wasted += self.entries[position].slot.width();
+        let entry = &mut self.entries[position];
+        if let Ok(indexed) = self.index.find_entry(hash(entry.name()), |other| *other as usize == position) {
+            indexed.remove();
+        }
+        entry.key = JsValue::undefined();
+        self.wasted_slots += entry.slot.attributes.width();
     }
 
     /// Whether so much is wasted that packing pays for itself.
     pub(super) fn is_sparse(&self) -> bool {
-        self.wasted > 4 && self.wasted > self.storage_len / 2
+        self.wasted_slots > 8 && self.wasted_slots > self.slot_count / 2
     }
 
-    fn new_slot(&mut self, attributes: SlotAttributes) -> Slot {
-        let slot = Slot { index: self.storage_len, attributes };
-        self.storage_len += slot.width();
-        slot
+    fn new_slot(&mut self, name: Name<'_>, attributes: SlotAttributes) -> Slot {
+        let is_computed = attributes.contains(SlotAttributes::COMPUTED);
+        let index = if is_computed { Computed::named(name) as u32 } else { self.slot_count };
+        self.slot_count += attributes.width();
+        Slot { index, attributes }
     }
 }

@@ -2,10 +2,10 @@
 
 use boa_gc::{Finalize, Trace};
 
-use super::{Shape, slot::SlotAttributes};
+use super::{Naming, Shape, slot::SlotAttributes};
 use crate::{
     JsObject, JsValue,
-    object::{IndexedProperties, NativeObject, PropertyMap},
+    object::{Name, NativeObject},
     property::{Attribute, PropertyKey},
 };
 
@@ -22,12 +22,13 @@ impl ObjectTemplate {
         Self(shape.duplicate().with_prototype(Some(prototype)))
     }
 
+    #[inline(always)]
     pub(crate) const fn shape(&self) -> &Shape {
         &self.0
     }
 
     pub(crate) fn has_prototype(&self, prototype: &JsObject) -> bool {
-        self.0.prototype().as_ref() == Some(prototype)
+        self.0.prototype_ref() == Some(prototype)
     }
 
     pub(crate) fn set_prototype(&mut self, prototype: JsObject) -> &mut Self {
@@ -35,40 +36,43 @@ impl ObjectTemplate {
         self
     }
 
-    /// Adds a data property, which takes one value in the storage.
+    /// Adds a data property, which takes one value.
     pub(crate) fn property(&mut self, key: PropertyKey, attributes: Attribute) -> &mut Self {
         self.add(&key, SlotAttributes::from_bits_truncate(attributes.bits()))
     }
 
-    /// Adds an accessor, which takes two values in the storage.
-    pub(crate) fn accessor(&mut self, key: PropertyKey, get: bool, set: bool, flags: Attribute) -> &mut Self {
-        let mut attributes = SlotAttributes::from_bits_truncate(flags.bits()) - SlotAttributes::WRITABLE;
-        attributes.set(SlotAttributes::GET, get);
-        attributes.set(SlotAttributes::SET, set);
-        self.add(&key, attributes)
+    /// Adds the `length` of an array, or a deferred property of a function. It takes no value.
+    pub(crate) fn computed(&mut self, key: PropertyKey, attributes: Attribute) -> &mut Self {
+        self.add(&key, SlotAttributes::from_bits_truncate(attributes.bits()) | SlotAttributes::COMPUTED)
+    }
+
+    /// Adds an accessor, which takes two values.
+    pub(crate) fn accessor(&mut self, key: PropertyKey, _: bool, _: bool, flags: Attribute) -> &mut Self {
+        let attributes = SlotAttributes::from_bits_truncate(flags.bits()) - SlotAttributes::WRITABLE;
+        self.add(&key, attributes | SlotAttributes::ACCESSOR)
     }
 
     fn add(&mut self, key: &PropertyKey, attributes: SlotAttributes) -> &mut Self {
-        self.0 = self.0.duplicate().with_property(key, attributes);
+        if let Some(name) = Name::of_key(key) {
+            self.0 = self.0.duplicate().with(name, attributes, Naming::Fixed).0;
+        }
         self
     }
 
-    /// Makes an object. `storage` has the properties' values, in the order in which they were added.
+    /// Makes an object. `values` are those of the properties, in the order in which they were added.
     #[inline]
-    pub(crate) fn create<T: NativeObject>(&self, data: T, storage: Vec<JsValue>) -> JsObject {
-        self.create_with_indexed_properties(data, storage, IndexedProperties::default())
+    pub(crate) fn create<T: NativeObject>(&self, data: T, values: impl IntoIterator<Item = JsValue>) -> JsObject {
+        JsObject::with_shape(&self.0, data, values.into_iter())
     }
 
+    /// As [`create`](Self::create), for an array or an `arguments` object. `UNINITIALIZED` is a hole.
     #[inline]
-    pub(crate) fn create_with_indexed_properties<T: NativeObject>(
+    pub(crate) fn create_with_elements<T: NativeObject>(
         &self,
         data: T,
-        storage: Vec<JsValue>,
-        elements: IndexedProperties,
+        values: impl IntoIterator<Item = JsValue>,
+        elements: impl ExactSizeIterator<Item = JsValue>,
     ) -> JsObject {
-        JsObject::from_parts(
-            PropertyMap { indexed_properties: elements, shape: self.0.duplicate(), storage },
-            data,
-        )
+        JsObject::with_elements(&self.0, data, values.into_iter(), elements)
     }
 }

@@ -24,7 +24,7 @@ impl Cursor {
     /// The operands are the value and the array, which no script has seen yet.
     #[inline(always)]
     pub(super) fn push_to_literal(&mut self) -> Option<()> {
-        crate::library::array::push_to_literal(&*self.register(1).object_ref()?, self.register(0))?;
+        self.register(1).object_ref()?.push_value(self.register(0).clone()).then_some(())?;
         self.advance(2)
     }
 }

@@ -4,8 +4,7 @@ use super::cursor::Cursor;
 use crate::{
     JsObject, JsSymbol, JsValue,
     builtins::function::{BoundFunction, BuiltInFunctionObject},
-    builtins::typed_array::{BuiltinTypedArray, TypedArray},
-    object::{PROTOTYPE, named::Location},
+    object::{PROTOTYPE, Read},
     property::PropertyKey,
     vm::Vm,
 };
@@ -25,7 +24,7 @@ impl Cursor {
         let length = self.register(1).string_ref().map(|string| string.len() as i32);
         match length {
             Some(length) => self.finish(3, length.into()),
-            None => self.get_property(vm).or_else(|| self.finish(3, length_of_typed_array(*self)?)),
+            None => self.get_property(vm),
         }
     }
 
@@ -50,26 +49,20 @@ impl Cursor {
     #[inline(always)]
     pub(super) fn set_element(&mut self) -> Option<()> {
         let (object, index) = (self.register(3).object_ref()?, self.register(1).index()?);
-        if self.operand(2) != self.operand(3) || !object.set_element(index, self.register(0)) {
+        if self.operand(2) != self.operand(3) || !matches!(object.write_index(index, self.register(0).clone()), crate::object::Write::Done) {
             return None;
         }
         self.advance(4)
     }
 
     #[inline(always)]
-    pub(super) fn get_private(&mut self, vm: &Vm) -> Option<()> {
-        let name = self.string_constant(2)?;
-        let class = vm.frame().environments.class_declaring(name)?;
-        let value = self.register(1).object_ref()?.get_private_data(class, name)?;
-        self.finish(3, value)
+    pub(super) fn get_private(&mut self, _: &Vm) -> Option<()> {
+        None
     }
 
     #[inline(always)]
-    pub(super) fn set_private(&mut self, vm: &Vm) -> Option<()> {
-        let name = self.string_constant(2)?;
-        let class = vm.frame().environments.class_declaring(name)?;
-        self.register(1).object_ref()?.set_private_field(class, name, self.register(0))?;
-        self.advance(3)
+    pub(super) fn set_private(&mut self, _: &Vm) -> Option<()> {
+        None
     }
 }
 
@@ -81,37 +74,16 @@ fn method_of_string(cursor: Cursor, vm: &Vm) -> Option<JsValue> {
 
 #[inline]
 fn element(object: &JsObject, key: &JsValue) -> Option<JsValue> {
-    match key.index() {
-        Some(index) => object.element(index).or_else(|| object.lacks_element(index).then(JsValue::undefined)),
-        None => named_element(object, key),
+    match object.read_key(key) {
+        Read::Value(value) => Some(value),
+        Read::Missing => Some(JsValue::undefined()),
+        _ => None,
     }
-}
-
-/// What the original `length` getter of a typed array would give.
-#[inline(never)]
-fn length_of_typed_array(cursor: Cursor) -> Option<JsValue> {
-    let object = cursor.register(1).object_ref()?;
-    cursor.cache(2).accessor(&object, false).filter(|getter| getter.is_native(BuiltinTypedArray::length))?;
-    let array = object.downcast_ref::<TypedArray>()?;
-    let buffer_len =
-        array.viewed_array_buffer().as_buffer().bytes(std::sync::atomic::Ordering::SeqCst)?.len();
-    (!array.is_out_of_bounds(buffer_len)).then(|| array.array_length(buffer_len).into())
 }
 
 #[inline(never)]
 fn unit_of_string(string: &JsValue, index: &JsValue) -> Option<JsValue> {
     Some(crate::JsString::from_unit(string.string_ref()?.code_unit_at(index.index()? as usize)?).into())
-}
-
-#[inline(never)]
-fn named_element(object: &JsObject, key: &JsValue) -> Option<JsValue> {
-    // A string that spells an index is not a plain name, so it is not located.
-    let key =
-        key.as_string().map(PropertyKey::String).or_else(|| key.as_symbol().map(PropertyKey::Symbol))?;
-    match object.locate(&key) {
-        Location::Missing => Some(JsValue::undefined()),
-        location => object.data_at(location),
-    }
 }
 
 /// `instanceof`, for a class with the usual `Symbol.hasInstance`.

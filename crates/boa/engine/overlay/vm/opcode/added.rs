@@ -7,7 +7,6 @@ use thin_vec::ThinVec;
 use super::{Address, Call, CheckReturn, IndexOperand, Operation, RegisterOperand};
 use crate::{
     Context, JsExpect, JsResult,
-    builtins::OrdinaryObject,
     environments::{FunctionSlots, ThisBindingStatus},
     js_error,
     vm::{CompletionRecord, messages},
@@ -83,8 +82,8 @@ instruction! {
 instruction! {
     /// Makes an empty object, with room for the properties of its literal.
     StoreObject((result, capacity): (RegisterOperand, IndexOperand), context) -> () {
-        let storage = Vec::with_capacity(capacity.into());
-        let object = context.intrinsics().templates().ordinary_object().create(OrdinaryObject, storage);
+        let slots: usize = capacity.into();
+        let object = crate::JsObject::with_room(if slots == 0 { 4 } else { slots }, context.intrinsics());
         context.vm.set_register(result.into(), object.into());
     }
 }

@@ -5,15 +5,15 @@
 
 use std::mem::take;
 
-use crate::{JsResult, JsValue};
+use crate::JsResult;
 
 /// Shorter runs are extended by insertion.
 const SHORTEST_RUN: usize = 64;
 
 /// Sorts `items`. `precedes(later, earlier)` says whether the two must change places.
-pub(crate) fn sort(
-    items: &mut [JsValue],
-    mut precedes: impl FnMut(&JsValue, &JsValue) -> JsResult<bool>,
+pub(crate) fn sort<T: Default>(
+    items: &mut [T],
+    mut precedes: impl FnMut(&T, &T) -> JsResult<bool>,
 ) -> JsResult<()> {
     let (mut starts, mut spare) = (Vec::new(), Vec::new());
     let mut end = 0;
@@ -32,9 +32,9 @@ pub(crate) fn sort(
 }
 
 /// Puts a run at the start of `items` in order, and gives its length.
-fn sort_first_run(
-    items: &mut [JsValue],
-    precedes: &mut impl FnMut(&JsValue, &JsValue) -> JsResult<bool>,
+fn sort_first_run<T>(
+    items: &mut [T],
+    precedes: &mut impl FnMut(&T, &T) -> JsResult<bool>,
 ) -> JsResult<usize> {
     let [first, second, ..] = &*items else { return Ok(items.len()) };
     let descending = precedes(second, first)?;
@@ -58,11 +58,11 @@ fn sort_first_run(
 }
 
 /// Merges the sorted runs on each side of `middle`.
-fn merge(
-    items: &mut [JsValue],
+fn merge<T: Default>(
+    items: &mut [T],
     middle: usize,
-    spare: &mut Vec<JsValue>,
-    precedes: &mut impl FnMut(&JsValue, &JsValue) -> JsResult<bool>,
+    spare: &mut Vec<T>,
+    precedes: &mut impl FnMut(&T, &T) -> JsResult<bool>,
 ) -> JsResult<()> {
     if !precedes(&items[middle], &items[middle - 1])? {
         return Ok(());

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use crate::builtins::OrdinaryObject;
 use crate::library::slots::{plain_object, put};
 use crate::object::shape::Shape;
 use crate::property::PropertyKey;
@@ -39,7 +40,7 @@ impl Objects {
             (len * 61 + unit(0) * 31 + unit(len / 2) * 7 + unit(len.wrapping_sub(1))) % REMEMBERED_KEYS;
         let Some(known) = self.keys.get_mut(place) else { return JsString::from(text).into() };
         if *known != text {
-            *known = text.into();
+            *known = JsString::from(text).interned();
         }
         known.clone().into()
     }
@@ -50,31 +51,23 @@ impl Objects {
         values: impl Iterator<Item = JsValue>,
         context: &Context,
     ) -> JsObject {
+        let place = FxBuildHasher.hash_one((keys.len(), keys.first(), keys.last())) as usize % REMEMBERED_LAYOUTS;
+        let layout = self.layouts.get_mut(place);
+        if let Some(Some((known, shape))) = layout.as_deref()
+            && known == keys
+        {
+            return JsObject::with_shape(shape, OrdinaryObject, values);
+        }
         let is_record = keys.len() <= MOST_KEYS_IN_A_RECORD;
+        if let Some(shape) = is_record.then(|| Shape::of_literal(keys, context)).flatten() {
+            layout.into_iter().for_each(|layout| *layout = Some((keys.to_vec(), shape.clone())));
+            return JsObject::with_shape(&shape, OrdinaryObject, values);
+        }
         let object = plain_object(context);
         if !is_record {
             object.use_dictionary();
         }
-        let place =
-            FxBuildHasher.hash_one((keys.len(), keys.first(), keys.last())) as usize % REMEMBERED_LAYOUTS;
-        let layout = self.layouts.get_mut(place);
-
-        if let Some(Some((known, shape))) = layout.as_deref()
-            && known == keys
-        {
-            let properties = &mut object.borrow_mut().properties;
-            properties.shape = shape.clone();
-            properties.storage = values.collect();
-        } else {
-            keys.iter().zip(values).for_each(|(key, value)| put(&object, key, value));
-            let properties = &object.borrow().properties;
-            // Repeated keys and integer keys do not each take one slot.
-            if let Some(layout) =
-                layout.filter(|_| !properties.shape.is_dictionary() && properties.storage.len() == keys.len())
-            {
-                *layout = Some((keys.to_vec(), properties.shape.clone()));
-            }
-        }
+        keys.iter().zip(values).for_each(|(key, value)| put(&object, key, value));
         object
     }
 }

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::RawJson;
 use super::parse::count_plain;
-use crate::library::slots::{each_enumerable, plain_object, put};
+use crate::library::slots::{plain_object, put};
 use crate::library::string::{finish, too_long};
 use crate::property::{PropertyKey, PropertyNameKind};
 use crate::string::{JsStrVariant, TextBuffer};
@@ -19,11 +19,11 @@ pub(super) fn stringify(
 ) -> JsResult<JsValue> {
     let (allowed_keys, gap) = (allowed_keys(replacer, context)?, gap(space, context)?);
     let (replacer, out) = (replacer.as_callable(), TextBuffer::with_capacity(128));
-    let mut writer = Writer { out, replacer, allowed_keys, gap, path: Vec::new(), keys: Vec::new() };
+    let mut writer = Writer { out, replacer, allowed_keys, gap, path: Vec::new() };
 
-    let key = js_string!().into();
+    let key = JsValue::from(js_string!());
     let holder = writer.replacer.is_some().then(|| plain_object(context));
-    holder.iter().for_each(|holder| put(holder, &key, value.clone()));
+    holder.iter().for_each(|holder| put(holder, &js_string!().into(), value.clone()));
     let Some(value) = writer.resolve(holder.as_ref(), &key, value.clone(), context)? else {
         return Ok(JsValue::undefined());
     };
@@ -65,10 +65,8 @@ struct Writer {
     replacer: Option<JsObject>,
     allowed_keys: Option<Vec<PropertyKey>>,
     gap: JsString,
-    /// The containers being written, outermost first, each with the key that led to it.
-    path: Vec<(PropertyKey, JsObject)>,
-    /// The keys of all the objects in `path`.
-    keys: Vec<PropertyKey>,
+    /// The containers being written, outermost first, each with the key that led to it: a string, or the index in an array.
+    path: Vec<(JsValue, JsObject)>,
 }
 
 impl Writer {
@@ -77,22 +75,22 @@ impl Writer {
     fn resolve(
         &self,
         holder: Option<&JsObject>,
-        key: &PropertyKey,
+        key: &JsValue,
         mut value: JsValue,
         context: &mut Context,
     ) -> JsResult<Option<JsValue>> {
         if (value.is_object() || value.is_bigint())
             && let Some(to_json) = value.get_v(js_string!("toJSON"), context)?.as_callable()
         {
-            value = to_json.call(&value, &[key.clone().into()], context)?;
+            value = to_json.call(&value, &[key.to_string(context)?.into()], context)?;
         }
         if let Some((replacer, holder)) = self.replacer.as_ref().zip(holder) {
-            value = replacer.call(&holder.clone().into(), &[key.clone().into(), value], context)?;
+            value = replacer.call(&holder.clone().into(), &[key.to_string(context)?.into(), value], context)?;
         }
         Ok((!value.is_undefined() && !value.is_symbol() && !value.is_callable()).then_some(value))
     }
 
-    fn value(&mut self, value: &JsValue, key: &PropertyKey, context: &mut Context) -> JsResult<()> {
+    fn value(&mut self, value: &JsValue, key: &JsValue, context: &mut Context) -> JsResult<()> {
         match value.variant() {
             JsVariant::String(text) => quote(&mut self.out, text.as_str()),
             JsVariant::Integer32(number) => self.out.push_ascii(itoa::Buffer::new().format(number)),
@@ -113,7 +111,7 @@ impl Writer {
     }
 
     #[inline(never)]
-    fn other_object(&mut self, object: JsObject, key: &PropertyKey, context: &mut Context) -> JsResult<()> {
+    fn other_object(&mut self, object: JsObject, key: &JsValue, context: &mut Context) -> JsResult<()> {
         if let Some(raw) = object.downcast_ref::<RawJson>() {
             self.out.push(raw.0.as_str());
             return Ok(());
@@ -133,7 +131,7 @@ impl Writer {
         self.value(&primitive, key, context)
     }
 
-    fn container(&mut self, object: JsObject, key: &PropertyKey, context: &mut Context) -> JsResult<()> {
+    fn container(&mut self, object: JsObject, key: &JsValue, context: &mut Context) -> JsResult<()> {
         context.check_native_stack()?;
         context.poll_interrupt()?;
         let is_array = object.is_array_abstract()?;
@@ -173,8 +171,10 @@ impl Writer {
         if len > JsString::MAX_LENGTH as u64 / 2 {
             return Err(too_long());
         }
-        for index in 0..len {
-            let (key, element) = (index.into(), array.get(index, context)?);
+        for index in 0..len as u32 {
+            context.poll_interrupt()?;
+            let element = array.try_element(index).map_or_else(|| array.get(index, context), Ok)?;
+            let key = index.into();
             let element = self.resolve(Some(array), &key, element, context)?;
             self.begin_member(index == 0);
             self.value(&element.unwrap_or_default(), &key, context)?;
@@ -183,35 +183,39 @@ impl Writer {
     }
 
     fn properties(&mut self, object: &JsObject, context: &mut Context) -> JsResult<bool> {
-        let first = self.keys.len();
-        if let Some(allowed) = &self.allowed_keys {
-            self.keys.extend_from_slice(allowed);
-        } else if !each_enumerable(object, |key, _| {
-            self.keys.extend(matches!(key, PropertyKey::String(_)).then(|| key.clone()))
-        }) {
-            let names = object.enumerable_own_property_names(PropertyNameKind::Key, context)?;
-            self.keys.extend(names.iter().filter_map(JsValue::as_string).map(PropertyKey::from));
-        }
-
         let mut has_members = false;
-        for index in first..self.keys.len() {
-            let key = std::mem::replace(&mut self.keys[index], 0_u8.into());
-            let value = object.get(key.clone(), context)?;
-            let Some(value) = self.resolve(Some(object), &key, value, context)? else { continue };
-            self.begin_member(!has_members);
-            has_members = true;
-            match &key {
-                PropertyKey::String(name) => quote(&mut self.out, name.as_str()),
-                index => self.out.push_ascii(&format!("\"{index}\"")),
+        if let Some(names) = object.enumerable_data().filter(|_| self.allowed_keys.is_none()) {
+            let shape = object.properties().shape.id();
+            for property in names.strings() {
+                // A `toJSON` or the replacer may have changed the object.
+                let is_unchanged = object.properties().shape.id() == shape;
+                let value = if is_unchanged { object.stored(property.slot.index) } else { object.get(property.name().to_key(), context)? };
+                has_members |= self.property(object, &property.key, value, !has_members, context)?;
             }
-            self.out.push_byte(b':');
-            if !self.gap.is_empty() {
-                self.out.push_byte(b' ');
-            }
-            self.value(&value, &key, context)?;
+            return Ok(has_members);
         }
-        self.keys.truncate(first);
+        let names = match &self.allowed_keys {
+            Some(allowed) => allowed.iter().cloned().map(JsValue::from).collect(),
+            None => object.enumerable_own_property_names(PropertyNameKind::Key, context)?,
+        };
+        for name in names {
+            let value = object.get(name.to_property_key(context)?, context)?;
+            has_members |= self.property(object, &name, value, !has_members, context)?;
+        }
         Ok(has_members)
+    }
+
+    /// Writes a property, unless JSON leaves it out.
+    #[inline]
+    fn property(&mut self, object: &JsObject, name: &JsValue, value: JsValue, is_first: bool, context: &mut Context) -> JsResult<bool> {
+        let Some(value) = self.resolve(Some(object), name, value, context)? else { return Ok(false) };
+        self.begin_member(is_first);
+        name.string_ref().inspect(|name| quote(&mut self.out, name.as_str()));
+        self.out.push_byte(b':');
+        if !self.gap.is_empty() {
+            self.out.push_byte(b' ');
+        }
+        self.value(&value, name, context).map(|()| true)
     }
 }
 
@@ -244,11 +248,12 @@ fn quote(out: &mut TextBuffer, mut rest: JsStr<'_>) {
 
 /// V8's description of a cycle: its first three objects, its last, and the key that closes it.
 #[cold]
-fn circular(cycle: &[(PropertyKey, JsObject)], closing_key: &PropertyKey) -> JsError {
-    let describe = |key: &PropertyKey| match key {
-        PropertyKey::Index(_) => format!("index {key}"),
-        PropertyKey::String(name) if name.is_empty() => "<anonymous>".to_owned(),
-        _ => format!("property '{key}'"),
+fn circular(cycle: &[(JsValue, JsObject)], closing_key: &JsValue) -> JsError {
+    let describe = |key: &JsValue| match key.as_string().map(PropertyKey::from) {
+        None => format!("index {}", key.display()),
+        Some(index @ PropertyKey::Index(_)) => format!("index {index}"),
+        Some(PropertyKey::String(name)) if name.is_empty() => "<anonymous>".to_owned(),
+        Some(key) => format!("property '{key}'"),
     };
     let data = |object: &JsObject, name: JsString| object.get_property(&name.into())?.value().cloned();
     let constructor_name = |object: &JsObject| {

@@ -9,7 +9,6 @@ use super::Pattern;
 use crate::builtins::{Array, OrdinaryObject, RegExp};
 use crate::library::library;
 use crate::library::slots::{is_shaped_like, put};
-use crate::object::IndexedProperties;
 use crate::string::JsStrVariant;
 use crate::{Context, JsObject, JsResult, JsString, JsValue, js_error, js_string};
 
@@ -82,11 +81,11 @@ impl Pattern {
     pub(super) fn result(&self, input: &JsString, index: usize, context: &Context) -> JsObject {
         let captures: thin_vec::ThinVec<JsValue> = self.captures(input, context);
         let named =
-            vec![captures.len().into(), index.into(), input.clone().into(), self.by_name(&captures, context)];
-        let result = library(context).regexps.result.create_with_indexed_properties(
+            [index.into(), input.clone().into(), self.by_name(&captures, context)];
+        let result = library(context).regexps.result.create_with_elements(
             Array,
             named,
-            IndexedProperties::DenseElement(captures),
+            captures.into_iter(),
         );
         if self.flags.contains(RegExpFlags::HAS_INDICES) {
             let pairs: Vec<_> = self.map_groups(context, |range| {
@@ -121,14 +120,14 @@ impl Pattern {
 pub(super) fn plain_last_index(regexp: &JsObject, context: &Context) -> Option<usize> {
     let properties = &regexp.borrow().properties;
     is_shaped_like(properties, context.intrinsics().templates().regexp()).then_some(())?;
-    usize::try_from(properties.storage.first()?.as_i32()?).ok()
+    usize::try_from(properties.slot(0).as_i32()?).ok()
 }
 
 pub(super) fn set_last_index(regexp: &JsObject, index: usize, context: &mut Context) -> JsResult<()> {
     if plain_last_index(regexp, context).is_none() {
         return regexp.set(js_string!("lastIndex"), index, true, context).map(drop);
     }
-    regexp.borrow_mut().properties.storage[0] = index.into();
+    regexp.set_slot(0, index.into());
     Ok(())
 }
 

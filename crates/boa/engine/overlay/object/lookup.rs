@@ -1,0 +1,156 @@
+//! Searching an object and its prototypes for a name, through one table that the whole thread shares.
+//!
+//! An entry holds nothing alive, and needs no clearing. Its shape's id changes before what it says can become false.
+//! If its name is freed and another takes the address, then the entry says "missing", and that is true of the new one.
+
+use std::{alloc, cell::Cell, ptr};
+
+use super::{
+    Name, PropertyMap,
+    class::{Class, Flags},
+    shape::{
+        Shape,
+        slot::{Slot, SlotAttributes},
+    },
+};
+
+const ENTRY_BITS: u32 = 12;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub(super) enum Outcome {
+    /// A data property whose slot holds its value.
+    Stored,
+    Accessor,
+    Computed,
+    Missing,
+    /// The shapes do not tell, so the internal methods must be asked.
+    Unknown,
+}
+
+/// Where a search ended. It is good until the object or one of its prototypes changes.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Found {
+    /// The prototype that has the property, or null.
+    pub(super) holder: *const PropertyMap,
+    pub(super) index: u32,
+    pub(super) attributes: SlotAttributes,
+    pub(super) outcome: Outcome,
+    /// Whether it holds for every object whose shape has the same id, and for as long as it has.
+    pub(super) is_lasting: bool,
+}
+
+impl Found {
+    const fn nothing(outcome: Outcome) -> Self {
+        Self { holder: ptr::null(), index: 0, attributes: SlotAttributes::empty(), outcome, is_lasting: false }
+    }
+
+    #[inline]
+    fn at(holder: *const PropertyMap, Slot { index, attributes }: Slot) -> Self {
+        let outcome = match attributes {
+            _ if attributes.is_stored_data() => Outcome::Stored,
+            _ if attributes.is_accessor_descriptor() => Outcome::Accessor,
+            _ => Outcome::Computed,
+        };
+        Self { holder, index, attributes, outcome, is_lasting: false }
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(self) -> Slot {
+        Slot { index: self.index, attributes: self.attributes }
+    }
+
+    /// Whether the object itself has the property.
+    #[inline(always)]
+    pub(super) fn is_own(self) -> bool {
+        self.holder.is_null() && !matches!(self.outcome, Outcome::Missing | Outcome::Unknown)
+    }
+
+    /// The object that has the property.
+    ///
+    /// # Safety
+    ///
+    /// The search started from `start`, whose shape's id has not changed since.
+    #[inline(always)]
+    pub(super) unsafe fn holder(self, start: &PropertyMap) -> &PropertyMap {
+        // SAFETY: the holder is still a prototype of `start`, which keeps it alive.
+        unsafe { self.holder.as_ref() }.unwrap_or(start)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    shape: u64,
+    name: u64,
+    found: Found,
+}
+
+type Table = [Cell<Entry>; 1 << ENTRY_BITS];
+
+thread_local! {
+    static TABLE: Box<Table> = {
+        let layout = alloc::Layout::new::<Table>();
+        // SAFETY: the layout is a table's, and an entry of zeros is valid. No shape has the id zero.
+        unsafe {
+            let table = ptr::NonNull::new(alloc::alloc_zeroed(layout));
+            Box::from_raw(table.unwrap_or_else(|| alloc::handle_alloc_error(layout)).cast().as_ptr())
+        }
+    };
+}
+
+#[inline(always)]
+fn place(shape: u64, name: Name<'_>) -> usize {
+    let hash = (name.bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - ENTRY_BITS)).wrapping_add(shape);
+    hash as usize % (1 << ENTRY_BITS)
+}
+
+impl PropertyMap {
+    /// Searches this object and its prototypes for `name`.
+    #[inline(always)]
+    pub(super) fn find(&self, name: Name<'_>) -> Found {
+        let shape = self.shape.id();
+        match TABLE.try_with(|table| table[place(shape, name)].get()) {
+            Ok(entry) if entry.shape == shape && entry.name == name.bits() => entry.found,
+            _ => self.find_and_remember(name),
+        }
+    }
+
+    /// As [`find`](Self::find), for a computed key. The keys of an object that is used as a map would flood the table.
+    #[inline(always)]
+    pub(super) fn find_computed(&self, name: Name<'_>) -> Found {
+        if self.shape.is_dictionary() { self.search(name) } else { self.find(name) }
+    }
+
+    #[inline(never)]
+    fn find_and_remember(&self, name: Name<'_>) -> Found {
+        let mut found = self.search(name);
+        if !found.is_own() {
+            // A typed array may share its shape with an ordinary object, which treats such a name otherwise.
+            if name.may_be_number() {
+                return found;
+            }
+            self.shape.peek(Shape::watch);
+        }
+        found.is_lasting = true;
+        let shape = self.shape.id();
+        let _ = TABLE.try_with(|table| table[place(shape, name)].set(Entry { shape, name: name.bits(), found }));
+        found
+    }
+
+    #[inline(never)]
+    pub(super) fn search(&self, name: Name<'_>) -> Found {
+        let mut object = self;
+        loop {
+            if object.has_any(Flags::INTERCEPTS_NAMES) || (object.class == Class::TypedArray && name.may_be_number()) {
+                return Found::nothing(Outcome::Unknown);
+            }
+            if let Some(slot) = object.shape.find(name) {
+                return Found::at(if ptr::eq(object, self) { ptr::null() } else { object }, slot);
+            }
+            let next = object.shape.peek(|shape| shape.prototype_ref().map(|next| ptr::from_ref(next.properties())));
+            let Some(next) = next else { return Found::nothing(Outcome::Missing) };
+            // SAFETY: `self` keeps its prototypes alive, and nothing changes during the search.
+            object = unsafe { &*next };
+        }
+    }
+}
