@@ -5,6 +5,7 @@ include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 mod allowance;
 mod hash;
 mod number;
+mod intern;
 mod repr;
 mod rope;
 mod search;

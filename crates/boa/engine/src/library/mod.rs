@@ -14,7 +14,6 @@ pub(crate) mod iteration;
 pub(crate) mod json;
 pub(crate) mod math;
 pub(crate) mod number;
-pub(crate) mod object;
 pub(crate) mod originals;
 pub(crate) mod prototype_chain;
 pub(crate) mod regexp;
@@ -41,7 +40,6 @@ pub(crate) struct Library {
 }
 
 pub(crate) fn install(realm: &Realm) -> Library {
-    object::install(realm);
     Library {
         arrays: array::install(realm),
         disposal: dispose::install(realm),
