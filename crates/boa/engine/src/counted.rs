@@ -58,6 +58,13 @@ impl<T> Deref for Counted<T> {
     }
 }
 
+impl<T> AsRef<T> for Counted<T> {
+    #[inline]
+    fn as_ref(&self) -> &T {
+        self
+    }
+}
+
 impl<T> Clone for Counted<T> {
     #[inline]
     fn clone(&self) -> Self {
@@ -80,6 +87,12 @@ impl<T> Drop for Counted<T> {
 }
 
 impl<T: fmt::Debug> fmt::Debug for Counted<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(f)
+    }
+}
+
+impl<T: fmt::Display> fmt::Display for Counted<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (**self).fmt(f)
     }

@@ -41,11 +41,11 @@ impl Kind {
 #[derive(Debug, Clone, Copy)]
 #[repr(C)]
 pub(crate) struct Header {
+    /// Zero for a string that is never freed. It comes first, where the engine's values count it.
+    pub(crate) references: u32,
+    pub(crate) len: u32,
     /// Null in a rope.
     pub(crate) units: *const u8,
-    pub(crate) len: u32,
-    /// Zero for a string that is never freed.
-    pub(crate) references: u32,
     /// Zero until it is first needed, and always in a literal.
     pub(crate) hash: u32,
     pub(crate) kind: Kind,
@@ -301,6 +301,13 @@ impl JsString {
         // SAFETY: a string that is counted has its header on this thread's heap.
         unsafe { (*self.ptr.as_ptr()).hash = hash };
         hash
+    }
+
+    /// Whether the string is ever freed. If so, its [address](Self::into_raw) is that of its 32-bit count.
+    #[inline]
+    #[must_use]
+    pub fn is_counted(&self) -> bool {
+        self.header().references != 0
     }
 
     /// Whether both are the same allocation, and so equal.

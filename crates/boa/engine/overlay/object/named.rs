@@ -349,9 +349,3 @@ impl JsObject {
     }
 }
 
-impl JsSymbol {
-    /// A symbol to name a private field or a hidden value. No script may be given it.
-    pub(crate) fn new_private(description: JsString) -> Self {
-        Self::new(Some(description)).expect("64 bits of ids do not run out")
-    }
-}

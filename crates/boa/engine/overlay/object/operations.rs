@@ -208,13 +208,13 @@ impl JsObject {
     /// Calls this function.
     #[inline]
     pub fn call(&self, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-        context.call_function(self, this, args)
+        (self.vtable().__call__)(self, this, args, context)
     }
 
     /// Calls this function with `new`. It is its own new target, unless another is given.
     #[inline]
     pub fn construct(&self, args: &[JsValue], new_target: Option<&Self>, context: &mut Context) -> JsResult<Self> {
-        context.construct_object(self, args, new_target.unwrap_or(self))
+        (self.vtable().__construct__)(self, args, new_target.unwrap_or(self), context)
     }
 
     /// `Object.seal` or `Object.freeze`. It is `false` if the object refuses to stop being extensible.

@@ -8,13 +8,14 @@ use super::{define, library};
 use crate::builtins::array::ArrayIterator;
 use crate::builtins::iterable::{IteratorRecord, create_iter_result_object};
 use crate::builtins::map::MapIterator;
-use crate::builtins::object::for_in_iterator::ForIn;
+
 use crate::builtins::set::SetIterator;
 use crate::builtins::string::StringIterator;
 use crate::object::shape::template::ObjectTemplate;
-use crate::object::{NativeObject, RefMut};
+use crate::object::{NativeObject, PropertyCache, Read, RefMut};
+use crate::property::PropertyKey;
 use crate::realm::Realm;
-use crate::{Context, JsObject, JsResult, JsValue, js_error, js_string};
+use crate::{Context, JsObject, JsResult, JsSymbol, JsValue, js_error, js_string};
 
 /// The state of a builtin iterator.
 pub(crate) trait Step: NativeObject + Sized {
@@ -26,6 +27,7 @@ pub(crate) trait Step: NativeObject + Sized {
 #[derive(Trace, Finalize)]
 pub(crate) struct Kind {
     template: ObjectTemplate,
+    prototype: JsObject,
     original_next: JsValue,
 }
 
@@ -36,8 +38,8 @@ impl Kind {
         define::hidden(&prototype, js_string!("next"), original_next.clone());
         define::tag(&prototype, tag.into());
         let mut template = realm.intrinsics().templates().ordinary_object().clone();
-        template.set_prototype(prototype);
-        Self { template, original_next: original_next.into() }
+        template.set_prototype(prototype.clone());
+ Self { template, prototype, original_next: original_next.into() }
     }
 
     pub(crate) fn create(&self, state: impl Step) -> JsValue {
@@ -51,6 +53,25 @@ pub(crate) struct Iterators {
     pub(crate) map: Kind,
     pub(crate) set: Kind,
     pub(crate) string: Kind,
+    /// `Array.prototype.values`, as it began.
+    array_values: JsValue,
+    /// Where arrays have their `Symbol.iterator`, and their iterators `next`.
+    caches: [PropertyCache; 2],
+}
+
+impl Iterators {
+    /// Whether `object` is an array whose iteration only reads its elements, one after another.
+    #[inline]
+    pub(crate) fn iterates_plainly(&self, object: &JsObject) -> bool {
+        #[inline(always)]
+        fn has(object: &JsObject, key: impl FnOnce() -> PropertyKey, original: &JsValue, cache: &PropertyCache) -> bool {
+            let read = cache.try_get(object).map_or_else(|| cache.get(object, &key()), Read::Value);
+            matches!(read, Read::Value(value) if bits(&value) == bits(original))
+        }
+        object.is_array()
+            && has(object, || JsSymbol::iterator().into(), &self.array_values, &self.caches[0])
+            && has(&self.array.prototype, || js_string!("next").into(), &self.array.original_next, &self.caches[1])
+    }
 }
 
 pub(super) fn install(realm: &Realm) -> Iterators {
@@ -60,6 +81,8 @@ pub(super) fn install(realm: &Realm) -> Iterators {
         map: Kind::new::<MapIterator>(realm, prototypes.map(), "Map Iterator"),
         set: Kind::new::<SetIterator>(realm, prototypes.set(), "Set Iterator"),
         string: Kind::new::<StringIterator>(realm, prototypes.string(), "String Iterator"),
+ array_values: realm.intrinsics().objects().array_prototype_values().into(),
+ caches: Default::default(),
     }
 }
 
@@ -89,25 +112,24 @@ pub(crate) fn step_directly(
         let iterator = iterator.clone().downcast::<T>().ok()?;
         Some(context.poll_interrupt().and_then(|()| T::step(&iterator, context)))
     }
-    let Iterators { array, map, set, string } = iterators(context);
+    let Iterators { array, map, set, string, .. } = iterators(context);
     match bits(next) {
         next if next == bits(&array.original_next) => step::<ArrayIterator>(iterator, context),
         next if next == bits(&map.original_next) => step::<MapIterator>(iterator, context),
         next if next == bits(&set.original_next) => step::<SetIterator>(iterator, context),
         next if next == bits(&string.original_next) => step::<StringIterator>(iterator, context),
-        // No script sees the iterator of a `for`-`in` loop, so it has no method.
-        _ if next.is_undefined() => step::<ForIn>(iterator, context),
+        
         _ => None,
     }
 }
 
-/// The result of the innermost loop's last step, made now if the step made none. `for await` awaits it.
-pub(crate) fn last_result(context: &mut Context) -> JsValue {
-    let Some(record) = context.vm.frame().iterators.last() else { return JsValue::undefined() };
-    match record.stepped.clone() {
-        Some(value) => create_iter_result_object(value, record.done(), context),
-        None => record.last_result().object().clone().into(),
+/// The iterator that a loop over `array` would have at `index`, if a script has given such iterators a `return`.
+pub(crate) fn closable_array_iterator(array: JsObject, index: u32, context: &Context) -> Option<JsObject> {
+    let kind = &iterators(context).array;
+    if matches!(kind.prototype.read_name(&js_string!("return").into()), Read::Missing) {
+        return None;
     }
+    kind.create(ArrayIterator::at(array, index)).into_object()
 }
 
 /// The state of the iterator of `record`, if it is an array's and has its original `next`.

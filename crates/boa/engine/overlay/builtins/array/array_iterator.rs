@@ -26,6 +26,11 @@ impl ArrayIterator {
         iterators(context).array.create(Self { source: Some(source), index: 0, kind })
     }
 
+    /// One that gives the values of `source` from `index` on.
+    pub(crate) fn at(source: JsObject, index: u32) -> Self {
+        Self { source: Some(source), index: index.into(), kind: PropertyNameKind::Value }
+    }
+
     /// The next value, if it is an element of a dense array.
     #[inline]
     pub(crate) fn next_element(&mut self) -> Option<JsValue> {

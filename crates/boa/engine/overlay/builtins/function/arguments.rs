@@ -47,9 +47,20 @@ pub(crate) fn map(unmapped: JsObject, slots: &[Option<u32>], scope: Scope, calle
     context.intrinsics().templates().mapped_arguments().create_with_elements(data, properties, values.into_iter())
 }
 
+impl MappedArguments {
+    fn parameter(&self, index: u32) -> Option<Binding> {
+        Some(Binding { scope: self.scope.clone(), index: (*self.slots.get(index as usize)?)? })
+    }
+
+    /// The value of the parameter that the element `index` stands for.
+    pub(crate) fn get(&self, index: u32) -> Option<JsValue> {
+        self.parameter(index)?.get()
+    }
+}
+
 fn parameter(arguments: &JsObject, key: &PropertyKey) -> Option<Binding> {
     let (PropertyKey::Index(index), Some(data)) = (key, arguments.downcast_ref::<MappedArguments>()) else { return None };
-    Some(Binding { scope: data.scope.clone(), index: (*data.slots.get(index.get() as usize)?)? })
+    data.parameter(index.get())
 }
 
 fn untie(arguments: &JsObject, key: &PropertyKey) {

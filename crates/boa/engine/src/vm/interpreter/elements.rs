@@ -153,14 +153,26 @@ impl Machine<'_> {
         self.settle(op.dst, is_gone)
     }
 
+    /// The read that follows reports a nullish object, and the key must not be converted before that.
     #[inline(always)]
-    pub(super) fn convert_to_key(&mut self, op: &'static op::ToKey) -> Flow {
-        if !self.registers[op.src].is_object() {
-            return self.set(op.dst, self.registers[op.src].clone());
+    pub(super) fn convert_to_element_key(&mut self, op: &op::ToElementKey) -> Flow {
+        self.convert_key(op.dst, op.key, !self.registers[op.object].is_null_or_undefined())
+    }
+
+    #[inline(always)]
+    pub(super) fn convert_to_key(&mut self, op: &op::ToKey) -> Flow {
+        self.convert_key(op.dst, op.src, true)
+    }
+
+    #[inline(always)]
+    fn convert_key(&mut self, dst: Reg, src: Reg, is_due: bool) -> Flow {
+        if !self.registers[src].is_object() || !is_due {
+            return self.set(dst, self.registers[src].clone());
         }
         self.out_of_line(move |machine| {
-            let key = machine.registers[op.src].to_property_key(machine.context);
-            machine.settle(op.dst, key)
+            let key = machine.registers[src].to_property_key(machine.context);
+            machine.settle(dst, key)
         })
     }
+
 }

@@ -151,6 +151,7 @@ dispatch! {
         ToNumber => convert_to_number,
         ToString => convert_to_string,
         ToKey => convert_to_key,
+        ToElementKey => convert_to_element_key,
         Concat => concat,
         Equal => equal,
         StrictEqual => strict_equal,
