@@ -106,11 +106,7 @@ impl Parser<'_, '_> {
             } else {
                 Context::of_function(record.kind, outer.context.is_strict)
             },
-            await_is: match outer.await_is {
-                _ if record.is_async => Await::Operator,
-                Await::Reserved if is_arrow => Await::Reserved,
-                _ => Await::Identifier,
-            },
+            await_is: if record.is_async { Await::Operator } else { Await::Identifier },
             is_generator: record.is_generator,
             allows_return: true,
             is_kept: self.known.is_some() || (outer.is_kept && self.probable_call == record.span.start),

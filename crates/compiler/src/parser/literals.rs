@@ -228,12 +228,13 @@ impl Parser<'_, '_> {
 }
 
 fn check_pattern(pattern: JsStr<'_>, flags: &str) -> Result<(), String> {
-    let units: Vec<u32> = if flags.contains(['u', 'v']) {
-        pattern.code_points().map(|point| point.as_u32()).collect()
+    let parse = |text: Vec<u32>| regress::backends::try_parse(text.into_iter(), flags.into()).map(drop);
+    let by_points = || parse(pattern.code_points().map(|point| point.as_u32()).collect());
+    let result = if flags.contains(['u', 'v']) {
+        by_points()
     } else {
-        pattern.iter().map(u32::from).collect()
+        // The name of a group may have surrogate pairs whatever the flags are.
+        parse(pattern.iter().map(u32::from).collect()).or_else(|error| by_points().map_err(|_| error))
     };
-    regress::backends::try_parse(units.into_iter(), flags.into())
-        .map(drop)
-        .map_err(|error| error.reason().to_string())
+    result.map_err(|error| error.reason().to_string())
 }
