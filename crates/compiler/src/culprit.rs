@@ -139,6 +139,11 @@ impl Printer<'_> {
                 self.tree[parts].iter().skip(1).step_by(2).for_each(|&part| self.expression(part, depth))
             }
             Kind::Conditional { .. } => self.text += &UNKNOWN.repeat(3),
+            Kind::Unary { operator: T::Minus, operand }
+                if matches!(self.tree[operand].kind, Kind::Number) =>
+            {
+                self.between("-", operand, "", depth)
+            }
             Kind::Unary { operator, operand } => {
                 self.between(&format!("({}", spelling(operator)), operand, ")", depth)
             }

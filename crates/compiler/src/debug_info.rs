@@ -171,6 +171,13 @@ impl VariableKind {
     /// Whether a debugger lists a variable of this kind.
     pub(crate) fn is_shown(self, name: Name) -> bool {
         name == Name::THIS
-            || !matches!(self, Self::Hidden | Self::Import | Self::PrivateField | Self::PrivateMethod { .. })
+            || !matches!(
+                self,
+                Self::Hidden
+                    | Self::ArgumentCount
+                    | Self::Import
+                    | Self::PrivateField
+                    | Self::PrivateMethod { .. }
+            )
     }
 }

@@ -68,6 +68,7 @@ fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+#[inline]
 fn is_same(a: JsStr<'_>, b: JsStr<'_>) -> bool {
     match (a.variant(), b.variant()) {
         (JsStrVariant::Latin1(a), JsStrVariant::Latin1(b)) => a == b,
@@ -84,6 +85,7 @@ impl Names {
         names
     }
 
+    #[inline]
     fn hash(&self, text: JsStr<'_>) -> u32 {
         match text.variant() {
             JsStrVariant::Latin1(units) => self.hasher.hash_one(units) as u32,
@@ -91,7 +93,7 @@ impl Names {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_hashed(&self, text: JsStr<'_>, hash: u32) -> Option<Name> {
         let is_match =
             |&(other, name): &(u32, Name)| other == hash && is_same(self.text(name).as_str(), text);
@@ -103,6 +105,7 @@ impl Names {
         self.find_hashed(text.as_str(), self.hash(text.as_str()))
     }
 
+    #[inline]
     pub(crate) fn intern(&mut self, text: JsStr<'_>) -> Name {
         match text.variant() {
             JsStrVariant::Utf16(units) if units.iter().all(|&unit| unit <= 0xFF) => {

@@ -17,8 +17,12 @@ use crate::static_scope::StaticScope;
 use crate::tree::Span;
 
 const MAX_REGISTERS: usize = 65_000;
-/// A frame this large puts variables in slots, and builds literals one item at a time.
-const CROWDED: usize = 2_000;
+/// Variables that would lie above this go in slots.
+const MAX_VARIABLES: usize = 2_000;
+/// A frame this large builds literals one item at a time.
+const CROWDED: usize = 4_000;
+/// Code grows faster than its source only with deeply nested `with` statements or scopes.
+const MAX_BYTES: usize = 1 << 27;
 
 /// A place in the code, which may be jumped to before it is bound.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -140,6 +144,14 @@ impl Assembler {
         self.height() as u16
     }
 
+    pub(super) fn room_for_variables(&self) -> usize {
+        MAX_VARIABLES.saturating_sub(self.height())
+    }
+
+    pub(super) fn check_size(&self) -> Fallible {
+        if self.is_too_large || self.bytes.len() > MAX_BYTES { Err(too_large()) } else { Ok(()) }
+    }
+
     pub(super) fn is_crowded(&self) -> bool {
         self.height() > CROWDED
     }
@@ -247,9 +259,7 @@ impl Assembler {
     }
 
     pub(super) fn finish(mut self, names: &Names) -> Fallible<Compiled> {
-        if self.is_too_large || i32::try_from(self.bytes.len()).is_err() {
-            return Err(too_large());
-        }
+        self.check_size()?;
         let resolve = |target: &mut u32| *target = self.labels[*target as usize].address;
         for &(end, label) in &self.jumps {
             let distance = self.labels[label.0 as usize].address.wrapping_sub(end);

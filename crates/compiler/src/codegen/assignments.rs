@@ -66,7 +66,7 @@ impl Compiler<'_, '_> {
             (operator @ (T::And | T::Or | T::Coalesce), _) => {
                 let reference = self.reference_to_update(target, later)?;
                 let (result, end) = (self.spare_or_new(dst), self.code.label());
-                self.get(reference, self.tree[target].position, result);
+                self.get(reference, node.span.start, result);
                 self.short_circuit(operator, result, end);
                 self.value_for(target, value, result)?;
                 self.put(reference, node.position, result);
@@ -81,7 +81,7 @@ impl Compiler<'_, '_> {
             (operator, None) => {
                 let reference = self.reference_to_update(target, later)?;
                 let result = self.spare_or_new(dst);
-                self.get(reference, self.tree[target].position, result);
+                self.get(reference, node.span.start, result);
                 self.operate(operator, result, value, node.position, result)?;
                 self.put(reference, node.position, result);
                 result
@@ -99,7 +99,7 @@ impl Compiler<'_, '_> {
         if let Kind::Index { key, .. } = self.tree[target].kind
             && !self.is_primitive(key)
         {
-            self.code.at(self.tree[target].position);
+            self.code.at(self.tree[target].span.start);
             match &mut reference {
                 Reference::Element { object, key } => {
                     let dst = self.code.scratch(*key);
@@ -135,7 +135,7 @@ impl Compiler<'_, '_> {
             None => {
                 let reference = self.reference_to_update(target, NOTHING)?;
                 let variable = self.spare_or_new(dst.filter(|_| is_prefix));
-                self.get(reference, self.tree[target].position, variable);
+                self.get(reference, node.span.start, variable);
                 (Some(reference), variable)
             }
         };

@@ -14,6 +14,7 @@ pub(super) const NOTHING: Span = Span { start: u32::MAX, end: u32::MAX };
 impl Compiler<'_, '_> {
     /// Puts the value in `dst`. If that is a variable, only the last instruction on each path writes it.
     pub(super) fn value(&mut self, id: Id, dst: Reg) -> Fallible {
+        self.code.check_size()?;
         self.nested(|this| this.with_temporaries(|this| this.value_here(id, dst)))
     }
 

@@ -66,6 +66,11 @@ impl Compiler<'_, '_> {
                     let register = self.code.variable();
                     *self.code.entry.arguments.insert(register)
                 }
+                (VariableKind::ArgumentCount, _) => {
+                    let dst = self.code.variable();
+                    emit!(self, LoadArgumentCount { dst });
+                    dst
+                }
                 (_, Name::NEW_TARGET) => {
                     let register = self.code.variable();
                     *self.code.entry.new_target.insert(register)

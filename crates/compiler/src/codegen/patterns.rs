@@ -113,6 +113,7 @@ impl Compiler<'_, '_> {
 
     /// Evaluates the target of `element`, and gives it the value that `fetch` puts in a register.
     fn bind_element(&mut self, element: Id, mode: Mode, fetch: impl FnOnce(&mut Self, Reg)) -> Fallible {
+        self.code.check_size()?;
         let target = if let Kind::Assign { target, .. } = self.tree[element].kind { target } else { element };
         self.with_temporaries(|this| {
             let register =

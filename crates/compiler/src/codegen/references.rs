@@ -117,6 +117,11 @@ impl Compiler<'_, '_> {
         self.shared_cache(CacheKey::Get(declared_at, variable, name))
     }
 
+    fn is_argument_count(&mut self, id: Id) -> bool {
+        matches!(self.tree[id].kind, Kind::Identifier(Name::ARGUMENTS))
+            && self.lookup(Name::ARGUMENTS).is_some_and(|binding| binding.kind == VariableKind::ArgumentCount)
+    }
+
     /// Reads a property.
     pub(super) fn property(&mut self, id: Id, dst: Reg) -> Fallible {
         let node = &self.tree[id];
@@ -140,7 +145,9 @@ impl Compiler<'_, '_> {
             Reference::Variable(variable) => self.read_variable(variable, dst, false),
             Reference::Field { object, name, owner } => {
                 let cache = self.read_cache(owner, name);
-                if name == Name::LENGTH {
+                if self.is_argument_count(owner) {
+                    self.copy(dst, object);
+                } else if name == Name::LENGTH {
                     emit!(self, GetLength { dst, object, cache });
                 } else {
                     emit!(self, GetField { dst, object, name: self.code.name(name), cache });

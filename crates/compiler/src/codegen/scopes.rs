@@ -92,46 +92,62 @@ impl Compiler<'_, '_> {
         }
     }
 
+    /// Where a variable goes, if that is not a slot. `room` counts the registers that are left for variables.
+    fn location_outside_scope(&mut self, variable: &Variable, room: &mut usize) -> Option<Location> {
+        let Variable { name, kind, is_used, is_captured, .. } = *variable;
+        let home = self.scopes.homes.get(&name).filter(|_| !self.may_be_hole(variable) || name == Name::THIS);
+        // A `var` may copy a parameter, and Annex B a function, without naming it.
+        let is_needed = is_used
+            || matches!(kind, VariableKind::Parameter | VariableKind::Hidden)
+            || (matches!(kind, VariableKind::BlockFunction { .. }) && !self.is_strict());
+        match home.copied() {
+            _ if is_captured => None,
+            Some(home) => {
+                self.code.set_temporary(home, false);
+                Some(Location::Register(home))
+            }
+            None if !is_needed => Some(Location::Unused),
+            None => {
+                *room = room.checked_sub(1)?;
+                Some(Location::Register(self.code.variable()))
+            }
+        }
+    }
+
     /// Finds each variable a place, with the slots at `level`.
     pub(super) fn lay_out(&mut self, variables: &[Variable], level: u32) -> (Layout, Vec<Member>) {
-        let (mut layout, mut members, mut imports) = (Layout::default(), Vec::new(), 0);
-        let is_slot_with_hole = |variable: &&Variable| variable.is_captured && self.may_be_hole(variable);
-        layout.holes = variables.iter().filter(is_slot_with_hole).count() as u32;
-        layout.len = layout.holes;
-        let mut next_hole = 0;
+        let (mut room, mut imports) = (self.code.room_for_variables(), 0);
+        let mut located: Vec<_> = variables
+            .iter()
+            .map(|variable| match variable.kind {
+                VariableKind::Import => {
+                    imports += 1;
+                    (variable, Some(Location::Import(imports - 1)))
+                }
+                _ => (variable, self.location_outside_scope(variable, &mut room)),
+            })
+            .collect();
         // What `eval` declares hides a function's own name, and nothing else of the scope.
-        let rank = |variable: &Variable| match variable.kind {
-            VariableKind::Callee => 0,
-            _ if variable.name == Name::VARIABLES => 1,
-            _ => 2,
-        };
-        for variable in
-            (0..3).flat_map(|turn| variables.iter().filter(move |variable| rank(variable) == turn))
-        {
+        located.sort_by_key(|(variable, _)| {
+            (variable.kind != VariableKind::Callee, variable.name != Name::VARIABLES)
+        });
+        let holes = located
+            .iter()
+            .filter(|(variable, location)| location.is_none() && self.may_be_hole(variable))
+            .count() as u32;
+        let (mut layout, mut members, mut next_hole) = (Layout { len: holes, holes }, Vec::new(), 0);
+        for (variable, location) in located {
             let Variable { name, kind, ready, is_used_early, .. } = *variable;
             let may_be_hole = self.may_be_hole(variable);
-            let home = self.scopes.homes.get(&name).copied().filter(|_| !may_be_hole || name == Name::THIS);
-            let is_needed = variable.is_used
-                || matches!(kind, VariableKind::Parameter | VariableKind::Hidden)
-                || (matches!(kind, VariableKind::BlockFunction { .. }) && !self.is_strict());
-            let mut location = if kind == VariableKind::Import {
-                members.push(Member { name, kind, index: imports, may_be_hole });
-                imports += 1;
-                Location::Import(imports - 1)
-            } else if let (Some(home), false) = (home, variable.is_captured) {
-                self.code.set_temporary(home, false);
-                Location::Register(home)
-            } else if !is_needed {
-                Location::Unused
-            } else if variable.is_captured || (self.code.is_crowded() && !may_be_hole) {
+            let mut location = location.unwrap_or_else(|| {
                 let next = if may_be_hole { &mut next_hole } else { &mut layout.len };
                 let index = *next;
                 *next += if matches!(kind, VariableKind::PrivateMethod { .. }) { 3 } else { 1 };
-                members.push(Member { name, kind, index, may_be_hole });
                 Location::Slot { level: level as i32, index }
-            } else {
-                Location::Register(self.code.variable())
-            };
+            });
+            if let Location::Slot { index, .. } | Location::Import(index) = location {
+                members.push(Member { name, kind, index, may_be_hole });
+            }
             if name == Name::THIS && !may_be_hole {
                 // It never changes, so only inner functions need the slot.
                 location = Location::Register(Reg::THIS);

@@ -78,6 +78,7 @@ impl Compiler<'_, '_> {
         if !self.code.is_reachable() {
             return Ok(());
         }
+        self.code.check_size()?;
         self.nested(|this| this.with_temporaries(|this| this.statement_here(id)))
     }
 

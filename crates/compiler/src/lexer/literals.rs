@@ -32,7 +32,7 @@ impl<U: Unit> Scanner<'_, U> {
                 return Some(self.integer_suffix());
             }
             [b'0', b'_'] => {
-                self.flaw("Numeric separator can not be used after leading 0", start + 1, start + 2);
+                self.flaw("Numeric separator can not be used after leading 0.", start + 1, start + 2);
                 return None;
             }
             [b'0', b'0'..=b'9'] => {

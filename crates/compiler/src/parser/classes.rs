@@ -92,7 +92,11 @@ impl Parser<'_, '_> {
             if *self.names.text(name) != "#constructor" {
                 return self.declare_private(name, head, is_static).map(|()| false);
             }
-            "Classes may not have a field named 'constructor'"
+            if head.kind == PropertyKind::Field {
+                "Classes may not have a field named 'constructor'"
+            } else {
+                "Class constructor may not be a private method"
+            }
         } else if is_static && self.is_key(head.key, Name::PROTOTYPE) {
             "Classes may not have a static property named 'prototype'"
         } else if !self.is_key(head.key, Name::CONSTRUCTOR) {

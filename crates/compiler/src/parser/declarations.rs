@@ -16,11 +16,12 @@ impl Parser<'_, '_> {
         shadowed: Option<Declared>,
     ) -> Declared {
         let (name, kind, span) = variable;
+        self.function.may_change_length |= name == Name::ARGUMENTS || name == Name::WITH;
         let variables = &mut self.scopes.open[scope as usize].variables;
         let ready = Span::default();
         let variable =
             Variable { name, kind, span, ready, is_used: false, is_used_early: false, is_captured: false };
-        variables.push(OpenVariable { variable, shadowed, last_var: 0 });
+        variables.push(OpenVariable { variable, shadowed, last_var: Span::default() });
         Declared { scope, index: variables.len() as u32 - 1 }
     }
 
@@ -69,11 +70,11 @@ impl Parser<'_, '_> {
             if declared.scope == depth && is_repeatable && other.variable.kind == kind {
                 return Ok(());
             }
-            if declared.scope == depth
-                || (follows_parameters && declared.scope + 1 == depth)
-                || (declared.scope == var_scope && other.last_var > start)
-            {
+            if declared.scope == depth || (follows_parameters && declared.scope + 1 == depth) {
                 return Err(redeclared(self.names, name, span));
+            }
+            if declared.scope == var_scope && other.last_var.end > start {
+                return Err(redeclared(self.names, name, other.last_var));
             }
             // A `var` passes only the parameter of a `catch`.
             next = other.shadowed.filter(|_| other.variable.kind == VariableKind::Caught);
@@ -91,7 +92,7 @@ impl Parser<'_, '_> {
                 return Err(redeclared(self.names, name, span));
             }
             if declared.scope == var_scope {
-                other.last_var = span.end;
+                other.last_var = span;
                 if other.variable.kind == VariableKind::Var {
                     other.variable.kind = kind;
                 }
@@ -100,7 +101,7 @@ impl Parser<'_, '_> {
             (inner, next) = (next, other.shadowed);
         }
         let declared = self.add_to(var_scope, (name, kind, span), next);
-        self.scopes.get(declared).last_var = span.end;
+        self.scopes.get(declared).last_var = span;
         match inner {
             Some(inner) => self.scopes.get(inner).shadowed = Some(declared),
             None => self.names.chains(name).innermost = Some(declared),

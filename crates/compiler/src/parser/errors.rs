@@ -30,7 +30,7 @@ impl Parser<'_, '_> {
 
     #[cold]
     pub(super) fn unexpected_token(&self, token: Token) -> Box<Error> {
-        let text = token.span().of(self.text).to_std_string_lossy();
+        let text = crate::lexer::values::cooked(token.span().of(self.text)).to_std_string_lossy();
         let message = match token.kind {
             T::Illegal => return self.flaw(),
             T::End => "Unexpected end of input",

@@ -176,6 +176,7 @@ impl Parser<'_, '_> {
         let operand = self.nested(Self::unary)?;
         if token.kind == T::Delete {
             let inner = if let Kind::Chain(inner) = self.tree[operand].kind { inner } else { operand };
+            self.note_property_changed(inner);
             let refusal = match self.tree[inner].kind {
                 Kind::Identifier(_) if self.is_strict() => {
                     Some("Delete of an unqualified identifier in strict mode.")
@@ -203,7 +204,10 @@ impl Parser<'_, '_> {
     pub(super) fn check_simple_target(&mut self, target: Id, start: u32, message: &str) -> Fallible {
         match self.tree[target].kind {
             Kind::Identifier(name) => self.note_assignment(name, target),
-            Kind::Member { .. } | Kind::Index { .. } | Kind::Private { .. } => Ok(()),
+            Kind::Member { .. } | Kind::Index { .. } | Kind::Private { .. } => {
+                self.note_property_changed(target);
+                Ok(())
+            }
             // It throws when it runs, for the sake of old pages.
             Kind::Call { callee, .. }
                 if !self.is_strict() && !matches!(self.tree[callee].kind, Kind::Super) =>
@@ -256,6 +260,7 @@ impl Parser<'_, '_> {
                 }
                 T::QuestionDot => {
                     is_chain = true;
+                    self.note_property_changed(object);
                     let optional = self.node(Kind::Optional(object), start);
                     self.advance();
                     match self.token.kind {
@@ -290,11 +295,15 @@ impl Parser<'_, '_> {
             }
             _ => return Err(self.unexpected()),
         };
+        if matches!(self.tree[object].kind, Kind::Identifier(Name::ARGUMENTS)) && self.at_word("length") {
+            self.function.length_reads += 1;
+        }
         let position = self.advance().start;
         Ok(self.node_at(kind, start, position))
     }
 
     fn call(&mut self, callee: Id, start: u32) -> Fallible<Id> {
+        self.note_property_changed(callee);
         let is_named = self.previous.kind.is_identifier() || self.previous.kind == T::Super;
         let position = if is_named { self.previous.start } else { self.token.start };
         if matches!(self.tree[callee].kind, Kind::Identifier(Name::EVAL)) {

@@ -157,9 +157,7 @@ impl Parser<'_, '_> {
             }
             _ => {}
         }
-        if !self.eat(T::RParen) {
-            return Err(syntax_error("missing ) after formal parameters", self.previous.span()));
-        }
+        self.expect(T::RParen)?;
         Ok(self.list(first))
     }
 
@@ -170,7 +168,7 @@ impl Parser<'_, '_> {
         }
         match within(state.last_await) {
             Some(span) => {
-                Err(syntax_error("Illegal await-expression in formal parameters of an async function", span))
+                Err(syntax_error("Illegal await-expression in formal parameters of async function", span))
             }
             None => Ok(()),
         }
@@ -225,7 +223,7 @@ impl Parser<'_, '_> {
             let (node, first) = (self.tree[parameter], self.scopes.current().variables.len());
             match node.kind {
                 Kind::Spread(_) if node.is_followed_by_comma => {
-                    return Err(self.error_at(REST_NOT_LAST, parameter));
+                    return Err(syntax_error(REST_NOT_LAST, self.lexer.token(node.span.end).span()));
                 }
                 Kind::Spread(target) => self.make_target(target, Role::Parameter)?,
                 _ => self.make_element(parameter, Role::Parameter)?,
@@ -313,59 +311,6 @@ impl Parser<'_, '_> {
             }
         }
         Ok(())
-    }
-
-    fn declare_eval_variables(&mut self) {
-        if self.is_wanted(Name::VARIABLES) {
-            self.add_variable(Name::VARIABLES, VariableKind::Hidden, Span::default());
-        }
-    }
-
-    /// Declares those of `this`, `arguments` and the like that the function uses.
-    pub(super) fn declare_implicit(&mut self, header: &mut Header, is_simple: bool) {
-        self.hoist_block_functions();
-        self.declare_eval_variables();
-        if header.record.kind == FunctionKind::Arrow {
-            return;
-        }
-        let is_derived = header.record.kind == FunctionKind::DerivedConstructor;
-        for name in [Name::THIS, Name::NEW_TARGET, Name::FUNCTION, Name::HOME] {
-            let is_possible = match name {
-                Name::FUNCTION => is_derived,
-                Name::HOME => header.record.kind != FunctionKind::Ordinary,
-                _ => true,
-            };
-            if is_possible && (self.is_wanted(name) || (is_derived && name == Name::THIS)) {
-                self.add_variable(name, VariableKind::Hidden, Span::default());
-                header.record.uses_home |= name == Name::HOME;
-            }
-        }
-        if !self.function.context.forbids_arguments && self.is_wanted(Name::ARGUMENTS) {
-            self.declare_arguments(is_simple);
-        }
-        if let Some((name, span)) = header.name
-            && header.binds_name
-            && self.own_variable(name).is_none()
-            && self.is_wanted(name)
-        {
-            self.add_variable(name, VariableKind::Callee, span);
-        }
-    }
-
-    fn declare_arguments(&mut self, is_simple: bool) {
-        match self.own_variable(Name::ARGUMENTS) {
-            Some(variable) if matches!(variable.kind, VariableKind::Var | VariableKind::HoistedVar) => {
-                variable.kind = VariableKind::Arguments;
-            }
-            Some(_) => return,
-            None => _ = self.add_variable(Name::ARGUMENTS, VariableKind::Arguments, Span::default()),
-        }
-        if is_simple && !self.is_strict() {
-            // The object shares the parameters' slots.
-            for open in &mut self.scopes.current().variables {
-                open.variable.is_captured |= open.variable.kind == VariableKind::Parameter;
-            }
-        }
     }
 
     pub(super) fn leave_function(

@@ -122,7 +122,7 @@ impl Parser<'_, '_> {
         }
         let MemberHead { key, mut kind, record } = self.member_head(false)?;
         let value = if kind == PropertyKind::Value {
-            self.expect(T::Colon)?;
+            self.colon_after_key()?;
             if self.is_key(key, Name::PROTO) {
                 kind = PropertyKind::Prototype;
             }
@@ -131,6 +131,14 @@ impl Parser<'_, '_> {
             self.method(record, kind)?
         };
         Ok(self.node(Kind::Property { key, value, kind, is_static: false }, start))
+    }
+
+    /// A key that stands alone and cannot be a variable is itself what is unexpected.
+    pub(super) fn colon_after_key(&mut self) -> Fallible {
+        if matches!(self.token.kind, T::Comma | T::RBrace | T::Assign) && self.previous.kind != T::RBracket {
+            return Err(self.unexpected_token(self.previous));
+        }
+        self.expect(T::Colon)
     }
 
     /// Whether the word here is a whole property, or one with a default.
@@ -155,7 +163,7 @@ impl Parser<'_, '_> {
         let property =
             self.node(Kind::Property { key, value, kind: PropertyKind::Value, is_static: false }, start);
         if equals.kind == T::Assign {
-            self.unless_pattern.push((property, "Invalid shorthand property initializer", equals.span()));
+            self.unless_pattern.push((property, "Invalid shorthand property initializer", self.since(start)));
         }
         Ok(property)
     }

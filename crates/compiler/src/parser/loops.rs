@@ -72,7 +72,11 @@ impl Parser<'_, '_> {
 
     fn check_loop_declaration(&self, declaration: Id, iteration: Iteration) -> Fallible {
         let Kind::Declaration { kind, declarators } = self.tree[declaration].kind else { return Ok(()) };
-        let name = if iteration == Iteration::Keys { "for-in" } else { "for-of" };
+        let name = match iteration {
+            Iteration::Keys => "for-in",
+            Iteration::Values => "for-of",
+            Iteration::AwaitedValues => "for-await-of",
+        };
         let &[only] = &self.tree[declarators] else {
             let message = format!("Invalid left-hand side in {name} loop: Must have a single binding.");
             let span = self.since(self.tree[self.tree[declarators][0]].span.start);
@@ -86,7 +90,7 @@ impl Parser<'_, '_> {
         if is_plain_var && iteration == Iteration::Keys && !self.is_strict() {
             return Ok(());
         }
-        Err(self.error_at(&format!("{name} loop variable declaration may not have an initializer."), target))
+        Err(self.error_at(&format!("{name} loop variable declaration may not have an initializer."), only))
     }
 
     fn each_loop(

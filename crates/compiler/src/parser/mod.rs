@@ -8,6 +8,7 @@ mod declarations;
 mod errors;
 mod expressions;
 mod functions;
+mod implicit;
 mod literals;
 mod loops;
 mod modules;
@@ -89,6 +90,9 @@ struct FunctionState {
     last_await: Option<Span>,
     last_await_identifier: Option<Span>,
     duplicate_parameter: Option<Span>,
+    /// How often it says `arguments.length`, and whether that may be anything but a read of the count.
+    length_reads: u32,
+    may_change_length: bool,
 }
 
 pub(crate) struct Parser<'a, 'i> {

@@ -49,8 +49,10 @@ impl Parser<'_, '_> {
         let target = self.binding_target(kind)?;
         let rest = self.node(Kind::Spread(target), start);
         match self.token.kind {
+            T::Assign if not_last == REST_NOT_LAST => Err(self.error_at(BAD_TARGET, rest)),
             T::Assign => Err(self.error_here("Rest parameter may not have a default initializer")),
-            T::Comma => Err(self.error_at(not_last, rest)),
+            T::Comma if not_last == REST_NOT_LAST => Err(self.error_at(not_last, rest)),
+            T::Comma => Err(self.error_here(not_last)),
             _ => Ok(rest),
         }
     }
@@ -102,7 +104,7 @@ impl Parser<'_, '_> {
             self.tree.add(Kind::Word, token.span(), token.start)
         } else {
             let key = self.key()?;
-            self.expect(T::Colon)?;
+            self.colon_after_key()?;
             key
         };
         let value = self.binding_element(kind)?;
@@ -137,14 +139,15 @@ impl Parser<'_, '_> {
         self.tree.node_mut(target).is_pattern = true;
         match (node.kind, role) {
             (Kind::Identifier(name), Role::Assignment) => self.note_assignment(name, target),
-            (Kind::Member { .. } | Kind::Index { .. } | Kind::Private { .. }, Role::Assignment) => Ok(()),
+            (Kind::Member { .. } | Kind::Index { .. } | Kind::Private { .. }, Role::Assignment) => {
+                self.note_property_changed(target);
+                Ok(())
+            }
             _ if node.is_parenthesized => Err(self.error_at(BAD_TARGET, target)),
             (Kind::Identifier(name), Role::Parameter) => {
                 self.declare(name, VariableKind::Parameter, node.span)
             }
-            (Kind::Member { .. } | Kind::Index { .. } | Kind::Private { .. }, Role::Parameter) => {
-                Err(self.error_at("Illegal property in declaration context", target))
-            }
+
             (Kind::Array(items) | Kind::Object(items), _) => self.nested(|this| {
                 let is_array = matches!(node.kind, Kind::Array(_));
                 (0..items.len as usize)

@@ -121,7 +121,7 @@ impl Parser<'_, '_> {
             let item = self.element()?;
             self.items.push(item);
             if odd_token.is_some() && self.at(T::Comma) {
-                return Err(self.error_at("Rest parameter must be last formal parameter", item));
+                return Err(self.error_here("Rest parameter must be last formal parameter"));
             }
             if !self.eat(T::Comma) {
                 break;

@@ -101,7 +101,12 @@ impl<'a> Parser<'a, '_> {
                     "Private field '{}' must be declared in an enclosing class",
                     self.names.show(name)
                 );
-                return Err(syntax_error(message, self.lexer.token(start).span()));
+                let dot = Span { start: start.saturating_sub(1), end: start };
+                let is_property = dot.of(self.text).get(0) == Some(u16::from(b'.'));
+                return Err(syntax_error(
+                    message,
+                    if is_property { dot } else { self.lexer.token(start).span() },
+                ));
             }
         }
         let Self { tree, mut outline, lexer, linkage, .. } = self;

@@ -56,7 +56,7 @@ pub(super) struct OpenVariable {
     pub(super) variable: Variable,
     pub(super) shadowed: Option<Declared>,
     /// Where a `var` last declared it.
-    pub(super) last_var: u32,
+    pub(super) last_var: Span,
 }
 
 pub(super) struct OpenScope {
@@ -193,6 +193,20 @@ impl Parser<'_, '_> {
         self.last_use(name).is_some_and(|offset| offset >= start)
             || (name != Name::VARIABLES && self.scopes.has_eval_since(start))
             || self.was_captured(start, name)
+    }
+
+    /// How often the current scope's own code uses `name`, unless an inner function or an `eval` may too.
+    pub(super) fn own_uses(&mut self, name: Name) -> Option<u32> {
+        let (start, last) = (self.scopes.current().start, self.names.chains(name).last_use);
+        if self.scopes.has_eval_since(start) || self.was_captured(start, name) {
+            return None;
+        }
+        let at = |index: u32| self.scopes.uses.get(index as usize);
+        std::iter::successors(at(last), |entry| at(entry.earlier))
+            .take_while(|entry| entry.offset >= start)
+            .try_fold(0, |count, entry| {
+                (!self.scopes.is_in_function(entry.offset, start)).then_some(count + 1)
+            })
     }
 
     pub(super) fn close_scope(&mut self) -> Scope {
