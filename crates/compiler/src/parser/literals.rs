@@ -122,7 +122,7 @@ impl Parser<'_, '_> {
         }
         let MemberHead { key, mut kind, record } = self.member_head(false)?;
         let value = if kind == PropertyKind::Value {
-            self.expect(T::Colon)?;
+            self.colon_after_key()?;
             if self.is_key(key, Name::PROTO) {
                 kind = PropertyKind::Prototype;
             }
@@ -131,6 +131,14 @@ impl Parser<'_, '_> {
             self.method(record, kind)?
         };
         Ok(self.node(Kind::Property { key, value, kind, is_static: false }, start))
+    }
+
+    /// A key that stands alone and cannot be a variable is itself what is unexpected.
+    pub(super) fn colon_after_key(&mut self) -> Fallible {
+        if matches!(self.token.kind, T::Comma | T::RBrace | T::Assign) && self.previous.kind != T::RBracket {
+            return Err(self.unexpected_token(self.previous));
+        }
+        self.expect(T::Colon)
     }
 
     /// Whether the word here is a whole property, or one with a default.
@@ -155,7 +163,7 @@ impl Parser<'_, '_> {
         let property =
             self.node(Kind::Property { key, value, kind: PropertyKind::Value, is_static: false }, start);
         if equals.kind == T::Assign {
-            self.unless_pattern.push((property, "Invalid shorthand property initializer", equals.span()));
+            self.unless_pattern.push((property, "Invalid shorthand property initializer", self.since(start)));
         }
         Ok(property)
     }
@@ -228,12 +236,13 @@ impl Parser<'_, '_> {
 }
 
 fn check_pattern(pattern: JsStr<'_>, flags: &str) -> Result<(), String> {
-    let units: Vec<u32> = if flags.contains(['u', 'v']) {
-        pattern.code_points().map(|point| point.as_u32()).collect()
+    let parse = |text: Vec<u32>| regress::backends::try_parse(text.into_iter(), flags.into()).map(drop);
+    let by_points = || parse(pattern.code_points().map(|point| point.as_u32()).collect());
+    let result = if flags.contains(['u', 'v']) {
+        by_points()
     } else {
-        pattern.iter().map(u32::from).collect()
+        // The name of a group may have surrogate pairs whatever the flags are.
+        parse(pattern.iter().map(u32::from).collect()).or_else(|error| by_points().map_err(|_| error))
     };
-    regress::backends::try_parse(units.into_iter(), flags.into())
-        .map(drop)
-        .map_err(|error| error.reason().to_string())
+    result.map_err(|error| error.reason().to_string())
 }
