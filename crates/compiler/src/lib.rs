@@ -14,6 +14,8 @@ mod parser;
 mod program;
 mod source;
 mod static_scope;
+mod summary;
+mod tokens;
 mod tree;
 
 use std::ops::Range;
@@ -27,6 +29,8 @@ pub use program::{
 };
 pub use source::{Source, locate};
 pub use static_scope::EvalPlace;
+pub use summary::{Summary, summarize_module};
+pub use tokens::{CheckedBody, Token, TokenKind, Tokens};
 
 /// Asked now and then during long work. If it gives `true`, the work stops with [`Error::Interrupted`].
 ///

@@ -49,11 +49,13 @@ impl Parser<'_, '_> {
             if !self.at(T::RBrace) {
                 return Err(self.error_at("Missing } in template expression", substitution));
             }
+            self.note_literal_start();
             self.token = self.lexer.template_piece(self.token.start);
         }
     }
 
     pub(super) fn regexp(&mut self) -> Fallible<Id> {
+        self.note_literal_start();
         let start = self.token.start;
         let (slash, end) = self
             .lexer

@@ -124,6 +124,8 @@ pub(crate) struct Parser<'a, 'i> {
     known: Option<&'a Outline>,
     /// The records of the functions that a later parse has not reached.
     ahead: &'a [Record],
+    /// If wanted, where each regular expression starts, and each piece of a template but the first.
+    pub(crate) literal_starts: Option<&'a mut Vec<u32>>,
     linkage: Linkage,
 }
 
@@ -183,6 +185,7 @@ impl<'a, 'i> Parser<'a, 'i> {
             outline: Outline::default(),
             known: None,
             ahead: &[],
+            literal_starts: None,
             linkage: Linkage::default(),
         }
     }
@@ -199,6 +202,13 @@ impl<'a, 'i> Parser<'a, 'i> {
     fn resume_at(&mut self, offset: u32) {
         self.token.end = offset;
         self.advance();
+    }
+
+    /// Notes that the current token is not the punctuator that the lexer took it for.
+    fn note_literal_start(&mut self) {
+        if let Some(starts) = &mut self.literal_starts {
+            starts.push(self.token.start);
+        }
     }
 
     fn peek(&self) -> Token {

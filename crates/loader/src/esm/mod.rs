@@ -7,7 +7,7 @@ mod facade;
 mod fetch;
 mod graph;
 mod meta;
-mod shapes;
+mod patterns;
 pub mod vm_modules;
 
 use std::cell::RefCell;
@@ -260,7 +260,7 @@ fn parse(
 
 /// Which kind of module `source` is, when neither its extension nor its package says.
 pub(super) fn detect_format(source: &str) -> Format {
-    match export_names::scan(source) {
+    match export_names::check(source) {
         Some(_) => Format::CommonJs,
         None => Format::Module,
     }
