@@ -132,6 +132,7 @@ pub(crate) enum Kind {
     Import {
         specifier: Id,
         options: Option<Id>,
+        is_source: bool,
     },
     /// What comes before a `?.`.
     Optional(Id),

@@ -319,6 +319,8 @@ super::encoding::instructions! {
     ReturnDerived { src: Reg, this: Reg }
     /// `dst = import(specifier, options)`.
     Import { dst: Reg, specifier: Reg, options: Reg }
+    /// `dst = import.source(specifier, options)`.
+    ImportSource { dst: Reg, specifier: Reg, options: Reg }
     /// `dst = import.meta`.
     ImportMeta { dst: Reg }
 

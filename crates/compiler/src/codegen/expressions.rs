@@ -123,7 +123,9 @@ impl Compiler<'_, '_> {
                 return self.call(id, base, dst);
             }
             Kind::New { .. } => return self.construct(id, dst),
-            Kind::Import { specifier, options } => return self.dynamic_import(id, specifier, options, dst),
+            Kind::Import { specifier, options, .. } => {
+                return self.dynamic_import(id, specifier, options, dst);
+            }
             Kind::Optional(inner) => {
                 let src = self.operand_for(inner, dst)?;
                 self.leave_chain_if_nullish(src);
@@ -165,7 +167,11 @@ impl Compiler<'_, '_> {
             Some(given) => self.value(given, options)?,
             None => emit!(self, LoadUndefined { dst: options }),
         }
-        emit!(self @ self.tree[id].position, Import { dst, specifier, options });
+        if matches!(self.tree[id].kind, Kind::Import { is_source: true, .. }) {
+            emit!(self @ self.tree[id].position, ImportSource { dst, specifier, options });
+        } else {
+            emit!(self @ self.tree[id].position, Import { dst, specifier, options });
+        }
         Ok(())
     }
 

@@ -204,16 +204,29 @@ impl Parser<'_, '_> {
         Ok(node)
     }
 
+    /// Passes the dot and the word of `import.source` or `import.defer`, if they are there.
+    fn eat_import_phase(&mut self, phase: &str) -> bool {
+        let is_there = self.at(T::Dot) && self.peek().span().of(self.text) == phase;
+        if is_there {
+            self.advance();
+            self.advance();
+        }
+        is_there
+    }
+
     fn import_expression(&mut self, allows_call: bool) -> Fallible<Id> {
         let keyword = self.advance();
-        if self.at(T::Dot) {
+        let is_source = self.eat_import_phase("source");
+        // A deferred module is evaluated at once, as any other is.
+        let has_phase = is_source || self.eat_import_phase("defer");
+        if self.at(T::Dot) && !has_phase {
             self.meta_property("meta", "import.meta", keyword.start)?;
             if !self.is_module {
                 return Err(syntax_error("Cannot use 'import.meta' outside a module", self.previous.span()));
             }
             return Ok(self.node(Kind::ImportMeta, keyword.start));
         }
-        if !self.at(T::LParen) && !self.is_module {
+        if !self.at(T::LParen) && !self.is_module && !has_phase {
             return Err(syntax_error("Cannot use import statement outside a module", keyword.span()));
         }
         if !allows_call {
@@ -230,6 +243,6 @@ impl Parser<'_, '_> {
             self.eat(T::Comma);
         }
         self.expect(T::RParen)?;
-        Ok(self.node(Kind::Import { specifier, options }, keyword.start))
+        Ok(self.node(Kind::Import { specifier, options, is_source }, keyword.start))
     }
 }
