@@ -49,5 +49,5 @@ pub use gc::{Gc, GcBox};
 pub use observers::{Cause, Collection, Extent, Observer, Statistics, statistics};
 pub use slice::GcSlice;
 pub use stress::Stress;
-pub use trace::{Finalize, Trace, Tracer};
+pub use trace::{Finalize, Items, Trace, Tracer};
 pub use weak::{Ephemeron, WeakGc, WeakMap};

@@ -7,6 +7,7 @@ mod interrupts;
 mod memory;
 mod native_stack;
 mod native_values;
+mod weak;
 
 use boa_engine::{Context, JsResult, JsValue, Source};
 

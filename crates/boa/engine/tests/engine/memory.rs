@@ -61,6 +61,24 @@ fn a_limit_counts_objects_elements_strings_and_buffers() {
 }
 
 #[test]
+fn a_refused_allocation_ends_a_script_that_catches_the_error() {
+    let context = &mut Context::default();
+    context.set_memory_limit(Some(8 * MEGABYTE));
+    let _entered = context.enter_memory();
+    let program =
+        "for (let i = 0; i < 9; i++); try { new ArrayBuffer(1e9) } catch {} for (let i = 0; i < 9; i++);";
+    assert!(try_run(program, context).is_err_and(|error| error.is_termination()));
+}
+
+#[test]
+fn a_limit_that_is_far_off_does_not_slow_the_polls() {
+    let context = &mut Context::default();
+    context.set_memory_limit(Some(64 * MEGABYTE));
+    context.poll_interrupt().unwrap();
+    assert!(!context.interrupt_handle().is_requested());
+}
+
+#[test]
 fn a_limit_ignores_garbage_and_other_contexts() {
     let (limited, other) = (&mut Context::default(), &mut Context::default());
     limited.set_memory_limit(Some(4 * MEGABYTE));

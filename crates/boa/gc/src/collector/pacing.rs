@@ -7,7 +7,7 @@ use crate::{allocated_bytes, memory};
 /// The heap grows by this much between young collections, so that their values are still in the cache.
 const NURSERY_BYTES: usize = 1 << 20;
 /// The work of one step, where reading a header or following a handle is one unit. It takes a few milliseconds.
-const STEP_WORK: usize = 400_000;
+const STEP_WORK: usize = 200_000;
 /// The old values may grow by this much, at least, between one round of steps and the next.
 const MIN_HEADROOM: usize = 4 << 20;
 /// In a heap that does not grow, a round starts when this many times its threshold has passed through the nursery.
@@ -97,11 +97,11 @@ pub(super) fn is_round_due() -> bool {
 /// The work for the step that follows `growth`.
 pub(super) fn step_work(growth: usize) -> usize {
     let pacing = pacing();
-    // Steps come twice as often as young collections otherwise do, so that a round outruns the program.
-    pacing.nursery.set(NURSERY_BYTES / 2);
-    // Large buffers can still outrun it, and then memory matters more than the pause.
-    let is_far_behind = allocated_bytes() / 2 > pacing.threshold.get();
-    let steps = if is_far_behind { (growth / pacing.nursery.get()).max(1) } else { 1 };
+    // A step follows each young collection. The more the heap grows during a round, the sooner the next one comes.
+    let eighths = allocated_bytes() / (pacing.threshold.get() / 8);
+    pacing.nursery.set(NURSERY_BYTES >> eighths.saturating_sub(6).clamp(1, 4));
+    // Large buffers can still outrun the round, and then memory matters more than the pause.
+    let steps = if eighths > 16 { (growth / NURSERY_BYTES).max(1) } else { 1 };
     let work =
         pacing.stress_period.get().map_or(STEP_WORK, |period| period.saturating_mul(STRESS_WORK_PER_VALUE));
     work.saturating_mul(steps)
@@ -110,7 +110,7 @@ pub(super) fn step_work(growth: usize) -> usize {
 /// Growing in proportion keeps the time spent on old values in proportion to what is allocated.
 pub(super) fn round_has_ended(live_bytes: usize) {
     let pacing = pacing();
-    pacing.threshold.set(live_bytes + (live_bytes / 4 * 3).max(MIN_HEADROOM));
+    pacing.threshold.set(live_bytes + live_bytes.max(MIN_HEADROOM));
     pacing.turnover.set(0);
     pacing.nursery.set(NURSERY_BYTES);
 }

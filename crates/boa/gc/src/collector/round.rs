@@ -18,8 +18,10 @@ use crate::{
 const TRACE_WORK: usize = 4;
 /// The work of trying and freeing one suspect.
 const TRIAL_WORK: usize = 12;
-/// A value with many handles is traced in parts. Each part passes over all of them, so there are this many at most.
-const MAX_PARTS: usize = 8;
+/// The work of following a handle of a wide value, which is likely to miss the cache.
+const MISS_WORK: usize = 4;
+/// A wide value is traced in parts. If it must pass over all its handles for each, there are this many at most.
+const MAX_PARTS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
@@ -27,6 +29,9 @@ enum Phase {
     Count,
     /// Paints what seems to be reachable.
     Mark,
+    /// Clears the tallies of many suspects, to count and mark once more among them alone. That finds a structure
+    /// whose handle the program moved behind the marker's back, which would otherwise make a long trial.
+    Recount,
     /// Sorts the rest into batches. A batch has all the suspects that its members reach and no earlier one has.
     Gather,
     /// Tries the batches from last to first, so that each is tried after the garbage that points into it is gone.
@@ -44,6 +49,9 @@ pub(super) struct Round {
     phase: Phase,
     /// The colour of the old values that this round has not marked or gathered.
     unseen: Colour,
+    /// About how many values were counted and not marked.
+    suspects: usize,
+    has_recounted: bool,
     walk: Walk,
     pending: Vec<Part>,
     batch: Vec<GcErased>,
@@ -60,6 +68,8 @@ impl Round {
         Self {
             phase: Phase::Count,
             unseen,
+            suspects: 0,
+            has_recounted: false,
             walk: Walk::default(),
             pending: Vec::new(),
             batch: Vec::new(),
@@ -76,7 +86,7 @@ impl Round {
 
     /// Does about `budget` units of work. Releases must be postponed.
     pub(super) fn step(&mut self, budget: usize) {
-        let width = (budget / 2).clamp(1, u32::MAX as usize);
+        let width = (budget / 2 / MISS_WORK).clamp(1, u32::MAX as usize);
         let mut work = 0;
         while work < budget && self.phase != Phase::Try {
             work += match self.pending.pop() {
@@ -96,31 +106,54 @@ impl Round {
         }
     }
 
-    /// Looks at the next cell, and returns the work done.
+    /// Deals with the next value that the phase is after, and returns the work done.
     #[inline(always)]
     fn walk_on(&mut self, budget: usize, width: usize) -> usize {
         if self.batch.len() > budget / TRIAL_WORK {
             self.batches.push(mem::take(&mut self.batch));
         }
-        match self.walk.next() {
-            Some(Some(value)) if value.colour() == self.unseen => match self.phase {
-                Phase::Count => return self.follow(value, 0..width),
-                Phase::Mark if !self.tallies.is_root(value, 0) => {}
-                _ => self.reach(value),
-            },
-            // A collection ran while it was being made, and so the young ones have missed it.
-            Some(Some(value)) if value.colour() == Colour::YOUNG => value.paint(self.unseen.other_old()),
-            Some(_) => {}
-            None => self.end_phase(),
+        let (unseen, seen) = (self.unseen, self.unseen.other_old());
+        let (phase, tallies) = (self.phase, &self.tallies);
+        let is_wanted = |value: Raw| {
+            if value.colour() == Colour::YOUNG {
+                // A collection ran while it was being made, and so the young ones have missed it.
+                value.paint(seen);
+            }
+            match phase {
+                _ if value.colour() != unseen => false,
+                Phase::Mark => tallies.is_root(value, 0),
+                Phase::Recount => {
+                    value.paint(unseen);
+                    false
+                }
+                _ => true,
+            }
+        };
+        let Some((cells, found)) = self.walk.advance(is_wanted) else {
+            self.end_phase(budget);
+            return 1;
+        };
+        match found {
+            Some(value) if phase == Phase::Count => {
+                self.suspects += 1;
+                return cells + self.follow(value, 0..width);
+            }
+            Some(value) => self.reach(value),
+            None => {}
         }
-        1
+        cells
     }
 
-    fn end_phase(&mut self) {
+    fn end_phase(&mut self, budget: usize) {
         self.walk = Walk::default();
         self.phase = match self.phase {
             Phase::Count => Phase::Mark,
+            Phase::Mark if self.suspects > budget / TRIAL_WORK && !self.has_recounted => Phase::Recount,
             Phase::Mark => Phase::Gather,
+            Phase::Recount => {
+                self.has_recounted = true;
+                Phase::Count
+            }
             Phase::Gather | Phase::Try => Phase::Try,
         };
         if !self.batch.is_empty() {
@@ -131,6 +164,7 @@ impl Round {
     #[inline(always)]
     fn reach(&mut self, value: Raw) {
         value.paint(self.unseen.other_old());
+        self.suspects = self.suspects.saturating_sub(1);
         self.pending.push(Part { value: GcErased::hold(value), first: 0, len: 0 });
         if self.phase == Phase::Gather {
             self.batch.push(GcErased::hold(value));
@@ -141,8 +175,9 @@ impl Round {
     #[inline(always)]
     fn follow(&mut self, value: Raw, window: Range<usize>) -> usize {
         let total = self.gather(value, window.clone());
+        let passed = total - self.tracer.skipped;
         if total > window.end
-            && let (Ok(first), Ok(len)) = (window.end.try_into(), (total / MAX_PARTS).try_into())
+            && let (Ok(first), Ok(len)) = (window.end.try_into(), (passed / MAX_PARTS).try_into())
         {
             self.pending.push(Part { value: GcErased::hold(value), first, len });
         }
@@ -155,7 +190,8 @@ impl Round {
                 self.reach(target);
             }
         }
-        TRACE_WORK + self.tracer.found.len() + total / 2
+        let each = if total > window.len() { MISS_WORK } else { 1 };
+        TRACE_WORK + self.tracer.found.len() * each + passed / 2
     }
 
     /// Fills the tracer with the handles and weak entries in `window`, and returns how many there are in all.
@@ -170,6 +206,9 @@ impl Round {
             return handles;
         }
         let is_followed = |other: Raw| phase != Phase::Mark || other.colour() != unseen;
-        handles.max(weak::trace_entries(value, window, &is_followed, &mut self.tracer))
+        let skipped = self.tracer.skipped;
+        let total = handles.max(weak::trace_entries(value, window, &is_followed, &mut self.tracer));
+        self.tracer.skipped = skipped + total - handles;
+        total
     }
 }

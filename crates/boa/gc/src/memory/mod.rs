@@ -201,27 +201,38 @@ pub(crate) fn for_each_value(visit: impl FnMut(Raw)) {
     small.chain((0..).map_while(large::slot).flatten()).for_each(visit);
 }
 
-/// A walk over the heap that can be put down and taken up again. It yields each cell's value, or nothing for a
-/// free cell. A value that is there from the start of the walk to its end is met exactly once.
+/// A walk over the heap that can be put down and taken up again. A value
+/// that is there from the start of the walk to its end is met exactly once.
 #[derive(Default)]
 pub(crate) struct Walk {
-    page: usize,
+    page: Option<&'static Page>,
     cell: usize,
-    large: usize,
+    next_page: usize,
+    next_large: usize,
 }
 
-impl Iterator for Walk {
-    type Item = Option<Raw>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        let Some(page) = pool::page(self.page) else {
-            self.large += 1;
-            return large::slot(self.large - 1);
-        };
-        let cell = page.cell(self.cell);
-        (self.page, self.cell) = if cell.is_some() { (self.page, self.cell + 1) } else { (self.page + 1, 0) };
-        Some(cell.flatten())
+impl Walk {
+    /// Goes on to the next wanted value, or to the end of a page. Returns how many cells that took, and the
+    /// value. Returns nothing at the end of the heap.
+    #[inline(always)]
+    pub(crate) fn advance(&mut self, is_wanted: impl Fn(Raw) -> bool) -> Option<(usize, Option<Raw>)> {
+        let first = self.cell;
+        if let Some(page) = self.page {
+            while let Some(cell) = page.cell(self.cell) {
+                self.cell += 1;
+                if cell.is_some_and(&is_wanted) {
+                    return Some((self.cell - first, cell));
+                }
+            }
+        }
+        let cells = std::mem::take(&mut self.cell) - first + 1;
+        self.page = pool::page(self.next_page);
+        if self.page.is_some() {
+            self.next_page += 1;
+            return Some((cells, None));
+        }
+        self.next_large += 1;
+        Some((cells, large::slot(self.next_large - 1)?.filter(|&value| is_wanted(value))))
     }
 }
 

@@ -42,18 +42,23 @@ pub unsafe trait Trace: Finalize {
     fn run_finalizer(&self);
 }
 
-/// Gathers the handles that a value reports.
+/// A slice that is longer than this is entered where the window starts.
+const LONG_SLICE: usize = 256;
+
+/// Gathers the handles that a value reports, or those in a window of them.
 #[derive(Debug)]
 pub struct Tracer {
     pub(crate) found: Vec<Raw>,
     /// The place of the next handle, counted from the start of the window. Those before the start wrap around.
     place: usize,
     width: usize,
+    /// How many places were passed over without a look.
+    pub(crate) skipped: usize,
 }
 
 impl Tracer {
     pub(crate) const fn new() -> Self {
-        Self { found: Vec::new(), place: 0, width: usize::MAX }
+        Self { found: Vec::new(), place: 0, width: usize::MAX, skipped: 0 }
     }
 
     #[inline(always)]
@@ -65,17 +70,79 @@ impl Tracer {
         }
     }
 
-    /// Replaces what was found with the value's handles in `window`, and returns how many it has in all.
+    /// Traces those of `items` that are in the window.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Trace::trace`].
+    #[inline(always)]
+    unsafe fn trace_slice<T: Trace>(&mut self, items: &[T]) {
+        // SAFETY: the caller is the `trace` of their owner.
+        let trace =
+            |items: &[T], tracer: &mut Self| items.iter().for_each(|item| unsafe { item.trace(tracer) });
+        if items.len() <= LONG_SLICE {
+            return trace(items, self);
+        }
+        // Each item takes one place, however many handles it has.
+        let (part, after) =
+            (self.part_in_window(items.len()), (self.place.wrapping_add(items.len()), self.width));
+        self.skipped += items.len() - part.len();
+        (self.place, self.width) = (0, usize::MAX);
+        let skipped = self.skipped;
+        trace(&items[part], self);
+        ((self.place, self.width), self.skipped) = (after, skipped);
+    }
+
+    /// Those of the next `len` places that are in the window.
+    fn part_in_window(&self, len: usize) -> Range<usize> {
+        let place = self.place as isize as i128;
+        let index = |place_in_window: i128| (place_in_window - place).clamp(0, len as i128) as usize;
+        index(0)..index(self.width as i128)
+    }
+
+    /// Replaces what was found with the value's handles in `window`, and returns how many places it has in all.
     /// Until the next call, whatever else is traced is added whole.
     #[inline(always)]
     pub(crate) fn gather(&mut self, value: Raw, window: Range<usize>) -> usize {
         self.found.clear();
+        self.skipped = 0;
         (self.place, self.width) = (window.start.wrapping_neg(), window.end - window.start);
         // SAFETY: this is the collector, and the function is that of the value's own type.
         unsafe { (value.kind().trace)(value, self) };
         let total = self.place.wrapping_add(window.start);
         (self.place, self.width) = (0, usize::MAX);
         total
+    }
+}
+
+/// A run of items, for the `mark` of [`custom_trace!`](crate::custom_trace). A value that may have very many
+/// should use this and not a loop, since the collector can then take them a part at a time.
+#[derive(Debug)]
+pub struct Items<'a, T>(&'a [T]);
+
+impl<'a, T> Items<'a, T> {
+    /// # Safety
+    ///
+    /// The result must only be traced by the value that owns `items`.
+    #[inline(always)]
+    pub unsafe fn new(items: &'a [T]) -> Self {
+        Self(items)
+    }
+}
+
+impl<T> Finalize for Items<'_, T> {}
+
+// SAFETY: whoever made it traces it in place of the items.
+unsafe impl<T: Trace> Trace for Items<'_, T> {
+    #[inline(always)]
+    unsafe fn trace(&self, tracer: &mut Tracer) {
+        // SAFETY: this is the `trace` of their owner.
+        unsafe { tracer.trace_slice(self.0) };
+    }
+
+    #[inline(always)]
+    fn run_finalizer(&self) {
+        self.0.run_finalizer();
     }
 }
 

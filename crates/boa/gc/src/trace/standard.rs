@@ -67,21 +67,43 @@ macro_rules! container {
     };
 }
 
-container!([T: Trace] [T], |this| this.iter());
 container!([T: Trace, const N: usize] [T; N], |this| this.iter());
 container!([T: Trace] Option<T>, |this| this.iter());
 container!([T: Trace] OnceCell<T>, |this| this.get().into_iter());
 container!([T: Trace + ?Sized] Box<T>, |this| std::iter::once(&**this), size_of_val::<T>(this));
-container!([T: Trace] Vec<T>, |this| this.iter(), this.capacity() * size_of::<T>());
 container!([T: Trace] VecDeque<T>, |this| this.iter(), this.capacity() * size_of::<T>());
 container!([T: Trace] BinaryHeap<T>, |this| this.iter(), this.capacity() * size_of::<T>());
 container!([T: Trace] LinkedList<T>, |this| this.iter(), this.len() * size_of::<T>());
 container!([T: Trace] BTreeSet<T>, |this| this.iter(), this.len() * size_of::<T>());
 container!([T: Trace, S] HashSet<T, S>, |this| this.iter(), this.capacity() * size_of::<T>());
-#[cfg(feature = "thin-vec")]
-container!([T: Trace] thin_vec::ThinVec<T>, |this| this.iter(), this.capacity() * size_of::<T>());
 #[cfg(feature = "arrayvec")]
 container!([T: Trace, const N: usize] arrayvec::ArrayVec<T, N>, |this| this.iter());
+
+macro_rules! slice {
+    ($type:ty $(, $capacity:ident)?) => {
+        impl<T> Finalize for $type {}
+
+        // SAFETY: it owns its items.
+        unsafe impl<T: Trace> Trace for $type {
+            #[inline]
+            unsafe fn trace(&self, tracer: &mut Tracer) {
+                $(report_bytes(|| self.$capacity() * size_of::<T>());)?
+                // SAFETY: this is the `trace` of their owner.
+                unsafe { tracer.trace_slice(self) };
+            }
+
+            #[inline]
+            fn run_finalizer(&self) {
+                self.iter().for_each(T::run_finalizer);
+            }
+        }
+    };
+}
+
+slice!([T]);
+slice!(Vec<T>, capacity);
+#[cfg(feature = "thin-vec")]
+slice!(thin_vec::ThinVec<T>, capacity);
 
 macro_rules! map {
     ($type:ty, $entries:ident $(, $hasher:ident)?) => {

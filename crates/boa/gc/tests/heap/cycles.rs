@@ -161,3 +161,43 @@ fn a_value_knows_its_type_on_any_thread() {
         assert!(Gc::ptr_eq(&found.downcast::<u32>().unwrap(), &listed));
     });
 }
+
+thread_local!(static TRACES: Cell<usize> = const { Cell::new(0) });
+
+/// A link of a ring, which counts how often the collector looks at it.
+#[derive(Finalize)]
+struct Watched(RefCell<Vec<Gc<Watched>>>);
+
+// SAFETY: it reports the handles that it owns.
+unsafe impl Trace for Watched {
+    boa_gc::custom_trace!(this, mark, {
+        TRACES.set(TRACES.get() + 1);
+        // SAFETY: this value owns them.
+        mark(&unsafe { boa_gc::Items::new(&this.0.borrow()) });
+    });
+}
+
+#[test]
+fn a_live_structure_that_keeps_changing_hands_is_never_traced_in_one_pause() {
+    on_new_heap(|| {
+        let watched = |next| Gc::new(Watched(RefCell::new(next)));
+        let last = watched(Vec::new());
+        let first = (0..200_000).fold(last.clone(), |next, _| watched(vec![next]));
+        last.0.borrow_mut().push(first.clone());
+        let mut holder = watched(vec![first]);
+        drop(last);
+        force_collect();
+
+        TRACES.set(0);
+        let total = Rc::new(Cell::new(0));
+        let sum = total.clone();
+        let _observer = Observer::new(move |_| {
+            assert!(TRACES.get() < 150_000);
+            sum.set(sum.get() + TRACES.take());
+        });
+        churn_until(|| {
+            holder = watched(holder.0.take());
+            total.get() > 1_500_000
+        });
+    });
+}
