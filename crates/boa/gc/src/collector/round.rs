@@ -201,11 +201,15 @@ impl Round {
         let mut gather = || self.tracer.gather(value, window.clone());
         let is_measured = phase == Phase::Mark && window.start == 0;
         let handles = if is_measured { accounting::measuring(value, false, gather) } else { gather() };
-        // An entry is counted once, with its key.
-        if !value.has(if phase == Phase::Count { KEY } else { KEY | TABLE }) {
+        if !value.has(KEY | TABLE) {
             return handles;
         }
-        let is_followed = |other: Raw| phase != Phase::Mark || other.colour() != unseen;
+        let is_followed = |other: Raw| match phase {
+            // An entry is counted once: with its key if that is unseen, or else with its table.
+            Phase::Count => value.has(KEY) || other.colour() != unseen,
+            Phase::Mark => other.colour() != unseen,
+            _ => true,
+        };
         let skipped = self.tracer.skipped;
         let total = handles.max(weak::trace_entries(value, window, &is_followed, &mut self.tracer));
         self.tracer.skipped = skipped + total - handles;

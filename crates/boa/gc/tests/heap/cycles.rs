@@ -172,8 +172,9 @@ struct Watched(RefCell<Vec<Gc<Watched>>>);
 unsafe impl Trace for Watched {
     boa_gc::custom_trace!(this, mark, {
         TRACES.set(TRACES.get() + 1);
+        let links = this.0.borrow();
         // SAFETY: this value owns them.
-        mark(&unsafe { boa_gc::Items::new(&this.0.borrow()) });
+        mark(&unsafe { boa_gc::Items::new(&links) });
     });
 }
 
