@@ -42,10 +42,14 @@ fn a_registry_reports_the_dead_targets_that_are_still_registered() {
 fn a_value_lives_only_while_both_its_map_and_its_key_do() {
     let program = "var map = new WeakMap(), key = {}, symbol = Symbol();
         function watch(map, key) { const value = { map, key }; map.set(key, value); return new WeakRef(value) }
-        var values = [watch(map, key), watch(map, symbol), watch(map, {}), watch(new WeakMap(), key)];
-        gc();
-        values.map((value) => value.deref() !== undefined)";
-    assert_eq!(run(program, &mut collecting()), "true,true,false,false");
+        var values = [watch(map, key), watch(map, symbol), watch(map, {}), watch(new WeakMap(), key)]; 0";
+    let context = &mut collecting();
+    // The script's temporaries may hold on until it ends.
+    run(program, context);
+    assert_eq!(
+        run("gc(); values.map((value) => value.deref() !== undefined)", context),
+        "true,true,false,false"
+    );
 }
 
 #[test]
