@@ -134,8 +134,10 @@ fn install_host(context: &mut Context) -> JsResult<JsValue> {
         host
     });
     let detach = function(|_, args, context| {
-        JsArrayBuffer::from_object(args.get_or_undefined(0).to_object(context)?)?
-            .detach(&JsValue::undefined())?;
+        let buffer = JsArrayBuffer::from_object(args.get_or_undefined(0).to_object(context)?)?;
+        if buffer.data().is_some() {
+            buffer.detach(&JsValue::undefined())?;
+        }
         Ok(JsValue::null())
     });
     let eval_script = function(|_, args, context| {

@@ -59,3 +59,59 @@ fn too_many_choices_are_refused() {
         compile("(a|a)*", "").search(&vec![b'a'; 1 << 22], 0, false, &mut Captures::default(), &mut || true);
     assert_eq!(result, Err(Stopped::TooDeep));
 }
+
+#[test]
+fn a_leading_run_that_fails_is_not_tried_again_from_inside() {
+    let mut polls = 0;
+    let result = compile(r"\s+$", "").search(
+        &[&[b' '; 1 << 16][..], b"x"].concat(),
+        0,
+        false,
+        &mut Captures::default(),
+        &mut || {
+            polls += 1;
+            polls < 100
+        },
+    );
+    assert_eq!(result, Ok(false));
+}
+
+#[test]
+fn a_prefix_is_found_far_into_a_text() {
+    let (text, captures) = ("ab ".repeat(100) + "abc1", &mut Captures::default());
+    assert_eq!(compile(r"(ab)c\d", "").search(text.as_bytes(), 0, false, captures, &mut || true), Ok(true));
+    assert_eq!((captures.group(0), captures.group(1)), (Some(300..304), Some(300..302)));
+    assert_eq!(compile("abd", "").search(text.as_bytes(), 0, false, captures, &mut || true), Ok(false));
+}
+
+#[test]
+fn faults_have_the_words_of_v8() {
+    for (pattern, flags, reason) in [
+        (")", "", "Unmatched ')'"),
+        ("a{2,1}", "", "numbers out of order in {} quantifier"),
+        ("]", "u", "Lone quantifier brackets"),
+        ("(?<=a)*", "", "Invalid quantifier"),
+        ("(?<a>)(?<a>)", "", "Duplicate capture group name"),
+        (r"\k<b>(?<a>)", "", "Invalid named capture referenced"),
+        (r"[\p{x}]", "u", "Invalid property name in character class"),
+        ("[ab&&c]", "v", "Invalid set operation in character class"),
+        (r"[^\q{ab}]", "v", "Negated character class may contain strings"),
+        (&"(".repeat(100_000), "", "Regular expression too large"),
+    ] {
+        let error =
+            Program::new(&pattern.chars().map(u32::from).collect::<Vec<_>>(), flags.into()).unwrap_err();
+        assert_eq!(error.reason(), reason);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 5000, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_text_is_refused_with_a_reason_or_can_be_run(pattern in r"([\\()\[\]{}|*+?^$<>=!&:,abkpqcux01-]|\(\?|\\){0,10}", flags in "i?[uv]?") {
+        match Program::new(&pattern.chars().map(u32::from).collect::<Vec<_>>(), flags.as_str().into()) {
+            Ok(program) => prop_assert!(program.search(b"ab-k1", 0, false, &mut Captures::default(), &mut || true).is_ok()),
+            Err(error) => prop_assert!(!error.reason().is_empty()),
+        }
+    }
+}

@@ -16,7 +16,7 @@ enum Step {
 fn step() -> impl Strategy<Value = Step> {
     prop_oneof![
         4 => any::<Index>().prop_map(Step::Append),
-        1 => any::<Index>().prop_map(Step::Prepend),
+        3 => any::<Index>().prop_map(Step::Prepend),
         1 => any::<(Index, Index)>().prop_map(|(start, end)| Step::Slice(start, end)),
         3 => Just(Step::Read),
     ]
@@ -52,6 +52,7 @@ proptest! {
             prop_assert_eq!(string.hash_code(), JsString::from(&units[..]).hash_code());
             let needle = &units[units.len() / 2..units.len() * 3 / 4];
             prop_assert_eq!(string.index_of(JsStr::utf16(needle), 0), (0..=units.len()).find(|at| units[*at..].starts_with(needle)));
+            prop_assert_eq!(string.as_str().last_index_of(JsString::from(needle).as_str(), usize::MAX), (0..=units.len()).rfind(|at| units[*at..].starts_with(needle)));
         }
         prop_assert_eq!(live_bytes(), before);
     }
@@ -67,4 +68,24 @@ fn a_deep_rope_is_read_and_freed_without_recursion() {
     };
     let [read, unread] = [(); 2].map(grow);
     assert_eq!((read.to_vec().len(), unread.len()), (1_000_001, 1_000_001));
+}
+
+#[test]
+fn growing_at_either_end_and_reading_in_turn_seldom_moves_the_units() {
+    let (part, address) =
+        (JsString::from("ab"), |string: &JsString| string.as_str().as_latin1().unwrap().as_ptr().addr());
+    for (front_every, back_every) in [(1, 0), (0, 1), (1, 1), (2, 3)] {
+        let (mut string, mut moves) = (JsString::from("x".repeat(100)), 0);
+        for turn in 1..20_000_usize {
+            let (before, prepends) = (address(&string), turn.is_multiple_of(front_every));
+            if prepends {
+                string = part.append(&string).unwrap();
+            }
+            if turn.is_multiple_of(back_every) {
+                string = string.append(&part).unwrap();
+            }
+            moves += usize::from(address(&string) + 2 * usize::from(prepends) != before);
+        }
+        assert!(moves < 40, "{moves}");
+    }
 }

@@ -35,7 +35,13 @@ pub(crate) fn in_radix(number: f64, radix: u32) -> JsString {
     while whole / base >= FIRST_INEXACT {
         (whole, zeros) = (whole / base, zeros + 1);
     }
-    let (mut whole, mut head, mut start) = (whole as u64, [b'-'; 66], 66);
+    let (mut head, mut start) = ([b'-'; 66], 66);
+    if whole >= FIRST_INEXACT {
+        // V8 takes this digit off in floating point, which may round those above it.
+        start -= 1;
+        (head[start], whole) = (DIGITS[(whole % base) as usize], (whole - whole % base) / base);
+    }
+    let mut whole = whole as u64;
     while whole > 0 || start == head.len() {
         start -= 1;
         (head[start], whole) = (DIGITS[(whole % u64::from(radix)) as usize], whole / u64::from(radix));
@@ -110,4 +116,15 @@ pub(crate) fn with_precision(number: f64, count: usize) -> String {
         Ok(whole @ 1..) => format!("{}{}.{}", sign(number), &digits[..whole], &digits[whole..]),
         _ => format!("{}0.{}{digits}", sign(number), "0".repeat(exponent.unsigned_abs() as usize - 1)),
     }
+}
+
+/// A finite number with an exponent, and with the digits that `toString` gives.
+pub(crate) fn shortest_exponential(number: f64) -> String {
+    let plain = ryu_js::Buffer::new().format(number.abs()).to_owned();
+    let (mantissa, exponent) = plain.split_once('e').unwrap_or((&plain, "0"));
+    let (digits, point) = (mantissa.replace('.', ""), mantissa.find('.').unwrap_or(mantissa.len()));
+    let Some(zeros) = digits.find(|digit| digit != '0') else { return "0e+0".to_owned() };
+    let exponent = exponent.parse().unwrap_or(0) + point as i32 - zeros as i32 - 1;
+    let (first, rest) = digits.trim_matches('0').split_at(1);
+    format!("{}{first}{}{rest}e{exponent:+}", sign(number), if rest.is_empty() { "" } else { "." })
 }

@@ -87,6 +87,9 @@ impl Replacement {
         context: &mut Context,
     ) -> JsResult<()> {
         match self {
+            Self::Literal(_) if matched.groups.is_null() => {
+                return matched.groups.require_object_coercible().map(drop);
+            }
             Self::Literal(text) => out.push(text.as_str()),
             Self::Template(template) if matched.groups.is_undefined() => {
                 matched.substitute(template.as_str(), out, context)?

@@ -4,6 +4,7 @@ mod host;
 mod inline_caches;
 mod interpreter;
 mod interrupts;
+mod library;
 mod memory;
 mod native_stack;
 mod native_values;

@@ -35,6 +35,8 @@ pub(super) struct Class {
     pub(super) latin1: Latin1Set,
     /// The ranges that reach beyond Latin-1, in order.
     pub(super) wide: Vec<Interval>,
+    /// `latin1` again, in the form that is quickest for a long run.
+    pub(super) table: Option<Box<[bool; 256]>>,
 }
 
 const NOT_LINE_TERMINATORS: [Interval; 4] = [
@@ -52,6 +54,10 @@ impl Class {
         }
         class.wide = intervals[intervals.partition_point(|interval| interval.last <= 0xFF)..].to_vec();
         class
+    }
+
+    pub(super) fn with_table(self) -> Self {
+        Self { table: Some(Box::new(std::array::from_fn(|byte| self.latin1.contains(byte as u8)))), ..self }
     }
 
     pub(super) fn from_chars(chars: &[u32]) -> Self {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::class::Class;
 use super::lookahead::{NextChars, is_anchored, may_be_empty};
-use super::{Program, Step};
+use super::{Opening, Program, Step};
 use crate::ir::{self, AnchorType, Node, Quantifier};
 use crate::unicode::expand_code_point;
 
@@ -26,6 +26,7 @@ pub(super) fn compile(pattern: &ir::Regex) -> Program {
         classes: Vec::new(),
         guards: vec![NextChars::ANY],
         start: NextChars::before(&pattern.node, NextChars::ANY),
+        opening: Opening::Other,
         anchored: is_anchored(&pattern.node),
         unicode: pattern.flags.unicode,
         group_count,
@@ -33,6 +34,7 @@ pub(super) fn compile(pattern: &ir::Regex) -> Program {
         names,
     };
     Compiler { program: &mut program, back: false }.node(&pattern.node, NextChars::ANY);
+    program.opening = Opening::of(&program.steps);
     program
 }
 
@@ -210,7 +212,7 @@ impl Compiler<'_> {
         if let Some(class) = Class::of(body) {
             let keep = min == max
                 || (greedy && !back && NextChars::of_class(&class).and(follow) == NextChars::default());
-            let (class, follow) = (self.class(class), self.guard(follow));
+            let (class, follow) = (self.class(class.with_table()), self.guard(follow));
             self.emit(Step::Run { class, min, max, follow, greedy, keep, back });
             return;
         }

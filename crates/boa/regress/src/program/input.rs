@@ -7,6 +7,9 @@ use super::lookahead::NextChars;
 pub trait Unit: Copy + Into<u32> {
     /// Where `byte` first occurs in `units`.
     fn find(units: &[Self], byte: u8) -> Option<usize>;
+
+    /// The units, if they are bytes.
+    fn as_bytes(units: &[Self]) -> Option<&[u8]>;
 }
 
 impl Unit for u8 {
@@ -14,12 +17,22 @@ impl Unit for u8 {
     fn find(units: &[u8], byte: u8) -> Option<usize> {
         memchr::memchr(byte, units)
     }
+
+    #[inline]
+    fn as_bytes(units: &[u8]) -> Option<&[u8]> {
+        Some(units)
+    }
 }
 
 impl Unit for u16 {
     #[inline]
     fn find(units: &[u16], byte: u8) -> Option<usize> {
         units.iter().position(|unit| *unit == u16::from(byte))
+    }
+
+    #[inline]
+    fn as_bytes(_: &[u16]) -> Option<&[u8]> {
+        None
     }
 }
 
@@ -94,10 +107,11 @@ impl<'a, U: Unit> Input<'a, U> {
     /// Takes up to `most` characters of `class`, and gives the position reached and their number.
     #[inline(always)]
     pub(super) fn take_many(&self, class: &Class, mut at: usize, most: u32, back: bool) -> (usize, u32) {
-        if !back && !self.joins_pairs() {
+        if let Some(table) = class.table.as_deref().filter(|_| !back && !self.joins_pairs()) {
             let rest = self.units.get(at..).unwrap_or_default();
             let rest = &rest[..rest.len().min(most as usize)];
-            let taken = rest.iter().position(|unit| !class.contains((*unit).into())).unwrap_or(rest.len());
+            let has = |c: u32| table.get(c as usize).map_or_else(|| class.contains(c), |has| *has);
+            let taken = rest.iter().position(|unit| !has((*unit).into())).unwrap_or(rest.len());
             return (at + taken, taken as u32);
         }
         let mut taken = 0;
@@ -107,6 +121,12 @@ impl<'a, U: Unit> Input<'a, U> {
             (at, taken) = (next, taken + 1);
         }
         (at, taken)
+    }
+
+    /// The bytes from `at` on, if the text is Latin-1.
+    #[inline]
+    pub(super) fn bytes_from(&self, at: usize) -> Option<&'a [u8]> {
+        U::as_bytes(self.units)?.get(at..)
     }
 
     /// The first position from `at` on whose unit `next` allows, or the end of the input.

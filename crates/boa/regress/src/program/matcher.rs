@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use super::class::Class;
 use super::input::{Input, Unit, is_line_terminator, is_word};
-use super::{Program, Step};
+use super::{Opening, Program, Step};
 use crate::unicode::fold_code_point;
 
 const UNSET: u32 = u32::MAX;
 /// About a tenth of a millisecond of work.
 const STEPS_BETWEEN_POLLS: isize = 1 << 14;
+/// In less text than this, a search for a whole prefix does not repay its start.
+const SHORTEST_SCANNED: usize = 64;
 /// 128 MiB of frames.
 const MOST_FRAMES: usize = 1 << 23;
 /// A larger stack is given back after the match.
@@ -107,13 +109,23 @@ impl<U: Unit> Matcher<'_, U> {
         let only_here = sticky || self.program.anchored;
         while start <= self.input.len() {
             if !only_here {
-                start = self.input.skip_to(&self.program.start, start);
+                start = match (&self.program.opening, self.input.bytes_from(start)) {
+                    (Opening::Text(text), Some(rest)) if rest.len() >= SHORTEST_SCANNED => {
+                        let Some(skipped) = text.find(rest) else { break };
+                        start + skipped
+                    }
+                    _ => self.input.skip_to(&self.program.start, start),
+                };
             }
             if self.program.start.allows(self.input.unit(start))
                 && let Some(end) = self.run(0, start)?
             {
                 self.registers[..2].copy_from_slice(&[start as u32, end as u32]);
                 return Ok(true);
+            }
+            if let (Opening::Run(class), false) = (&self.program.opening, only_here) {
+                start =
+                    self.input.take_many(&self.program.classes[*class as usize], start, u32::MAX, false).0;
             }
             match self.input.read(start, false) {
                 Some((_, next)) if !only_here => start = next,
@@ -249,6 +261,10 @@ impl<U: Unit> Matcher<'_, U> {
         (min, max): (u32, u32),
         (greedy, keep, back): (bool, bool, bool),
     ) -> Result<Option<usize>, Stopped> {
+        if keep {
+            let (end, taken) = self.input.take_many(class, at, max, back);
+            return self.spend(taken as usize).map(|()| (taken >= min).then_some(end));
+        }
         let (least, taken) = self.input.take_many(class, at, min, back);
         self.spend(taken as usize)?;
         if taken < min {
@@ -260,7 +276,7 @@ impl<U: Unit> Matcher<'_, U> {
         }
         let (most, taken) = self.input.take_many(class, least, max - min, back);
         self.spend(taken as usize)?;
-        if !keep && most != least {
+        if most != least {
             self.frames.push(Frame::Shorten { step, at: most as u32, least: least as u32 });
         }
         Ok(Some(most))

@@ -1,4 +1,4 @@
-//! Coil's compiler and matcher for the patterns that `regress` parses.
+//! Coil's parser, compiler and matcher for patterns. The tree and the Unicode tables are the published crate's.
 //!
 //! The published matcher reads only UTF-8 and UTF-16, cannot match at one position alone, and
 //! cannot be interrupted. This one reads Latin-1 in place, and uses the characters that can come
@@ -9,12 +9,15 @@ mod compile;
 mod input;
 mod lookahead;
 mod matcher;
-pub(crate) mod syntax;
+mod parse;
+mod start;
 
 use class::Class;
 pub use input::Unit;
 use lookahead::NextChars;
 pub use matcher::{Captures, Stopped};
+pub use parse::try_parse;
+use start::Opening;
 
 use crate::{Error, Flags};
 
@@ -27,6 +30,7 @@ pub struct Program {
     guards: Vec<NextChars>,
     /// What a match can begin with.
     start: NextChars,
+    opening: Opening,
     /// Whether a match can begin only at the start of the input.
     anchored: bool,
     unicode: bool,
@@ -115,7 +119,7 @@ impl Program {
     ///
     /// The pattern is malformed.
     pub fn new(pattern: &[u32], flags: Flags) -> Result<Self, Error> {
-        Ok(compile::compile(&crate::parse::try_parse(pattern.iter().copied(), flags)?))
+        Ok(compile::compile(&try_parse(pattern.iter().copied(), flags)?))
     }
 
     /// The number of groups, counting the whole match as group 0.

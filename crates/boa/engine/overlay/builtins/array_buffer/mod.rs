@@ -113,7 +113,8 @@ pub(crate) fn allocate(len: usize, context: &mut Context) -> JsResult<Bytes> {
 
 /// The length and the `maxByteLength` in a constructor's arguments.
 fn requested_lengths(args: &[JsValue], context: &mut Context) -> JsResult<(usize, Option<usize>)> {
-    let len = index(args.get_or_undefined(0), context)?.ok_or_else(allocation_failed)?;
+    let len = index(args.get_or_undefined(0), context)?
+        .ok_or_else(|| js_error!(RangeError: "Invalid array buffer length"))?;
     let Some(options) = args.get_or_undefined(1).as_object() else { return Ok((len, None)) };
     let max_len = options.get(js_string!("maxByteLength"), context)?;
     if max_len.is_undefined() {
@@ -217,7 +218,7 @@ fn resize(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<J
         return Err(invalid());
     }
     resize_bytes(&store, len, max_len)?;
-    if let Some(mut buffer) = this.to_object(context)?.downcast_mut::<ArrayBuffer>() {
+    if let Some(buffer) = this.to_object(context)?.downcast_ref::<ArrayBuffer>() {
         buffer.charge.set(len);
     }
     Ok(JsValue::undefined())

@@ -8,7 +8,7 @@ pub(crate) use globals::{IsFinite, IsNaN, ParseFloat, ParseInt};
 
 use crate::context::intrinsics::StandardConstructors;
 use crate::library::define;
-use crate::library::number::{exponential, in_radix, with_precision};
+use crate::library::number::{exponential, in_radix, shortest_exponential, with_precision};
 use crate::library::standard::{
     Intrinsic, Method, Standard, constant, instance, integer, methods, prototype_for,
 };
@@ -154,7 +154,7 @@ fn to_exponential(this: &JsValue, args: &[JsValue], context: &mut Context) -> Js
         return decimal(number, context);
     }
     let text = if args.get_or_undefined(0).is_undefined() {
-        format!("{:e}", number + 0.0).replace('e', "e+").replace("+-", "-")
+        shortest_exponential(number)
     } else {
         exponential(number, within(places, 0..=100, "toExponential()")?)
     };

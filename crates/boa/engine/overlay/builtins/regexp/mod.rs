@@ -222,7 +222,9 @@ fn recompile(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResul
     let matcher = match pattern_of(source) {
         Some(pattern) if flags.is_undefined() => pattern,
         Some(_) => {
-            return Err(js_error!(TypeError: "Cannot supply flags when constructing one RegExp from another"));
+            return Err(
+                js_error!(TypeError: "Cannot supply flags when constructing one RegExp from another"),
+            );
         }
         None => compile(source, flags, context)?,
     };

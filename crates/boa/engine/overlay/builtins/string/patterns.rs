@@ -24,12 +24,9 @@ fn delegate(
     if matches!(method, "matchAll" | "replaceAll") && RegExp::is_reg_exp(pattern, context)? {
         let flags = object.get(js_string!("flags"), context)?;
         if !flags.require_object_coercible()?.to_string(context)?.contains(b'g') {
-            return Err(match method {
-                "matchAll" => {
-                    js_error!(TypeError: "String.prototype.matchAll called with a non-global RegExp argument")
-                }
-                _ => js_error!(TypeError: "replaceAll must be called with a global RegExp"),
-            });
+            return Err(
+                js_error!(TypeError: "String.prototype.{} called with a non-global RegExp argument", method),
+            );
         }
     }
     let passed = [this.clone(), args.get_or_undefined(1).clone()];

@@ -8,6 +8,7 @@ use super::{TypedArray, TypedArrayKind};
 use crate::builtins::array_buffer::{narrow, widen};
 use crate::library::array::copy_elements;
 use crate::library::standard::{from_either_end, integer, relative, span};
+use crate::vm::messages::describe;
 use crate::{Context, JsArgs, JsObject, JsResult, JsValue, js_error};
 
 pub(super) fn set(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -137,7 +138,7 @@ pub(super) fn sort<const COPY: bool>(
 ) -> JsResult<JsValue> {
     let compare = args.first().filter(|compare| !compare.is_undefined()).map(|compare| {
         compare.as_callable().ok_or_else(
-            || js_error!(TypeError: "The comparison function must be either a function or undefined"),
+            || js_error!(TypeError: "The comparison function must be either a function or undefined: {}", describe(compare)),
         )
     });
     let compare = compare.transpose()?;
