@@ -96,7 +96,9 @@ impl JsString {
         let header = self.header();
         if header.references == 0 {
             let (literal, twin) = LITERALS.with(|literals| literals[self.place_among_literals()].get());
-            return NonNull::new(twin).filter(|_| literal == self.ptr.as_ptr()).unwrap_or_else(|| self.pin_twin());
+            return NonNull::new(twin)
+                .filter(|_| literal == self.ptr.as_ptr())
+                .unwrap_or_else(|| self.pin_twin());
         }
         if matches!(header.kind, Kind::Alias | Kind::NarrowedAlias) {
             return twin_of_alias(&header);
@@ -119,7 +121,8 @@ impl JsString {
             unsafe { (*ptr.as_ptr()).kind = Kind::Pinned };
             std::mem::forget(twin);
         }
-        LITERALS.with(|literals| literals[self.place_among_literals()].set((self.ptr.as_ptr(), ptr.as_ptr())));
+        LITERALS
+            .with(|literals| literals[self.place_among_literals()].set((self.ptr.as_ptr(), ptr.as_ptr())));
         ptr
     }
 

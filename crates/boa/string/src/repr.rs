@@ -284,7 +284,9 @@ impl JsString {
         }
         let node = self.ptr.cast::<Node>().as_ptr();
         // SAFETY: views and ropes are allocated as nodes.
-        unsafe { ((*node).first.as_ref(), (*node).second.as_ref().filter(|_| self.header().kind == Kind::Rope)) }
+        unsafe {
+            ((*node).first.as_ref(), (*node).second.as_ref().filter(|_| self.header().kind == Kind::Rope))
+        }
     }
 
     #[inline]

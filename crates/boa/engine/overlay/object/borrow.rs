@@ -79,7 +79,11 @@ impl<T: ?Sized> Object<T> {
     }
 
     /// Adds or replaces a property, and tells whether it was there.
-    pub(crate) fn insert(&mut self, key: impl Into<PropertyKey>, property: impl Into<PropertyDescriptor>) -> bool {
+    pub(crate) fn insert(
+        &mut self,
+        key: impl Into<PropertyKey>,
+        property: impl Into<PropertyDescriptor>,
+    ) -> bool {
         self.properties.insert(&key.into(), property.into())
     }
 }
@@ -166,8 +170,15 @@ impl<'a, T: ?Sized> RefMut<'a, T> {
 
     /// Narrows the borrow to a part that may be absent.
     #[inline]
-    pub fn try_map<U: ?Sized>(mut this: Self, part: impl FnOnce(&mut T) -> Option<&mut U>) -> Option<RefMut<'a, U>> {
-        Some(RefMut { value: NonNull::from_mut(part(&mut this)?), borrow: this.borrow, _invariant: PhantomData })
+    pub fn try_map<U: ?Sized>(
+        mut this: Self,
+        part: impl FnOnce(&mut T) -> Option<&mut U>,
+    ) -> Option<RefMut<'a, U>> {
+        Some(RefMut {
+            value: NonNull::from_mut(part(&mut this)?),
+            borrow: this.borrow,
+            _invariant: PhantomData,
+        })
     }
 }
 

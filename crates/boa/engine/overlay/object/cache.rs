@@ -74,8 +74,9 @@ impl PropertyCache {
     pub(crate) fn try_get(&self, object: &JsObject) -> Option<JsValue> {
         let properties = object.properties();
         // SAFETY: the id stands for the layout of the object and of its prototypes, so the holder has the slot.
-        (properties.shape.id() == self.shape.get())
-            .then(|| unsafe { self.holder.get().as_ref().unwrap_or(properties).slot_unchecked(self.index.get()) })
+        (properties.shape.id() == self.shape.get()).then(|| unsafe {
+            self.holder.get().as_ref().unwrap_or(properties).slot_unchecked(self.index.get())
+        })
     }
 
     /// Reads the property, and fills the cache.
@@ -158,7 +159,8 @@ impl PropertyCache {
 
     #[inline(never)]
     fn find_private(&self, properties: &PropertyMap, name: Name<'_>) -> Option<u32> {
-        let slot = properties.shape.find(name).filter(|slot| slot.attributes.contains(SlotAttributes::PRIVATE))?;
+        let slot =
+            properties.shape.find(name).filter(|slot| slot.attributes.contains(SlotAttributes::PRIVATE))?;
         self.remember(properties.shape.id(), slot.index, word_of(name), None);
         Some(slot.index)
     }
@@ -168,7 +170,8 @@ impl PropertyCache {
     pub(crate) fn get_private(&self, object: &JsObject, name: &JsValue) -> Option<JsValue> {
         let properties = object.properties();
         // SAFETY: the shape has the slot.
-        self.private_slot(properties, Name::of_unique(name)).map(|index| unsafe { properties.slot_unchecked(index) })
+        self.private_slot(properties, Name::of_unique(name))
+            .map(|index| unsafe { properties.slot_unchecked(index) })
     }
 
     /// Replaces the value under a private symbol. Fails if there is none.

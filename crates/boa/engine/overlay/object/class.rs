@@ -89,7 +89,8 @@ bitflags! {
 const MOST_TABLES: usize = 64;
 
 /// Every table that an object has had, so that a header can name its own in one byte.
-static TABLES: [OnceLock<(&InternalObjectMethods, Flags)>; MOST_TABLES] = [const { OnceLock::new() }; MOST_TABLES];
+static TABLES: [OnceLock<(&InternalObjectMethods, Flags)>; MOST_TABLES] =
+    [const { OnceLock::new() }; MOST_TABLES];
 
 /// A table of internal methods.
 #[derive(Debug, Clone, Copy)]

@@ -56,7 +56,13 @@ impl PropertyMap {
             _ => {
                 let prototype = JsValue::from(function.new_prototype(&object));
                 let attributes = slot.attributes - SlotAttributes::COMPUTED;
-                self.redefine(Name::of_string(&PROTOTYPE), slot, attributes, prototype.clone(), JsValue::undefined());
+                self.redefine(
+                    Name::of_string(&PROTOTYPE),
+                    slot,
+                    attributes,
+                    prototype.clone(),
+                    JsValue::undefined(),
+                );
                 prototype
             }
         }
@@ -106,6 +112,10 @@ impl JsObject {
     /// A closure, in one allocation. Its `length`, `name` and `prototype` are asked of `data` when they are used.
     #[inline]
     pub(crate) fn new_function(data: OrdinaryFunction, kind: FunctionShape, realm: &Realm) -> Self {
-        Self::with_shape(realm.intrinsics().templates().closures.0[kind as usize].shape(), data, iter::empty())
+        Self::with_shape(
+            realm.intrinsics().templates().closures.0[kind as usize].shape(),
+            data,
+            iter::empty(),
+        )
     }
 }

@@ -27,7 +27,11 @@ impl JsObject {
         if primitive.is_object() { Err(no_primitive()) } else { Ok(primitive) }
     }
 
-    pub(crate) fn ordinary_to_primitive(&self, context: &mut Context, preferred: PreferredType) -> JsResult<JsValue> {
+    pub(crate) fn ordinary_to_primitive(
+        &self,
+        context: &mut Context,
+        preferred: PreferredType,
+    ) -> JsResult<JsValue> {
         let mut names = [js_string!("valueOf"), js_string!("toString")];
         if preferred == PreferredType::String {
             names.reverse();
@@ -86,10 +90,13 @@ impl JsObject {
         let keys = left.own_property_keys(context)?;
         let mut are_equal = keys.len() == right.own_property_keys(context)?.len();
         for key in keys {
-            let [ours, theirs] = [left, right].map(|side| side.get_property(&key).map(|found| found.value().cloned()));
+            let [ours, theirs] =
+                [left, right].map(|side| side.get_property(&key).map(|found| found.value().cloned()));
             are_equal = are_equal
                 && match (ours, theirs) {
-                    (Some(Some(ours)), Some(Some(theirs))) => ours.deep_strict_equals_inner(&theirs, open, context)?,
+                    (Some(Some(ours)), Some(Some(theirs))) => {
+                        ours.deep_strict_equals_inner(&theirs, open, context)?
+                    }
                     (ours, theirs) => ours == theirs,
                 };
         }

@@ -115,7 +115,11 @@ impl<T: NativeObject> JsObject<T> {
 impl JsObject {
     /// An object whose slots hold `values`, in order.
     #[inline(always)]
-    pub(crate) fn with_shape<T: NativeObject>(shape: &Shape, data: T, values: impl Iterator<Item = JsValue>) -> Self {
+    pub(crate) fn with_shape<T: NativeObject>(
+        shape: &Shape,
+        data: T,
+        values: impl Iterator<Item = JsValue>,
+    ) -> Self {
         let table = data.internal_methods();
         allocate(shape.duplicate(), data, table, Room { slots: 0, elements: None }, values).upcast()
     }
@@ -197,7 +201,11 @@ impl JsObject {
     #[must_use]
     pub fn duplicate(&self) -> Self {
         let properties = self.properties();
-        let copy = Self::with_shape(&properties.shape.get(), OrdinaryObject, (0..).map(|index| properties.slot(index)));
+        let copy = Self::with_shape(
+            &properties.shape.get(),
+            OrdinaryObject,
+            (0..).map(|index| properties.slot(index)),
+        );
         if !self.extensible() {
             copy.properties().raise(Flags::NOT_EXTENSIBLE);
         }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{
     JsObject, Write,
-    shape::{Keys, Naming, slot::SlotAttributes},
+    shape::{Keys, Naming, Shape, slot::SlotAttributes},
 };
 use crate::{
     Context, JsResult, JsValue,
@@ -34,7 +34,10 @@ impl JsObject {
     ) -> JsResult<()> {
         for key in self.__own_property_keys__(context)?.into_iter().filter(is_wanted) {
             context.poll_interrupt()?;
-            if self.own_attributes(&key, context)?.is_some_and(|found| found.contains(SlotAttributes::ENUMERABLE)) {
+            if self
+                .own_attributes(&key, context)?
+                .is_some_and(|found| found.contains(SlotAttributes::ENUMERABLE))
+            {
                 visit(key, context)?;
             }
         }
@@ -101,8 +104,30 @@ impl JsObject {
         })
     }
 
+    /// `Object.assign` from one source. It gives up as [`copy_slots`](Self::copy_slots) does.
+    pub(crate) fn assign_slots(&self, source: &Self) -> bool {
+        let Some(keys) = source.enumerable_data() else { return false };
+        let properties = self.properties();
+        let would_all_be_added =
+            || keys.all().iter().all(|property| properties.find(property.name()).allows_adding());
+        if properties.shape.peek(Shape::is_empty_and_shared)
+            && would_all_be_added()
+            && self.adopt_shape(source, &keys)
+        {
+            return true;
+        }
+        let shape = source.properties().shape.id();
+        keys.all().iter().all(|property| {
+            let (name, value) = (property.name(), source.stored(property.slot.index));
+            // SAFETY: the search has just ended.
+            let write =
+                || unsafe { properties.write(properties.find_computed(name), name, Naming::Fixed, value) };
+            source.properties().shape.id() == shape && matches!(write(), Write::Done)
+        })
+    }
+
     /// Makes this object a copy of `source` in one step, if it is empty and would come to have the same shape.
-    pub(crate) fn adopt_shape(&self, source: &Self, keys: &Keys) -> bool {
+    fn adopt_shape(&self, source: &Self, keys: &Keys) -> bool {
         let (ours, theirs) = (self.properties().shape.get(), source.properties().shape.get());
         let is_possible = keys.are_all_plain
             && self.is_ordinary()

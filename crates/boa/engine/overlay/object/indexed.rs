@@ -8,8 +8,10 @@ use super::{
 use crate::{JsValue, builtins::typed_array::TypedArray, string::StaticJsStrings};
 
 /// With any of these, adding an element is more than storing it.
-const GUARDED: Flags =
-    Flags::INTERCEPTS_ELEMENTS.union(Flags::NOT_EXTENSIBLE).union(Flags::FIXED_LENGTH).union(Flags::PROTOTYPE);
+const GUARDED: Flags = Flags::INTERCEPTS_ELEMENTS
+    .union(Flags::NOT_EXTENSIBLE)
+    .union(Flags::FIXED_LENGTH)
+    .union(Flags::PROTOTYPE);
 
 impl PropertyMap {
     /// Whether it is certain that the object has no element, stored or not.
@@ -34,7 +36,8 @@ impl PropertyMap {
 
     /// Whether `index` is past the end of an array that cannot grow.
     pub(super) fn is_past_fixed_length(&self, index: u32) -> bool {
-        self.has_any(Flags::FIXED_LENGTH) && self.elements().is_some_and(|elements| index >= elements.length())
+        self.has_any(Flags::FIXED_LENGTH)
+            && self.elements().is_some_and(|elements| index >= elements.length())
     }
 }
 
@@ -104,7 +107,8 @@ impl JsObject {
 
     /// The elements up to the `length`, if they are all there and reading them could not run a script.
     pub(crate) fn dense_values(&self) -> Option<Vec<JsValue>> {
-        let length = self.array_length().or_else(|| self.data_property(&StaticJsStrings::LENGTH.into())?.index())?;
+        let length =
+            self.array_length().or_else(|| self.data_property(&StaticJsStrings::LENGTH.into())?.index())?;
         self.stored_elements()?.peek(|run| {
             let values = run.get(..length as usize)?;
             (!values.iter().any(JsValue::is_uninitialized)).then(|| values.to_vec())
@@ -117,10 +121,16 @@ impl JsObject {
         if let Some(value) = self.try_element(index) {
             return Read::Value(value);
         }
-        match self.stored_elements().filter(|elements| !elements.is_dense()).and_then(|elements| elements.entry(index)) {
+        match self
+            .stored_elements()
+            .filter(|elements| !elements.is_dense())
+            .and_then(|elements| elements.entry(index))
+        {
             Some(entry) if entry.attributes.is_accessor_descriptor() => Read::through(entry.value),
             Some(entry) => Read::Value(entry.value),
-            None if !self.intercepts_elements() && self.properties().shape.inherits_no_elements() => Read::Missing,
+            None if !self.intercepts_elements() && self.properties().shape.inherits_no_elements() => {
+                Read::Missing
+            }
             None => Read::Unknown,
         }
     }
@@ -156,7 +166,9 @@ impl JsObject {
             Some((elements, attributes)) if attributes.contains(SlotAttributes::WRITABLE) => {
                 written(elements.put(index, attributes, value, JsValue::undefined()))
             }
-            Some((elements, _)) => Write::through(elements.entry(index).map(|entry| entry.setter).unwrap_or_default(), value),
+            Some((elements, _)) => {
+                Write::through(elements.entry(index).map(|entry| entry.setter).unwrap_or_default(), value)
+            }
             None if properties.shape.inherits_no_elements() => self.define_index(index, value),
             None => Write::Unknown(value),
         }
@@ -170,7 +182,8 @@ impl JsObject {
             return Write::Unknown(value);
         }
         let elements = properties.elements_or_new();
-        if !elements.is_dense() && elements.attributes(index).is_some_and(|old| old != SlotAttributes::PLAIN) {
+        if !elements.is_dense() && elements.attributes(index).is_some_and(|old| old != SlotAttributes::PLAIN)
+        {
             return Write::Unknown(value);
         }
         written(elements.put_plain(index, value))

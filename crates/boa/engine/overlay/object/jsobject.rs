@@ -163,12 +163,15 @@ impl JsObject {
     }
 
     pub(crate) fn into_buffer_object(self) -> Result<BufferObject, Self> {
-        self.downcast().map(BufferObject::Buffer).or_else(|other| other.downcast().map(BufferObject::SharedBuffer))
+        self.downcast()
+            .map(BufferObject::Buffer)
+            .or_else(|other| other.downcast().map(BufferObject::SharedBuffer))
     }
 
     /// The stored property `key` of this object or of the nearest prototype that has one. No script runs.
     pub(crate) fn get_property(&self, key: &PropertyKey) -> Option<PropertyDescriptor> {
-        std::iter::successors(Some(self.clone()), Self::prototype).find_map(|object| object.properties().get(key))
+        std::iter::successors(Some(self.clone()), Self::prototype)
+            .find_map(|object| object.properties().get(key))
     }
 }
 
@@ -260,12 +263,20 @@ impl<T: NativeObject> JsObject<T> {
         !self.properties().has_any(Flags::NOT_EXTENSIBLE)
     }
 
-    pub(crate) fn insert(&self, key: impl Into<PropertyKey>, property: impl Into<PropertyDescriptor>) -> bool {
+    pub(crate) fn insert(
+        &self,
+        key: impl Into<PropertyKey>,
+        property: impl Into<PropertyDescriptor>,
+    ) -> bool {
         self.properties().insert(&key.into(), property.into())
     }
 
     /// Adds or replaces a property with no checks, and tells whether it was there.
-    pub fn insert_property(&self, key: impl Into<PropertyKey>, property: impl Into<PropertyDescriptor>) -> bool {
+    pub fn insert_property(
+        &self,
+        key: impl Into<PropertyKey>,
+        property: impl Into<PropertyDescriptor>,
+    ) -> bool {
         self.insert(key, property)
     }
 

@@ -42,7 +42,13 @@ pub(super) struct Found {
 
 impl Found {
     const fn nothing(outcome: Outcome) -> Self {
-        Self { holder: ptr::null(), index: 0, attributes: SlotAttributes::empty(), outcome, is_lasting: false }
+        Self {
+            holder: ptr::null(),
+            index: 0,
+            attributes: SlotAttributes::empty(),
+            outcome,
+            is_lasting: false,
+        }
     }
 
     #[inline]
@@ -100,7 +106,8 @@ thread_local! {
 
 #[inline(always)]
 fn place(shape: u64, name: Name<'_>) -> usize {
-    let hash = (name.bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - ENTRY_BITS)).wrapping_add(shape);
+    let hash =
+        (name.bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - ENTRY_BITS)).wrapping_add(shape);
     hash as usize % (1 << ENTRY_BITS)
 }
 
@@ -133,24 +140,37 @@ impl PropertyMap {
         }
         found.is_lasting = true;
         let shape = self.shape.id();
-        let _ = TABLE.try_with(|table| table[place(shape, name)].set(Entry { shape, name: name.bits(), found }));
+        let _ =
+            TABLE.try_with(|table| table[place(shape, name)].set(Entry { shape, name: name.bits(), found }));
         found
     }
 
     #[inline(never)]
     pub(super) fn search(&self, name: Name<'_>) -> Found {
-        let mut object = self;
-        loop {
-            if object.has_any(Flags::INTERCEPTS_NAMES) || (object.class == Class::TypedArray && name.may_be_number()) {
+        for object in self.chain() {
+            if object.has_any(Flags::INTERCEPTS_NAMES)
+                || (object.class == Class::TypedArray && name.may_be_number())
+            {
                 return Found::nothing(Outcome::Unknown);
             }
             if let Some(slot) = object.shape.find(name) {
                 return Found::at(if ptr::eq(object, self) { ptr::null() } else { object }, slot);
             }
-            let next = object.shape.peek(|shape| shape.prototype_ref().map(|next| ptr::from_ref(next.properties())));
-            let Some(next) = next else { return Found::nothing(Outcome::Missing) };
-            // SAFETY: `self` keeps its prototypes alive, and nothing changes during the search.
-            object = unsafe { &*next };
         }
+        Found::nothing(Outcome::Missing)
+    }
+
+    /// This object and its prototypes, which are not counted. No prototype may be changed while they are in use.
+    #[inline(always)]
+    pub(super) fn chain(&self) -> impl Iterator<Item = &Self> {
+        let mut last: Option<&Self> = None;
+        std::iter::from_fn(move || {
+            let next = last.map_or(Some(ptr::from_ref(self)), |last| {
+                last.shape.peek(|shape| shape.prototype_ref().map(|next| ptr::from_ref(next.properties())))
+            });
+            // SAFETY: `self` keeps its prototypes alive, and the callers change none of them.
+            last = Some(unsafe { &*next? });
+            last
+        })
     }
 }

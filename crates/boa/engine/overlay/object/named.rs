@@ -77,13 +77,16 @@ impl Found {
     /// Whether an assignment only has to store into the object's own slot.
     #[inline(always)]
     pub(super) fn is_own_writable(self) -> bool {
-        self.outcome == Outcome::Stored && self.holder.is_null() && self.attributes.contains(SlotAttributes::WRITABLE)
+        self.outcome == Outcome::Stored
+            && self.holder.is_null()
+            && self.attributes.contains(SlotAttributes::WRITABLE)
     }
 
     /// Whether an assignment makes a new own property.
     #[inline(always)]
     pub(super) fn allows_adding(self) -> bool {
-        self.outcome == Outcome::Missing || (!self.holder.is_null() && self.attributes.contains(SlotAttributes::WRITABLE))
+        self.outcome == Outcome::Missing
+            || (!self.holder.is_null() && self.attributes.contains(SlotAttributes::WRITABLE))
     }
 }
 
@@ -131,7 +134,9 @@ impl PropertyMap {
 
     #[inline(never)]
     fn add_by_assignment(&self, name: Name<'_>, naming: Naming, value: JsValue) -> Write {
-        if self.has_any(Flags::NOT_EXTENSIBLE) || (name.may_be_number() && self.search(name).outcome == Outcome::Unknown) {
+        if self.has_any(Flags::NOT_EXTENSIBLE)
+            || (name.may_be_number() && self.search(name).outcome == Outcome::Unknown)
+        {
             return Write::Unknown(value);
         }
         self.add(name, SlotAttributes::PLAIN, naming, value);
@@ -141,20 +146,33 @@ impl PropertyMap {
     #[inline(never)]
     fn write_computed(&self, name: Name<'_>, slot: Slot, value: JsValue) -> Write {
         let Some(elements) = self.array_elements() else {
-            self.redefine(name, slot, slot.attributes - SlotAttributes::COMPUTED, value, JsValue::undefined());
+            self.redefine(
+                name,
+                slot,
+                slot.attributes - SlotAttributes::COMPUTED,
+                value,
+                JsValue::undefined(),
+            );
             return Write::Done;
         };
-        if value.index().is_some_and(|length| elements.set_length(length)) { Write::Done } else { Write::Unknown(value) }
+        if value.index().is_some_and(|length| elements.set_length(length)) {
+            Write::Done
+        } else {
+            Write::Unknown(value)
+        }
     }
 
     /// `CreateDataProperty`.
     pub(crate) fn define(&self, name: Name<'_>, naming: Naming, value: JsValue) -> Write {
-        if self.has_any(Flags::INTERCEPTS_NAMES) || (self.class == Class::TypedArray && name.may_be_number()) {
+        if self.has_any(Flags::INTERCEPTS_NAMES) || (self.class == Class::TypedArray && name.may_be_number())
+        {
             return Write::Unknown(value);
         }
         match self.shape.find(name) {
             Some(slot) if slot.attributes == SlotAttributes::PLAIN => self.set_slot(slot.index, value),
-            None if !self.has_any(Flags::NOT_EXTENSIBLE) => _ = self.add(name, SlotAttributes::PLAIN, naming, value),
+            None if !self.has_any(Flags::NOT_EXTENSIBLE) => {
+                _ = self.add(name, SlotAttributes::PLAIN, naming, value)
+            }
             _ => return Write::Unknown(value),
         }
         Write::Done
@@ -178,7 +196,9 @@ fn with_key<E, T>(
     } else if key.is_symbol() {
         Name::of_unique(key)
     } else {
-        let Some(text) = key.as_string().or_else(|| key.number().map(JsString::from)) else { return Err(extra) };
+        let Some(text) = key.as_string().or_else(|| key.number().map(JsString::from)) else {
+            return Err(extra);
+        };
         converted = PropertyKey::from(text);
         match &converted {
             PropertyKey::Index(index) => return Ok(by_index(index.get(), extra)),
@@ -212,14 +232,16 @@ impl JsObject {
         let by_name = |name: Name<'_>, value| unsafe {
             properties.write(properties.find_computed(name), name, Naming::Computed, value)
         };
-        with_key(key, value, |index, value| self.write_index(index, value), by_name).unwrap_or_else(Write::Unknown)
+        with_key(key, value, |index, value| self.write_index(index, value), by_name)
+            .unwrap_or_else(Write::Unknown)
     }
 
     /// `CreateDataProperty` with a computed key.
     #[inline(never)]
     pub(crate) fn define_key(&self, key: &JsValue, value: JsValue) -> Write {
         let by_name = |name: Name<'_>, value| self.properties().define(name, Naming::Computed, value);
-        with_key(key, value, |index, value| self.define_index(index, value), by_name).unwrap_or_else(Write::Unknown)
+        with_key(key, value, |index, value| self.define_index(index, value), by_name)
+            .unwrap_or_else(Write::Unknown)
     }
 
     /// `key in self`, or `None` if `__has_property__` must be asked.
@@ -231,7 +253,9 @@ impl JsObject {
     /// Whether `key` is an own property, or `None` if `__get_own_property__` must be asked.
     #[inline]
     pub(crate) fn has_own_key(&self, key: &JsValue) -> Option<bool> {
-        let by_name = |name: Name<'_>, ()| (!self.intercepts_names()).then(|| self.properties().shape.find(name).is_some());
+        let by_name = |name: Name<'_>, ()| {
+            (!self.intercepts_names()).then(|| self.properties().shape.find(name).is_some())
+        };
         with_key(key, (), |index, ()| self.has_own_index(index), by_name).ok()?
     }
 
@@ -279,7 +303,9 @@ impl JsObject {
 
     /// Searches this object and its prototypes for a key that is not an array index.
     pub(crate) fn locate(&self, key: &PropertyKey) -> Location {
-        let Some(found) = Name::of_key(key).map(|name| self.properties().find(name)) else { return Location::Unknown };
+        let Some(found) = Name::of_key(key).map(|name| self.properties().find(name)) else {
+            return Location::Unknown;
+        };
         match found.outcome {
             Outcome::Missing => Location::Missing,
             Outcome::Unknown => Location::Unknown,
@@ -296,6 +322,16 @@ impl JsObject {
             Read::Value(value) => Some(value),
             _ => None,
         }
+    }
+
+    /// Whether `prototype` is among this object's, or `None` if a proxy must be asked.
+    #[inline]
+    pub(crate) fn inherits_from(&self, prototype: &Self) -> Option<bool> {
+        let found = self.properties().chain().find(|link| {
+            link.has_any(Flags::INTERCEPTS_NAMES)
+                || link.shape.peek(|shape| shape.prototype_ref() == Some(prototype))
+        });
+        found.map_or(Some(false), |link| (!link.has_any(Flags::INTERCEPTS_NAMES)).then_some(true))
     }
 
     /// Makes every cache miss for this object, which gets a dictionary if it has none.

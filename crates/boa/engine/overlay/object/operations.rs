@@ -1,9 +1,6 @@
 //! The language's operations on objects. Each tries the shapes first, and then the internal methods.
 
-use super::{
-    CONSTRUCTOR, JsObject, PROTOTYPE, Read, Write,
-    shape::slot::SlotAttributes,
-};
+use super::{CONSTRUCTOR, JsObject, PROTOTYPE, Read, Write, shape::slot::SlotAttributes};
 use crate::{
     Context, JsResult, JsSymbol, JsValue,
     builtins::{
@@ -81,10 +78,18 @@ impl JsObject {
 
     /// `self[key]`, if `key in self`.
     #[inline]
-    pub(crate) fn try_get<K: Into<PropertyKey>>(&self, key: K, context: &mut Context) -> JsResult<Option<JsValue>> {
+    pub(crate) fn try_get<K: Into<PropertyKey>>(
+        &self,
+        key: K,
+        context: &mut Context,
+    ) -> JsResult<Option<JsValue>> {
         let key = key.into();
         poll_if_index(&key, context)?;
-        self.__try_get__(&key, self.clone().into(), &mut context.into())
+        match self.read_name(&key) {
+            Read::Value(value) => Ok(Some(value)),
+            Read::Missing => Ok(None),
+            _ => self.__try_get__(&key, self.clone().into(), &mut context.into()),
+        }
     }
 
     /// `self[key] = value`. A refusal is a `TypeError` if `throw` is set, and otherwise `false`.
@@ -99,14 +104,28 @@ impl JsObject {
         self.set_by_key(&key.into(), value.into(), throw, context)
     }
 
-    pub(crate) fn set_by_key(&self, key: &PropertyKey, value: JsValue, throw: bool, context: &mut Context) -> JsResult<bool> {
+    pub(crate) fn set_by_key(
+        &self,
+        key: &PropertyKey,
+        value: JsValue,
+        throw: bool,
+        context: &mut Context,
+    ) -> JsResult<bool> {
         poll_if_index(key, context)?;
         let is_done = match self.write_name(key, value) {
             Write::Done => true,
-            Write::Setter(setter, value) => setter.call(&self.clone().into(), &[value], context).map(|_| true)?,
-            Write::Unknown(value) => self.__set__(key.clone(), value, self.clone().into(), &mut context.into())?,
+            Write::Setter(setter, value) => {
+                setter.call(&self.clone().into(), &[value], context).map(|_| true)?
+            }
+            Write::Unknown(value) => {
+                self.__set__(key.clone(), value, self.clone().into(), &mut context.into())?
+            }
         };
-        if is_done || !throw { Ok(is_done) } else { Err(messages::failed_assignment(&self.clone().into(), key)) }
+        if is_done || !throw {
+            Ok(is_done)
+        } else {
+            Err(messages::failed_assignment(&self.clone().into(), key))
+        }
     }
 
     /// Defines an own property that is writable, enumerable and configurable. A refusal is `false`.
@@ -120,9 +139,18 @@ impl JsObject {
         self.define_plain(&key.into(), value.into(), context)
     }
 
-    pub(crate) fn define_plain(&self, key: &PropertyKey, value: JsValue, context: &mut Context) -> JsResult<bool> {
+    pub(crate) fn define_plain(
+        &self,
+        key: &PropertyKey,
+        value: JsValue,
+        context: &mut Context,
+    ) -> JsResult<bool> {
         let Write::Unknown(value) = self.define_name(key, value) else { return Ok(true) };
-        self.__define_own_property__(key, SlotAttributes::PLAIN.describe(value, JsValue::undefined), &mut context.into())
+        self.__define_own_property__(
+            key,
+            SlotAttributes::PLAIN.describe(value, JsValue::undefined),
+            &mut context.into(),
+        )
     }
 
     /// As [`create_data_property`](Self::create_data_property), but a refusal is a `TypeError`.
@@ -134,7 +162,11 @@ impl JsObject {
         context: &mut Context,
     ) -> JsResult<bool> {
         let key = key.into();
-        if self.define_plain(&key, value.into(), context)? { Ok(true) } else { Err(messages::failed_definition(self, &key)) }
+        if self.define_plain(&key, value.into(), context)? {
+            Ok(true)
+        } else {
+            Err(messages::failed_definition(self, &key))
+        }
     }
 
     /// Defines a property as a class defines a method.
@@ -144,7 +176,8 @@ impl JsObject {
         value: V,
         context: &mut InternalMethodPropertyContext<'_>,
     ) -> JsResult<()> {
-        let property = (SlotAttributes::PLAIN - SlotAttributes::ENUMERABLE).describe(value.into(), JsValue::undefined);
+        let property =
+            (SlotAttributes::PLAIN - SlotAttributes::ENUMERABLE).describe(value.into(), JsValue::undefined);
         self.__define_own_property__(&key.into(), property, context).map(drop)
     }
 
@@ -155,7 +188,10 @@ impl JsObject {
         value: V,
         _: &mut Context,
     ) {
-        self.insert(key, (SlotAttributes::PLAIN - SlotAttributes::ENUMERABLE).describe(value.into(), JsValue::undefined));
+        self.insert(
+            key,
+            (SlotAttributes::PLAIN - SlotAttributes::ENUMERABLE).describe(value.into(), JsValue::undefined),
+        );
     }
 
     /// `Object.defineProperty`.
@@ -171,13 +207,19 @@ impl JsObject {
     }
 
     /// `delete self[key]` in strict code.
-    pub fn delete_property_or_throw<K: Into<PropertyKey>>(&self, key: K, context: &mut Context) -> JsResult<bool> {
+    pub fn delete_property_or_throw<K: Into<PropertyKey>>(
+        &self,
+        key: K,
+        context: &mut Context,
+    ) -> JsResult<bool> {
         let key = key.into();
         poll_if_index(&key, context)?;
         if self.__delete__(&key, &mut context.into())? {
             return Ok(true);
         }
-        Err(js_error!(TypeError: "Cannot delete property '{}' of {}", key, messages::describe(&self.clone().into())))
+        Err(
+            js_error!(TypeError: "Cannot delete property '{}' of {}", key, messages::describe(&self.clone().into())),
+        )
     }
 
     /// `key in self`.
@@ -193,7 +235,11 @@ impl JsObject {
     }
 
     /// The attributes of the own property `key`. No descriptor is made if the object is ordinary.
-    pub(crate) fn own_attributes(&self, key: &PropertyKey, context: &mut Context) -> JsResult<Option<SlotAttributes>> {
+    pub(crate) fn own_attributes(
+        &self,
+        key: &PropertyKey,
+        context: &mut Context,
+    ) -> JsResult<Option<SlotAttributes>> {
         if !self.intercepts_elements() {
             return Ok(self.properties().attributes(key));
         }
@@ -213,7 +259,12 @@ impl JsObject {
 
     /// Calls this function with `new`. It is its own new target, unless another is given.
     #[inline]
-    pub fn construct(&self, args: &[JsValue], new_target: Option<&Self>, context: &mut Context) -> JsResult<Self> {
+    pub fn construct(
+        &self,
+        args: &[JsValue],
+        new_target: Option<&Self>,
+        context: &mut Context,
+    ) -> JsResult<Self> {
         context.construct_object(self, args, new_target.unwrap_or(self))
     }
 
@@ -250,7 +301,10 @@ impl JsObject {
                 && !properties.elements().is_some_and(|elements| elements.any_has(level.excluded())));
         }
         for key in self.__own_property_keys__(context)? {
-            if self.own_attributes(&key, context)?.is_some_and(|attributes| attributes.intersects(level.excluded())) {
+            if self
+                .own_attributes(&key, context)?
+                .is_some_and(|attributes| attributes.intersects(level.excluded()))
+            {
                 return Ok(false);
             }
         }
@@ -280,16 +334,27 @@ impl JsObject {
         if species.is_null_or_undefined() {
             return Ok(default(context.intrinsics().constructors()).constructor());
         }
-        species.as_constructor().ok_or_else(|| js_error!(TypeError: "object.constructor[Symbol.species] is not a constructor"))
+        species
+            .as_constructor()
+            .ok_or_else(|| js_error!(TypeError: "object.constructor[Symbol.species] is not a constructor"))
     }
 
     /// The function `self[key]`, unless that is `undefined` or `null`.
-    pub(crate) fn get_method<K: Into<PropertyKey>>(&self, key: K, context: &mut Context) -> JsResult<Option<Self>> {
+    pub(crate) fn get_method<K: Into<PropertyKey>>(
+        &self,
+        key: K,
+        context: &mut Context,
+    ) -> JsResult<Option<Self>> {
         method_of(self.get(key, context)?)
     }
 
     /// `self[key](...args)`.
-    pub(crate) fn invoke<K: Into<PropertyKey>>(&self, key: K, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    pub(crate) fn invoke<K: Into<PropertyKey>>(
+        &self,
+        key: K,
+        args: &[JsValue],
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
         self.get(key, context)?.call(&self.clone().into(), args, context)
     }
 
@@ -300,7 +365,9 @@ impl JsObject {
             return Ok(self.is_array());
         }
         let mut object = self.clone();
-        while let Some((target, _)) = object.downcast_ref::<Proxy>().map(|proxy| proxy.try_data()).transpose()? {
+        while let Some((target, _)) =
+            object.downcast_ref::<Proxy>().map(|proxy| proxy.try_data()).transpose()?
+        {
             object = target;
         }
         Ok(object.is_array())
@@ -315,7 +382,8 @@ impl JsObject {
             let bound = function.downcast_ref::<BoundFunction>().map(|bound| bound.target_function().clone());
             let proxied = function.downcast_ref::<Proxy>().map(|proxy| proxy.try_data()).transpose()?;
             let Some(target) = bound.or(proxied.map(|(target, _)| target)) else {
-                let realm = function.downcast_ref::<NativeFunctionObject>().and_then(|native| native.realm.clone());
+                let realm =
+                    function.downcast_ref::<NativeFunctionObject>().and_then(|native| native.realm.clone());
                 return Ok(realm.unwrap_or_else(|| context.realm().clone()));
             };
             function = target;
@@ -330,19 +398,30 @@ impl JsValue {
         if let Some(object) = self.object_ref() {
             return object.get_by_key(&key, context);
         }
-        let may_be_own = self.is_string() && (matches!(key, PropertyKey::Index(_)) || key == PropertyKey::String(StaticJsStrings::LENGTH));
+        let may_be_own = self.is_string()
+            && (matches!(key, PropertyKey::Index(_)) || key == PropertyKey::String(StaticJsStrings::LENGTH));
         let holder = if may_be_own { self.to_object(context)? } else { self.base_class(context)? };
         holder.__get__(&key, self.clone(), &mut context.into())
     }
 
     /// The function `self[key]`, unless that is `undefined` or `null`.
-    pub(crate) fn get_method<K: Into<PropertyKey>>(&self, key: K, context: &mut Context) -> JsResult<Option<JsObject>> {
+    pub(crate) fn get_method<K: Into<PropertyKey>>(
+        &self,
+        key: K,
+        context: &mut Context,
+    ) -> JsResult<Option<JsObject>> {
         method_of(self.get_v(key, context)?)
     }
 
     /// The elements of an array-like. If `types` are given, each must have one of them.
-    pub(crate) fn create_list_from_array_like(&self, types: &[Type], context: &mut Context) -> JsResult<Vec<Self>> {
-        let list = self.as_object().ok_or_else(|| js_error!(TypeError: "CreateListFromArrayLike called on non-object"))?;
+    pub(crate) fn create_list_from_array_like(
+        &self,
+        types: &[Type],
+        context: &mut Context,
+    ) -> JsResult<Vec<Self>> {
+        let list = self
+            .as_object()
+            .ok_or_else(|| js_error!(TypeError: "CreateListFromArrayLike called on non-object"))?;
         let len = list.length_of_array_like(context)?;
         if len > MOST_ARGUMENTS {
             return Err(js_error!(RangeError: "Maximum call stack size exceeded"));
@@ -364,14 +443,21 @@ impl JsValue {
     }
 
     /// `self[key](...args)`.
-    pub(crate) fn invoke<K: Into<PropertyKey>>(&self, key: K, args: &[Self], context: &mut Context) -> JsResult<Self> {
+    pub(crate) fn invoke<K: Into<PropertyKey>>(
+        &self,
+        key: K,
+        args: &[Self],
+        context: &mut Context,
+    ) -> JsResult<Self> {
         self.get_v(key, context)?.call(self, args, context)
     }
 
     /// `value instanceof function`, without asking `function` for its `Symbol.hasInstance`.
     pub fn ordinary_has_instance(function: &Self, value: &Self, context: &mut Context) -> JsResult<bool> {
         let Some(function) = function.as_callable() else { return Ok(false) };
-        if let Some(target) = function.downcast_ref::<BoundFunction>().map(|bound| bound.target_function().clone()) {
+        if let Some(target) =
+            function.downcast_ref::<BoundFunction>().map(|bound| bound.target_function().clone())
+        {
             context.check_native_stack()?;
             return value.instance_of(&target.into(), context);
         }
@@ -379,7 +465,9 @@ impl JsValue {
         let prototype = function.get(PROTOTYPE, context)?;
         let Some(prototype) = prototype.object_ref() else {
             let prototype = messages::describe(&prototype);
-            return Err(js_error!(TypeError: "Function has non-object prototype '{}' in instanceof check", prototype));
+            return Err(
+                js_error!(TypeError: "Function has non-object prototype '{}' in instanceof check", prototype),
+            );
         };
         Prototypes::of(object).include(&prototype, context)
     }

@@ -17,7 +17,10 @@ use crate::{
 
 /// The value or the getter of `property`, and its setter.
 pub(super) fn values_of(property: &PropertyDescriptor) -> (JsValue, JsValue) {
-    (property.value().or(property.get()).cloned().unwrap_or_default(), property.set().cloned().unwrap_or_default())
+    (
+        property.value().or(property.get()).cloned().unwrap_or_default(),
+        property.set().cloned().unwrap_or_default(),
+    )
 }
 
 impl PropertyMap {
@@ -53,7 +56,11 @@ impl PropertyMap {
     /// The value or the getter of one of this object's properties.
     #[inline]
     pub(super) fn value_at(&self, slot: Slot) -> JsValue {
-        if slot.attributes.contains(SlotAttributes::COMPUTED) { self.compute(slot) } else { self.slot(slot.index) }
+        if slot.attributes.contains(SlotAttributes::COMPUTED) {
+            self.compute(slot)
+        } else {
+            self.slot(slot.index)
+        }
     }
 
     /// Adds or replaces a property, and tells whether it was there.
@@ -87,7 +94,13 @@ impl PropertyMap {
 
     /// Adds a property that the object does not have, and returns its slot.
     #[inline]
-    pub(super) fn add(&self, name: Name<'_>, attributes: SlotAttributes, naming: Naming, value: JsValue) -> u32 {
+    pub(super) fn add(
+        &self,
+        name: Name<'_>,
+        attributes: SlotAttributes,
+        naming: Naming,
+        value: JsValue,
+    ) -> u32 {
         let (shape, index) = self.shape.peek(|shape| shape.with(name, attributes, naming));
         self.reshape(shape);
         self.set_slot(index, value);
@@ -95,7 +108,14 @@ impl PropertyMap {
     }
 
     /// Replaces the property `name`, which is at `old`, by one that is stored in slots.
-    pub(super) fn redefine(&self, name: Name<'_>, old: Slot, attributes: SlotAttributes, value: JsValue, setter: JsValue) {
+    pub(super) fn redefine(
+        &self,
+        name: Name<'_>,
+        old: Slot,
+        attributes: SlotAttributes,
+        value: JsValue,
+        setter: JsValue,
+    ) {
         let mut slot = old;
         if old.attributes != attributes {
             let Some((shape, new)) = self.shape.get().reconfigured(name, attributes) else { return };
@@ -115,7 +135,8 @@ impl PropertyMap {
         if let PropertyKey::Index(index) = key {
             return self.elements().is_some_and(|elements| elements.remove(index.get()));
         }
-        let Some((name, slot)) = Name::of_key(key).and_then(|name| Some((name, self.shape.find(name)?))) else {
+        let Some((name, slot)) = Name::of_key(key).and_then(|name| Some((name, self.shape.find(name)?)))
+        else {
             return false;
         };
         self.clear(slot);
@@ -190,7 +211,8 @@ impl PropertyMap {
 
     fn reconfigure_length(&self, attributes: SlotAttributes) {
         let length = StaticJsStrings::LENGTH;
-        let changed = self.shape.get().reconfigured(Name::of_string(&length), attributes | SlotAttributes::COMPUTED);
+        let changed =
+            self.shape.get().reconfigured(Name::of_string(&length), attributes | SlotAttributes::COMPUTED);
         changed.into_iter().for_each(|(shape, _)| self.reshape(shape));
     }
 

@@ -100,7 +100,11 @@ impl PropertyMap {
     #[inline]
     pub(crate) fn slot(&self, index: u32) -> JsValue {
         // SAFETY: the index is within the capacity.
-        if (index as usize) < self.capacity() { unsafe { self.slot_unchecked(index) } } else { JsValue::undefined() }
+        if (index as usize) < self.capacity() {
+            unsafe { self.slot_unchecked(index) }
+        } else {
+            JsValue::undefined()
+        }
     }
 
     /// Whether the slot `index` holds the very word of `value`.
@@ -165,11 +169,15 @@ impl PropertyMap {
         let (capacity, coded) = if capacity <= LARGEST_EXACT_CAPACITY {
             (capacity, capacity)
         } else {
-            (capacity.next_power_of_two(), LARGEST_EXACT_CAPACITY + capacity.next_power_of_two().ilog2() as usize)
+            (
+                capacity.next_power_of_two(),
+                LARGEST_EXACT_CAPACITY + capacity.next_power_of_two().ilog2() as usize,
+            )
         };
         let (old, old_capacity, link) = (self.slots.get(), self.capacity(), self.linked_elements());
         let has_link = (self.flags.get() | new_flags).contains(Flags::LINKS_ELEMENTS);
-        let slots = block::allocate((capacity + usize::from(has_link)) * size_of::<JsValue>()).cast::<JsValue>();
+        let slots =
+            block::allocate((capacity + usize::from(has_link)) * size_of::<JsValue>()).cast::<JsValue>();
         let mut kept = kept.filter(|index| (*index as usize) < old_capacity);
         // SAFETY: the block has room for the slots and the link. Each value is moved once, and those that stay
         // behind need no drop.
@@ -227,7 +235,11 @@ impl PropertyMap {
 
     pub(super) fn elements_or_new(&self) -> &Elements {
         self.elements().unwrap_or_else(|| {
-            self.move_slots(self.capacity(), 0..self.capacity() as u32, Flags::LINKS_ELEMENTS | Flags::OWNS_ELEMENTS);
+            self.move_slots(
+                self.capacity(),
+                0..self.capacity() as u32,
+                Flags::LINKS_ELEMENTS | Flags::OWNS_ELEMENTS,
+            );
             let elements = block::allocate(size_of::<Elements>()).cast::<Elements>();
             // SAFETY: the block is new, and `move_slots` left room for the link.
             unsafe {

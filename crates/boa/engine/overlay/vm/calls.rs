@@ -11,9 +11,7 @@ use thin_vec::ThinVec;
 use super::{CallFrame, CallFrameFlags, CodeBlock, CompletionRecord, Vm};
 use crate::{
     Context, JsExpect, JsNativeError, JsObject, JsResult, JsValue,
-    builtins::{
-        function::{OrdinaryFunction, ThisMode},
-    },
+    builtins::function::{OrdinaryFunction, ThisMode},
     context::intrinsics::StandardConstructors,
     environments::{FunctionSlots, ThisBindingStatus},
     host::native_stack,

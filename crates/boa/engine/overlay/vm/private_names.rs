@@ -11,6 +11,8 @@ use crate::{
     js_error,
 };
 
+thread_local!(static CACHES: [crate::object::PropertyCache; 2] = Default::default());
+
 /// A private name of one class.
 #[derive(Clone, Debug, Trace, Finalize)]
 pub struct PrivateName {
@@ -37,7 +39,8 @@ impl PrivateName {
     pub(crate) fn new(text: JsString, class: usize) -> Self {
         thread_local!(static NAMES: RefCell<HashMap<(JsString, usize), [JsSymbol; 4]>> = RefCell::default());
         let make = || [(); 4].map(|()| JsSymbol::new_private(text.clone()));
-        let symbols = NAMES.with_borrow_mut(|names| names.entry((text.clone(), class)).or_insert_with(make).clone());
+        let symbols =
+            NAMES.with_borrow_mut(|names| names.entry((text.clone(), class)).or_insert_with(make).clone());
         Self { text, symbols }
     }
 }
@@ -69,21 +72,29 @@ impl JsObject {
         name.symbols.iter().find_map(|symbol| self.hidden(symbol))
     }
 
-    pub(crate) fn private_field_add(&self, name: &PrivateName, value: JsValue, context: &mut Context) -> JsResult<()> {
+    pub(crate) fn private_field_add(
+        &self,
+        name: &PrivateName,
+        value: JsValue,
+        context: &mut Context,
+    ) -> JsResult<()> {
         self.add_private_once(&name.symbols[0], value, context)
     }
 
     fn add_private_once(&self, symbol: &JsSymbol, value: JsValue, context: &mut Context) -> JsResult<()> {
         context.host_hooks().ensure_can_add_private_element(self, context)?;
-        if self.hidden(symbol).is_some() {
+        if !CACHES.with(|[add, _]| add.add_private(self, &symbol.clone().into(), value)) {
             return Err(js_error!(TypeError: "Cannot initialize a private member twice on the same object"));
         }
-        self.set_hidden(symbol, value);
         Ok(())
     }
 
     pub(crate) fn private_get(&self, name: &PrivateName, context: &mut Context) -> JsResult<JsValue> {
-        match name.symbols.each_ref().map(|symbol| self.hidden(symbol)) {
+        match name
+            .symbols
+            .each_ref()
+            .map(|symbol| CACHES.with(|[_, get]| get.get_private(self, &symbol.clone().into())))
+        {
             [Some(value), ..] | [_, Some(value), ..] => Ok(value),
             [.., Some(getter), _] => getter.call(&self.clone().into(), &[], context),
             [.., Some(_)] => Err(js_error!(TypeError: "private property was defined without a getter")),
@@ -91,9 +102,20 @@ impl JsObject {
         }
     }
 
-    pub(crate) fn private_set(&self, name: &PrivateName, value: JsValue, context: &mut Context) -> JsResult<()> {
-        match name.symbols.each_ref().map(|symbol| self.hidden(symbol)) {
-            [Some(_), ..] => self.set_hidden(&name.symbols[0], value),
+    pub(crate) fn private_set(
+        &self,
+        name: &PrivateName,
+        value: JsValue,
+        context: &mut Context,
+    ) -> JsResult<()> {
+        match name
+            .symbols
+            .each_ref()
+            .map(|symbol| CACHES.with(|[_, get]| get.get_private(self, &symbol.clone().into())))
+        {
+            [Some(_), ..] => {
+                _ = CACHES.with(|[_, set]| set.set_private(self, &name.symbols[0].clone().into(), value))
+            }
             [.., Some(setter)] => _ = setter.call(&self.clone().into(), &[value], context)?,
             [None, None, None, None] => return Err(messages::undeclared_private(&name.text, true)),
             _ => return Err(js_error!(TypeError: "private member is not writable")),
@@ -101,7 +123,11 @@ impl JsObject {
         Ok(())
     }
 
-    pub(crate) fn initialize_instance_elements(&self, constructor: &Self, context: &mut Context) -> JsResult<()> {
+    pub(crate) fn initialize_instance_elements(
+        &self,
+        constructor: &Self,
+        context: &mut Context,
+    ) -> JsResult<()> {
         let class = constructor.downcast_ref::<OrdinaryFunction>().js_expect("a class is a function")?;
         let (methods, fields) = (class.get_private_methods().to_vec(), class.get_fields().to_vec());
         drop(class);

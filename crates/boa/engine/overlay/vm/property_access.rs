@@ -1,9 +1,7 @@
 //! Reading and assigning properties, when the interpreter's fast paths do not apply.
 
 use super::{InlineCache, messages};
-use crate::{
-    Context, JsObject, JsResult, JsValue, js_string, property::PropertyKey,
-};
+use crate::{Context, JsObject, JsResult, JsValue, js_string, property::PropertyKey};
 
 impl Context {
     /// Runs `operation` with one of the running function's inline caches.

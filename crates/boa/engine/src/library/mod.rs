@@ -24,12 +24,14 @@ pub(crate) mod weak_symbols;
 use boa_gc::{Finalize, Trace};
 
 use crate::Context;
+use crate::object::shape::template::ObjectTemplate;
 use crate::realm::Realm;
 
 /// What these builtins keep for each realm.
 #[derive(Trace, Finalize)]
 pub(crate) struct Library {
     arrays: array::Arrays,
+    pub(crate) data_descriptor: ObjectTemplate,
     disposal: dispose::Disposal,
     iterators: iteration::Iterators,
     regexps: regexp::RegExps,
@@ -40,6 +42,7 @@ pub(crate) fn install(realm: &Realm) -> Library {
     string::install(realm);
     Library {
         arrays: array::install(realm),
+        data_descriptor: crate::builtins::object::descriptors::data_template(realm),
         disposal: dispose::install(realm),
         iterators: iteration::install(realm),
         regexps: regexp::install(realm),

@@ -35,6 +35,9 @@ impl Prototypes {
     /// Whether `prototype` is one of them.
     #[inline]
     pub(crate) fn include(mut self, prototype: &JsObject, context: &mut Context) -> JsResult<bool> {
+        if let Some(known) = self.reached.inherits_from(prototype) {
+            return Ok(known);
+        }
         while let Some(next) = self.next(context)? {
             if next == prototype {
                 return Ok(true);

@@ -1,5 +1,6 @@
 //! Tests of Coil's changes to the engine, through its public API.
 
+mod elements;
 mod host;
 mod inline_caches;
 mod interpreter;
@@ -7,6 +8,7 @@ mod interrupts;
 mod memory;
 mod native_stack;
 mod native_values;
+mod shapes;
 
 use boa_engine::{Context, JsResult, JsValue, Source};
 

@@ -89,16 +89,35 @@ pub(crate) fn find_via_predicate(
     Ok(((-1).into(), JsValue::undefined()))
 }
 
-fn find(direction: Direction, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<(JsValue, JsValue)> {
+fn find(
+    direction: Direction,
+    this: &JsValue,
+    args: &[JsValue],
+    context: &mut Context,
+) -> JsResult<(JsValue, JsValue)> {
     let List { object, len } = List::of(this, context)?;
-    find_via_predicate(&object, len, direction, args.get_or_undefined(0), args.get_or_undefined(1), context, "")
+    find_via_predicate(
+        &object,
+        len,
+        direction,
+        args.get_or_undefined(0),
+        args.get_or_undefined(1),
+        context,
+        "",
+    )
 }
 
 #[inline(always)]
-fn reduce(direction: Direction, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+fn reduce(
+    direction: Direction,
+    this: &JsValue,
+    args: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let list = List::of(this, context)?;
     let (function, mut total) = (callable(args.get_or_undefined(0))?, args.get(1).cloned());
-    let mut args = [JsValue::undefined(), JsValue::undefined(), JsValue::undefined(), list.object.clone().into()];
+    let mut args =
+        [JsValue::undefined(), JsValue::undefined(), JsValue::undefined(), list.object.clone().into()];
     for index in direction.indices(list.len) {
         let Some(element) = list.element(index, context)? else { continue };
         total = Some(match total {
@@ -195,7 +214,11 @@ impl Array {
         Ok(find(Direction::Descending, this, args, context)?.1)
     }
 
-    pub(super) fn find_last_index(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    pub(super) fn find_last_index(
+        this: &JsValue,
+        args: &[JsValue],
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
         Ok(find(Direction::Descending, this, args, context)?.0)
     }
 
@@ -210,14 +233,16 @@ impl Array {
     pub(super) fn flat(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         let (list, depth) = (List::of(this, context)?, args.get_or_undefined(0));
         let depth = if depth.is_undefined() { 1 } else { integer(depth, context)? };
-        let mut flattened = Flattened { result: Self::array_species_create(&list.object, 0, context)?, len: 0 };
+        let mut flattened =
+            Flattened { result: Self::array_species_create(&list.object, 0, context)?, len: 0 };
         flattened.add_all(&list, depth, context)?;
         Ok(flattened.result.into())
     }
 
     pub(super) fn flat_map(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         let (list, mut callback) = Callback::of_method(this, args, context)?;
-        let mut flattened = Flattened { result: Self::array_species_create(&list.object, 0, context)?, len: 0 };
+        let mut flattened =
+            Flattened { result: Self::array_species_create(&list.object, 0, context)?, len: 0 };
         for index in 0..list.len {
             if let Some(element) = list.element(index, context)? {
                 flattened.add(callback.call(element, index, context)?, 1, context)?;

@@ -19,7 +19,9 @@ pub(super) fn construct(new_target: &JsValue, args: &[JsValue], context: &mut Co
         Some(get_prototype_from_constructor(new_target, StandardConstructors::array, context)?)
     };
     match args {
-        [length] if length.is_number() => Array::array_create(valid_length(length, context)?.into(), prototype, context),
+        [length] if length.is_number() => {
+            Array::array_create(valid_length(length, context)?.into(), prototype, context)
+        }
         _ if prototype.is_none() => Ok(Array::from_values(args.iter().cloned(), context)),
         _ => {
             let array = Array::array_create(0, prototype, context)?;
@@ -31,7 +33,9 @@ pub(super) fn construct(new_target: &JsValue, args: &[JsValue], context: &mut Co
 
 #[inline]
 fn is_intrinsic(constructor: &JsValue, context: &Context) -> bool {
-    constructor.object_ref().is_some_and(|object| *object == context.intrinsics().constructors().array().constructor())
+    constructor
+        .object_ref()
+        .is_some_and(|object| *object == context.intrinsics().constructors().array().constructor())
 }
 
 /// What `new this(len)` makes, or `new this()` without a length. It is a plain array if `this` is no constructor.
@@ -45,18 +49,28 @@ fn construct_from(this: &JsValue, len: Option<u64>, context: &mut Context) -> Js
 impl Array {
     /// An array of `length` holes.
     #[inline]
-    pub(crate) fn array_create(length: u64, prototype: Option<JsObject>, context: &mut Context) -> JsResult<JsObject> {
+    pub(crate) fn array_create(
+        length: u64,
+        prototype: Option<JsObject>,
+        context: &mut Context,
+    ) -> JsResult<JsObject> {
         let length = u32::try_from(length).map_err(|_| js_error!(RangeError: "Invalid array length"))?;
         let array = match prototype {
             Some(prototype) => JsObject::from_proto_and_data(prototype, Self),
             // A few holes are stored, so that their room is in the array's own allocation.
-            None => Self::from_values(iter::repeat_n(JsValue::UNINITIALIZED, if length <= 8 { length as usize } else { 0 }), context),
+            None => Self::from_values(
+                iter::repeat_n(JsValue::UNINITIALIZED, if length <= 8 { length as usize } else { 0 }),
+                context,
+            ),
         };
         array.properties().elements().map(|elements| elements.set_length(length));
         Ok(array)
     }
 
-    pub(crate) fn create_array_from_list(values: impl IntoIterator<Item = JsValue>, context: &Context) -> JsObject {
+    pub(crate) fn create_array_from_list(
+        values: impl IntoIterator<Item = JsValue>,
+        context: &Context,
+    ) -> JsObject {
         let mut values = values.into_iter();
         // The number that is certain gets its room at once.
         let certain = (0..values.size_hint().0).map(|_| values.next().unwrap_or_default());
@@ -67,7 +81,11 @@ impl Array {
 
     /// The array of `length` holes that a method of `original` returns.
     #[inline]
-    pub(crate) fn array_species_create(original: &JsObject, length: u64, context: &mut Context) -> JsResult<JsObject> {
+    pub(crate) fn array_species_create(
+        original: &JsObject,
+        length: u64,
+        context: &mut Context,
+    ) -> JsResult<JsObject> {
         if has_default_species(original, context) || !original.is_array_abstract()? {
             return Self::array_create(length, None, context);
         }
@@ -75,7 +93,11 @@ impl Array {
     }
 
     pub(super) fn is_array(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
-        Ok(args.get_or_undefined(0).object_ref().map_or(Ok(false), |object| object.is_array_abstract())?.into())
+        Ok(args
+            .get_or_undefined(0)
+            .object_ref()
+            .map_or(Ok(false), |object| object.is_array_abstract())?
+            .into())
     }
 
     pub(super) fn of(this: &JsValue, items: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -92,7 +114,9 @@ impl Array {
         }
         if items.is_null_or_undefined() {
             let name = if items.is_null() { "object null" } else { "undefined" };
-            return Err(js_error!(TypeError: "{} is not iterable (cannot read property Symbol(Symbol.iterator))", name));
+            return Err(
+                js_error!(TypeError: "{} is not iterable (cannot read property Symbol(Symbol.iterator))", name),
+            );
         }
         let add = |result: &JsObject, index: u64, mut value: JsValue, context: &mut Context| {
             if let Some(mapper) = mapper.object_ref() {
@@ -127,9 +151,11 @@ fn create_by_species(original: &JsObject, length: u64, context: &mut Context) ->
     let mut species = original.get(CONSTRUCTOR, context)?;
     if let Some(constructor) = species.as_object() {
         // Another realm's arrays make this realm's.
-        let realm = constructor.is_constructor().then(|| constructor.get_function_realm(context)).transpose()?;
+        let realm =
+            constructor.is_constructor().then(|| constructor.get_function_realm(context)).transpose()?;
         let is_foreign = realm.is_some_and(|realm| {
-            realm != *context.realm() && constructor == realm.intrinsics().constructors().array().constructor()
+            realm != *context.realm()
+                && constructor == realm.intrinsics().constructors().array().constructor()
         });
         species = if is_foreign { JsValue::null() } else { constructor.get(JsSymbol::species(), context)? };
         if species.is_null() {

@@ -26,7 +26,13 @@ impl List {
         set_length(&result, count, context).map(|()| result)
     }
 
-    fn copy_to(&self, result: &JsObject, first: u64, range: Range<u64>, context: &mut Context) -> JsResult<()> {
+    fn copy_to(
+        &self,
+        result: &JsObject,
+        first: u64,
+        range: Range<u64>,
+        context: &mut Context,
+    ) -> JsResult<()> {
         for (to, from) in (first..).zip(range) {
             if let Some(element) = self.element(from, context)? {
                 define(result, to, element, context)?;
@@ -38,7 +44,11 @@ impl List {
 
 /// A plain array of `len` elements, each of which `element` gives.
 #[inline(always)]
-fn tabulate(len: u64, context: &mut Context, element: impl Fn(u64, &mut Context) -> JsResult<JsValue>) -> JsResult<JsValue> {
+fn tabulate(
+    len: u64,
+    context: &mut Context,
+    element: impl Fn(u64, &mut Context) -> JsResult<JsValue>,
+) -> JsResult<JsValue> {
     let result = Array::array_create(len, None, context)?;
     (0..len).try_for_each(|index| define(&result, index, element(index, context)?, context))?;
     Ok(result.into())
@@ -49,7 +59,9 @@ fn tabulate(len: u64, context: &mut Context, element: impl Fn(u64, &mut Context)
 fn plain_part(item: &JsObject) -> Option<Option<&Elements>> {
     matches!(item.read_name(&JsSymbol::is_concat_spreadable().into()), Read::Missing).then_some(())?;
     match item.properties().array_elements() {
-        Some(elements) if elements.is_laid_out() && item.properties().shape.inherits_no_elements() => Some(Some(elements)),
+        Some(elements) if elements.is_laid_out() && item.properties().shape.inherits_no_elements() => {
+            Some(Some(elements))
+        }
         Some(_) => None,
         None => Some(None),
     }
@@ -90,7 +102,9 @@ impl Array {
 
     pub(crate) fn concat(this: &JsValue, items: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         let first = this.to_object(context)?;
-        if let Some(result) = has_default_species(&first, context).then(|| concat_plainly(this, items, context)).flatten() {
+        if let Some(result) =
+            has_default_species(&first, context).then(|| concat_plainly(this, items, context)).flatten()
+        {
             return Ok(result.into());
         }
         let (result, mut len) = (Self::array_species_create(&first, 0, context)?, 0);

@@ -3,7 +3,8 @@
 use crate::{
     Context, JsObject, JsResult, JsValue, js_error,
     object::internal_methods::{
-        InternalMethodPropertyContext, InternalObjectMethods, ORDINARY_INTERNAL_METHODS, ordinary_define_own_property,
+        InternalMethodPropertyContext, InternalObjectMethods, ORDINARY_INTERNAL_METHODS,
+        ordinary_define_own_property,
     },
     property::{PropertyDescriptor, PropertyKey},
     string::StaticJsStrings,
@@ -29,10 +30,15 @@ fn define_own_property(
         .maybe_enumerable(change.enumerable())
         .maybe_configurable(change.configurable());
     // A permanent element stops the length from shrinking all the way.
-    Ok(ordinary_define_own_property(array, key, change.build(), context)? && array.array_length() == Some(length))
+    Ok(ordinary_define_own_property(array, key, change.build(), context)?
+        && array.array_length() == Some(length))
 }
 
 pub(super) fn valid_length(value: &JsValue, context: &mut Context) -> JsResult<u32> {
     let length = value.to_u32(context)?;
-    if f64::from(length) == value.to_number(context)? { Ok(length) } else { Err(js_error!(RangeError: "Invalid array length")) }
+    if f64::from(length) == value.to_number(context)? {
+        Ok(length)
+    } else {
+        Err(js_error!(RangeError: "Invalid array length"))
+    }
 }

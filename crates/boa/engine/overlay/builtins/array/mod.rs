@@ -61,7 +61,8 @@ impl IntrinsicObject for Array {
             BuiltInBuilder::callable_with_object(realm, function.into(), body).name(name).build()
         };
         let values = intrinsic(objects.array_prototype_values(), js_string!("values"), Self::values);
-        let to_string = intrinsic(objects.array_prototype_to_string(), js_string!("toString"), Self::to_string);
+        let to_string =
+            intrinsic(objects.array_prototype_to_string(), js_string!("toString"), Self::to_string);
         let species = BuiltInBuilder::callable(realm, |this, _, _| Ok(this.clone()));
         let species = species.name(js_string!("get [Symbol.species]")).build();
 
@@ -120,7 +121,8 @@ impl BuiltInConstructor for Array {
     const PROTOTYPE_STORAGE_SLOTS: usize = 41;
     const CONSTRUCTOR_STORAGE_SLOTS: usize = 6;
     const CONSTRUCTOR_ARGUMENTS: usize = 1;
-    const STANDARD_CONSTRUCTOR: fn(&StandardConstructors) -> &StandardConstructor = StandardConstructors::array;
+    const STANDARD_CONSTRUCTOR: fn(&StandardConstructors) -> &StandardConstructor =
+        StandardConstructors::array;
 
     fn constructor(new_target: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         construct::construct(new_target, args, context).map(Into::into)
@@ -137,7 +139,11 @@ impl Array {
     }
 
     fn entries(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-        Ok(ArrayIterator::create_array_iterator(this.to_object(context)?, PropertyNameKind::KeyAndValue, context))
+        Ok(ArrayIterator::create_array_iterator(
+            this.to_object(context)?,
+            PropertyNameKind::KeyAndValue,
+            context,
+        ))
     }
 
     pub(crate) fn to_string(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -194,7 +200,7 @@ impl List {
 
     #[inline(always)]
     fn stored(&self, index: u64) -> Option<JsValue> {
-        self.object.properties().array_elements()?.get(index.try_into().ok()?)
+        self.object.try_element(index.try_into().ok()?)
     }
 
     /// The element `index`, unless that is a hole.
@@ -223,14 +229,16 @@ impl List {
     #[inline(always)]
     fn readable(&self) -> Option<&crate::object::Elements> {
         let properties = self.object.properties();
-        let elements = properties.array_elements().filter(|elements| u64::from(elements.length()) == self.len)?;
+        let elements =
+            properties.array_elements().filter(|elements| u64::from(elements.length()) == self.len)?;
         (elements.is_dense() && properties.shape.inherits_no_elements()).then_some(elements)
     }
 
     /// The stored elements, if they can also be changed freely, and each index has a place in their run.
     #[inline(always)]
     fn movable(&self) -> Option<&crate::object::Elements> {
-        let elements = self.object.open_elements().filter(|elements| u64::from(elements.length()) == self.len)?;
+        let elements =
+            self.object.open_elements().filter(|elements| u64::from(elements.length()) == self.len)?;
         (elements.is_laid_out() || elements.lay_out()).then_some(elements)
     }
 }
@@ -247,7 +255,11 @@ fn define(result: &JsObject, index: u64, mut value: JsValue, context: &mut Conte
 
 #[inline]
 fn set_length(array: &JsObject, len: u64, context: &mut Context) -> JsResult<()> {
-    if array.open_elements().zip(u32::try_from(len).ok()).is_some_and(|(elements, len)| elements.set_length(len)) {
+    if array
+        .open_elements()
+        .zip(u32::try_from(len).ok())
+        .is_some_and(|(elements, len)| elements.set_length(len))
+    {
         return Ok(());
     }
     array.set(StaticJsStrings::LENGTH, len, true, context).map(drop)

@@ -24,14 +24,19 @@ impl List {
     fn replace(&self, range: Range<u64>, items: &[JsValue], context: &mut Context) -> JsResult<u64> {
         let items_end = range.start + items.len() as u64;
         let new_len = check_length(items_end + (self.len - range.end))?;
-        if self.movable().is_some_and(|elements| elements.splice(range.start as usize..range.end as usize, items)) {
+        if self
+            .movable()
+            .is_some_and(|elements| elements.splice(range.start as usize..range.end as usize, items))
+        {
             return Ok(new_len);
         }
         if items_end != range.end {
             self.move_elements(range.end, items_end, self.len - range.end, context)?;
         }
         (new_len..self.len).rev().try_for_each(|index| self.set(index, None, context))?;
-        (range.start..).zip(items).try_for_each(|(index, item)| self.set(index, Some(item.clone()), context))?;
+        (range.start..)
+            .zip(items)
+            .try_for_each(|(index, item)| self.set(index, Some(item.clone()), context))?;
         set_length(&self.object, new_len, context).map(|()| new_len)
     }
 
@@ -48,7 +53,12 @@ impl List {
     }
 
     /// The range that the first two arguments of `splice` or `toSpliced` stand for.
-    pub(super) fn spliced_range(&self, start: Option<&JsValue>, count: Option<&JsValue>, context: &mut Context) -> JsResult<Range<u64>> {
+    pub(super) fn spliced_range(
+        &self,
+        start: Option<&JsValue>,
+        count: Option<&JsValue>,
+        context: &mut Context,
+    ) -> JsResult<Range<u64>> {
         let Some(start) = start.or(count.map(|_| const { &JsValue::undefined() })) else { return Ok(0..0) };
         let start = Array::get_relative_start(context, start, self.len)?;
         let count = count.map_or(Ok(i64::MAX), |count| integer(count, context))?;

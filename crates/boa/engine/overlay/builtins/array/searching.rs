@@ -16,7 +16,9 @@ fn position(run: &[JsValue], wanted: &JsValue, from_end: bool) -> Option<usize> 
     if let Some(number) = wanted.number() {
         // A whole number may be stored in either of two ways. No other word is a float that equals it.
         let narrow = bits(&JsValue::new(number + 0.0).narrowed());
-        search(run, from_end, |value| (bits(value) == narrow && !number.is_nan()) || f64::from_bits(bits(value)) == number)
+        search(run, from_end, |value| {
+            (bits(value) == narrow && !number.is_nan()) || f64::from_bits(bits(value)) == number
+        })
     } else if let Some(text) = wanted.string_ref() {
         search(run, from_end, |value| value.string_ref().is_some_and(|other| *other == *text))
     } else if wanted.is_bigint() {
@@ -32,7 +34,13 @@ fn part(run: &[JsValue], range: Range<u64>) -> &[JsValue] {
 }
 
 #[inline(always)]
-fn index_in(list: &List, range: Range<u64>, wanted: &JsValue, from_end: bool, context: &mut Context) -> JsResult<JsValue> {
+fn index_in(
+    list: &List,
+    range: Range<u64>,
+    wanted: &JsValue,
+    from_end: bool,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     if let Some(elements) = list.readable() {
         let found = elements.peek(|run| position(part(run, range.clone()), wanted, from_end));
         return Ok(found.map_or((-1).into(), |offset| (range.start + offset as u64).into()));
@@ -49,14 +57,16 @@ fn index_in(list: &List, range: Range<u64>, wanted: &JsValue, from_end: bool, co
 /// The indices from the second argument on. That is not looked at if there are none.
 #[inline(always)]
 fn range_from(list: &List, args: &[JsValue], context: &mut Context) -> JsResult<Range<u64>> {
-    let start = args.get(1).filter(|_| list.len > 0).map(|start| Array::get_relative_start(context, start, list.len));
+    let start =
+        args.get(1).filter(|_| list.len > 0).map(|start| Array::get_relative_start(context, start, list.len));
     Ok(start.unwrap_or(Ok(0))?..list.len)
 }
 
 impl Array {
     pub(crate) fn at(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         let list = List::of(this, context)?;
-        list.index(args.get_or_undefined(0), context)?.map_or(Ok(JsValue::undefined()), |index| list.get(index, context))
+        list.index(args.get_or_undefined(0), context)?
+            .map_or(Ok(JsValue::undefined()), |index| list.get(index, context))
     }
 
     pub(crate) fn index_of(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -64,7 +74,11 @@ impl Array {
         index_in(&list, range_from(&list, args, context)?, args.get_or_undefined(0), false, context)
     }
 
-    pub(crate) fn last_index_of(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    pub(crate) fn last_index_of(
+        this: &JsValue,
+        args: &[JsValue],
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
         let list = List::of(this, context)?;
         let end = match args.get(1).filter(|_| list.len > 0).map(|last| integer(last, context)).transpose()? {
             Some(last @ ..0) => list.len.saturating_add_signed(last + 1),

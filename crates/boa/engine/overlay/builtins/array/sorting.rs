@@ -25,7 +25,11 @@ impl List {
         }
         let mut values = Vec::new();
         for index in 0..self.len {
-            values.extend(if skips_holes { self.element(index, context)? } else { Some(self.get(index, context)?) });
+            values.extend(if skips_holes {
+                self.element(index, context)?
+            } else {
+                Some(self.get(index, context)?)
+            });
             check_count(values.len())?;
         }
         Ok(values)
@@ -33,7 +37,11 @@ impl List {
 }
 
 /// Sorts by `comparator`, or else as strings. `undefined` goes last, and is never compared.
-fn sort_values(values: &mut Vec<JsValue>, comparator: Option<JsObject>, context: &mut Context) -> JsResult<()> {
+fn sort_values(
+    values: &mut Vec<JsValue>,
+    comparator: Option<JsObject>,
+    context: &mut Context,
+) -> JsResult<()> {
     let count = values.len();
     values.retain(|value| !value.is_undefined());
     if let Some(comparator) = comparator {

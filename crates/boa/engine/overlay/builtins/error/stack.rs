@@ -6,14 +6,9 @@ use boa_gc::{Finalize, Trace};
 
 use super::{Error, call_site};
 use crate::{
-    Context, JsArgs, JsData, JsObject, JsResult, JsString, JsValue, NativeFunction,
-    builtins::Array,
-    js_error, js_string,
-    native_function::NativeFunctionPointer,
-    object::JsFunction,
-    property::PropertyDescriptor,
-    realm::Realm,
-    vm::TraceFrame,
+    Context, JsArgs, JsData, JsObject, JsResult, JsString, JsValue, NativeFunction, builtins::Array,
+    js_error, js_string, native_function::NativeFunctionPointer, object::JsFunction,
+    property::PropertyDescriptor, realm::Realm, vm::TraceFrame,
 };
 
 /// No class has this id, so no script can name the field.

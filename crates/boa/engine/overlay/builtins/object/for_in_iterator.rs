@@ -8,9 +8,9 @@ use rustc_hash::FxHashSet;
 
 use crate::builtins::Proxy;
 use crate::library::iteration::Step;
-use crate::object::shape::{Keys, slot::SlotAttributes};
 use crate::object::Elements;
 use crate::object::internal_methods::InternalMethodPropertyContext;
+use crate::object::shape::{Keys, slot::SlotAttributes};
 use crate::property::PropertyKey;
 use crate::{Context, JsData, JsObject, JsResult, JsValue, js_error};
 
@@ -44,7 +44,8 @@ impl ForIn {
         } else {
             (all_keys(object, context)?, None)
         };
-        let state = Self { object: object.clone(), keys: keys.into_iter(), names, next_name: 0, shape: shape.id() };
+        let state =
+            Self { object: object.clone(), keys: keys.into_iter(), names, next_name: 0, shape: shape.id() };
         Ok(JsObject::with_shape(context.root_shape().shape(), state, std::iter::empty()))
     }
 

@@ -19,8 +19,8 @@ pub(crate) const MOST_ELEMENTS: usize = (1 << 27) - 2;
 /// Up to this `length`, an array that was given one is expected to be filled, as in V8.
 const LONGEST_EXPECTED: u32 = 1 << 25;
 
-/// A store this far past the end makes the elements sparse.
-const WIDEST_GAP: u32 = 1024;
+/// A shorter run may be nearly all holes.
+const SHORTEST_THIN_RUN: u32 = 1024;
 
 /// The parts of [`Elements::state`]. `FRONT` is the room before the first element.
 const FRONT: u32 = (1 << 28) - 1;
@@ -56,7 +56,13 @@ impl Elements {
     #[inline(always)]
     pub(super) unsafe fn in_room(start: NonNull<JsValue>, capacity: usize) -> Self {
         let zero = || Cell::new(0);
-        Self { start: Cell::new(start), len: zero(), capacity: Cell::new(capacity as u32), length: zero(), state: zero() }
+        Self {
+            start: Cell::new(start),
+            len: zero(),
+            capacity: Cell::new(capacity as u32),
+            length: zero(),
+            state: zero(),
+        }
     }
 
     #[inline(always)]
@@ -160,7 +166,13 @@ impl Elements {
     }
 
     /// Adds or replaces an element. Fails if there would be too many.
-    pub(super) fn put(&self, index: u32, attributes: SlotAttributes, value: JsValue, setter: JsValue) -> Result<(), JsValue> {
+    pub(super) fn put(
+        &self,
+        index: u32,
+        attributes: SlotAttributes,
+        value: JsValue,
+        setter: JsValue,
+    ) -> Result<(), JsValue> {
         if self.is_dense() && attributes == self.dense_attributes() {
             return self.put_dense(index, value);
         }
@@ -199,8 +211,8 @@ impl Elements {
     fn grow_and_put(&self, index: u32, value: JsValue) -> Result<(), JsValue> {
         let (len, length) = (self.len.get(), self.length.get());
         let has_room = if index < length && length <= LONGEST_EXPECTED {
-            self.try_reserve_exact(length as usize)
-        } else if index > len && self.would_be_thin(index) {
+            self.try_reserve_exact(length.max(len + len / 2) as usize)
+        } else if self.would_be_thin(index) {
             return self.put_sparse(index, sparse::Entry::new(self.dense_attributes(), value));
         } else {
             self.try_reserve(index as usize + 1)
@@ -210,10 +222,10 @@ impl Elements {
 
     /// Whether a run up to `index`, which is past its end, would be nearly all holes.
     fn would_be_thin(&self, index: u32) -> bool {
-        let count = || self.peek(|run| run.iter().filter(|value| !value.is_uninitialized()).count());
-        index - self.len.get() >= WIDEST_GAP
-            || index as usize >= MOST_ELEMENTS
-            || (index > 4 * WIDEST_GAP && count() < index as usize / 16)
+        let enough = index as usize / 16;
+        let has_enough =
+            |run: &[JsValue]| run.iter().filter(|value| !value.is_uninitialized()).nth(enough).is_some();
+        index >= SHORTEST_THIN_RUN && !self.peek(has_enough)
     }
 
     /// Makes the run `len` long, if it is shorter.
@@ -235,7 +247,9 @@ impl Elements {
         match self.table() {
             Some(table) => table.borrow_mut().remove(index).is_some(),
             // SAFETY: the place holds a value.
-            None => self.occupied(index).map(|place| unsafe { place.replace(JsValue::UNINITIALIZED) }).is_some(),
+            None => {
+                self.occupied(index).map(|place| unsafe { place.replace(JsValue::UNINITIALIZED) }).is_some()
+            }
         }
     }
 
@@ -265,7 +279,10 @@ impl Elements {
         if let Some(count) = self.len.get().checked_sub(len) {
             self.len.set(len);
             // SAFETY: these values were in the run, and no longer are.
-            unsafe { NonNull::slice_from_raw_parts(self.start.get().add(len as usize), count as usize).drop_in_place() };
+            unsafe {
+                NonNull::slice_from_raw_parts(self.start.get().add(len as usize), count as usize)
+                    .drop_in_place()
+            };
             self.release_spare_room();
         }
     }
@@ -276,8 +293,11 @@ impl Elements {
             return table.borrow_mut().restrict(lost);
         }
         let state = |attribute, state| if lost.contains(attribute) { state } else { 0 };
-        self.state
-            .set(self.state.get() | state(SlotAttributes::CONFIGURABLE, SEALED) | state(SlotAttributes::WRITABLE, FROZEN));
+        self.state.set(
+            self.state.get()
+                | state(SlotAttributes::CONFIGURABLE, SEALED)
+                | state(SlotAttributes::WRITABLE, FROZEN),
+        );
     }
 
     /// Whether some element has one of `attributes`.
@@ -299,7 +319,8 @@ impl Elements {
     /// Makes room for a run of `len`, and for growth. Fails past the limits. The elements must be dense.
     #[inline]
     fn try_reserve(&self, len: usize) -> bool {
-        len <= self.capacity.get() as usize || self.try_reserve_exact((len + len / 2 + 3).min(MOST_ELEMENTS).max(len))
+        len <= self.capacity.get() as usize
+            || self.try_reserve_exact((len + len / 2 + 3).min(MOST_ELEMENTS).max(len))
     }
 
     /// Makes room for a run of `len`. Fails past the limits, or if the elements are sparse.
@@ -324,6 +345,7 @@ impl Elements {
     /// Moves the run to a block with `front` places before it and `capacity` from its start, which covers it.
     #[inline(never)]
     fn relocate(&self, front: usize, capacity: usize) {
+        let capacity = capacity.max(1);
         let bytes = (front + capacity) * size_of::<JsValue>();
         // SAFETY: the old block is the run's own, and the new one has room for the run.
         let start = unsafe {

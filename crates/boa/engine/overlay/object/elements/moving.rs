@@ -4,7 +4,7 @@
 
 use std::{ops::Range, ptr::NonNull};
 
-use super::{Elements, FRONT, MOST_ELEMENTS};
+use super::{Elements, FRONT, LONGEST_EXPECTED, MOST_ELEMENTS};
 use crate::{JsValue, host::may_allocate};
 
 impl Elements {
@@ -30,14 +30,24 @@ impl Elements {
         }
     }
 
-    /// Pushes `values`, whose number the caller has checked against the limits.
+    /// Pushes `values`, whose number the caller has checked against the limits. Making them must not change
+    /// these elements.
     #[inline(always)]
     pub(crate) fn extend(&self, values: impl ExactSizeIterator<Item = JsValue>) {
-        let len = self.len.get() as usize + values.len();
-        if len > self.capacity.get() as usize && len <= MOST_ELEMENTS && self.is_dense() {
-            self.relocate(0, len.max(self.len.get() as usize / 2 * 3));
+        let (start, count) = (self.len.get() as usize, values.len());
+        if !self.is_laid_out() || start + count > MOST_ELEMENTS {
+            return values.for_each(|value| _ = self.push_slowly(value));
         }
-        values.for_each(|value| _ = self.push(value));
+        if start + count > self.capacity.get() as usize {
+            self.relocate(0, (start + count).max(start / 2 * 3));
+        }
+        let (run, mut len) = (self.start.get(), start);
+        for value in values.take(count) {
+            // SAFETY: there is room. Should `values` cause a collection, those not yet in the run count as roots.
+            unsafe { run.add(len).write(value) };
+            len += 1;
+        }
+        self.set_both_lengths(len as u32);
     }
 
     #[inline(always)]
@@ -46,13 +56,16 @@ impl Elements {
         self.length.set(len);
     }
 
-    /// Gives the holes at the end places in the run, if room was made for them. Tells whether all now have one.
+    /// Gives the holes at the end places in the run, unless they are very many. Tells whether all now have one.
     #[inline]
     pub(crate) fn lay_out(&self) -> bool {
-        let has_room = self.length.get() <= self.capacity.get() && self.is_dense();
+        let length = self.length.get();
+        let has_room = self.is_dense()
+            && (length <= self.capacity.get()
+                || (length <= LONGEST_EXPECTED && self.try_reserve(length as usize)));
         if has_room {
             // SAFETY: the length is within the capacity.
-            unsafe { self.add_holes(self.length.get()) };
+            unsafe { self.add_holes(length) };
         }
         has_room
     }
@@ -101,9 +114,14 @@ impl Elements {
         if !self.is_laid_out() || range.start > range.end || range.end > len {
             return false;
         }
-        let (new_len, growth) = (len - range.len() + items.len(), items.len() as isize - range.len() as isize);
+        let (new_len, growth) =
+            (len - range.len() + items.len(), items.len() as isize - range.len() as isize);
         let moves_front = range.start < len - range.end;
-        let has_room = if moves_front { self.try_reserve_front(growth.max(0) as usize) } else { self.try_reserve(new_len) };
+        let has_room = if moves_front {
+            self.try_reserve_front(growth.max(0) as usize)
+        } else {
+            self.try_reserve(new_len)
+        };
         if !has_room {
             return false;
         }

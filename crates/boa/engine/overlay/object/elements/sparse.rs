@@ -67,7 +67,11 @@ impl Table {
 
     /// Removes the entries from `end` down to `length`, or to above one that is permanent. Returns where it stopped.
     pub(super) fn truncate(&mut self, length: u32, end: u32) -> u32 {
-        let doomed = if (end - length) as usize <= self.entries.len() { (length..end).collect() } else { self.indices() };
+        let doomed = if (end - length) as usize <= self.entries.len() {
+            (length..end).collect()
+        } else {
+            self.indices()
+        };
         for index in doomed.into_iter().rev().take_while(|index| *index >= length) {
             if self.get(index).is_some_and(|entry| !entry.attributes.contains(SlotAttributes::CONFIGURABLE)) {
                 return index + 1;
@@ -96,7 +100,10 @@ impl Elements {
         self.is(SPARSE).then(|| {
             self.state.set(0);
             // SAFETY: `start` was the box that `make_sparse` leaked, and no longer is.
-            unsafe { Box::<RefCell<Table>>::from_raw(self.start.replace(NonNull::dangling()).cast().as_ptr()) }.into_inner()
+            unsafe {
+                Box::<RefCell<Table>>::from_raw(self.start.replace(NonNull::dangling()).cast().as_ptr())
+            }
+            .into_inner()
         })
     }
 

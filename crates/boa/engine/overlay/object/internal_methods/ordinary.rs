@@ -17,8 +17,14 @@ pub(crate) fn ordinary_get_prototype_of(object: &JsObject, _: &mut Context) -> J
     Ok(object.prototype())
 }
 
-pub(crate) fn ordinary_set_prototype_of(object: &JsObject, prototype: JsPrototype, _: &mut Context) -> JsResult<bool> {
-    let chain = std::iter::successors(prototype.clone(), |link| link.prototype().filter(|_| !link.intercepts_names()));
+pub(crate) fn ordinary_set_prototype_of(
+    object: &JsObject,
+    prototype: JsPrototype,
+    _: &mut Context,
+) -> JsResult<bool> {
+    let chain = std::iter::successors(prototype.clone(), |link| {
+        link.prototype().filter(|_| !link.intercepts_names())
+    });
     // Only an object that is a prototype already can be further up the chain.
     let mut chain = chain.take(if object.properties().is_prototype() { usize::MAX } else { 1 });
     Ok(!chain.any(|link| link == *object) && object.set_prototype(prototype))
@@ -78,7 +84,8 @@ fn allows(is_extensible: bool, change: &PropertyDescriptor, current: Option<&Pro
     let keeps_value = || change.writable() != Some(true) && keeps(change.value(), current.value());
     change.configurable() != Some(true)
         && change.enumerable().is_none_or(|enumerable| Some(enumerable) == current.enumerable())
-        && (change.is_generic_descriptor() || change.is_accessor_descriptor() == current.is_accessor_descriptor())
+        && (change.is_generic_descriptor()
+            || change.is_accessor_descriptor() == current.is_accessor_descriptor())
         && keeps(change.get(), current.get())
         && keeps(change.set(), current.set())
         && (current.writable() == Some(true) || keeps_value())
@@ -104,7 +111,11 @@ pub(crate) fn is_compatible_property_descriptor(
     allows(is_extensible, &change, current.as_ref())
 }
 
-pub(crate) fn ordinary_has_property(object: &JsObject, key: &PropertyKey, context: &mut Inner<'_>) -> JsResult<bool> {
+pub(crate) fn ordinary_has_property(
+    object: &JsObject,
+    key: &PropertyKey,
+    context: &mut Inner<'_>,
+) -> JsResult<bool> {
     let known = match key {
         PropertyKey::Index(index) => object.has_index(index.get()),
         _ => Name::of_key(key).and_then(|name| object.has_name(name)),
@@ -116,7 +127,9 @@ pub(crate) fn ordinary_has_property(object: &JsObject, key: &PropertyKey, contex
     if object.__get_own_property__(key, context)?.is_some() {
         return Ok(true);
     }
-    object.__get_prototype_of__(context)?.map_or(Ok(false), |prototype| prototype.__has_property__(key, context))
+    object
+        .__get_prototype_of__(context)?
+        .map_or(Ok(false), |prototype| prototype.__has_property__(key, context))
 }
 
 pub(crate) fn ordinary_get(
@@ -125,7 +138,9 @@ pub(crate) fn ordinary_get(
     receiver: JsValue,
     context: &mut Inner<'_>,
 ) -> JsResult<JsValue> {
-    let inherit = |prototype: &JsObject, receiver, context: &mut Inner<'_>| prototype.__get__(key, receiver, context).map(Some);
+    let inherit = |prototype: &JsObject, receiver, context: &mut Inner<'_>| {
+        prototype.__get__(key, receiver, context).map(Some)
+    };
     get_or_inherit(object, key, receiver, context, inherit).map(Option::unwrap_or_default)
 }
 
@@ -198,14 +213,20 @@ pub(crate) fn ordinary_set(
     let Some(receiver) = receiver.into_object() else { return Ok(false) };
     match receiver.__get_own_property__(&key, context)? {
         None => receiver.create_data_property(key, value, context),
-        Some(existing) if existing.writable() == Some(true) => {
-            receiver.__define_own_property__(&key, PropertyDescriptor::builder().value(value).build(), context)
-        }
+        Some(existing) if existing.writable() == Some(true) => receiver.__define_own_property__(
+            &key,
+            PropertyDescriptor::builder().value(value).build(),
+            context,
+        ),
         Some(_) => Ok(false),
     }
 }
 
-pub(crate) fn ordinary_delete(object: &JsObject, key: &PropertyKey, context: &mut Inner<'_>) -> JsResult<bool> {
+pub(crate) fn ordinary_delete(
+    object: &JsObject,
+    key: &PropertyKey,
+    context: &mut Inner<'_>,
+) -> JsResult<bool> {
     let Some(attributes) = object.own_attributes(key, context)? else { return Ok(true) };
     let is_configurable = attributes.contains(SlotAttributes::CONFIGURABLE);
     if is_configurable {

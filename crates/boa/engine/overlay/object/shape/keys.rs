@@ -36,7 +36,9 @@ impl Keys {
 
 /// Strings and then symbols.
 fn in_order<'a>(all: impl Iterator<Item = &'a Property> + Clone) -> impl Iterator<Item = &'a Property> {
-    all.clone().filter(|property| property.key.is_string()).chain(all.filter(|property| property.key.is_symbol()))
+    all.clone()
+        .filter(|property| property.key.is_string())
+        .chain(all.filter(|property| property.key.is_symbol()))
 }
 
 fn is_public(property: &&Property) -> bool {
@@ -78,7 +80,8 @@ impl Shape {
     fn list_enumerable(&self) -> Rc<Keys> {
         let table = self.0.table.borrow();
         let mut entries = table.entries(self.0.len);
-        let enumerable = entries.clone().filter(|entry| entry.slot.attributes.contains(SlotAttributes::ENUMERABLE));
+        let enumerable =
+            entries.clone().filter(|entry| entry.slot.attributes.contains(SlotAttributes::ENUMERABLE));
         let all: Box<[_]> = in_order(enumerable).cloned().collect();
         Rc::new(Keys {
             string_count: all.partition_point(|property| property.key.is_string()),

@@ -20,13 +20,13 @@ use std::{
 
 use boa_gc::{Finalize, Gc, GcRefCell, Trace, custom_trace};
 
+pub(crate) use self::{keys::Keys, transitions::Naming};
 use self::{
     property_table::PropertyTable,
     slot::Slot,
     transitions::Transitions,
     watch::{Facts, Watch},
 };
-pub(crate) use self::{keys::Keys, transitions::Naming};
 use super::{JsPrototype, Name, PropertyMap};
 use crate::{JsObject, property::PropertyKey};
 

@@ -60,7 +60,8 @@ impl PropertyTable {
         let position = if entries.len() <= LINEAR_SEARCH_LIMIT {
             entries.iter().position(|entry| entry.name() == name)?
         } else {
-            let matches = |position: &u32| entries.get(*position as usize).is_some_and(|entry| entry.name() == name);
+            let matches =
+                |position: &u32| entries.get(*position as usize).is_some_and(|entry| entry.name() == name);
             *self.index.find(hash(name), matches)? as usize
         };
         Some((position, entries[position].slot))

@@ -44,7 +44,10 @@ impl SlotAttributes {
         } else {
             PropertyDescriptor::builder().value(value).writable(self.contains(Self::WRITABLE))
         };
-        property.enumerable(self.contains(Self::ENUMERABLE)).configurable(self.contains(Self::CONFIGURABLE)).build()
+        property
+            .enumerable(self.contains(Self::ENUMERABLE))
+            .configurable(self.contains(Self::CONFIGURABLE))
+            .build()
     }
 
     #[inline]

@@ -27,10 +27,6 @@ impl ObjectTemplate {
         &self.0
     }
 
-    pub(crate) fn has_prototype(&self, prototype: &JsObject) -> bool {
-        self.0.prototype_ref() == Some(prototype)
-    }
-
     pub(crate) fn set_prototype(&mut self, prototype: JsObject) -> &mut Self {
         *self = Self::with_prototype(&self.0, prototype);
         self
@@ -61,7 +57,11 @@ impl ObjectTemplate {
 
     /// Makes an object. `values` are those of the properties, in the order in which they were added.
     #[inline]
-    pub(crate) fn create<T: NativeObject>(&self, data: T, values: impl IntoIterator<Item = JsValue>) -> JsObject {
+    pub(crate) fn create<T: NativeObject>(
+        &self,
+        data: T,
+        values: impl IntoIterator<Item = JsValue>,
+    ) -> JsObject {
         JsObject::with_shape(&self.0, data, values.into_iter())
     }
 

@@ -112,9 +112,17 @@ impl Shape {
 
     /// The shape of an object that has this one and gains the property `name`, and the property's first slot.
     #[inline]
-    pub(in crate::object) fn with(&self, name: Name<'_>, attributes: SlotAttributes, naming: Naming) -> (Self, u32) {
+    pub(in crate::object) fn with(
+        &self,
+        name: Name<'_>,
+        attributes: SlotAttributes,
+        naming: Naming,
+    ) -> (Self, u32) {
         let index = self.0.slot_count.get();
-        (self.known_with(name, attributes).unwrap_or_else(|| self.newly_with(name, attributes, naming)), index)
+        (
+            self.known_with(name, attributes).unwrap_or_else(|| self.newly_with(name, attributes, naming)),
+            index,
+        )
     }
 
     fn newly_with(&self, name: Name<'_>, attributes: SlotAttributes, naming: Naming) -> Self {
@@ -125,7 +133,8 @@ impl Shape {
             return dictionary;
         }
         let is_last_user = self.0.table.borrow().len() == self.0.len as usize;
-        let table = if is_last_user { self.0.table.clone() } else { Rc::new(RefCell::new(self.copy_table())) };
+        let table =
+            if is_last_user { self.0.table.clone() } else { Rc::new(RefCell::new(self.copy_table())) };
         table.borrow_mut().add(name, attributes);
         let slot_count = self.0.slot_count.get() + attributes.width();
         self.observe_room(slot_count);
@@ -134,7 +143,11 @@ impl Shape {
     }
 
     /// The shape after the attributes of the property `name` change, and where the property then is.
-    pub(in crate::object) fn reconfigured(&self, name: Name<'_>, attributes: SlotAttributes) -> Option<(Self, Slot)> {
+    pub(in crate::object) fn reconfigured(
+        &self,
+        name: Name<'_>,
+        attributes: SlotAttributes,
+    ) -> Option<(Self, Slot)> {
         let (position, _) = self.position(name)?;
         let change = Change::Reconfigure(name.bits(), attributes.bits());
         let shape = self.edited(change, |table| table.reconfigure(position, attributes));
@@ -155,7 +168,10 @@ impl Shape {
             let mut table = self.copy_table();
             edit(&mut table);
             let slot_count = table.slot_count;
-            self.lead_to(change, Layout::new(self.prototype(), Rc::new(RefCell::new(table)), self.0.len, slot_count))
+            self.lead_to(
+                change,
+                Layout::new(self.prototype(), Rc::new(RefCell::new(table)), self.0.len, slot_count),
+            )
         })
     }
 
@@ -185,9 +201,11 @@ impl Shape {
     /// How many inline slots to give a new object that starts with this shape. The first gets `guess`.
     #[inline]
     pub(in crate::object) fn room_for_instance(&self, guess: usize) -> usize {
-        let made = self.0.instances_made.get();
-        self.0.instances_made.set(made.saturating_add(1));
-        if made == 0 { guess } else { self.0.instance_room.get().into() }
+        let (made, room) = (self.0.instances_made.get(), self.0.instance_room.get());
+        // A constructor that builds a tree makes many instances before the first gains a property.
+        let is_waiting = made == 1 && room == 0 && guess > 0;
+        self.0.instances_made.set(made.saturating_add(u8::from(!is_waiting)));
+        if made == 0 { guess } else { room.into() }
     }
 
     /// Settles the room of the objects that start with this shape, since they have nothing in common.

@@ -38,7 +38,12 @@ impl InlineCache {
     }
 
     /// The property, if there is one.
-    pub(crate) fn find(&self, object: &JsObject, receiver: &JsValue, context: &mut Context) -> JsResult<Option<JsValue>> {
+    pub(crate) fn find(
+        &self,
+        object: &JsObject,
+        receiver: &JsValue,
+        context: &mut Context,
+    ) -> JsResult<Option<JsValue>> {
         match if context.vm.caches_enabled { self.cache.get(object, &self.key) } else { Read::Unknown } {
             Read::Value(value) => Ok(Some(value)),
             Read::Missing => Ok(None),
@@ -48,7 +53,12 @@ impl InlineCache {
     }
 
     /// `[[Get]]`.
-    pub(crate) fn get(&self, object: &JsObject, receiver: &JsValue, context: &mut Context) -> JsResult<JsValue> {
+    pub(crate) fn get(
+        &self,
+        object: &JsObject,
+        receiver: &JsValue,
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
         match if context.vm.caches_enabled { self.cache.get(object, &self.key) } else { Read::Unknown } {
             Read::Value(value) => Ok(value),
             Read::Missing => Ok(JsValue::undefined()),
@@ -60,9 +70,15 @@ impl InlineCache {
     /// `[[Set]]`, with `object` as the receiver.
     pub(crate) fn set(&self, object: &JsObject, value: &JsValue, context: &mut Context) -> JsResult<bool> {
         let value = value.clone();
-        match if context.vm.caches_enabled { self.cache.set(object, &self.key, value) } else { Write::Unknown(value) } {
+        match if context.vm.caches_enabled {
+            self.cache.set(object, &self.key, value)
+        } else {
+            Write::Unknown(value)
+        } {
             Write::Done => Ok(true),
-            Write::Setter(setter, value) => setter.call(&object.clone().into(), &[value], context).map(|_| true),
+            Write::Setter(setter, value) => {
+                setter.call(&object.clone().into(), &[value], context).map(|_| true)
+            }
             Write::Unknown(value) => object.set_by_key(&self.key, value, false, context),
         }
     }
@@ -70,7 +86,8 @@ impl InlineCache {
     /// `CreateDataProperty`.
     pub(crate) fn define(&self, object: &JsObject, value: &JsValue, context: &mut Context) -> JsResult<bool> {
         let is_done = context.vm.caches_enabled
-            && (self.try_set(object, value) || matches!(self.cache.define(object, &self.key, value.clone()), Write::Done));
+            && (self.try_set(object, value)
+                || matches!(self.cache.define(object, &self.key, value.clone()), Write::Done));
         if is_done { Ok(true) } else { object.define_plain(&self.key, value.clone(), context) }
     }
 }

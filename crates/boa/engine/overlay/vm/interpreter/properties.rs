@@ -48,8 +48,10 @@ impl Cursor {
     /// The operands are the value, the key, the receiver and the object.
     #[inline(always)]
     pub(super) fn set_element(&mut self) -> Option<()> {
-        let (object, index) = (self.register(3).object_ref()?, self.register(1).index()?);
-        if self.operand(2) != self.operand(3) || !matches!(object.write_index(index, self.register(0).clone()), crate::object::Write::Done) {
+        let (object, key) = (self.register(3).object_ref()?, self.register(1));
+        if self.operand(2) != self.operand(3)
+            || !matches!(object.write_key(key, self.register(0).clone()), crate::object::Write::Done)
+        {
             return None;
         }
         self.advance(4)

@@ -45,7 +45,9 @@ pub(crate) fn join_with(
         if index > 0 {
             out.push(separator.as_str());
         }
-        let element = array.get(index, context)?;
+        context.poll_interrupt()?;
+        let stored = u32::try_from(index).ok().and_then(|index| array.try_element(index));
+        let element = stored.map_or_else(|| array.get(index, context), Ok)?;
         if !element.is_null_or_undefined() {
             out.push(convert(&element, context)?.as_str());
         }

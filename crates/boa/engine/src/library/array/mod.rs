@@ -39,7 +39,9 @@ pub(super) fn install(realm: &Realm) -> Arrays {
 pub(crate) fn has_default_species(object: &JsObject, context: &Context) -> bool {
     let Arrays { constructor, constructor_cache: cache, species, .. } = &library(context).arrays;
     let found = cache.try_get(object).map_or_else(|| cache.get(object, &CONSTRUCTOR.into()), Read::Value);
-    object.is_array() && matches!(found, Read::Value(found) if bits(&found) == bits(constructor)) && species.is_intact()
+    object.is_array()
+        && matches!(found, Read::Value(found) if bits(&found) == bits(constructor))
+        && species.is_intact()
 }
 
 /// Adds to `target` the elements from `first` on of an array that has no holes.

@@ -51,7 +51,8 @@ impl Objects {
         values: impl Iterator<Item = JsValue>,
         context: &Context,
     ) -> JsObject {
-        let place = FxBuildHasher.hash_one((keys.len(), keys.first(), keys.last())) as usize % REMEMBERED_LAYOUTS;
+        let place =
+            FxBuildHasher.hash_one((keys.len(), keys.first(), keys.last())) as usize % REMEMBERED_LAYOUTS;
         let layout = self.layouts.get_mut(place);
         if let Some(Some((known, shape))) = layout.as_deref()
             && known == keys

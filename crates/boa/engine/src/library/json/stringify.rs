@@ -85,7 +85,8 @@ impl Writer {
             value = to_json.call(&value, &[key.to_string(context)?.into()], context)?;
         }
         if let Some((replacer, holder)) = self.replacer.as_ref().zip(holder) {
-            value = replacer.call(&holder.clone().into(), &[key.to_string(context)?.into(), value], context)?;
+            value =
+                replacer.call(&holder.clone().into(), &[key.to_string(context)?.into(), value], context)?;
         }
         Ok((!value.is_undefined() && !value.is_symbol() && !value.is_callable()).then_some(value))
     }
@@ -189,7 +190,11 @@ impl Writer {
             for property in names.strings() {
                 // A `toJSON` or the replacer may have changed the object.
                 let is_unchanged = object.properties().shape.id() == shape;
-                let value = if is_unchanged { object.stored(property.slot.index) } else { object.get(property.name().to_key(), context)? };
+                let value = if is_unchanged {
+                    object.stored(property.slot.index)
+                } else {
+                    object.get(property.name().to_key(), context)?
+                };
                 has_members |= self.property(object, &property.key, value, !has_members, context)?;
             }
             return Ok(has_members);
@@ -207,7 +212,14 @@ impl Writer {
 
     /// Writes a property, unless JSON leaves it out.
     #[inline]
-    fn property(&mut self, object: &JsObject, name: &JsValue, value: JsValue, is_first: bool, context: &mut Context) -> JsResult<bool> {
+    fn property(
+        &mut self,
+        object: &JsObject,
+        name: &JsValue,
+        value: JsValue,
+        is_first: bool,
+        context: &mut Context,
+    ) -> JsResult<bool> {
         let Some(value) = self.resolve(Some(object), name, value, context)? else { return Ok(false) };
         self.begin_member(is_first);
         name.string_ref().inspect(|name| quote(&mut self.out, name.as_str()));

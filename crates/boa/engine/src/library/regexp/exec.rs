@@ -80,13 +80,8 @@ impl Pattern {
     /// The array for the match that this pattern just made at `index`.
     pub(super) fn result(&self, input: &JsString, index: usize, context: &Context) -> JsObject {
         let captures: thin_vec::ThinVec<JsValue> = self.captures(input, context);
-        let named =
-            [index.into(), input.clone().into(), self.by_name(&captures, context)];
-        let result = library(context).regexps.result.create_with_elements(
-            Array,
-            named,
-            captures.into_iter(),
-        );
+        let named = [index.into(), input.clone().into(), self.by_name(&captures, context)];
+        let result = library(context).regexps.result.create_with_elements(Array, named, captures.into_iter());
         if self.flags.contains(RegExpFlags::HAS_INDICES) {
             let pairs: Vec<_> = self.map_groups(context, |range| {
                 Array::create_array_from_list([range.start.into(), range.end.into()], context).into()
