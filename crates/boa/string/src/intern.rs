@@ -15,6 +15,9 @@ use crate::{JsString, RawJsString};
 
 const REMEMBERED_LITERALS: usize = 1024;
 
+/// Room for the names of the builtins, so that the table does not grow during start-up.
+const FIRST_CAPACITY: usize = 1700;
+
 // The first two have no destructor, so they are there for every string, however late that is dropped.
 thread_local! {
     static TABLE: RefCell<ManuallyDrop<HashTable<NonNull<Header>>>> =
@@ -31,12 +34,20 @@ struct Pins;
 impl Drop for Pins {
     fn drop(&mut self) {
         LITERALS.with(|literals| literals.iter().for_each(|entry| entry.set((ptr::null(), ptr::null_mut()))));
-        let all: Vec<_> = TABLE.with_borrow(|table| table.iter().copied().collect());
-        for ptr in all.into_iter().filter(|ptr| uncounted(*ptr).header().kind == Kind::Pinned) {
-            // SAFETY: the string is on the heap, and its pin is a reference that is given up here.
-            unsafe { (*ptr.as_ptr()).kind = Kind::Interned };
-            drop(JsString { ptr });
-        }
+        let mut pinned = Vec::new();
+        TABLE.with_borrow_mut(|table| {
+            table.retain(|&mut ptr| {
+                let Header { kind, references, .. } = uncounted(ptr).header();
+                let is_last = kind == Kind::Pinned && references == 1;
+                if kind == Kind::Pinned {
+                    // SAFETY: the string is on the heap, and its pin is a reference that is given up here.
+                    unsafe { (*ptr.as_ptr()).kind = if is_last { Kind::Flat } else { Kind::Interned } };
+                    pinned.push(JsString { ptr });
+                }
+                !is_last
+            });
+            shrink(table);
+        });
     }
 }
 
@@ -56,11 +67,15 @@ pub(crate) fn forget(ptr: NonNull<Header>, hash: u32) {
         if let Ok(entry) = table.find_entry(widen(hash), |other| *other == ptr) {
             entry.remove();
         }
-        if table.len() <= table.capacity() / 16 {
-            let capacity = 2 * table.len();
-            table.shrink_to(capacity, |other| widen(uncounted(*other).header().hash));
-        }
+        shrink(table);
     });
+}
+
+fn shrink(table: &mut HashTable<NonNull<Header>>) {
+    if table.len() <= table.capacity() / 16 {
+        let capacity = if table.is_empty() { 0 } else { FIRST_CAPACITY.max(2 * table.len()) };
+        table.shrink_to(capacity, |other| widen(uncounted(*other).header().hash));
+    }
 }
 
 /// The interned string whose units an alias points at.
@@ -167,6 +182,9 @@ impl JsString {
             let string = if is_fit { self.clone() } else { Self::allocate_copy(text) };
             // SAFETY: the string is counted, so its header is on the heap.
             unsafe { ((*string.ptr.as_ptr()).kind, (*string.ptr.as_ptr()).hash) = (Kind::Interned, hash) };
+            if table.capacity() == 0 {
+                **table = HashTable::with_capacity(FIRST_CAPACITY);
+            }
             table.insert_unique(widen(hash), string.ptr, |other| widen(uncounted(*other).header().hash));
             string
         })

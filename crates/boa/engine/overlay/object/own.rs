@@ -157,10 +157,11 @@ impl PropertyMap {
 
     /// Gives a builtin object all of its properties at once.
     pub(crate) fn reset(&self, table: PropertyTable, values: Vec<JsValue>, prototype: JsPrototype) {
-        self.shape.get().properties().into_iter().for_each(|(_, slot)| self.clear(slot));
-        self.reshape(self.shape.get().to_dictionary().change(|old| *old = table));
+        (0..self.shape.peek(Shape::slot_count) as u32)
+            .for_each(|index| self.set_slot(index, JsValue::undefined()));
+        let dictionary = Shape::dictionary(prototype, table);
+        self.reshape(self.shape.get().hand_over(dictionary));
         (0..).zip(values).for_each(|(index, value)| self.set_slot(index, value));
-        self.set_prototype(prototype);
         if self.class == Class::Array {
             self.reconfigure_length(SlotAttributes::WRITABLE);
         }

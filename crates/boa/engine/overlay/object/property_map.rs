@@ -155,17 +155,17 @@ impl PropertyMap {
     #[inline(never)]
     fn grow_slots(&self, count: usize) {
         let old = self.capacity();
-        self.move_slots(count.max(old + (old / 2).max(4)), 0..old as u32, Flags::empty());
+        self.move_slots(count.max(old + (old / 2).max(4)), None, Flags::empty());
     }
 
-    /// Keeps only the slots `kept`, in that order. The others must be `undefined`.
+    /// Keeps only the slots `kept`, in that order. Each is one of the object's, and the others must be `undefined`.
     pub(super) fn pack_slots(&self, kept: Vec<u32>) {
-        self.move_slots(kept.len() + 4, kept.into_iter(), Flags::empty());
+        self.move_slots(kept.len() + 4, Some(&kept), Flags::empty());
     }
 
-    /// Moves the slots `kept` to the start of a new block.
+    /// Moves the slots `kept`, or else all of them, to the start of a new block that has room for them.
     #[inline]
-    fn move_slots(&self, capacity: usize, kept: impl Iterator<Item = u32>, new_flags: Flags) {
+    fn move_slots(&self, capacity: usize, kept: Option<&[u32]>, new_flags: Flags) {
         let (capacity, coded) = if capacity <= LARGEST_EXACT_CAPACITY {
             (capacity, capacity)
         } else {
@@ -178,14 +178,17 @@ impl PropertyMap {
         let has_link = (self.flags.get() | new_flags).contains(Flags::LINKS_ELEMENTS);
         let slots =
             block::allocate((capacity + usize::from(has_link)) * size_of::<JsValue>()).cast::<JsValue>();
-        let mut kept = kept.filter(|index| (*index as usize) < old_capacity);
         // SAFETY: the block has room for the slots and the link. Each value is moved once, and those that stay
         // behind need no drop.
         unsafe {
-            for index in 0..capacity {
-                let value = kept.next().map_or(JsValue::undefined(), |from| old.add(from as usize).read());
-                slots.add(index).write(value);
+            match kept {
+                Some(kept) => {
+                    (0..).zip(kept).for_each(|(to, from)| slots.add(to).write(old.add(*from as usize).read()))
+                }
+                None => slots.copy_from_nonoverlapping(old, old_capacity),
             }
+            (kept.map_or(old_capacity, <[u32]>::len)..capacity)
+                .for_each(|index| slots.add(index).write(JsValue::undefined()));
             if has_link {
                 slots.add(capacity).cast().write(link);
             }
@@ -235,11 +238,7 @@ impl PropertyMap {
 
     pub(super) fn elements_or_new(&self) -> &Elements {
         self.elements().unwrap_or_else(|| {
-            self.move_slots(
-                self.capacity(),
-                0..self.capacity() as u32,
-                Flags::LINKS_ELEMENTS | Flags::OWNS_ELEMENTS,
-            );
+            self.move_slots(self.capacity(), None, Flags::LINKS_ELEMENTS | Flags::OWNS_ELEMENTS);
             let elements = block::allocate(size_of::<Elements>()).cast::<Elements>();
             // SAFETY: the block is new, and `move_slots` left room for the link.
             unsafe {

@@ -41,10 +41,16 @@ impl Shape {
     /// The dictionary that takes over from this one when its object gets another prototype.
     pub(super) fn moved_to(&self, prototype: JsPrototype) -> Self {
         let layout = Layout::new(prototype, self.0.table.clone(), u32::MAX, self.0.slot_count.get());
-        let moved = Self(Gc::new(layout));
-        *moved.0.instances.borrow_mut() = self.0.instances.borrow_mut().take();
-        self.invalidate();
-        moved
+        self.hand_over(Self(Gc::new(layout)))
+    }
+
+    /// Makes `dictionary` take over from this shape, as that of the same object.
+    pub(in crate::object) fn hand_over(&self, dictionary: Self) -> Self {
+        if self.is_dictionary() {
+            *dictionary.0.instances.borrow_mut() = self.0.instances.borrow_mut().take();
+            self.invalidate();
+        }
+        dictionary
     }
 
     /// Adds a name to a dictionary. Caches of its other own properties stay valid, unless it is being watched.

@@ -1,5 +1,7 @@
 //! An ordered map from names to slots.
 
+use std::cell::OnceCell;
+
 use hashbrown::HashTable;
 
 use super::slot::{Slot, SlotAttributes};
@@ -29,8 +31,8 @@ impl Property {
 #[derive(Debug, Default)]
 pub(crate) struct PropertyTable {
     entries: Vec<Property>,
-    /// The positions of the entries. It is empty while they are few.
-    index: HashTable<u32>,
+    /// The positions of the entries. It is made by the first search among many, which most builtins never see.
+    index: OnceCell<HashTable<u32>>,
     /// The slots that the entries describe, with those that are no longer used.
     pub(super) slot_count: u32,
     wasted_slots: u32,
@@ -62,7 +64,7 @@ impl PropertyTable {
         } else {
             let matches =
                 |position: &u32| entries.get(*position as usize).is_some_and(|entry| entry.name() == name);
-            *self.index.find(hash(name), matches)? as usize
+            *self.index.get_or_init(|| self.make_index()).find(hash(name), matches)? as usize
         };
         Some((position, entries[position].slot))
     }
@@ -92,19 +94,25 @@ impl PropertyTable {
         slot
     }
 
+    #[inline]
     fn push(&mut self, property: Property) {
         let Self { entries, index, charge, .. } = self;
-        entries.push(property);
-        let last = entries.len() - 1;
-        if last >= LINEAR_SEARCH_LIMIT {
-            let hash_at = |position: &u32| hash(entries[*position as usize].name());
-            let first = if last == LINEAR_SEARCH_LIMIT { 0 } else { last };
-            index.reserve(if first == 0 { entries.capacity() } else { 1 }, hash_at);
-            for position in (first..=last).filter(|position| !entries[*position].key.is_undefined()) {
-                index.insert_unique(hash_at(&(position as u32)), position as u32, hash_at);
-            }
+        if let Some(index) = index.get_mut() {
+            index.insert_unique(hash(property.name()), entries.len() as u32, |at| {
+                hash(entries[*at as usize].name())
+            });
         }
-        charge.set(entries.capacity() * size_of::<Property>() + index.capacity() * size_of::<u32>());
+        entries.push(property);
+        charge.set(entries.capacity() * (size_of::<Property>() + size_of::<u32>()));
+    }
+
+    #[cold]
+    fn make_index(&self) -> HashTable<u32> {
+        let mut index = HashTable::with_capacity(self.entries.len());
+        for (position, entry) in (0..).zip(&self.entries).filter(|(_, entry)| !entry.key.is_undefined()) {
+            index.insert_unique(hash(entry.name()), position, |at| hash(self.entries[*at as usize].name()));
+        }
+        index
     }
 
     /// Changes an entry's attributes. It gets new slots if it needs another number of them.
@@ -126,7 +134,9 @@ impl PropertyTable {
 
     pub(super) fn remove(&mut self, position: usize) {
         let entry = &mut self.entries[position];
-        if let Ok(indexed) = self.index.find_entry(hash(entry.name()), |other| *other as usize == position) {
+        if let Some(index) = self.index.get_mut()
+            && let Ok(indexed) = index.find_entry(hash(entry.name()), |other| *other as usize == position)
+        {
             indexed.remove();
         }
         entry.key = JsValue::undefined();
