@@ -25,12 +25,14 @@ pub(crate) mod weak_symbols;
 use boa_gc::{Finalize, Trace};
 
 use crate::Context;
+use crate::object::shape::template::ObjectTemplate;
 use crate::realm::Realm;
 
 /// What these builtins keep for each realm.
 #[derive(Trace, Finalize)]
 pub(crate) struct Library {
     arrays: array::Arrays,
+    pub(crate) data_descriptor: ObjectTemplate,
     disposal: dispose::Disposal,
     iterators: iteration::Iterators,
     numerals: number::Numerals,
@@ -42,6 +44,7 @@ pub(crate) struct Library {
 pub(crate) fn install(realm: &Realm) -> Library {
     Library {
         arrays: array::install(realm),
+        data_descriptor: crate::builtins::object::descriptors::data_template(realm),
         disposal: dispose::install(realm),
         iterators: iteration::install(realm),
         numerals: number::Numerals::default(),

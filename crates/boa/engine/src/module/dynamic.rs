@@ -83,6 +83,15 @@ pub(crate) fn import(referrer: Referrer, specifier: &JsValue, options: &JsValue,
     reject_on_error(started, &promise, context).map(|()| promise.upcast())
 }
 
+/// `import.source()`. Only WebAssembly modules have a source object, and the engine has none of those.
+pub(crate) fn import_source(specifier: &JsValue, options: &JsValue, context: &mut Context) -> JsResult<JsObject> {
+    let promise = Promise::create(None, context);
+    let refusal = request(specifier, options, context).and_then(|request| {
+        Err(js_error!(SyntaxError: "Source phase import object is not defined for module '{}'", request.specifier().display_lossy()))
+    });
+    reject_on_error(refusal, &promise, context).map(|()| promise.upcast())
+}
+
 pub(crate) fn meta(referrer: Option<&Referrer>, context: &mut Context) -> JsResult<JsObject> {
     let module = referrer.and_then(|referrer| if let Referrer::Module(module) = referrer { Some(module) } else { None });
     let module = module.js_expect("`import.meta` parses only in a module")?;

@@ -1,5 +1,6 @@
 //! Tests of Coil's changes to the engine, through its public API.
 
+mod elements;
 mod host;
 mod inline_caches;
 mod interpreter;
@@ -9,6 +10,7 @@ mod memory;
 mod native_stack;
 mod native_values;
 mod weak;
+mod shapes;
 
 use boa_engine::{Context, JsResult, JsValue};
 

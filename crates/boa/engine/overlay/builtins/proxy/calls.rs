@@ -1,27 +1,45 @@
-//! The `apply` and `construct` traps.
+//! The traps `apply` and `construct`.
 
-use super::Proxy;
-use crate::{Context, JsExpect, JsObject, JsResult, JsString, JsValue, builtins::Array, js_error, js_string};
+use super::Trap;
+use crate::{
+    Context, JsObject, JsResult, JsValue,
+    builtins::Array,
+    js_string,
+    
+    vm::messages::describe,
+};
 
-/// The proxy's target, and its handler with the trap if it has one.
-fn find_trap(proxy: &JsObject, name: JsString, context: &mut Context) -> JsResult<(JsObject, Option<(JsValue, JsObject)>)> {
-    context.check_native_stack()?;
-    let (target, handler) = proxy.downcast_ref::<Proxy>().js_expect("only a proxy has this method")?.try_data()?;
-    let trap = handler.get_method(name, context)?;
-    Ok((target, trap.map(|trap| (handler.into(), trap))))
-}
-
-pub(super) fn call(proxy: &JsObject, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (target, trap) = find_trap(proxy, js_string!("apply"), context)?;
-    let Some((handler, trap)) = trap else { return target.call(this, args, context) };
+pub(super) fn call(
+    proxy: &JsObject,
+    this: &JsValue,
+    args: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let trap = Trap::of(proxy, js_string!("apply"), context)?;
+    if trap.function.is_none() {
+        return trap.target.call(this, args, context);
+    }
     let list = Array::from_values(args.iter().cloned(), context);
-    trap.call(&handler, &[target.into(), this.clone(), list.into()], context)
+    trap.call(|target| [target, this.clone(), list.into()], context).map(Option::unwrap_or_default)
 }
 
-pub(super) fn construct(proxy: &JsObject, args: &[JsValue], new_target: &JsObject, context: &mut Context) -> JsResult<JsObject> {
-    let (target, trap) = find_trap(proxy, js_string!("construct"), context)?;
-    let Some((handler, trap)) = trap else { return target.construct(args, Some(new_target), context) };
+pub(super) fn construct(
+    proxy: &JsObject,
+    args: &[JsValue],
+    new_target: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsObject> {
+    let trap = Trap::of(proxy, js_string!("construct"), context)?;
+    if trap.function.is_none() {
+        return trap.target.construct(args, Some(new_target), context);
+    }
     let list = Array::from_values(args.iter().cloned(), context);
-    let instance = trap.call(&handler, &[target.into(), list.into(), new_target.clone().into()], context)?;
-    instance.into_object().ok_or_else(|| js_error!(TypeError: "proxy [[Construct]] must return an object"))
+    let answer =
+        trap.call(|target| [target, list.into(), new_target.clone().into()], context)?.unwrap_or_default();
+    answer
+        .as_object()
+        .map_or_else(|| trap.broken(format_args!("trap returned non-object ('{}')", describe(&answer))), Ok)
 }
+
+
+

@@ -322,6 +322,11 @@ impl Machine<'_> {
         self.settle(op.dst, promise)
     }
 
+    pub(super) fn import_source(&mut self, op: &op::ImportSource) -> Flow {
+        let promise = dynamic::import_source(&self.registers[op.specifier], &self.registers[op.options], self.context);
+        self.settle(op.dst, promise)
+    }
+
     pub(super) fn import_meta(&mut self, op: &op::ImportMeta) -> Flow {
         let meta = dynamic::meta(self.body.unit.referrer.get(), self.context);
         self.settle(op.dst, meta)

@@ -232,6 +232,7 @@ dispatch! {
         ConstructSpread => construct_spread,
         CallEval => call_eval,
         Import => import,
+        ImportSource => import_source,
         ImportMeta => import_meta,
 
         Throw => throw,
