@@ -59,7 +59,10 @@ impl Compiler<'_, '_> {
                 this.effect(update)?;
             }
             this.code.bind(bottom);
-            let Some(test) = test else { return Ok(jump!(this, Goto {} => top)) };
+            let Some(test) = test else {
+                jump!(this, Goto {} => top);
+                return Ok(());
+            };
             this.code.start_statement(this.tree[test].position);
             this.branch(test, true, top)
         })

@@ -216,7 +216,10 @@ impl Compiler<'_, '_> {
         let elements = &self.tree[elements];
         let bind_all = |this: &mut Self| {
             elements.iter().try_for_each(|&element| match this.tree[element].kind {
-                Kind::Elision => Ok(emit!(this, IteratorSkip { iterator })),
+                Kind::Elision => {
+                    emit!(this, IteratorSkip { iterator });
+                    Ok(())
+                }
                 Kind::Spread(target) => {
                     this.bind_element(target, mode, |this, dst| emit!(this, IteratorRest { dst, iterator }))
                 }

@@ -44,7 +44,8 @@ impl Compiler<'_, '_> {
         let dst = match location {
             Some(Location::Register(register)) => register,
             Some(Location::Slot { level: 0, index }) => {
-                return Ok(self.top_level.hoisted.push((index, function)));
+                self.top_level.hoisted.push((index, function));
+                return Ok(());
             }
             _ => self.code.temporary(),
         };
@@ -86,7 +87,10 @@ impl Compiler<'_, '_> {
         let node = &self.tree[id];
         match node.kind {
             Kind::Empty | Kind::FunctionDeclaration { is_hoisted: false, .. } => return Ok(()),
-            Kind::FunctionDeclaration { name, .. } => return Ok(self.copy_block_function(name)),
+            Kind::FunctionDeclaration { name, .. } => {
+                self.copy_block_function(name);
+                return Ok(());
+            }
             Kind::Block { scope, body } => return self.in_scope(scope, |this| this.block_body(body)),
             Kind::Labeled { label, body } => {
                 return self.with_target(Purpose::Labeled(label), |this, _| this.statement(body));
