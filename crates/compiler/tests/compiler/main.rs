@@ -2,6 +2,7 @@
 
 mod code;
 mod errors;
+mod import_phases;
 mod limits;
 mod mutations;
 mod stacks;
