@@ -1,5 +1,6 @@
 //! The body of an outgoing message, as bytes.
 
+use boa_engine::host::ByteView;
 use boa_engine::object::builtins::JsUint8Array;
 use coil_core::codec::{self, Encoding};
 use coil_core::native::{Buffer, Context, JsResult, JsString, JsValue, with_bytes};
@@ -39,7 +40,7 @@ pub(super) fn size(chunk: JsValue, encoding: JsValue, context: &mut Context) -> 
         }));
     }
     let array = chunk.as_object().and_then(|object| JsUint8Array::from_object(object).ok());
-    array.map(|array| array.byte_length(context)).transpose()
+    Ok(array.and_then(|array| ByteView::of(&array)).map(|view| view.range().len()))
 }
 
 pub(super) fn frame_chunk(chunk: JsValue, encoding: JsValue, context: &mut Context) -> JsResult<Buffer> {
