@@ -96,7 +96,7 @@ impl Place {
                 change.and_then(|change| store.store_closed(self.at, size, change(*old)));
             }),
         };
-        old.map(|old| self.kind.decode(old)).ok_or_else(invalid_index)
+        old.map(|old| self.kind.decode(old)).ok_or_else(|| detached("Atomics"))
     }
 }
 

@@ -193,24 +193,25 @@ fn set(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     time_of(this)?;
-    let leading = args.get_or_undefined(0).to_number(context)?;
-    // V8 reads the date between its first argument and the others.
-    let (time, hooks) = (time_of(this)?, context.host_hooks());
-    let shown = match time {
+    let last = if first <= DATE { DATE } else { MILLISECONDS };
+    let (count, mut given) = (args.len().clamp(1, last + 1 - first), [0.0; 4]);
+    let mut time = f64::NAN;
+    for (index, number) in given[..count].iter_mut().enumerate() {
+        *number = args.get_or_undefined(index).to_number(context)?;
+        // V8 reads the date after the first argument, and in `setUTCHours` after the last.
+        if index == 0 || first == HOURS && !is_local {
+            time = time_of(this)?;
+        }
+    }
+    let hooks = context.host_hooks();
+    let shown = fields(match time {
+        _ if time.is_nan() && first != YEAR => return store(this, time),
         _ if time.is_nan() => 0.0,
         _ if is_local => time + offset_at(time, &*hooks),
         _ => time,
-    };
-    let shown = fields(shown);
+    });
     let mut changed: [f64; 7] = std::array::from_fn(|field| shown[field].into());
-    changed[first] = leading;
-    let last = if first <= DATE { DATE } else { MILLISECONDS };
-    for (field, value) in changed[first..=last].iter_mut().zip(args).skip(1) {
-        *field = value.to_number(context)?;
-    }
-    if time.is_nan() && first != YEAR {
-        return Ok(JsValue::nan());
-    }
+    changed[first..first + count].copy_from_slice(&given[..count]);
     store(this, if is_local { utc_t(compose(changed), &*hooks) } else { compose(changed) })
 }
 
