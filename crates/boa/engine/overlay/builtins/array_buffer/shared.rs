@@ -33,7 +33,7 @@ macro_rules! with_atomic {
     };
     ($buffer:expr, $at:expr, $size:expr, $cell:ident, $body:expr, $($bytes:literal $atomic:ident),*) => {
         match $size {
-            $($bytes if $buffer.fits($at, $bytes) && $at % $bytes == 0 => {
+            $($bytes if $buffer.fits($at, $bytes) && $at.is_multiple_of($bytes) => {
                 // SAFETY: the place is within the memory and aligned, and every access to that is atomic.
                 let $cell = unsafe { $atomic::from_ptr($buffer.0.bytes.start().add($at).cast()) };
                 Some($body)
