@@ -99,8 +99,8 @@ impl PropertyMap {
     /// What the slot `index` holds, or `undefined` if there is none.
     #[inline]
     pub(crate) fn slot(&self, index: u32) -> JsValue {
-        // SAFETY: the index is within the capacity.
         if (index as usize) < self.capacity() {
+            // SAFETY: the index is within the capacity.
             unsafe { self.slot_unchecked(index) }
         } else {
             JsValue::undefined()
@@ -277,7 +277,8 @@ impl Finalize for PropertyMap {}
 // SAFETY: the shape, each slot and the elements are traced once, and nothing changes them meanwhile.
 unsafe impl Trace for PropertyMap {
     custom_trace!(this, mark, {
-        this.shape.peek(|shape| mark(shape));
+        // SAFETY: nothing changes the shape during a collection.
+        mark(unsafe { this.shape.as_ref() });
         // SAFETY: all the slots are initialised.
         for value in unsafe { this.all_slots().as_ref() } {
             mark(value);

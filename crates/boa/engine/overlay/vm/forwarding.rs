@@ -68,7 +68,7 @@ fn spread_array(stack: &mut Vec<JsValue>) -> bool {
         return false;
     };
     let top = stack.len() - 1;
-    stack.extend((0..len as u32).map_while(|index| array.try_element(index)));
+    stack.extend((0..len).map_while(|index| array.try_element(index)));
     let is_whole = stack.len() - top - 1 == len as usize;
     if is_whole {
         stack.remove(top);

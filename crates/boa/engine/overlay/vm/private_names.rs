@@ -9,9 +9,12 @@ use crate::{
     Context, JsExpect, JsObject, JsResult, JsString, JsSymbol, JsValue,
     builtins::function::{ClassFieldDefinition, OrdinaryFunction},
     js_error,
+    object::PropertyCache,
 };
 
-thread_local!(static CACHES: [crate::object::PropertyCache; 2] = Default::default());
+thread_local!(static CACHE: PropertyCache = PropertyCache::default());
+
+type Names = HashMap<(Vec<u16>, usize), [JsSymbol; 4]>;
 
 /// A private name of one class.
 #[derive(Clone, Debug, Trace, Finalize)]
@@ -37,10 +40,10 @@ pub enum PrivateElement {
 
 impl PrivateName {
     pub(crate) fn new(text: JsString, class: usize) -> Self {
-        thread_local!(static NAMES: RefCell<HashMap<(JsString, usize), [JsSymbol; 4]>> = RefCell::default());
+        thread_local!(static NAMES: RefCell<Names> = RefCell::default());
         let make = || [(); 4].map(|()| JsSymbol::new_private(text.clone()));
         let symbols =
-            NAMES.with_borrow_mut(|names| names.entry((text.clone(), class)).or_insert_with(make).clone());
+            NAMES.with_borrow_mut(|names| names.entry((text.to_vec(), class)).or_insert_with(make).clone());
         Self { text, symbols }
     }
 }
@@ -83,7 +86,7 @@ impl JsObject {
 
     fn add_private_once(&self, symbol: &JsSymbol, value: JsValue, context: &mut Context) -> JsResult<()> {
         context.host_hooks().ensure_can_add_private_element(self, context)?;
-        if !CACHES.with(|[add, _]| add.add_private(self, &symbol.clone().into(), value)) {
+        if !PropertyCache::default().add_private(self, &symbol.clone().into(), value) {
             return Err(js_error!(TypeError: "Cannot initialize a private member twice on the same object"));
         }
         Ok(())
@@ -93,7 +96,7 @@ impl JsObject {
         match name
             .symbols
             .each_ref()
-            .map(|symbol| CACHES.with(|[_, get]| get.get_private(self, &symbol.clone().into())))
+            .map(|symbol| CACHE.with(|get| get.get_private(self, &symbol.clone().into())))
         {
             [Some(value), ..] | [_, Some(value), ..] => Ok(value),
             [.., Some(getter), _] => getter.call(&self.clone().into(), &[], context),
@@ -111,10 +114,10 @@ impl JsObject {
         match name
             .symbols
             .each_ref()
-            .map(|symbol| CACHES.with(|[_, get]| get.get_private(self, &symbol.clone().into())))
+            .map(|symbol| CACHE.with(|get| get.get_private(self, &symbol.clone().into())))
         {
             [Some(_), ..] => {
-                _ = CACHES.with(|[_, set]| set.set_private(self, &name.symbols[0].clone().into(), value))
+                _ = CACHE.with(|set| set.set_private(self, &name.symbols[0].clone().into(), value))
             }
             [.., Some(setter)] => _ = setter.call(&self.clone().into(), &[value], context)?,
             [None, None, None, None] => return Err(messages::undeclared_private(&name.text, true)),

@@ -53,7 +53,9 @@ impl OrdinaryObject {
             (js_string!("enumerable"), enumerable),
             (js_string!("configurable"), configurable),
         ] {
-            value.map(|value| put(&object, &name.into(), value));
+            if let Some(value) = value {
+                put(&object, &name.into(), value);
+            }
         }
         object
     }

@@ -246,8 +246,8 @@ impl Elements {
     pub(super) fn remove(&self, index: u32) -> bool {
         match self.table() {
             Some(table) => table.borrow_mut().remove(index).is_some(),
-            // SAFETY: the place holds a value.
             None => {
+                // SAFETY: the place holds a value.
                 self.occupied(index).map(|place| unsafe { place.replace(JsValue::UNINITIALIZED) }).is_some()
             }
         }

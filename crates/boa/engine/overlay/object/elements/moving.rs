@@ -25,7 +25,10 @@ impl Elements {
     fn push_slowly(&self, value: JsValue) -> Result<(), JsValue> {
         match self.length.get() {
             u32::MAX => Err(value),
-            length if value.is_uninitialized() => Ok(self.length.set(length + 1)),
+            length if value.is_uninitialized() => {
+                self.length.set(length + 1);
+                Ok(())
+            }
             length => self.put_plain(length, value),
         }
     }

@@ -56,7 +56,7 @@ pub(crate) fn ordinary_define_own_property(
     context: &mut Inner<'_>,
 ) -> JsResult<bool> {
     let current = object.__get_own_property__(key, context)?;
-    if !allows(object.extensible(), &change, current.as_ref()) {
+    if !allows(object.__is_extensible__(context)?, &change, current.as_ref()) {
         return Ok(false);
     }
     let (properties, property) = (object.properties(), applied(change, current));

@@ -246,7 +246,16 @@ impl ShapeCell {
     #[inline(always)]
     pub(super) fn peek<T>(&self, read: impl FnOnce(&Shape) -> T) -> T {
         // SAFETY: only `set` writes the cell, and no caller in this module's parent does that from `read`.
-        read(unsafe { &*self.0.get() })
+        read(unsafe { self.as_ref() })
+    }
+
+    /// # Safety
+    ///
+    /// The object gets no other shape while the reference is in use.
+    #[inline(always)]
+    pub(super) unsafe fn as_ref(&self) -> &Shape {
+        // SAFETY: the caller vouches that nothing writes the cell.
+        unsafe { &*self.0.get() }
     }
 
     /// The object must have the slots that `shape` describes before any of them is used.
