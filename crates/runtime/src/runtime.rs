@@ -8,7 +8,7 @@ use std::time::Duration;
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::host::{Origin, compile_script};
-use boa_engine::{JsError, NativeFunction};
+use boa_engine::NativeFunction;
 use coil_core::door::uncaught::thrown_value;
 use coil_core::halt::{self, Halt, is_halted};
 use coil_core::instance::Instance;

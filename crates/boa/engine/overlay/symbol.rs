@@ -18,19 +18,12 @@ use crate::{
     string::StaticJsStrings,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Ordinary,
-    /// From `Symbol.for`.
-    Registered,
-    /// The key of a private field.
-    Private,
-}
 
 #[derive(Debug)]
 pub(crate) struct Data {
     description: Option<JsString>,
-    kind: Kind,
+    /// Whether it is from `Symbol.for`.
+    is_registered: bool,
 }
 
 /// A symbol. A well-known one is a small number in place of an address.
@@ -87,25 +80,25 @@ well_known! {
 const WELL_KNOWN_COUNT: usize = 15;
 
 impl JsSymbol {
-    fn of_kind(description: Option<JsString>, kind: Kind) -> Self {
-        Self(Counted::new(Data { description, kind }).into_raw())
+    fn create(description: Option<JsString>, is_registered: bool) -> Self {
+        Self(Counted::new(Data { description, is_registered }).into_raw())
     }
 
     /// A symbol that equals no other. It is always `Some`, and has that form for Boa's builtins.
     #[must_use]
     pub fn new(description: Option<JsString>) -> Option<Self> {
-        Some(Self::of_kind(description, Kind::Ordinary))
+        Some(Self::create(description, false))
     }
 
-    /// A key that is never listed, inherited or shown to a proxy.
+    /// The key of a private field or a hidden value. No script may be given it.
     pub(crate) fn new_private(description: JsString) -> Self {
-        Self::of_kind(Some(description), Kind::Private)
+        Self::create(Some(description), false)
     }
 
     /// `Symbol.for`.
     #[must_use]
     pub fn registered(key: &JsString) -> Self {
-        let create = || Self::of_kind(Some(key.clone()), Kind::Registered);
+        let create = || Self::create(Some(key.clone()), true);
         REGISTRY.with_borrow_mut(|registry| registry.entry(key.clone()).or_insert_with(create).clone())
     }
 
@@ -122,12 +115,9 @@ impl JsSymbol {
     }
 
     pub(crate) fn is_registered(&self) -> bool {
-        self.data().is_some_and(|data| data.kind == Kind::Registered)
+        self.data().is_some_and(|data| data.is_registered)
     }
 
-    pub(crate) fn is_private(&self) -> bool {
-        self.data().is_some_and(|data| data.kind == Kind::Private)
-    }
 
     pub(crate) fn reference_count(&self) -> usize {
         self.data().map_or(usize::MAX, |data| data.count() as usize)

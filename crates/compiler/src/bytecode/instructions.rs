@@ -154,7 +154,7 @@ super::encoding::instructions! {
     NewClass { dst: Pair, constructor: Child, parent: Reg }
     /// Names a new function or class after a computed key, which is a primitive. It comes before a class's members.
     SetFunctionName { function: Reg, key: Reg, prefix: NamePrefix }
-    /// Ties a sloppy function's `arguments` to its parameters, by the `Literal::ParameterSlots` in the current scope.
+    /// Replaces a sloppy function's `arguments` with one that is tied to the `Literal::ParameterSlots` in the current scope.
     MapArguments { arguments: Reg, slots: LiteralId }
 
     // Operators.

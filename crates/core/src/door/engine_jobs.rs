@@ -94,7 +94,7 @@ pub(crate) fn load_module_graph(module: &Module, context: &mut Context) -> JsRes
     let next = || executor.loading.borrow_mut().as_mut()?.pop_front();
     let result = std::iter::from_fn(next).try_for_each(|job| futures::start(job, context));
     executor.loading.replace(outer);
-    result.map(|()| promise)
+    result.and(promise)
 }
 
 pub(crate) struct EngineHooks {

@@ -3,7 +3,7 @@
 mod names;
 
 use std::cell::RefCell;
-use std::path::Path;
+
 
 use boa_engine::host::ModuleStatus;
 use boa_engine::module::{Referrer, SyntheticModuleInitializer};

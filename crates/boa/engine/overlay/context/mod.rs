@@ -167,6 +167,12 @@ impl Context {
         self.can_block
     }
 
+    /// The host's executor, if it is a `T`.
+    #[must_use]
+    pub fn downcast_job_executor<T: 'static>(&self) -> Option<Rc<T>> {
+        Rc::downcast(self.job_executor.clone()).ok()
+    }
+
     pub(crate) fn job_executor(&self) -> Rc<dyn JobExecutor> {
         self.job_executor.clone()
     }

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     JsData,
-    builtins::array_buffer::BufferObject,
+    
     js_string,
     property::{PropertyDescriptor, PropertyKey},
 };
@@ -151,22 +151,7 @@ impl JsObject {
         self.typed::<T>().map(|object| unsafe { object.object().as_ref() }.data())
     }
 
-    /// The data, without a check or a borrow.
-    ///
-    /// # Safety
-    ///
-    /// The data is a `T`, and is not borrowed mutably while the result is in use.
-    #[inline(always)]
-    pub(crate) unsafe fn data_unchecked<T: NativeObject>(&self) -> &T {
-        // SAFETY: the caller vouches for both.
-        unsafe { self.object().cast::<Object<T>>().as_ref() }.data()
-    }
 
-    pub(crate) fn into_buffer_object(self) -> Result<BufferObject, Self> {
-        self.downcast()
-            .map(BufferObject::Buffer)
-            .or_else(|other| other.downcast().map(BufferObject::SharedBuffer))
-    }
 
     /// The stored property `key` of this object or of the nearest prototype that has one. No script runs.
     pub(crate) fn get_property(&self, key: &PropertyKey) -> Option<PropertyDescriptor> {

@@ -151,17 +151,6 @@ impl JsObject {
         }
     }
 
-    /// Defines a property as a class defines a method.
-    pub(crate) fn define_method_property<K: Into<PropertyKey>, V: Into<JsValue>>(
-        &self,
-        key: K,
-        value: V,
-        context: &mut InternalMethodPropertyContext<'_>,
-    ) -> JsResult<()> {
-        let property =
-            (SlotAttributes::PLAIN - SlotAttributes::ENUMERABLE).describe(value.into(), JsValue::undefined);
-        self.__define_own_property__(&key.into(), property, context).map(drop)
-    }
 
     /// Gives a new ordinary object a property that is not enumerable.
     pub(crate) fn create_non_enumerable_data_property_or_throw<K: Into<PropertyKey>, V: Into<JsValue>>(

@@ -279,10 +279,8 @@ unsafe impl Trace for PropertyMap {
     custom_trace!(this, mark, {
         // SAFETY: nothing changes the shape during a collection.
         mark(unsafe { this.shape.as_ref() });
-        // SAFETY: all the slots are initialised.
-        for value in unsafe { this.all_slots().as_ref() } {
-            mark(value);
-        }
+        // SAFETY: all the slots are initialised, and are this value's own.
+        mark(&unsafe { boa_gc::Items::new(this.all_slots().as_ref()) });
         if let Some(elements) = this.elements() {
             mark(elements);
         }

@@ -1,7 +1,7 @@
 //! The operators, on any values.
 
 mod coercions;
-mod fast;
+
 
 use std::cmp::Ordering;
 

@@ -162,8 +162,3 @@ impl Matched<'_> {
     }
 }
 
-/// `left + right`, if both are strings and the result is not too long.
-#[inline(never)]
-pub(crate) fn add(left: &JsValue, right: &JsValue) -> Option<JsValue> {
-    Some(left.string_ref()?.append(&*right.string_ref()?)?.into())
-}

@@ -55,7 +55,7 @@ impl Importing {
     }
 
     fn load(&self, context: &mut Context) -> JsResult<()> {
-        self.after(&self.0.load(context)?, Self::run, context);
+        self.after(&*self.0.load(context)?, Self::run, context);
         Ok(())
     }
 
@@ -111,6 +111,6 @@ impl Module {
             module.evaluate(context).map(JsValue::from)
         };
         let run = NativeFunction::from_copy_closure_with_captures(body, self.clone()).to_js_function(context.realm());
-        JsPromise::from_object(self.load(context)?.upcast())?.then(Some(run), None, context)
+        self.load(context)?.then(Some(run), None, context)
     }
 }

@@ -17,6 +17,7 @@ use crate::{
     host::{Origin, with_room},
     job::{NativeAsyncJob, Progress},
     js_error,
+    object::builtins::JsPromise,
 };
 
 /// The code that an import is in.
@@ -127,9 +128,10 @@ impl Loading {
 
 impl Module {
     /// Loads all that the module imports, in jobs. The promise is fulfilled when it can be linked.
-    pub(super) fn load(&self, context: &mut Context) -> JsResult<JsObject<Promise>> {
+    pub fn load(&self, context: &mut Context) -> JsResult<JsPromise> {
         let promise = Promise::create(None, context);
         let loading = Loading { promise: Some(promise.clone()).into(), pending: 1.into(), seen: RefCell::default() };
-        Rc::new(loading).visit(self, context).map(|()| promise)
+        Rc::new(loading).visit(self, context)?;
+        JsPromise::from_object(promise.upcast())
     }
 }

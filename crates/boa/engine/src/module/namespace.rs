@@ -76,9 +76,7 @@ fn define_own_property(
     wanted: PropertyDescriptor,
     context: &mut Access<'_>,
 ) -> JsResult<bool> {
-    if matches!(key, PropertyKey::Symbol(_)) {
-        return ordinary_define_own_property(namespace, key, wanted, context);
-    }
+    if matches!(key, PropertyKey::Symbol(_)) { return ordinary_define_own_property(namespace, key, wanted, context); }
     let Some(value) = try_get(namespace, key, JsValue::undefined(), context)? else { return Ok(false) };
     Ok(wanted.configurable() != Some(true)
         && wanted.enumerable() != Some(false)

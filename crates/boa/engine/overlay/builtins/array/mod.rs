@@ -18,7 +18,7 @@ use boa_gc::{Finalize, Trace};
 
 pub(crate) use self::{
     array_iterator::ArrayIterator,
-    callbacks::{Direction, find_via_predicate},
+    
     length::ARRAY_EXOTIC_INTERNAL_METHODS,
 };
 use super::{BuiltInBuilder, BuiltInConstructor, BuiltInObject, IntrinsicObject, OrdinaryObject};

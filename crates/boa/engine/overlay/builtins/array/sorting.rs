@@ -108,19 +108,4 @@ impl Array {
         Ok(Self::from_values(values.into_iter(), context).into())
     }
 
-    /// The first `len` elements of `object`, in the order of `compare`.
-    pub(crate) fn sort_indexed_properties(
-        object: &JsObject,
-        len: u64,
-        compare: impl Fn(&JsValue, &JsValue, &mut Context) -> JsResult<Ordering>,
-        skips_holes: bool,
-        context: &mut Context,
-    ) -> JsResult<Vec<JsValue>> {
-        let mut values = List { object: object.clone(), len }.collect(skips_holes, context)?;
-        sort(&mut values, |later, earlier| {
-            context.poll_interrupt()?;
-            Ok(compare(later, earlier, context)?.is_lt())
-        })?;
-        Ok(values)
-    }
 }

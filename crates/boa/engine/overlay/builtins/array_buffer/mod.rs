@@ -20,12 +20,6 @@ use crate::library::standard::{
 };
 use crate::{Context, JsArgs, JsData, JsError, JsObject, JsResult, JsString, JsValue, js_error, js_string};
 
-/// The result of `JsObject::into_buffer_object`.
-#[allow(dead_code, reason = "only that published method names it")]
-pub(crate) enum BufferObject {
-    Buffer(JsObject<ArrayBuffer>),
-    SharedBuffer(JsObject<SharedArrayBuffer>),
-}
 
 /// The state of an `ArrayBuffer`.
 #[derive(Debug, Trace, Finalize, JsData)]

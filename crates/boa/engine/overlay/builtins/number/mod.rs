@@ -93,10 +93,6 @@ impl Number {
         left == right || left.is_nan() && right.is_nan()
     }
 
-    #[inline]
-    pub(crate) fn not(number: f64) -> i32 {
-        !f64_to_int32(number)
-    }
 }
 
 /// The integer part of `number`, modulo 2^32.

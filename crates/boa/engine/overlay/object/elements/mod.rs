@@ -396,10 +396,8 @@ impl Finalize for Elements {}
 // SAFETY: each value is traced once. A table that is being written is skipped by every pass.
 unsafe impl Trace for Elements {
     custom_trace!(this, mark, {
-        // SAFETY: the run is initialised.
-        for value in unsafe { this.run().as_ref() } {
-            mark(value);
-        }
+        // SAFETY: the run is initialised, and is this value's own.
+        mark(&unsafe { boa_gc::Items::new(this.run().as_ref()) });
         if let Some(table) = this.table().and_then(|table| table.try_borrow().ok()) {
             for entry in table.entries() {
                 mark(&entry.value);

@@ -60,10 +60,3 @@ pub(crate) fn check_count(count: usize) -> JsResult<()> {
     if fits { Ok(()) } else { Err(js_error!(RangeError: "Invalid array length")) }
 }
 
-/// Adds the values of a spread to the array that a literal is building.
-pub(crate) fn append_all(array: &JsValue, values: Vec<JsValue>, context: &mut Context) -> JsResult<()> {
-    let array = array.to_object(context)?;
-    check_count(array.length_of_array_like(context)? as usize + values.len())?;
-    array.properties().elements().inspect(|elements| elements.extend(values.into_iter()));
-    Ok(())
-}
