@@ -5,7 +5,7 @@
 mod listeners;
 
 use std::cell::{Cell, OnceCell};
-use std::path::Path;
+
 use std::rc::Rc;
 
 use boa_engine::builtins::object::OrdinaryObject;

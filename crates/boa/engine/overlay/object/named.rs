@@ -39,7 +39,7 @@ pub(crate) enum Write {
 /// Where a search of an object and its prototypes ended.
 pub(crate) enum Location {
     Own(Slot),
-    Inherited(JsObject, Slot),
+    Inherited(Slot),
     Missing,
     /// The shapes do not tell, so the internal methods must be asked.
     Unknown,
@@ -310,8 +310,7 @@ impl JsObject {
             Outcome::Missing => Location::Missing,
             Outcome::Unknown => Location::Unknown,
             _ if found.is_own() => Location::Own(found.slot()),
-            // SAFETY: the search has just ended.
-            _ => Location::Inherited(unsafe { found.holder(self.properties()) }.owner(), found.slot()),
+            _ => Location::Inherited(found.slot()),
         }
     }
 

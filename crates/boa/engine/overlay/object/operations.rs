@@ -12,7 +12,7 @@ use crate::{
     js_error,
     library::prototype_chain::Prototypes,
     native_function::NativeFunctionObject,
-    object::internal_methods::InternalMethodPropertyContext,
+    
     property::{PropertyDescriptor, PropertyKey},
     realm::Realm,
     string::StaticJsStrings,

@@ -7,7 +7,7 @@ use boa_gc::{Finalize, GcRefCell, Trace};
 use rustc_hash::FxHashMap;
 
 use super::library;
-use crate::builtins::Symbol;
+
 use crate::{Context, JsData, JsObject, JsSymbol, JsValue};
 
 #[derive(Debug, Trace, Finalize, JsData)]
@@ -23,9 +23,9 @@ pub(crate) fn weak_key(value: &JsValue, context: &mut Context) -> Option<JsObjec
 }
 
 fn stand_in(symbol: JsSymbol, context: &mut Context) -> Option<JsObject> {
-    Symbol::key_for(&JsValue::undefined(), &[symbol.clone().into()], context)
-        .ok()
-        .filter(JsValue::is_undefined)?;
+    if symbol.is_registered() {
+ return None;
+ }
     let table = &library(context).stand_ins.0;
     if let Some(known) = table.borrow().get(&symbol) {
         return Some(known.clone());

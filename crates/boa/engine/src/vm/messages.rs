@@ -70,7 +70,7 @@ pub(crate) fn failed_assignment(base: &JsValue, key: &PropertyKey) -> JsError {
         return js_error!(TypeError: "'set' on proxy: trap returned falsish for property '{}'", key);
     }
     match object.locate(key) {
-        Location::Own(slot) | Location::Inherited(_, slot) if slot.attributes.is_accessor_descriptor() => {
+        Location::Own(slot) | Location::Inherited(slot) if slot.attributes.is_accessor_descriptor() => {
             js_error!(TypeError: "Cannot set property {} of {} which has only a getter", key, target)
         }
         location

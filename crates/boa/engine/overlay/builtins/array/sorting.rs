@@ -1,6 +1,6 @@
 //! `sort` and `toSorted`.
 
-use std::cmp::Ordering;
+
 
 use super::{Array, List};
 use crate::{
