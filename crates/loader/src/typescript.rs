@@ -63,19 +63,17 @@ pub fn strip(source: &str, name: &str, mode: Mode, context: &mut Context) -> JsR
     if super::nesting::is_too_deep(source) {
         return Err(boa_engine::js_error!(RangeError: "Maximum call stack size exceeded"));
     }
-    super::nesting::with_room(source.len(), || swc::strip(source, name, mode)).map_err(
-        |problem| {
-            let code = if problem.is_unsupported {
-                "ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX"
-            } else {
-                "ERR_INVALID_TYPESCRIPT_SYNTAX"
-            };
-            let error = Failure::from(coil_core::native::CodedError::syntax_error(code, problem.message))
-                .throw(context);
-            let Some((line, column, width)) = problem.place else { return error };
-            point_at(error, line_of(source, line), Place { name, line: line.into(), column, width }, context)
-        },
-    )
+    super::nesting::with_room(source.len(), || swc::strip(source, name, mode)).map_err(|problem| {
+        let code = if problem.is_unsupported {
+            "ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX"
+        } else {
+            "ERR_INVALID_TYPESCRIPT_SYNTAX"
+        };
+        let error =
+            Failure::from(coil_core::native::CodedError::syntax_error(code, problem.message)).throw(context);
+        let Some((line, column, width)) = problem.place else { return error };
+        point_at(error, line_of(source, line), Place { name, line: line.into(), column, width }, context)
+    })
 }
 
 #[cfg(feature = "typescript")]

@@ -31,7 +31,7 @@ fn with_chunk<T>(
 }
 
 /// The number of bytes that `chunk` puts on the wire, or nothing if it or its encoding is not valid.
-pub(super) fn size(chunk: JsValue, encoding: JsValue, context: &mut Context) -> JsResult<Option<usize>> {
+pub(super) fn size(chunk: JsValue, encoding: JsValue, _: &mut Context) -> JsResult<Option<usize>> {
     if let Some(text) = chunk.as_string() {
         return Ok(encoding_of(&encoding).map(|encoding| match encoding {
             Encoding::Utf8 => codec::byte_length(&text, encoding),

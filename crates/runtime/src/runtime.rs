@@ -5,10 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use boa_engine::builtins::promise::PromiseState;
-use boa_engine::object::builtins::JsPromise;
-use boa_engine::host::{Origin, compile_script};
 use boa_engine::NativeFunction;
+use boa_engine::builtins::promise::PromiseState;
+use boa_engine::host::{Origin, compile_script};
+use boa_engine::object::builtins::JsPromise;
 use coil_core::door::uncaught::thrown_value;
 use coil_core::halt::{self, Halt, is_halted};
 use coil_core::instance::Instance;
@@ -58,7 +58,9 @@ impl Runtime {
         self.result_of(|context| {
             coil_loader::expose_require(context)?;
             let path = context.process().cwd().join("[eval]");
-            Ok(compile_script(source, &Origin::of_file(path), context).map_err(JsError::from)?.evaluate(context)?)
+            Ok(compile_script(source, &Origin::of_file(path), context)
+                .map_err(JsError::from)?
+                .evaluate(context)?)
         })
     }
 

@@ -1,7 +1,6 @@
 //! Runs test262 files for `cargo xtask test262`: a path on each line of standard input, and `pass`
 //! or `fail` with a reason on each line of standard output.
 
-
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::error::Error;
@@ -16,9 +15,7 @@ use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
 use boa_engine::object::ObjectInitializer;
 use boa_engine::object::builtins::JsArrayBuffer;
 use boa_engine::property::Attribute;
-use boa_engine::{
-    Context, JsArgs, JsError, JsResult, JsValue, Module, NativeFunction, js_error, js_string,
-};
+use boa_engine::{Context, JsArgs, JsError, JsResult, JsValue, Module, NativeFunction, js_error, js_string};
 
 thread_local! {
     /// What the running test last printed. An asynchronous test reports its end that way.
@@ -33,9 +30,17 @@ struct Fixtures {
 }
 
 impl ModuleLoader for Fixtures {
-    fn load_imported_module(self: Rc<Self>, _: Referrer, request: ModuleRequest, context: &mut Context) -> JsResult<Progress<Module>> {
+    fn load_imported_module(
+        self: Rc<Self>,
+        _: Referrer,
+        request: ModuleRequest,
+        context: &mut Context,
+    ) -> JsResult<Progress<Module>> {
         let kind = request.attributes().iter().find(|attribute| *attribute.key() == "type");
-        let key = (self.folder.join(request.specifier().to_std_string_lossy()), kind.map(|kind| kind.value().to_std_string_lossy()));
+        let key = (
+            self.folder.join(request.specifier().to_std_string_lossy()),
+            kind.map(|kind| kind.value().to_std_string_lossy()),
+        );
         if let Some(known) = self.modules.borrow().get(&key) {
             return Ok(Progress::Ready(known.clone()));
         }
@@ -44,7 +49,11 @@ impl ModuleLoader for Fixtures {
             None => compile_module(source, &Origin::of_file(&key.0), context)?,
             Some("json") => {
                 let parse = context.intrinsics().objects().json().get(js_string!("parse"), context)?;
-                let value = parse.to_object(context)?.call(&JsValue::undefined(), &[js_string!(source).into()], context)?;
+                let value = parse.to_object(context)?.call(
+                    &JsValue::undefined(),
+                    &[js_string!(source).into()],
+                    context,
+                )?;
                 Module::from_value_as_default(value, context)
             }
             Some(other) => return Err(js_error!(TypeError: "There are no modules of type {}", other)),
@@ -123,12 +132,7 @@ impl Test {
     }
 
     /// An error comes with whether it arose in parsing.
-    fn run(
-        &self,
-        source: &str,
-        loader: &Fixtures,
-        context: &mut Context,
-    ) -> Result<(), (bool, JsError)> {
+    fn run(&self, source: &str, loader: &Fixtures, context: &mut Context) -> Result<(), (bool, JsError)> {
         let (early, late) = (|error| (true, JsError::from(error)), |error| (false, error));
         let origin = &Origin::of_file(&self.path);
         if !self.has_flag("module") {

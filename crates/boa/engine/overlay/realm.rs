@@ -32,7 +32,8 @@ impl Realm {
     /// A realm with its builtins, which are not yet properties of its global object.
     pub fn create(hooks: &dyn HostHooks, root_shape: &RootShape) -> JsResult<Self> {
         let intrinsics = Intrinsics::uninit(root_shape).js_expect("symbols have not run out")?;
-        let (global_object, lexicals) = (hooks.create_global_object(&intrinsics), JsObject::with_null_proto());
+        let (global_object, lexicals) =
+            (hooks.create_global_object(&intrinsics), JsObject::with_null_proto());
         // Caches tell these two apart by their shapes.
         global_object.use_dictionary();
         lexicals.use_dictionary();

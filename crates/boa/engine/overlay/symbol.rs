@@ -1,12 +1,6 @@
 //! Symbols.
 
-use std::{
-    cell::RefCell,
-    fmt,
-    mem::ManuallyDrop,
-    num::NonZeroUsize,
-    ptr::NonNull,
-};
+use std::{cell::RefCell, fmt, mem::ManuallyDrop, num::NonZeroUsize, ptr::NonNull};
 
 use boa_gc::{Finalize, Trace};
 use rustc_hash::FxHashMap;
@@ -17,7 +11,6 @@ use crate::{
     js_str, js_string,
     string::StaticJsStrings,
 };
-
 
 #[derive(Debug)]
 pub(crate) struct Data {
@@ -117,7 +110,6 @@ impl JsSymbol {
     pub(crate) fn is_registered(&self) -> bool {
         self.data().is_some_and(|data| data.is_registered)
     }
-
 
     pub(crate) fn reference_count(&self) -> usize {
         self.data().map_or(usize::MAX, |data| data.count() as usize)

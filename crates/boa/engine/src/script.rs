@@ -36,6 +36,10 @@ impl Script {
         let code = known.unwrap_or_else(|| Code::new(outline.body.clone(), Unit::of_script(origin, context)));
         *last.borrow_mut() = Some(code.clone());
         context.declare_globals(&outline.globals, false)?;
-        OrdinaryFunction::create(code, None).call(&context.realm().global_object().clone().into(), &[], context)
+        OrdinaryFunction::create(code, None).call(
+            &context.realm().global_object().clone().into(),
+            &[],
+            context,
+        )
     }
 }

@@ -4,8 +4,8 @@ include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 
 mod allowance;
 mod hash;
-mod number;
 mod intern;
+mod number;
 mod repr;
 mod rope;
 mod search;

@@ -129,7 +129,9 @@ impl Compiler<'_, '_> {
         let mut slots: Box<[_]> = slots.collect();
         slots.reverse();
         emit!(self, MapArguments { arguments, slots: self.code.literal(Literal::ParameterSlots(slots)) });
-        if let Some(captured) = self.lookup(Name::ARGUMENTS).filter(|it| matches!(it.location, Location::Slot { .. })) {
+        if let Some(captured) =
+            self.lookup(Name::ARGUMENTS).filter(|it| matches!(it.location, Location::Slot { .. }))
+        {
             self.store(captured, arguments);
         }
     }

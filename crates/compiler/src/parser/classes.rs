@@ -176,7 +176,7 @@ impl Parser<'_, '_> {
         let outer = self.enter_function(header.record);
         self.function.context.forbids_arguments = true;
         self.function.allows_return = false;
-        if is_static || outer.await_is != Await::Identifier {
+        if is_static || self.is_module || outer.await_is == Await::Reserved {
             self.function.await_is = Await::Reserved;
         }
         let result = parse(self)?;

@@ -4,10 +4,9 @@ mod names;
 
 use std::cell::RefCell;
 
-
 use boa_engine::host::ModuleStatus;
-use boa_engine::module::{Referrer, SyntheticModuleInitializer};
 use boa_engine::host::{Origin, compile_module};
+use boa_engine::module::{Referrer, SyntheticModuleInitializer};
 use boa_engine::{JsNativeError, Module};
 use rustc_hash::FxHashMap;
 

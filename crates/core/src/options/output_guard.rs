@@ -5,7 +5,6 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-
 use super::Options;
 use super::flag::Rule;
 use crate::SetupError;
@@ -99,7 +98,5 @@ fn is_javascript(text: &str) -> bool {
         coil_compiler::compile_function(text.into(), &[], &mut || false).is_ok()
             || coil_compiler::compile_module(text.into(), &mut || false).is_ok()
     };
-    text.contains(['(', '=', '"', '\''])
-        && !text.starts_with(['[', '{'])
-        && parses()
+    text.contains(['(', '=', '"', '\'']) && !text.starts_with(['[', '{']) && parses()
 }

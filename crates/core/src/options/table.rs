@@ -78,6 +78,8 @@ declare_options! {
         "--title=TITLE" [ProcessWide] => title: Option<String>;
         /// Define the global gc()
         "--expose-gc" [ProcessWide] => expose_gc: bool;
+                /// Run every function in the interpreter
+        "--jitless" [ProcessWide] => jitless: bool;
         /// Set Error.stackTraceLimit
         "--stack-trace-limit=N" => stack_trace_limit: Option<u64>;
     }

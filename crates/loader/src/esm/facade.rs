@@ -84,12 +84,8 @@ pub(super) fn of_ready_exports(url: &Url, context: &mut Context) -> JsResult<Mod
     let unread = RefCell::new(names.iter().filter(has_getter).cloned().collect());
     names.push(js_string!("default"));
 
-    let module = synthetic(
-        url.as_str(),
-        &names,
-        SyntheticModuleInitializer::new(|_, (), _| Ok(()), ()),
-        context,
-    );
+    let module =
+        synthetic(url.as_str(), &names, SyntheticModuleInitializer::new(|_, (), _| Ok(()), ()), context);
     module.link(context)?;
     let facade = Rc::new(ValueFacade { exports, names, unread });
     facade.refresh(&module, context)?;

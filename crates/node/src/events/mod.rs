@@ -8,10 +8,10 @@ use std::cell::{Cell, OnceCell};
 
 use std::rc::Rc;
 
-use boa_engine::builtins::object::OrdinaryObject;
-use boa_engine::property::PropertyKey;
 use boa_engine::JsSymbol;
+use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::host::{Origin, compile_script};
+use boa_engine::property::PropertyKey;
 use coil_core::library::call_export;
 use coil_core::native::{
     Context, ContextExt, Exports, JsArgs, JsObject, JsResult, JsValue, forwarder, invoke, js_string,
@@ -79,7 +79,9 @@ pub(crate) fn class(context: &mut Context) -> JsResult<(JsObject, JsObject)> {
 fn create_class(context: &mut Context) -> JsResult<(JsObject, JsObject)> {
     // Old subclasses call the constructor on their own `this`, which a native one is never told.
     let source = "(function EventEmitter(options) { 'use strict'; EventEmitter.init.call(this, options); })";
-    let constructor = compile_script(source, &Origin::of_file("node:events"), context)?.evaluate(context)?.to_object(context)?;
+    let constructor = compile_script(source, &Origin::of_file("node:events"), context)?
+        .evaluate(context)?
+        .to_object(context)?;
     let prototype = constructor.get(js_string!("prototype"), context)?.to_object(context)?;
     constructor.set(js_string!("init"), raw_function("init", 1, init, context), true, context)?;
 

@@ -86,7 +86,7 @@ fn evaluate(
 fn status(record: Record, context: &mut Context) -> JsResult<(&'static str, JsValue)> {
     let word = match record.0.status() {
         ModuleStatus::Unlinked => "unlinked",
-        
+
         ModuleStatus::Linked => "linked",
         ModuleStatus::Evaluating => "evaluating",
         ModuleStatus::EvaluatingAsync | ModuleStatus::Evaluated => "evaluated",

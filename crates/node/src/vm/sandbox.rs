@@ -80,7 +80,11 @@ impl Sandbox {
             }
             define_method(&global, js_string!("console"), console);
             if has_gc {
-                define_method(&global, js_string!("gc"), function("gc", [], Context::collect_garbage, context));
+                define_method(
+                    &global,
+                    js_string!("gc"),
+                    function("gc", [], Context::collect_garbage, context),
+                );
             }
             #[cfg(feature = "intl")]
             coil_node_intl::install(context);

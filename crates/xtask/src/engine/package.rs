@@ -12,11 +12,8 @@ use coil_boa_stage::{Edit, Hunk, Published, Tree, checksum};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 /// Each directory under `crates/boa`, with the published crate that it stages.
-const PACKAGES: [(&str, &str); 3] = [
-    ("engine", "boa_engine"),
-    ("regress", "regress"),
-    ("string", "boa_string"),
-];
+const PACKAGES: [(&str, &str); 3] =
+    [("engine", "boa_engine"), ("regress", "regress"), ("string", "boa_string")];
 
 pub struct Package {
     pub directory: &'static str,

@@ -114,8 +114,14 @@ impl Context {
     }
 
     /// Defines a global function, as the builtin ones are.
-    pub fn register_global_callable(&mut self, name: JsString, length: usize, body: NativeFunction) -> JsResult<()> {
-        let function = FunctionObjectBuilder::new(self.realm(), body).name(name.clone()).length(length).build();
+    pub fn register_global_callable(
+        &mut self,
+        name: JsString,
+        length: usize,
+        body: NativeFunction,
+    ) -> JsResult<()> {
+        let function =
+            FunctionObjectBuilder::new(self.realm(), body).name(name.clone()).length(length).build();
         self.register_global_property(name, function, Attribute::WRITABLE | Attribute::CONFIGURABLE)
     }
 

@@ -12,9 +12,7 @@ use super::{
     internal_methods::InternalObjectMethods,
 };
 use crate::{
-    JsData,
-    
-    js_string,
+    JsData, js_string,
     property::{PropertyDescriptor, PropertyKey},
 };
 
@@ -150,8 +148,6 @@ impl JsObject {
         // SAFETY: the trait promises that nothing writes the data meanwhile.
         self.typed::<T>().map(|object| unsafe { object.object().as_ref() }.data())
     }
-
-
 
     /// The stored property `key` of this object or of the nearest prototype that has one. No script runs.
     pub(crate) fn get_property(&self, key: &PropertyKey) -> Option<PropertyDescriptor> {

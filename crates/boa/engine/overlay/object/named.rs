@@ -50,7 +50,7 @@ impl Location {
     pub(crate) fn allows_adding(&self) -> bool {
         match self {
             Self::Missing => true,
-            Self::Inherited(_, slot) => slot.attributes.contains(SlotAttributes::WRITABLE),
+            Self::Inherited(slot) => slot.attributes.contains(SlotAttributes::WRITABLE),
             Self::Own(_) | Self::Unknown => false,
         }
     }
@@ -383,4 +383,3 @@ impl JsObject {
         }
     }
 }
-

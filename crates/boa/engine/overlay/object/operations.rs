@@ -12,7 +12,6 @@ use crate::{
     js_error,
     library::prototype_chain::Prototypes,
     native_function::NativeFunctionObject,
-    
     property::{PropertyDescriptor, PropertyKey},
     realm::Realm,
     string::StaticJsStrings,
@@ -150,7 +149,6 @@ impl JsObject {
             Err(messages::failed_definition(self, &key))
         }
     }
-
 
     /// Gives a new ordinary object a property that is not enumerable.
     pub(crate) fn create_non_enumerable_data_property_or_throw<K: Into<PropertyKey>, V: Into<JsValue>>(

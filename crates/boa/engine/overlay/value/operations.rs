@@ -2,7 +2,6 @@
 
 mod coercions;
 
-
 use std::cmp::Ordering;
 
 use super::{Numeric, PreferredType};

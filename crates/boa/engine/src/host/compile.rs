@@ -52,7 +52,8 @@ pub struct ParseError {
 
 impl ParseError {
     fn new(thrown: JsError, (line, column): (u32, u32), length: u32) -> Self {
-        let message = thrown.as_native().map_or_else(|| thrown.to_string(), |error| error.message().to_owned());
+        let message =
+            thrown.as_native().map_or_else(|| thrown.to_string(), |error| error.message().to_owned());
         Self { message, line: line + 1, column: column + 1, length, thrown }
     }
 
@@ -86,7 +87,9 @@ pub(crate) fn thrown(error: Error) -> JsError {
 }
 
 fn compile<T>(
-    text: impl Into<JsString>, context: &mut Context, work: impl FnOnce(JsString, Interrupt<'_>) -> Result<T, Error>,
+    text: impl Into<JsString>,
+    context: &mut Context,
+    work: impl FnOnce(JsString, Interrupt<'_>) -> Result<T, Error>,
 ) -> Result<T, ParseError> {
     let text = text.into();
     let compiled = context.interruptibly(|interrupt| work(text.clone(), interrupt));
@@ -97,12 +100,20 @@ fn compile<T>(
 }
 
 /// Checks a script.
-pub fn compile_script(text: impl Into<JsString>, origin: &Origin, context: &mut Context) -> Result<Script, ParseError> {
+pub fn compile_script(
+    text: impl Into<JsString>,
+    origin: &Origin,
+    context: &mut Context,
+) -> Result<Script, ParseError> {
     Ok(Script::new(compile(text, context, coil_compiler::compile_script)?.into(), origin))
 }
 
 /// Checks a module, for the current realm.
-pub fn compile_module(text: impl Into<JsString>, origin: &Origin, context: &mut Context) -> Result<Module, ParseError> {
+pub fn compile_module(
+    text: impl Into<JsString>,
+    origin: &Origin,
+    context: &mut Context,
+) -> Result<Module, ParseError> {
     Ok(Module::from_source(compile(text, context, coil_compiler::compile_module)?, origin, context))
 }
 
@@ -114,7 +125,9 @@ pub fn compile_function(
     context: &mut Context,
 ) -> Result<JsFunction, ParseError> {
     let parameters: Vec<_> = parameters.iter().copied().map(JsString::from).collect();
-    let function = compile(body, context, |body, interrupt| coil_compiler::compile_function(body, &parameters, interrupt))?;
+    let function = compile(body, context, |body, interrupt| {
+        coil_compiler::compile_function(body, &parameters, interrupt)
+    })?;
     let code = Code::new(function, Unit::of_script(origin, context));
     Ok(JsFunction::from_object_unchecked(OrdinaryFunction::create(code, None)))
 }

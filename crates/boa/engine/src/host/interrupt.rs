@@ -81,7 +81,10 @@ impl Context {
     }
 
     /// Runs `work`, which asks now and then whether to stop. If an interrupt ends it, that error is the result.
-    pub(crate) fn interruptibly<T>(&mut self, work: impl FnOnce(coil_compiler::Interrupt<'_>) -> T) -> JsResult<T> {
+    pub(crate) fn interruptibly<T>(
+        &mut self,
+        work: impl FnOnce(coil_compiler::Interrupt<'_>) -> T,
+    ) -> JsResult<T> {
         let mut polled = Ok(());
         let result = work(&mut || {
             if polled.is_ok() {

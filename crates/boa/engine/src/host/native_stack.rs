@@ -31,4 +31,3 @@ pub(crate) fn overflow() -> JsError {
 pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(CALL_ROOM, SEGMENT, work)
 }
-

@@ -2,7 +2,6 @@
 
 use std::{path::Path, rc::Rc};
 
-
 use crate::{
     Context, JsObject, JsString, JsValue,
     builtins::{
@@ -36,10 +35,15 @@ impl CallSite {
 
     fn at(code: &Code, offset: u32) -> Self {
         let (line, column) = code.unit.shifted(code.function.source().locate(offset));
-        Self { function_name: code.function.name(), path: code.unit.path.clone(), line, column, is_native: false }
+        Self {
+            function_name: code.function.name(),
+            path: code.unit.path.clone(),
+            line,
+            column,
+            is_native: false,
+        }
     }
 }
-
 
 /// The text of the line that has the instruction at `address`.
 fn source_line(code: &Code, address: u32) -> String {

@@ -39,7 +39,7 @@ impl Kind {
         define::tag(&prototype, tag.into());
         let mut template = realm.intrinsics().templates().ordinary_object().clone();
         template.set_prototype(prototype.clone());
- Self { template, prototype, original_next: original_next.into() }
+        Self { template, prototype, original_next: original_next.into() }
     }
 
     pub(crate) fn create(&self, state: impl Step) -> JsValue {
@@ -64,13 +64,23 @@ impl Iterators {
     #[inline]
     pub(crate) fn iterates_plainly(&self, object: &JsObject) -> bool {
         #[inline(always)]
-        fn has(object: &JsObject, key: impl FnOnce() -> PropertyKey, original: &JsValue, cache: &PropertyCache) -> bool {
+        fn has(
+            object: &JsObject,
+            key: impl FnOnce() -> PropertyKey,
+            original: &JsValue,
+            cache: &PropertyCache,
+        ) -> bool {
             let read = cache.try_get(object).map_or_else(|| cache.get(object, &key()), Read::Value);
             matches!(read, Read::Value(value) if bits(&value) == bits(original))
         }
         object.is_array()
             && has(object, || JsSymbol::iterator().into(), &self.array_values, &self.caches[0])
-            && has(&self.array.prototype, || js_string!("next").into(), &self.array.original_next, &self.caches[1])
+            && has(
+                &self.array.prototype,
+                || js_string!("next").into(),
+                &self.array.original_next,
+                &self.caches[1],
+            )
     }
 }
 
@@ -81,8 +91,8 @@ pub(super) fn install(realm: &Realm) -> Iterators {
         map: Kind::new::<MapIterator>(realm, prototypes.map(), "Map Iterator"),
         set: Kind::new::<SetIterator>(realm, prototypes.set(), "Set Iterator"),
         string: Kind::new::<StringIterator>(realm, prototypes.string(), "String Iterator"),
- array_values: realm.intrinsics().objects().array_prototype_values().into(),
- caches: Default::default(),
+        array_values: realm.intrinsics().objects().array_prototype_values().into(),
+        caches: Default::default(),
     }
 }
 
@@ -118,7 +128,7 @@ pub(crate) fn step_directly(
         next if next == bits(&map.original_next) => step::<MapIterator>(iterator, context),
         next if next == bits(&set.original_next) => step::<SetIterator>(iterator, context),
         next if next == bits(&string.original_next) => step::<StringIterator>(iterator, context),
-        
+
         _ => None,
     }
 }

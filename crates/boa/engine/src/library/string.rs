@@ -161,4 +161,3 @@ impl Matched<'_> {
         Ok(end)
     }
 }
-

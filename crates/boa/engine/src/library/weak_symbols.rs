@@ -24,8 +24,8 @@ pub(crate) fn weak_key(value: &JsValue, context: &mut Context) -> Option<JsObjec
 
 fn stand_in(symbol: JsSymbol, context: &mut Context) -> Option<JsObject> {
     if symbol.is_registered() {
- return None;
- }
+        return None;
+    }
     let table = &library(context).stand_ins.0;
     if let Some(known) = table.borrow().get(&symbol) {
         return Some(known.clone());

@@ -23,7 +23,8 @@ fn request(specifier: &JsValue, options: &JsValue, context: &mut Context) -> JsR
         for key in with.enumerable_own_property_names(PropertyNameKind::Key, context)? {
             let key = key.to_string(context)?;
             let value = with.get(key.clone(), context)?.as_string();
-            let value = value.ok_or_else(|| js_error!(TypeError: "Import attribute value must be a string"))?;
+            let value =
+                value.ok_or_else(|| js_error!(TypeError: "Import attribute value must be a string"))?;
             attributes.push(ImportAttribute(key, value));
         }
     }
@@ -46,11 +47,17 @@ impl Importing {
             let result = step(this, args.get_or_undefined(0), context);
             reject_on_error(result, &this.1, context).map(|()| JsValue::undefined())
         };
-        Some(NativeFunction::from_copy_closure_with_captures(body, self.clone()).to_js_function(context.realm()))
+        Some(
+            NativeFunction::from_copy_closure_with_captures(body, self.clone())
+                .to_js_function(context.realm()),
+        )
     }
 
     fn after(&self, promise: &JsObject<Promise>, step: Step, context: &mut Context) {
-        let on_error = self.reaction(|this, reason, context| Promise::complete(&this.1, Err(reason.clone()), context), context);
+        let on_error = self.reaction(
+            |this, reason, context| Promise::complete(&this.1, Err(reason.clone()), context),
+            context,
+        );
         Promise::perform_promise_then(promise, self.reaction(step, context), on_error, None, context);
     }
 
@@ -70,7 +77,12 @@ impl Importing {
     }
 }
 
-pub(crate) fn import(referrer: Referrer, specifier: &JsValue, options: &JsValue, context: &mut Context) -> JsResult<JsObject> {
+pub(crate) fn import(
+    referrer: Referrer,
+    specifier: &JsValue,
+    options: &JsValue,
+    context: &mut Context,
+) -> JsResult<JsObject> {
     let promise = Promise::create(None, context);
     let started = request(specifier, options, context).map(|request| {
         let promise = promise.clone();
@@ -84,7 +96,11 @@ pub(crate) fn import(referrer: Referrer, specifier: &JsValue, options: &JsValue,
 }
 
 /// `import.source()`. Only WebAssembly modules have a source object, and the engine has none of those.
-pub(crate) fn import_source(specifier: &JsValue, options: &JsValue, context: &mut Context) -> JsResult<JsObject> {
+pub(crate) fn import_source(
+    specifier: &JsValue,
+    options: &JsValue,
+    context: &mut Context,
+) -> JsResult<JsObject> {
     let promise = Promise::create(None, context);
     let refusal = request(specifier, options, context).and_then(|request| {
         Err(js_error!(SyntaxError: "Source phase import object is not defined for module '{}'", request.specifier().display_lossy()))
@@ -93,7 +109,8 @@ pub(crate) fn import_source(specifier: &JsValue, options: &JsValue, context: &mu
 }
 
 pub(crate) fn meta(referrer: Option<&Referrer>, context: &mut Context) -> JsResult<JsObject> {
-    let module = referrer.and_then(|referrer| if let Referrer::Module(module) = referrer { Some(module) } else { None });
+    let module = referrer
+        .and_then(|referrer| if let Referrer::Module(module) = referrer { Some(module) } else { None });
     let module = module.js_expect("`import.meta` parses only in a module")?;
     if let Some(meta) = module.0.meta.get() {
         return Ok(meta.clone());
@@ -110,7 +127,8 @@ impl Module {
             module.link(context)?;
             module.evaluate(context).map(JsValue::from)
         };
-        let run = NativeFunction::from_copy_closure_with_captures(body, self.clone()).to_js_function(context.realm());
+        let run = NativeFunction::from_copy_closure_with_captures(body, self.clone())
+            .to_js_function(context.realm());
         self.load(context)?.then(Some(run), None, context)
     }
 }

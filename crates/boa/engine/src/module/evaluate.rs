@@ -72,7 +72,9 @@ impl Module {
             Ok(()) => Promise::complete(&promise, Ok(JsValue::undefined()), context)?,
             Err(error) => {
                 stack.iter().for_each(|module| module.set_status(Status::Errored(error.clone())));
-                let reason = error.into_opaque(context).inspect_err(|_| module.evaluation(|state| state.promise = None))?;
+                let reason = error
+                    .into_opaque(context)
+                    .inspect_err(|_| module.evaluation(|state| state.promise = None))?;
                 Promise::complete(&promise, Err(reason), context)?;
             }
         }
@@ -149,16 +151,24 @@ impl Module {
             let body = move |_: &JsValue, args: &[JsValue], module: &Self, context: &mut Context| {
                 step(module, args.get_or_undefined(0), context).map(|()| JsValue::undefined())
             };
-            Some(NativeFunction::from_copy_closure_with_captures(body, self.clone()).to_js_function(context.realm()))
+            Some(
+                NativeFunction::from_copy_closure_with_captures(body, self.clone())
+                    .to_js_function(context.realm()),
+            )
         };
-        let (on_end, on_error) = (reaction(|module, _, context| module.finish_async(context)), reaction(Self::fail_async));
+        let (on_end, on_error) =
+            (reaction(|module, _, context| module.finish_async(context)), reaction(Self::fail_async));
         let promise = result.as_promise_object().js_expect("an async module gives a promise")?;
         Promise::perform_promise_then(&promise, on_end, on_error, None, context);
         Ok(())
     }
 
     fn end(&self, outcome: Result<JsValue, JsValue>, context: &mut Context) -> JsResult<()> {
-        self.set_status(outcome.clone().map_or_else(|reason| Status::Errored(JsError::from_opaque(reason)), |_| Status::Evaluated));
+        self.set_status(
+            outcome
+                .clone()
+                .map_or_else(|reason| Status::Errored(JsError::from_opaque(reason)), |_| Status::Evaluated),
+        );
         let promise = self.evaluation(|state| {
             state.turn = None;
             state.promise.clone()

@@ -46,7 +46,10 @@ impl Module {
     }
 
     fn star_exports(&self) -> impl Iterator<Item = Self> {
-        self.outline().into_iter().flat_map(|outline| &outline.star_exports).filter_map(|index| self.answer(*index))
+        self.outline()
+            .into_iter()
+            .flat_map(|outline| &outline.star_exports)
+            .filter_map(|index| self.answer(*index))
     }
 
     pub(super) fn resolve_import(&self, import: &Import, asked: &mut Asked) -> Resolution {
@@ -59,7 +62,9 @@ impl Module {
 
     fn resolve_export(&self, name: &JsString, asked: &mut Asked) -> Resolution {
         match self.0.exports.get(name) {
-            Some(&Export::Local(index)) => return Ok(Target::Variable(Binding { scope: self.0.scope.clone(), index })),
+            Some(&Export::Local(index)) => {
+                return Ok(Target::Variable(Binding { scope: self.0.scope.clone(), index }));
+            }
             _ if !asked.insert((self.clone(), name.clone())) => return Err(Unresolved::Missing),
             Some(Export::Indirect(import)) => return self.resolve_import(import, asked),
             None if *name == "default" => return Err(Unresolved::Missing),
@@ -68,7 +73,9 @@ impl Module {
         let mut found: Option<Target> = None;
         for source in self.star_exports() {
             match with_room(|| source.resolve_export(name, asked)) {
-                Ok(target) if found.as_ref().is_none_or(|earlier| earlier.is(&target)) => found = Some(target),
+                Ok(target) if found.as_ref().is_none_or(|earlier| earlier.is(&target)) => {
+                    found = Some(target)
+                }
                 Ok(_) | Err(Unresolved::Ambiguous) => return Err(Unresolved::Ambiguous),
                 Err(Unresolved::Missing) => {}
             }
@@ -83,7 +90,10 @@ impl Module {
         let (mut seen, mut waiting) = (FxHashSet::from_iter([self.clone()]), vec![self.clone()]);
         while let Some(module) = waiting.pop() {
             for name in module.0.exports.keys().filter(|name| module == *self || **name != "default") {
-                starts.entry(name.clone()).and_modify(|start| *start = self.clone()).or_insert_with(|| module.clone());
+                starts
+                    .entry(name.clone())
+                    .and_modify(|start| *start = self.clone())
+                    .or_insert_with(|| module.clone());
             }
             waiting.extend(module.star_exports().filter(|source| seen.insert(source.clone())));
         }

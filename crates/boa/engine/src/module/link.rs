@@ -9,9 +9,7 @@ use super::{
     exports::{Target, Unresolved},
 };
 use crate::{
-    Context, JsError, JsNativeError, JsResult,
-    builtins::function::OrdinaryFunction,
-    js_error, js_string,
+    Context, JsError, JsNativeError, JsResult, builtins::function::OrdinaryFunction, js_error, js_string,
     vm::Binding,
 };
 
@@ -31,7 +29,8 @@ impl Module {
 
     /// The modules that are yet to be linked, each after those that it imports.
     fn unlinked_graph(&self) -> JsResult<Vec<Self>> {
-        let (mut order, mut seen, mut waiting) = (Vec::new(), FxHashSet::default(), vec![(self.clone(), false)]);
+        let (mut order, mut seen, mut waiting) =
+            (Vec::new(), FxHashSet::default(), vec![(self.clone(), false)]);
         while let Some((module, is_expanded)) = waiting.pop() {
             if is_expanded {
                 order.push(module);
@@ -40,7 +39,8 @@ impl Module {
                     let specifier = module.0.requests[index].specifier().display_lossy();
                     return Err(js_error!(Error: "The module '{}' is not loaded", specifier));
                 }
-                let dependencies = module.dependencies().into_iter().rev().map(|dependency| (dependency, false));
+                let dependencies =
+                    module.dependencies().into_iter().rev().map(|dependency| (dependency, false));
                 waiting.push((module, true));
                 waiting.extend(dependencies);
             }
@@ -73,7 +73,8 @@ impl Module {
         let error = JsNativeError::syntax().with_message(message.clone()).into_opaque(context);
         if let (Body::Source(code, _), Some(path)) = (&self.0.body, self.path()) {
             let (line, column) = code.unit.shifted(code.function.source().locate(import.range.start));
-            let stack = js_string!(format!("SyntaxError: {message}\n    at {}:{line}:{column}", path.display()));
+            let stack =
+                js_string!(format!("SyntaxError: {message}\n    at {}:{line}:{column}", path.display()));
             if let Err(failure) = error.set(js_string!("stack"), stack, false, context) {
                 return failure;
             }

@@ -78,7 +78,12 @@ pub trait ModuleLoader: Any {
 pub struct IdleModuleLoader;
 
 impl ModuleLoader for IdleModuleLoader {
-    fn load_imported_module(self: Rc<Self>, _: Referrer, _: ModuleRequest, _: &mut Context) -> JsResult<Progress<Module>> {
+    fn load_imported_module(
+        self: Rc<Self>,
+        _: Referrer,
+        _: ModuleRequest,
+        _: &mut Context,
+    ) -> JsResult<Progress<Module>> {
         Err(js_error!(TypeError: "This context has no module loader"))
     }
 }
@@ -130,7 +135,8 @@ impl Module {
     /// Loads all that the module imports, in jobs. The promise is fulfilled when it can be linked.
     pub fn load(&self, context: &mut Context) -> JsResult<JsPromise> {
         let promise = Promise::create(None, context);
-        let loading = Loading { promise: Some(promise.clone()).into(), pending: 1.into(), seen: RefCell::default() };
+        let loading =
+            Loading { promise: Some(promise.clone()).into(), pending: 1.into(), seen: RefCell::default() };
         Rc::new(loading).visit(self, context)?;
         JsPromise::from_object(promise.upcast())
     }

@@ -84,7 +84,13 @@ enum Body {
 }
 
 impl Module {
-    fn new(realm: Realm, origin: &Origin, body: Body, scope: Scope, exports: IndexMap<JsString, Export>) -> Self {
+    fn new(
+        realm: Realm,
+        origin: &Origin,
+        body: Body,
+        scope: Scope,
+        exports: IndexMap<JsString, Export>,
+    ) -> Self {
         let requests: Vec<_> = match &body {
             Body::Source(_, outline) => outline.requests.iter().map(ModuleRequest::from).collect(),
             Body::Synthetic(_) => Vec::new(),
@@ -105,12 +111,17 @@ impl Module {
         }))
     }
 
-    pub(crate) fn from_source(mut outline: coil_compiler::Module, origin: &Origin, context: &Context) -> Self {
+    pub(crate) fn from_source(
+        mut outline: coil_compiler::Module,
+        origin: &Origin,
+        context: &Context,
+    ) -> Self {
         let unit = Unit::new(origin, context);
         let code = Code::new(outline.body.clone(), unit.clone());
         let scope = Scope::new(None, outline.scope_len, outline.scope_holes);
         let exports = std::mem::take(&mut outline.exports).into_iter().collect();
-        let module = Self::new(unit.realm.clone(), origin, Body::Source(code, outline.into()), scope, exports);
+        let module =
+            Self::new(unit.realm.clone(), origin, Body::Source(code, outline.into()), scope, exports);
         unit.referrer.get_or_init(|| Referrer::Module(module.clone()));
         module
     }

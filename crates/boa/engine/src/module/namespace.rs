@@ -54,19 +54,31 @@ fn target(namespace: &JsObject, key: &PropertyKey) -> Option<Target> {
     namespace.targets.get(*namespace.places.get(key)?).cloned()
 }
 
-fn try_get(namespace: &JsObject, key: &PropertyKey, this: JsValue, context: &mut Access<'_>) -> JsResult<Option<JsValue>> {
+fn try_get(
+    namespace: &JsObject,
+    key: &PropertyKey,
+    this: JsValue,
+    context: &mut Access<'_>,
+) -> JsResult<Option<JsValue>> {
     match target(namespace, key) {
-        Some(Target::Variable(binding)) => binding.get().map(Some).ok_or_else(|| messages::uninitialized(key)),
+        Some(Target::Variable(binding)) => {
+            binding.get().map(Some).ok_or_else(|| messages::uninitialized(key))
+        }
         Some(Target::Namespace(module)) => Ok(Some(module.namespace(context).into())),
         None => ordinary_try_get(namespace, key, this, context),
     }
 }
 
-fn get_own_property(namespace: &JsObject, key: &PropertyKey, context: &mut Access<'_>) -> JsResult<Option<PropertyDescriptor>> {
+fn get_own_property(
+    namespace: &JsObject,
+    key: &PropertyKey,
+    context: &mut Access<'_>,
+) -> JsResult<Option<PropertyDescriptor>> {
     if target(namespace, key).is_none() {
         return ordinary_get_own_property(namespace, key, context);
     }
-    let property = PropertyDescriptor::builder().maybe_value(try_get(namespace, key, JsValue::undefined(), context)?);
+    let property =
+        PropertyDescriptor::builder().maybe_value(try_get(namespace, key, JsValue::undefined(), context)?);
     Ok(Some(property.writable(true).enumerable(true).configurable(false).build()))
 }
 
@@ -76,7 +88,9 @@ fn define_own_property(
     wanted: PropertyDescriptor,
     context: &mut Access<'_>,
 ) -> JsResult<bool> {
-    if matches!(key, PropertyKey::Symbol(_)) { return ordinary_define_own_property(namespace, key, wanted, context); }
+    if matches!(key, PropertyKey::Symbol(_)) {
+        return ordinary_define_own_property(namespace, key, wanted, context);
+    }
     let Some(value) = try_get(namespace, key, JsValue::undefined(), context)? else { return Ok(false) };
     Ok(wanted.configurable() != Some(true)
         && wanted.enumerable() != Some(false)
@@ -101,12 +115,17 @@ impl JsData for ModuleNamespace {
             __get_own_property__: get_own_property,
             __define_own_property__: define_own_property,
             __has_property__: |namespace, key, context| {
-                Ok(target(namespace, key).is_some() || ordinary_get_own_property(namespace, key, context)?.is_some())
+                Ok(target(namespace, key).is_some()
+                    || ordinary_get_own_property(namespace, key, context)?.is_some())
             },
             __try_get__: try_get,
-            __get__: |namespace, key, this, context| Ok(try_get(namespace, key, this, context)?.unwrap_or_default()),
+            __get__: |namespace, key, this, context| {
+                Ok(try_get(namespace, key, this, context)?.unwrap_or_default())
+            },
             __set__: |_, _, _, _, _| Ok(false),
-            __delete__: |namespace, key, context| Ok(target(namespace, key).is_none() && ordinary_delete(namespace, key, context)?),
+            __delete__: |namespace, key, context| {
+                Ok(target(namespace, key).is_none() && ordinary_delete(namespace, key, context)?)
+            },
             __own_property_keys__: own_property_keys,
             ..ORDINARY_INTERNAL_METHODS
         };

@@ -7,7 +7,10 @@ use coil_compiler::Export;
 
 use super::{Body, Module};
 use crate::{
-    Context, JsResult, JsString, JsValue, host::Origin, js_error, js_string, realm::Realm,
+    Context, JsResult, JsString, JsValue,
+    host::Origin,
+    js_error, js_string,
+    realm::Realm,
     vm::{Binding, Scope},
 };
 
@@ -61,21 +64,33 @@ impl Module {
         context: &Context,
     ) -> Self {
         let exports = names.iter().cloned().zip((0..).map(Export::Local)).collect();
-        let (realm, scope) = (realm.unwrap_or_else(|| context.realm().clone()), Scope::new(None, names.len() as u32, 0));
+        let (realm, scope) =
+            (realm.unwrap_or_else(|| context.realm().clone()), Scope::new(None, names.len() as u32, 0));
         Self::new(realm, &Origin { path, ..Origin::default() }, Body::Synthetic(steps), scope, exports)
     }
 
     /// A module whose one export is `default`.
     #[must_use]
     pub fn from_value_as_default(value: JsValue, context: &Context) -> Self {
-        let steps = |module: &Self, value: &JsValue, _: &mut Context| module.set_export(&js_string!("default"), value.clone());
-        Self::synthetic(&[js_string!("default")], SyntheticModuleInitializer::new(steps, value), None, None, context)
+        let steps = |module: &Self, value: &JsValue, _: &mut Context| {
+            module.set_export(&js_string!("default"), value.clone())
+        };
+        Self::synthetic(
+            &[js_string!("default")],
+            SyntheticModuleInitializer::new(steps, value),
+            None,
+            None,
+            context,
+        )
     }
 
     /// Sets an export of a synthetic module.
     pub fn set_export(&self, name: &JsString, value: JsValue) -> JsResult<()> {
-        let (Body::Synthetic(_), Some(&Export::Local(index))) = (&self.0.body, self.0.exports.get(name)) else {
-            return Err(js_error!(ReferenceError: "Export '{}' is not defined in module", name.display_lossy()));
+        let (Body::Synthetic(_), Some(&Export::Local(index))) = (&self.0.body, self.0.exports.get(name))
+        else {
+            return Err(
+                js_error!(ReferenceError: "Export '{}' is not defined in module", name.display_lossy()),
+            );
         };
         Binding { scope: self.0.scope.clone(), index }.set(value);
         Ok(())

@@ -67,7 +67,13 @@ impl Context {
     ///
     /// There is room for the frame, the current chunk covers it, and the row starts with `function`, whose body it is.
     #[inline(always)]
-    pub(super) unsafe fn push_script(&mut self, row: Row, function: &OrdinaryFunction, body: &Body, link: Link) {
+    pub(super) unsafe fn push_script(
+        &mut self,
+        row: Row,
+        function: &OrdinaryFunction,
+        body: &Body,
+        link: Link,
+    ) {
         // SAFETY: the parameters are inside the frame, which the caller has made room for.
         unsafe {
             let mut missing = row.count;
@@ -151,7 +157,11 @@ impl Context {
 
     /// Checks that `function` may be entered, and compiles it.
     #[inline(always)]
-    fn admit<'a>(&mut self, function: &'a OrdinaryFunction, new_target: Option<&JsObject>) -> JsResult<&'a Body> {
+    fn admit<'a>(
+        &mut self,
+        function: &'a OrdinaryFunction,
+        new_target: Option<&JsObject>,
+    ) -> JsResult<&'a Body> {
         let body = function.code.body(self)?;
         if !self.vm.stack.has_room_for_script() {
             return Err(overflow());
@@ -175,12 +185,14 @@ impl Context {
         unsafe {
             let (header, given) = row.values().split_at_mut(HEADER);
             let callee = has_sloppy_arguments.then(|| &header[0]);
-            let arguments = arguments.map(|register| (register, arguments::create(given, callee, self).into()));
+            let arguments =
+                arguments.map(|register| (register, arguments::create(given, callee, self).into()));
             let rest = rest.map(|register| {
                 let extra = given.iter_mut().skip(body.parameters.into());
                 (register, Array::from_values(extra.map(mem::take), self).into())
             });
-            let target = target.map(|register| (register, new_target.cloned().map(Into::into).unwrap_or_default()));
+            let target =
+                target.map(|register| (register, new_target.cloned().map(Into::into).unwrap_or_default()));
             for (register, value) in [arguments, rest, target].into_iter().flatten() {
                 row.start.add(register.0.into()).as_mut().assign(value);
             }
@@ -232,7 +244,11 @@ impl Context {
 
     /// The `this` with which `function` starts under `new`.
     #[inline]
-    pub(super) fn initial_this(&mut self, function: &OrdinaryFunction, target: &JsObject) -> JsResult<JsValue> {
+    pub(super) fn initial_this(
+        &mut self,
+        function: &OrdinaryFunction,
+        target: &JsObject,
+    ) -> JsResult<JsValue> {
         if function.code.function.kind() == Kind::DerivedConstructor {
             return Ok(JsValue::UNINITIALIZED);
         }
@@ -296,7 +312,8 @@ pub(crate) fn construct_script(
 ) -> JsResult<JsObject> {
     let function = callee.immutable_data().js_expect("only a script's function has this method")?;
     context.claim_heap();
-    let (this, link) = (context.initial_this(function, new_target)?, Link::FROM_NATIVE.with(Flags::CONSTRUCT));
+    let (this, link) =
+        (context.initial_this(function, new_target)?, Link::FROM_NATIVE.with(Flags::CONSTRUCT));
     context.enter((callee, function), this, [arguments, &[]], Some(new_target), link)?;
     context.run_from_native()?.into_object().js_expect("a constructor gives an object")
 }

@@ -157,7 +157,8 @@ impl Body {
     #[inline]
     pub(crate) fn child(&self, child: Child) -> &Gc<Code> {
         let index = child.0 as usize;
-        self.children[index].get_or_init(|| Code::new(self.bytecode.functions[index].clone(), self.unit.clone()))
+        self.children[index]
+            .get_or_init(|| Code::new(self.bytecode.functions[index].clone(), self.unit.clone()))
     }
 
     #[inline(always)]

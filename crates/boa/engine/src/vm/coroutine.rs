@@ -98,7 +98,8 @@ impl Context {
         let frame = self.vm.stack.top_mut();
         let live = usize::from(live).clamp(HEADER, frame.values().len());
         // SAFETY: they are the frame's registers, and the interpreter holds no reference to one.
-        let (header, rest) = unsafe { Row { start: frame.registers, count: live - HEADER }.values() }.split_at_mut(1);
+        let (header, rest) =
+            unsafe { Row { start: frame.registers, count: live - HEADER }.values() }.split_at_mut(1);
         registers.reserve_exact(live);
         // The callee stays as well, since it keeps the frame's body alive.
         registers.push(header[0].clone());
@@ -135,7 +136,16 @@ impl Context {
             values.iter_mut().zip(registers.drain(..)).for_each(|(register, value)| register.assign(value));
             let (pc, end, link) = (body.pc_at(address), start.add(len), Link::FROM_NATIVE.with(flags));
             let body = Some(body.into());
-            self.vm.stack.push(Frame { pc, registers: start, end, body, scope, link, argument_count, scopes });
+            self.vm.stack.push(Frame {
+                pc,
+                registers: start,
+                end,
+                body,
+                scope,
+                link,
+                argument_count,
+                scopes,
+            });
             values
         };
         self.vm.spare_registers = registers;
@@ -178,4 +188,3 @@ fn deliver(
     }
     Ok(())
 }
-

@@ -10,7 +10,12 @@ use crate::{
 };
 
 fn variable(value: JsValue, is_deletable: bool) -> PropertyDescriptor {
-    PropertyDescriptor::builder().value(value).writable(true).enumerable(true).configurable(is_deletable).build()
+    PropertyDescriptor::builder()
+        .value(value)
+        .writable(true)
+        .enumerable(true)
+        .configurable(is_deletable)
+        .build()
 }
 
 fn redeclared(name: &JsString) -> JsError {
@@ -33,7 +38,9 @@ impl Context {
     }
 
     fn can_declare_function(&mut self, name: &JsString) -> JsResult<bool> {
-        let Some(property) = self.global_property(name)? else { return self.global_object().is_extensible(self) };
+        let Some(property) = self.global_property(name)? else {
+            return self.global_object().is_extensible(self);
+        };
         let is_variable = property.writable() == Some(true) && property.enumerable() == Some(true);
         Ok(is_variable || property.configurable() == Some(true))
     }
@@ -41,9 +48,11 @@ impl Context {
     /// Declares what a script or an `eval` needs, or nothing if one of the names is taken.
     pub(crate) fn declare_globals(&mut self, globals: &Globals, is_eval: bool) -> JsResult<()> {
         let Globals { variables, functions, block_functions, lexicals } = globals;
-        let is_lexical = |name: &JsString, context: &Self| context.global_lexical(&name.clone().into()).is_some();
+        let is_lexical =
+            |name: &JsString, context: &Self| context.global_lexical(&name.clone().into()).is_some();
         for (name, _) in lexicals {
-            let is_fixed = self.global_property(name)?.is_some_and(|property| property.configurable() == Some(false));
+            let is_fixed =
+                self.global_property(name)?.is_some_and(|property| property.configurable() == Some(false));
             if is_fixed || is_lexical(name, self) {
                 return Err(redeclared(name));
             }
@@ -80,7 +89,11 @@ impl Context {
     }
 
     /// `None` if there is no such variable. A cache learns of a lexical one only once that has a value.
-    pub(super) fn get_global(&mut self, key: &PropertyKey, cache: &PropertyCache) -> JsResult<Option<JsValue>> {
+    pub(super) fn get_global(
+        &mut self,
+        key: &PropertyKey,
+        cache: &PropertyCache,
+    ) -> JsResult<Option<JsValue>> {
         let lexicals = self.realm().lexicals();
         if let Read::Value(value) = lexicals.read_name(key) {
             if value.is_uninitialized() {
@@ -127,10 +140,17 @@ impl Context {
         self.realm().lexicals().insert(key.clone(), property.enumerable(true).configurable(false));
     }
 
-    pub(super) fn init_global_function(&mut self, key: &PropertyKey, value: JsValue, is_eval: bool) -> JsResult<()> {
+    pub(super) fn init_global_function(
+        &mut self,
+        key: &PropertyKey,
+        value: JsValue,
+        is_eval: bool,
+    ) -> JsResult<()> {
         let global = self.global_object();
         let property = match global.__get_own_property__(key, &mut self.into())? {
-            Some(old) if old.configurable() == Some(false) => PropertyDescriptor::builder().value(value.clone()).build(),
+            Some(old) if old.configurable() == Some(false) => {
+                PropertyDescriptor::builder().value(value.clone()).build()
+            }
             _ => variable(value.clone(), is_eval),
         };
         global.define_property_or_throw(key.clone(), property, self)?;

@@ -142,8 +142,12 @@ impl Context {
         let parent = value.as_object().map_or(Some(js_string!("null")), |parent| function_name(&parent));
         let parent = parent.unwrap_or(js_string!("null")).to_std_string_lossy();
         match function_name(&class) {
-            Some(class) => js_error!(TypeError: "Super constructor {} of {} is not a constructor", parent, class.display_lossy()),
-            None => js_error!(TypeError: "Super constructor {} of anonymous class is not a constructor", parent),
+            Some(class) => {
+                js_error!(TypeError: "Super constructor {} of {} is not a constructor", parent, class.display_lossy())
+            }
+            None => {
+                js_error!(TypeError: "Super constructor {} of anonymous class is not a constructor", parent)
+            }
         }
     }
 

@@ -42,7 +42,8 @@ impl Scope {
     /// The first `holes` variables have no value yet, and the rest are `undefined`.
     #[inline]
     pub(crate) fn new(parent: Option<Self>, len: u32, holes: u32) -> Self {
-        let initial = |index| if index < holes as usize { JsValue::UNINITIALIZED } else { JsValue::undefined() };
+        let initial =
+            |index| if index < holes as usize { JsValue::UNINITIALIZED } else { JsValue::undefined() };
         Self(GcSlice::new(parent, len as usize, |index| Variable(initial(index).into())))
     }
 
@@ -50,7 +51,9 @@ impl Scope {
     #[inline]
     pub(crate) fn duplicate(&self) -> Self {
         let variables = self.variables();
-        Self(GcSlice::new(self.parent().cloned(), variables.len(), |index| Variable(variables[index].get().into())))
+        Self(GcSlice::new(self.parent().cloned(), variables.len(), |index| {
+            Variable(variables[index].get().into())
+        }))
     }
 
     #[inline(always)]

@@ -110,7 +110,9 @@ impl Frame {
     #[inline(always)]
     pub(super) fn values(&self) -> &[JsValue] {
         // SAFETY: they are initialised, and the interpreter writes to none while the stack is borrowed.
-        unsafe { slice::from_raw_parts(self.registers.as_ptr(), self.end.offset_from_unsigned(self.registers)) }
+        unsafe {
+            slice::from_raw_parts(self.registers.as_ptr(), self.end.offset_from_unsigned(self.registers))
+        }
     }
 
     /// An address inside the running instruction.

@@ -94,7 +94,11 @@ impl Vm {
 impl Context {
     /// Runs `job`, whose stack traces go on with the functions that await `task`.
     #[inline]
-    pub(crate) fn working_towards<T>(&mut self, task: Option<JsObject>, job: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn working_towards<T>(
+        &mut self,
+        task: Option<JsObject>,
+        job: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = std::mem::replace(&mut self.vm.task, task);
         let result = job(self);
         self.vm.task = outer;

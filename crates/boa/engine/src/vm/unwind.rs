@@ -23,8 +23,10 @@ impl Context {
     pub(super) fn note_throw(&mut self, value: &JsValue) {
         let frame = self.vm.stack.top();
         let callee = frame.values().first().and_then(JsValue::object_ref);
-        if let Some(function) = callee.as_ref().and_then(|callee| callee.immutable_data::<OrdinaryFunction>()) {
-            let thrown = Thrown { value: value.clone(), code: function.code.clone(), address: frame.address() };
+        if let Some(function) = callee.as_ref().and_then(|callee| callee.immutable_data::<OrdinaryFunction>())
+        {
+            let thrown =
+                Thrown { value: value.clone(), code: function.code.clone(), address: frame.address() };
             self.vm.last_thrown = Some(thrown);
         }
     }
@@ -66,7 +68,11 @@ impl Context {
         let address = frame.address();
         let body = frame.body().filter(|_| !frame.link.flags.contains(Flags::LEAVING));
         let Some((handler, pc)) = body.and_then(|body| {
-            let handler = body.bytecode.handlers.iter().find(|handler| (handler.start..handler.end).contains(&address))?;
+            let handler = body
+                .bytecode
+                .handlers
+                .iter()
+                .find(|handler| (handler.start..handler.end).contains(&address))?;
             Some((*handler, body.pc_at(handler.target)))
         }) else {
             return false;

@@ -9,8 +9,8 @@ mod library;
 mod memory;
 mod native_stack;
 mod native_values;
-mod weak;
 mod shapes;
+mod weak;
 
 use boa_engine::{Context, JsResult, JsValue};
 

@@ -16,11 +16,7 @@ mod sorting;
 
 use boa_gc::{Finalize, Trace};
 
-pub(crate) use self::{
-    array_iterator::ArrayIterator,
-    
-    length::ARRAY_EXOTIC_INTERNAL_METHODS,
-};
+pub(crate) use self::{array_iterator::ArrayIterator, length::ARRAY_EXOTIC_INTERNAL_METHODS};
 use super::{BuiltInBuilder, BuiltInConstructor, BuiltInObject, IntrinsicObject, OrdinaryObject};
 use crate::{
     Context, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue,

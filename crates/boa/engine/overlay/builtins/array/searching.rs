@@ -14,11 +14,8 @@ fn position(run: &[JsValue], wanted: &JsValue, from_end: bool) -> Option<usize> 
     }
 
     if let Some(number) = wanted.number() {
-        // A whole number may be stored in either of two ways. No other word is a float that equals it.
-        let narrow = bits(&JsValue::new(number + 0.0).narrowed());
-        search(run, from_end, |value| {
-            (bits(value) == narrow && !number.is_nan()) || f64::from_bits(bits(value)) == number
-        })
+        // A whole number may be stored in either of two ways, so the words do not tell.
+        search(run, from_end, |value| value.number() == Some(number))
     } else if let Some(text) = wanted.string_ref() {
         search(run, from_end, |value| value.string_ref().is_some_and(|other| *other == *text))
     } else if wanted.is_bigint() {

@@ -1,7 +1,5 @@
 //! `sort` and `toSorted`.
 
-
-
 use super::{Array, List};
 use crate::{
     Context, JsArgs, JsObject, JsResult, JsValue, js_error,
@@ -107,5 +105,4 @@ impl Array {
         sort_values(&mut values, comparator, context)?;
         Ok(Self::from_values(values.into_iter(), context).into())
     }
-
 }

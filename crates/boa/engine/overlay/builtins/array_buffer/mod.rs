@@ -20,7 +20,6 @@ use crate::library::standard::{
 };
 use crate::{Context, JsArgs, JsData, JsError, JsObject, JsResult, JsString, JsValue, js_error, js_string};
 
-
 /// The state of an `ArrayBuffer`.
 #[derive(Debug, Trace, Finalize, JsData)]
 pub struct ArrayBuffer {

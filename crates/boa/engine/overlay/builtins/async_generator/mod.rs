@@ -45,10 +45,26 @@ impl IntrinsicObject for AsyncGenerator {
         BuiltInBuilder::with_intrinsic::<Self>(realm)
             .prototype(intrinsics.objects().iterator_prototypes().async_iterator())
             .static_property(CONSTRUCTOR, constructor, Attribute::CONFIGURABLE)
-            .static_method(|this, args, context| ask(this, "next", CompletionRecord::Normal, args, context), js_string!("next"), 1)
-            .static_method(|this, args, context| ask(this, "return", CompletionRecord::Return, args, context), js_string!("return"), 1)
-            .static_method(|this, args, context| ask(this, "throw", thrown, args, context), js_string!("throw"), 1)
-            .static_property(JsSymbol::to_string_tag(), StaticJsStrings::ASYNC_GENERATOR, Attribute::CONFIGURABLE)
+            .static_method(
+                |this, args, context| ask(this, "next", CompletionRecord::Normal, args, context),
+                js_string!("next"),
+                1,
+            )
+            .static_method(
+                |this, args, context| ask(this, "return", CompletionRecord::Return, args, context),
+                js_string!("return"),
+                1,
+            )
+            .static_method(
+                |this, args, context| ask(this, "throw", thrown, args, context),
+                js_string!("throw"),
+                1,
+            )
+            .static_property(
+                JsSymbol::to_string_tag(),
+                StaticJsStrings::ASYNC_GENERATOR,
+                Attribute::CONFIGURABLE,
+            )
             .build();
     }
 
@@ -60,7 +76,10 @@ impl IntrinsicObject for AsyncGenerator {
 impl AsyncGenerator {
     pub(crate) fn create(frame: Suspended, prototype: Option<JsObject>, context: &Context) -> JsObject {
         let prototype = prototype.unwrap_or_else(|| Self::get(context.intrinsics()));
-        JsObject::from_proto_and_data(prototype, Self { frame: Some(frame), requests: VecDeque::new(), is_serving: false })
+        JsObject::from_proto_and_data(
+            prototype,
+            Self { frame: Some(frame), requests: VecDeque::new(), is_serving: false },
+        )
     }
 
     /// The promise that the generator settles next.
@@ -87,7 +106,8 @@ fn ask(
         Promise::complete(&promise, Err(error.into_opaque(context)?), context)?;
         return Ok(promise.upcast().into());
     };
-    let request = Request { completion: completion(args.get_or_undefined(0).clone()), promise: promise.clone() };
+    let request =
+        Request { completion: completion(args.get_or_undefined(0).clone()), promise: promise.clone() };
     generator.borrow_mut().data_mut().requests.push_back(request);
     if !generator.borrow().data().is_serving {
         generator.serve(context)?;
@@ -102,7 +122,9 @@ impl JsObject<AsyncGenerator> {
             let mut object = self.borrow_mut();
             let state = object.data_mut();
             state.is_serving = !state.requests.is_empty();
-            let Some(completion) = state.requests.front().map(|request| request.completion.clone()) else { return Ok(()) };
+            let Some(completion) = state.requests.front().map(|request| request.completion.clone()) else {
+                return Ok(());
+            };
             let is_next = matches!(completion, CompletionRecord::Normal(_));
             let frame = state.frame.take().filter(|frame| is_next || frame.has_started());
             drop(object);
@@ -135,7 +157,12 @@ impl JsObject<AsyncGenerator> {
     }
 
     /// Goes on after an `await`.
-    pub(crate) fn resume(&self, frame: Suspended, completion: CompletionRecord, context: &mut Context) -> JsResult<()> {
+    pub(crate) fn resume(
+        &self,
+        frame: Suspended,
+        completion: CompletionRecord,
+        context: &mut Context,
+    ) -> JsResult<()> {
         if self.run(frame, completion, context)? { self.serve(context) } else { Ok(()) }
     }
 
@@ -160,7 +187,8 @@ impl JsObject<AsyncGenerator> {
                 generator.answer(completion(args.get_or_undefined(0).clone()).consume(), true, context)?;
                 generator.serve(context).map(|()| JsValue::undefined())
             };
-            NativeFunction::from_copy_closure_with_captures(body, self.clone()).to_js_function(context.realm())
+            NativeFunction::from_copy_closure_with_captures(body, self.clone())
+                .to_js_function(context.realm())
         };
         Promise::await_with(&promise, reaction(CompletionRecord::Normal), reaction(thrown), context);
         Ok(false)

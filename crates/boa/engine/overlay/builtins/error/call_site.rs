@@ -20,7 +20,9 @@ const METHODS: [(&str, Method); 22] = [
     ("getColumnNumber", |frame, _| position(frame, frame.site().column)),
     ("getEnclosingColumnNumber", |frame, _| position(frame, enclosing(frame).map_or(1, |site| site.column))),
     ("getEnclosingLineNumber", |frame, _| position(frame, enclosing(frame).map_or(1, |site| site.line))),
-    ("getEvalOrigin", |frame, _| eval_origin(frame).map(|origin| js_string!(origin).into()).unwrap_or_default()),
+    ("getEvalOrigin", |frame, _| {
+        eval_origin(frame).map(|origin| js_string!(origin).into()).unwrap_or_default()
+    }),
     ("getFileName", file_name),
     ("getFunction", |frame, _| {
         frame.function().cloned().filter(|_| is_sloppy(frame)).map(Into::into).unwrap_or_default()
@@ -30,7 +32,9 @@ const METHODS: [(&str, Method); 22] = [
     ("getMethodName", |frame, _| or_null(method_name(frame))),
     ("getPosition", |frame, _| frame.code().map_or(0, |code| code.function.offset_at(frame.address)).into()),
     ("getPromiseIndex", |frame, _| promise_index(frame).map_or(JsValue::null(), Into::into)),
-    ("getScriptNameOrSourceURL", |frame, context| source_url(frame).map_or_else(|| file_name(frame, context), Into::into)),
+    ("getScriptNameOrSourceURL", |frame, context| {
+        source_url(frame).map_or_else(|| file_name(frame, context), Into::into)
+    }),
     ("getScriptHash", |_, _| js_string!().into()),
     ("getThis", |frame, _| if is_sloppy(frame) { frame.this.clone() } else { JsValue::undefined() }),
     ("getTypeName", |frame, context| or_null(type_name(frame, context))),
@@ -38,7 +42,9 @@ const METHODS: [(&str, Method); 22] = [
     ("isConstructor", |frame, _| frame.is_construct.into()),
     ("isEval", |frame, _| is_eval(frame).into()),
     ("isNative", |_, _| false.into()),
-    ("isPromiseAll", |frame, _| (promise_index(frame).is_some() && frame.function_name().is_some_and(|name| name == "all")).into()),
+    ("isPromiseAll", |frame, _| {
+        (promise_index(frame).is_some() && frame.function_name().is_some_and(|name| name == "all")).into()
+    }),
     ("isToplevel", |frame, context| is_top_level(frame, context).into()),
     ("toString", |frame, context| js_string!(describe(frame, context)).into()),
 ];
@@ -104,8 +110,12 @@ fn is_eval(frame: &TraceFrame) -> bool {
 
 fn stack_name(frame: &TraceFrame) -> Option<JsString> {
     // The function that `new Function` makes is `anonymous` only by its property.
-    let is_dynamic = |code: &boa_gc::Gc<crate::vm::Code>| code.function.range().start == 1 && code.function.name() == "anonymous";
-    let name = frame.function_name().filter(|name| !(is_eval(frame) && *name == "anonymous" && frame.code().is_some_and(is_dynamic)));
+    let is_dynamic = |code: &boa_gc::Gc<crate::vm::Code>| {
+        code.function.range().start == 1 && code.function.name() == "anonymous"
+    };
+    let name = frame
+        .function_name()
+        .filter(|name| !(is_eval(frame) && *name == "anonymous" && frame.code().is_some_and(is_dynamic)));
     name.or_else(|| is_eval(frame).then_some(js_string!("eval")))
 }
 
@@ -185,7 +195,10 @@ fn method_name(frame: &TraceFrame) -> Option<JsString> {
 /// One line of a stack, after the word "at".
 pub(super) fn describe(frame: &TraceFrame, context: &Context) -> String {
     if let Some(index) = promise_index(frame) {
-        return format!("async Promise.{} (index {index})", frame.function_name().unwrap_or_default().display_lossy());
+        return format!(
+            "async Promise.{} (index {index})",
+            frame.function_name().unwrap_or_default().display_lossy()
+        );
     }
     let call = describe_call(frame, context);
     if frame.is_async { format!("async {call}") } else { call }
@@ -203,7 +216,7 @@ fn describe_call(frame: &TraceFrame, context: &Context) -> String {
     let callee = match (type_name(frame, context), name) {
         (_, name) if frame.is_construct => format!("new {}", name.as_deref().unwrap_or("<anonymous>")),
         (None, Some(name)) => name,
-        
+
         (None, None) => return location,
         (Some(class), name) => method(&class.to_std_string_lossy(), name, method_name(frame)),
     };
@@ -213,6 +226,11 @@ fn describe_call(frame: &TraceFrame, context: &Context) -> String {
 fn method(class: &str, name: Option<String>, key: Option<JsString>) -> String {
     let key = key.map(|key| key.to_std_string_lossy());
     let Some(name) = name else { return format!("{class}.{}", key.as_deref().unwrap_or("<anonymous>")) };
-    let alias = key.filter(|key| *key != name && !name.ends_with(&format!(".{key}")) && !name.ends_with(&format!(" {key}"))).map(|key| format!(" [as {key}]")).unwrap_or_default();
+    let alias = key
+        .filter(|key| {
+            *key != name && !name.ends_with(&format!(".{key}")) && !name.ends_with(&format!(" {key}"))
+        })
+        .map(|key| format!(" [as {key}]"))
+        .unwrap_or_default();
     if name.contains([' ', '.', '#']) { format!("{name}{alias}") } else { format!("{class}.{name}{alias}") }
 }

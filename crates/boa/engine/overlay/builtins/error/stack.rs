@@ -82,8 +82,11 @@ pub(super) fn capture_in_constructor(
 ) -> JsResult<()> {
     // `Reflect.construct` can name a `new.target` that is not running.
     let new_target = new_target.as_object();
-    let is_running =
-        context.vm.trace().take_while(|frame| frame.is_construct).any(|frame| frame.function() == new_target.as_ref());
+    let is_running = context
+        .vm
+        .trace()
+        .take_while(|frame| frame.is_construct)
+        .any(|frame| frame.function() == new_target.as_ref());
     let boundary = if is_running { new_target } else { context.vm.running_native() };
     capture(error, boundary.as_ref(), context)
 }

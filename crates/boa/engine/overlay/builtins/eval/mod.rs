@@ -16,7 +16,9 @@ pub(crate) struct Eval;
 
 impl IntrinsicObject for Eval {
     fn init(realm: &Realm) {
-        let indirect = |_: &JsValue, args: &[JsValue], context: &mut Context| evaluate(args.get_or_undefined(0), None, None, context);
+        let indirect = |_: &JsValue, args: &[JsValue], context: &mut Context| {
+            evaluate(args.get_or_undefined(0), None, None, context)
+        };
         BuiltInBuilder::callable_with_intrinsic::<Self>(realm, indirect).name(Self::NAME).length(1).build();
     }
 
@@ -37,8 +39,16 @@ pub(crate) fn evaluate(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let Some(text) = source.as_string() else { return Ok(source.clone()) };
-    context.host_hooks().ensure_can_compile_strings(context.realm().clone(), &[], &text, place.is_some(), context)?;
-    let script = context.interruptibly(|interrupt| coil_compiler::compile_eval(text, place, interrupt))?.map_err(thrown)?;
+    context.host_hooks().ensure_can_compile_strings(
+        context.realm().clone(),
+        &[],
+        &text,
+        place.is_some(),
+        context,
+    )?;
+    let script = context
+        .interruptibly(|interrupt| coil_compiler::compile_eval(text, place, interrupt))?
+        .map_err(thrown)?;
     context.declare_globals(&script.globals, true)?;
     let body = OrdinaryFunction::create(Code::new(script.body, Unit::of_eval(context)), scope);
     body.call(&context.realm().global_object().clone().into(), &[], context)

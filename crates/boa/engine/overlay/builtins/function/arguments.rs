@@ -29,22 +29,39 @@ pub(crate) struct MappedArguments {
 /// A sloppy function's has a `callee`.
 pub(crate) fn create(values: &[JsValue], callee: Option<&JsValue>, context: &Context) -> JsObject {
     let (objects, templates) = (context.intrinsics().objects(), context.intrinsics().templates());
-    let (length, iterate, elements) = (values.len().into(), objects.array_prototype_values().into(), values.iter().cloned());
+    let (length, iterate, elements) =
+        (values.len().into(), objects.array_prototype_values().into(), values.iter().cloned());
     match callee {
-        Some(callee) => templates.mapped_arguments().create_with_elements(UnmappedArguments, [length, iterate, callee.clone()], elements),
+        Some(callee) => templates.mapped_arguments().create_with_elements(
+            UnmappedArguments,
+            [length, iterate, callee.clone()],
+            elements,
+        ),
         None => {
-            let properties = [length, iterate, objects.throw_type_error().into(), objects.throw_type_error().into()];
+            let properties =
+                [length, iterate, objects.throw_type_error().into(), objects.throw_type_error().into()];
             templates.unmapped_arguments().create_with_elements(UnmappedArguments, properties, elements)
         }
     }
 }
 
 /// Takes the place of `unmapped`, which no script has seen.
-pub(crate) fn map(unmapped: JsObject, slots: &[Option<u32>], scope: Scope, callee: &JsValue, context: &Context) -> JsObject {
+pub(crate) fn map(
+    unmapped: JsObject,
+    slots: &[Option<u32>],
+    scope: Scope,
+    callee: &JsValue,
+    context: &Context,
+) -> JsObject {
     let Some(values) = unmapped.dense_values().filter(|values| !values.is_empty()) else { return unmapped };
     let data = MappedArguments { scope, slots: slots.iter().copied().take(values.len()).collect() };
-    let properties = [values.len().into(), context.intrinsics().objects().array_prototype_values().into(), callee.clone()];
-    context.intrinsics().templates().mapped_arguments().create_with_elements(data, properties, values.into_iter())
+    let properties =
+        [values.len().into(), context.intrinsics().objects().array_prototype_values().into(), callee.clone()];
+    context.intrinsics().templates().mapped_arguments().create_with_elements(
+        data,
+        properties,
+        values.into_iter(),
+    )
 }
 
 impl MappedArguments {
@@ -59,7 +76,9 @@ impl MappedArguments {
 }
 
 fn parameter(arguments: &JsObject, key: &PropertyKey) -> Option<Binding> {
-    let (PropertyKey::Index(index), Some(data)) = (key, arguments.downcast_ref::<MappedArguments>()) else { return None };
+    let (PropertyKey::Index(index), Some(data)) = (key, arguments.downcast_ref::<MappedArguments>()) else {
+        return None;
+    };
     data.parameter(index.get())
 }
 
@@ -71,18 +90,32 @@ fn untie(arguments: &JsObject, key: &PropertyKey) {
     }
 }
 
-fn get_own_property(arguments: &JsObject, key: &PropertyKey, context: &mut Access<'_>) -> JsResult<Option<PropertyDescriptor>> {
+fn get_own_property(
+    arguments: &JsObject,
+    key: &PropertyKey,
+    context: &mut Access<'_>,
+) -> JsResult<Option<PropertyDescriptor>> {
     let mut property = ordinary_get_own_property(arguments, key, context)?;
-    if let Some((property, value)) = property.as_mut().zip(parameter(arguments, key).and_then(|variable| variable.get())) {
+    if let Some((property, value)) =
+        property.as_mut().zip(parameter(arguments, key).and_then(|variable| variable.get()))
+    {
         property.fill_with(PropertyDescriptor::builder().value(value).build());
     }
     Ok(property)
 }
 
 /// The ordinary form starts from what [`get_own_property`] gives, so an element keeps its parameter's last value.
-fn define_own_property(arguments: &JsObject, key: &PropertyKey, wanted: PropertyDescriptor, context: &mut Access<'_>) -> JsResult<bool> {
-    let Some(variable) = parameter(arguments, key) else { return ordinary_define_own_property(arguments, key, wanted, context) };
-    let (value, is_untied) = (wanted.value().cloned(), wanted.is_accessor_descriptor() || wanted.writable() == Some(false));
+fn define_own_property(
+    arguments: &JsObject,
+    key: &PropertyKey,
+    wanted: PropertyDescriptor,
+    context: &mut Access<'_>,
+) -> JsResult<bool> {
+    let Some(variable) = parameter(arguments, key) else {
+        return ordinary_define_own_property(arguments, key, wanted, context);
+    };
+    let (value, is_untied) =
+        (wanted.value().cloned(), wanted.is_accessor_descriptor() || wanted.writable() == Some(false));
     if !ordinary_define_own_property(arguments, key, wanted, context)? {
         return Ok(false);
     }

@@ -19,7 +19,8 @@ pub struct BoundFunction {
 
 impl JsData for BoundFunction {
     fn internal_methods(&self) -> &'static InternalObjectMethods {
-        static CALLABLE: InternalObjectMethods = InternalObjectMethods { __call__: call, ..ORDINARY_INTERNAL_METHODS };
+        static CALLABLE: InternalObjectMethods =
+            InternalObjectMethods { __call__: call, ..ORDINARY_INTERNAL_METHODS };
         static CONSTRUCTOR: InternalObjectMethods =
             InternalObjectMethods { __call__: call, __construct__: construct, ..ORDINARY_INTERNAL_METHODS };
         if self.target.is_constructor() { &CONSTRUCTOR } else { &CALLABLE }
@@ -45,33 +46,47 @@ impl BoundFunction {
 
 fn call(function: &JsObject, _: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     context.check_native_stack()?;
-    let bound = function.immutable_data::<BoundFunction>().js_expect("only a bound function has this method")?;
+    let bound =
+        function.immutable_data::<BoundFunction>().js_expect("only a bound function has this method")?;
     match bound.args() {
         [] => bound.target.call(&bound.this, args, context),
         first => bound.target.call(&bound.this, &[first, args].concat(), context),
     }
 }
 
-fn construct(function: &JsObject, args: &[JsValue], new_target: &JsObject, context: &mut Context) -> JsResult<JsObject> {
+fn construct(
+    function: &JsObject,
+    args: &[JsValue],
+    new_target: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsObject> {
     context.check_native_stack()?;
-    let bound = function.immutable_data::<BoundFunction>().js_expect("only a bound function has this method")?;
+    let bound =
+        function.immutable_data::<BoundFunction>().js_expect("only a bound function has this method")?;
     let new_target = if new_target == function { &bound.target } else { new_target };
     bound.target.construct(&[bound.args(), args].concat(), Some(new_target), context)
 }
 
 pub(super) fn bind(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let target = this.as_callable().ok_or_else(|| js_error!(TypeError: "Bind must be called on a function"))?;
+    let target =
+        this.as_callable().ok_or_else(|| js_error!(TypeError: "Bind must be called on a function"))?;
     let (this, args) = (args.get_or_undefined(0).clone(), args.get(1..).unwrap_or_default());
     let prototype = target.__get_prototype_of__(context)?;
 
     let has_length = target.has_own_property(StaticJsStrings::LENGTH, context)?;
     let length = if has_length { target.get(StaticJsStrings::LENGTH, context)?.number() } else { None };
-    let length = length.map(|length| length.trunc() - args.len() as f64).filter(|left| *left > 0.0).unwrap_or(0.0);
+    let length =
+        length.map(|length| length.trunc() - args.len() as f64).filter(|left| *left > 0.0).unwrap_or(0.0);
     let name = target.get(js_string!("name"), context)?.as_string().unwrap_or_default();
-    let name = js_string!("bound ").append(&name).ok_or_else(|| js_error!(RangeError: "Invalid string length"))?;
+    let name =
+        js_string!("bound ").append(&name).ok_or_else(|| js_error!(RangeError: "Invalid string length"))?;
 
     let data = BoundFunction { target, this, args: args.into() };
-    let function = context.intrinsics().templates().function().create(data, [JsValue::float(length).narrowed(), name.into()]);
+    let function = context
+        .intrinsics()
+        .templates()
+        .function()
+        .create(data, [JsValue::float(length).narrowed(), name.into()]);
     if function.prototype() != prototype {
         function.set_prototype(prototype);
     }

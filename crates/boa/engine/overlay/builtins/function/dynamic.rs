@@ -29,17 +29,29 @@ impl BuiltInFunctionObject {
             (false, false) => (js_string!("(function anonymous("), StandardConstructors::function),
             (true, false) => (js_string!("(async function anonymous("), StandardConstructors::async_function),
             (false, true) => (js_string!("(function* anonymous("), StandardConstructors::generator_function),
-            (true, true) => (js_string!("(async function* anonymous("), StandardConstructors::async_generator_function),
+            (true, true) => {
+                (js_string!("(async function* anonymous("), StandardConstructors::async_generator_function)
+            }
         };
         let mut parameters = args.iter().map(|part| part.to_string(context)).collect::<JsResult<Vec<_>>>()?;
         let body = parameters.pop().unwrap_or_default();
-        context.host_hooks().ensure_can_compile_strings(context.realm().clone(), &parameters, &body, false, context)?;
+        context.host_hooks().ensure_can_compile_strings(
+            context.realm().clone(),
+            &parameters,
+            &body,
+            false,
+            context,
+        )?;
 
         let listed = parameters.into_iter().flat_map(|parameter| [js_string!(","), parameter]).skip(1);
         let opening = joined([head].into_iter().chain(listed).chain([js_string!("\n")]))?;
-        let (parameters_end, text) = (opening.len() as u32, joined([opening, js_string!(") {\n"), body, js_string!("\n})")])?);
-        let compiled = context.interruptibly(|interrupt| coil_compiler::compile_dynamic_function(text, parameters_end, interrupt))?;
-        let function = OrdinaryFunction::create(Code::new(compiled.map_err(thrown)?, Unit::of_eval(context)), None);
+        let (parameters_end, text) =
+            (opening.len() as u32, joined([opening, js_string!(") {\n"), body, js_string!("\n})")])?);
+        let compiled = context.interruptibly(|interrupt| {
+            coil_compiler::compile_dynamic_function(text, parameters_end, interrupt)
+        })?;
+        let function =
+            OrdinaryFunction::create(Code::new(compiled.map_err(thrown)?, Unit::of_eval(context)), None);
 
         let new_target = if new_target.is_undefined() { constructor.into() } else { new_target.clone() };
         let prototype = Some(get_prototype_from_constructor(&new_target, class, context)?);

@@ -31,7 +31,10 @@ pub struct BuiltInFunctionObject;
 
 impl IntrinsicObject for BuiltInFunctionObject {
     fn init(realm: &Realm) {
-        let has_instance = BuiltInBuilder::callable(realm, Self::has_instance).name(js_string!("[Symbol.hasInstance]")).length(1).build();
+        let has_instance = BuiltInBuilder::callable(realm, Self::has_instance)
+            .name(js_string!("[Symbol.hasInstance]"))
+            .length(1)
+            .build();
         let refuse = Some(realm.intrinsics().objects().throw_type_error());
         BuiltInBuilder::from_standard_constructor::<Self>(realm)
             .accessor(js_string!("arguments"), refuse.clone(), refuse.clone(), Attribute::CONFIGURABLE)
@@ -46,7 +49,8 @@ impl IntrinsicObject for BuiltInFunctionObject {
         // The prototype is itself a function, which does nothing.
         let constructors = realm.intrinsics().constructors();
         let prototype = constructors.function().prototype();
-        BuiltInBuilder::callable_with_object(realm, prototype.clone(), |_, _, _| Ok(JsValue::undefined())).build();
+        BuiltInBuilder::callable_with_object(realm, prototype.clone(), |_, _, _| Ok(JsValue::undefined()))
+            .build();
         prototype.set_prototype(Some(constructors.object().prototype()));
     }
 
@@ -63,10 +67,19 @@ impl BuiltInConstructor for BuiltInFunctionObject {
     const CONSTRUCTOR_ARGUMENTS: usize = 1;
     const PROTOTYPE_STORAGE_SLOTS: usize = 10;
     const CONSTRUCTOR_STORAGE_SLOTS: usize = 0;
-    const STANDARD_CONSTRUCTOR: fn(&StandardConstructors) -> &StandardConstructor = StandardConstructors::function;
+    const STANDARD_CONSTRUCTOR: fn(&StandardConstructors) -> &StandardConstructor =
+        StandardConstructors::function;
 
     fn constructor(new_target: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-        Self::create_dynamic_function(Self::get(context.intrinsics()), new_target, args, false, false, context).map(Into::into)
+        Self::create_dynamic_function(
+            Self::get(context.intrinsics()),
+            new_target,
+            args,
+            false,
+            false,
+            context,
+        )
+        .map(Into::into)
     }
 }
 
@@ -80,7 +93,11 @@ fn target(this: &JsValue, method: &str) -> JsResult<JsObject> {
 impl BuiltInFunctionObject {
     pub(crate) fn apply(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         let (function, list) = (target(this, "apply")?, args.get_or_undefined(1));
-        let list = if list.is_null_or_undefined() { Vec::new() } else { list.create_list_from_array_like(&[], context)? };
+        let list = if list.is_null_or_undefined() {
+            Vec::new()
+        } else {
+            list.create_list_from_array_like(&[], context)?
+        };
         function.call(args.get_or_undefined(0), &list, context)
     }
 
@@ -93,12 +110,15 @@ impl BuiltInFunctionObject {
     }
 
     fn to_string(this: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
-        let function = this.as_callable().ok_or_else(|| js_error!(TypeError: "Function.prototype.toString requires that 'this' be a Function"))?;
+        let function = this.as_callable().ok_or_else(
+            || js_error!(TypeError: "Function.prototype.toString requires that 'this' be a Function"),
+        )?;
         if let Some(function) = function.immutable_data::<OrdinaryFunction>() {
             return Ok(function.code.text().into());
         }
         let name = function.immutable_data::<NativeFunctionObject>().map(|native| native.name.clone());
-        Ok(js_string!(js_str!("function "), &name.unwrap_or_default(), js_str!("() { [native code] }")).into())
+        Ok(js_string!(js_str!("function "), &name.unwrap_or_default(), js_str!("() { [native code] }"))
+            .into())
     }
 }
 
@@ -114,6 +134,9 @@ pub(crate) fn set_function_name(
         other => JsValue::from(other).to_string(context)?,
     };
     let name = prefix.map_or_else(|| name.clone(), |prefix| js_string!(prefix, js_str!(" "), &name));
-    function.insert(js_string!("name"), PropertyDescriptor::builder().value(name).writable(false).enumerable(false).configurable(true));
+    function.insert(
+        js_string!("name"),
+        PropertyDescriptor::builder().value(name).writable(false).enumerable(false).configurable(true),
+    );
     Ok(())
 }

@@ -27,9 +27,13 @@ pub struct OrdinaryFunction {
 impl JsData for OrdinaryFunction {
     #[inline]
     fn internal_methods(&self) -> &'static InternalObjectMethods {
-        static CALLABLE: InternalObjectMethods = InternalObjectMethods { __call__: call_script, ..ORDINARY_INTERNAL_METHODS };
-        static CONSTRUCTOR: InternalObjectMethods =
-            InternalObjectMethods { __call__: call_script, __construct__: construct_script, ..ORDINARY_INTERNAL_METHODS };
+        static CALLABLE: InternalObjectMethods =
+            InternalObjectMethods { __call__: call_script, ..ORDINARY_INTERNAL_METHODS };
+        static CONSTRUCTOR: InternalObjectMethods = InternalObjectMethods {
+            __call__: call_script,
+            __construct__: construct_script,
+            ..ORDINARY_INTERNAL_METHODS
+        };
         if self.code.is_constructor() { &CONSTRUCTOR } else { &CALLABLE }
     }
 }
@@ -38,7 +42,9 @@ impl OrdinaryFunction {
     #[inline]
     pub(crate) fn create(code: Gc<Code>, scope: Option<Scope>) -> JsObject {
         let shape = match (code.function.is_async(), code.function.is_generator()) {
-            (false, false) if code.function.kind() == coil_compiler::Kind::Ordinary => FunctionShape::Constructor,
+            (false, false) if code.function.kind() == coil_compiler::Kind::Ordinary => {
+                FunctionShape::Constructor
+            }
             (false, false) => FunctionShape::Method,
             (true, false) => FunctionShape::Async,
             (false, true) => FunctionShape::Generator,
@@ -66,9 +72,13 @@ impl OrdinaryFunction {
     pub(crate) fn new_prototype(&self, function: &JsObject) -> JsObject {
         let intrinsics = self.realm().intrinsics();
         match (self.code.function.is_generator(), self.code.function.is_async()) {
-            (false, _) => intrinsics.templates().function_prototype().create(OrdinaryObject, [function.clone().into()]),
+            (false, _) => {
+                intrinsics.templates().function_prototype().create(OrdinaryObject, [function.clone().into()])
+            }
             (true, false) => JsObject::from_proto_and_data(intrinsics.objects().generator(), OrdinaryObject),
-            (true, true) => JsObject::from_proto_and_data(intrinsics.objects().async_generator(), OrdinaryObject),
+            (true, true) => {
+                JsObject::from_proto_and_data(intrinsics.objects().async_generator(), OrdinaryObject)
+            }
         }
     }
 }

@@ -32,7 +32,11 @@ impl IntrinsicObject for Generator {
         let constructors = realm.intrinsics().constructors();
         BuiltInBuilder::with_intrinsic::<Self>(realm)
             .prototype(constructors.iterator().prototype())
-            .static_property(CONSTRUCTOR, constructors.generator_function().prototype(), Attribute::CONFIGURABLE)
+            .static_property(
+                CONSTRUCTOR,
+                constructors.generator_function().prototype(),
+                Attribute::CONFIGURABLE,
+            )
             .static_method(Self::next, js_string!("next"), 1)
             .static_method(Self::finish, js_string!("return"), 1)
             .static_method(Self::throw, js_string!("throw"), 1)
@@ -64,10 +68,17 @@ impl Generator {
         Self::resume(this, "throw", CompletionRecord::Throw(error), context)
     }
 
-    fn resume(this: &JsValue, method: &str, completion: CompletionRecord, context: &mut Context) -> JsResult<JsValue> {
+    fn resume(
+        this: &JsValue,
+        method: &str,
+        completion: CompletionRecord,
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
         let Some(generator) = this.as_object().and_then(|object| object.downcast::<Self>().ok()) else {
             let receiver = messages::describe(this);
-            return Err(js_error!(TypeError: "{} method called on incompatible receiver {}", method, receiver));
+            return Err(
+                js_error!(TypeError: "{} method called on incompatible receiver {}", method, receiver),
+            );
         };
         let is_next = matches!(completion, CompletionRecord::Normal(_));
         let mut object = generator.borrow_mut();
@@ -85,7 +96,9 @@ impl Generator {
         let outcome = context.resume(frame, completion);
         generator.borrow_mut().data_mut().is_running = false;
         let (value, pause) = outcome?;
-        let Some(Pause::Yield(frame)) = pause else { return Ok(create_iter_result_object(value, true, context)) };
+        let Some(Pause::Yield(frame)) = pause else {
+            return Ok(create_iter_result_object(value, true, context));
+        };
         let is_result_already = frame.is_delegating();
         generator.borrow_mut().data_mut().frame = Some(frame);
         Ok(if is_result_already { value } else { create_iter_result_object(value, false, context) })

@@ -7,7 +7,8 @@ use super::{
     reactions::{Derived, Reaction, Waiter},
 };
 use crate::{
-    JsObject, builtins::async_generator::AsyncGenerator, native_function::NativeFunctionObject, vm::TraceFrame,
+    JsObject, builtins::async_generator::AsyncGenerator, native_function::NativeFunctionObject,
+    vm::TraceFrame,
 };
 
 /// A cycle of promises that wait for each other must not keep a trace from ending.
@@ -42,15 +43,21 @@ fn follow(promise: &JsObject<Promise>) -> Option<Link> {
         Waiter::Then(on_fulfilled, on_rejected, derived) => {
             let mut handlers = [on_fulfilled, on_rejected].into_iter().flatten();
             let through = handlers.clone().find_map(|handler| through_combinator(handler));
-            let through = through.or_else(|| through_resolver(handlers.next().filter(|_| on_fulfilled.is_some())?));
-            through.or_else(|| if let Derived::Native(next) = derived { Some((None, Some(next.clone()))) } else { None })
+            let through =
+                through.or_else(|| through_resolver(handlers.next().filter(|_| on_fulfilled.is_some())?));
+            through.or_else(|| {
+                if let Derived::Native(next) = derived { Some((None, Some(next.clone()))) } else { None }
+            })
         }
     }
 }
 
 fn through_combinator(handler: &JsObject) -> Option<Link> {
     let Element { gathering, index, .. } = handler.immutable_data::<NativeFunctionObject>()?.f.captures()?;
-    let frame = gathering.function.clone().map(|function| TraceFrame::awaiter(function, gathering.class.clone(), *index as u32));
+    let frame = gathering
+        .function
+        .clone()
+        .map(|function| TraceFrame::awaiter(function, gathering.class.clone(), *index as u32));
     Some((frame, gathering.capability.promise.clone().downcast().ok()))
 }
 

@@ -44,16 +44,20 @@ pub(crate) use if_abrupt_reject_promise;
 pub(super) struct Unresolved(pub(super) Gc<GcRefCell<Option<JsObject<Promise>>>>);
 
 impl Promise {
-    pub(crate) fn create_resolving_functions(promise: &JsObject<Self>, context: &mut Context) -> ResolvingFunctions {
+    pub(crate) fn create_resolving_functions(
+        promise: &JsObject<Self>,
+        context: &mut Context,
+    ) -> ResolvingFunctions {
         let unresolved = Unresolved(Gc::new(GcRefCell::new(Some(promise.clone()))));
         let function = |outcome: fn(JsValue) -> Result<JsValue, JsValue>| {
-            let body = move |_: &JsValue, args: &[JsValue], unresolved: &Unresolved, context: &mut Context| {
-                let promise = unresolved.0.borrow_mut().take();
-                if let Some(promise) = promise {
-                    Self::complete(&promise, outcome(args.get_or_undefined(0).clone()), context)?;
-                }
-                Ok(JsValue::undefined())
-            };
+            let body =
+                move |_: &JsValue, args: &[JsValue], unresolved: &Unresolved, context: &mut Context| {
+                    let promise = unresolved.0.borrow_mut().take();
+                    if let Some(promise) = promise {
+                        Self::complete(&promise, outcome(args.get_or_undefined(0).clone()), context)?;
+                    }
+                    Ok(JsValue::undefined())
+                };
             let body = NativeFunction::from_copy_closure_with_captures(body, unresolved.clone());
             FunctionObjectBuilder::new(context.realm(), body).length(1).build()
         };
@@ -65,7 +69,9 @@ type Given = Gc<GcRefCell<[JsValue; 2]>>;
 
 fn keep_arguments(_: &JsValue, args: &[JsValue], given: &Given, _: &mut Context) -> JsResult<JsValue> {
     if !given.borrow().iter().all(JsValue::is_undefined) {
-        return Err(js_error!(TypeError: "Promise executor has already been invoked with non-undefined arguments"));
+        return Err(
+            js_error!(TypeError: "Promise executor has already been invoked with non-undefined arguments"),
+        );
     }
     *given.borrow_mut() = [0, 1].map(|index| args.get_or_undefined(index).clone());
     Ok(JsValue::undefined())
@@ -75,10 +81,15 @@ impl PromiseCapability {
     pub(crate) fn new(constructor: &JsObject, context: &mut Context) -> JsResult<Self> {
         if is_intrinsic(constructor, context) {
             let promise = Promise::create(None, context);
-            return Ok(Self { functions: Promise::create_resolving_functions(&promise, context), promise: promise.upcast() });
+            return Ok(Self {
+                functions: Promise::create_resolving_functions(&promise, context),
+                promise: promise.upcast(),
+            });
         }
         if !constructor.is_constructor() {
-            return Err(js_error!(TypeError: "{} is not a constructor", messages::describe(&constructor.clone().into())));
+            return Err(
+                js_error!(TypeError: "{} is not a constructor", messages::describe(&constructor.clone().into())),
+            );
         }
         let given = Given::new(GcRefCell::default());
         let executor = NativeFunction::from_copy_closure_with_captures(keep_arguments, given.clone());

@@ -100,7 +100,9 @@ impl Gathering {
 
     fn resolve_method(&self, context: &mut Context) -> JsResult<JsObject> {
         let method = self.class.get_v(js_string!("resolve"), context)?;
-        method.as_callable().ok_or_else(|| js_error!(TypeError: "Promise resolve or reject function is not callable"))
+        method
+            .as_callable()
+            .ok_or_else(|| js_error!(TypeError: "Promise resolve or reject function is not callable"))
     }
 
     /// Waits for one more `value`.
@@ -157,7 +159,12 @@ impl Gathering {
     }
 }
 
-pub(super) fn combine(combinator: Combinator, class: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+pub(super) fn combine(
+    combinator: Combinator,
+    class: &JsValue,
+    args: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let gathering = Gathering::start(combinator, class, context)?;
     let added = gathering.resolve_method(context).and_then(|resolve| {
         let mut iterator = args.get_or_undefined(0).get_iterator(IteratorHint::Sync, context)?;
@@ -171,11 +178,18 @@ pub(super) fn combine(combinator: Combinator, class: &JsValue, args: &[JsValue],
     gathering.finish(added, context)
 }
 
-pub(super) fn combine_keyed(combinator: Combinator, class: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+pub(super) fn combine_keyed(
+    combinator: Combinator,
+    class: &JsValue,
+    args: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let gathering = Gathering::start(combinator, class, context)?;
     let added = gathering.resolve_method(context).and_then(|resolve| {
         let source = args.get_or_undefined(0);
-        let source = source.as_object().ok_or_else(|| js_error!(TypeError: "{} is not an object", messages::describe(source)))?;
+        let source = source
+            .as_object()
+            .ok_or_else(|| js_error!(TypeError: "{} is not an object", messages::describe(source)))?;
         let mut keys = Vec::new();
         for key in source.own_property_keys(context)? {
             let property = source.__get_own_property__(&key, &mut context.into())?;

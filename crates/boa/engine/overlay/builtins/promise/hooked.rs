@@ -14,12 +14,16 @@ use crate::{
     vm::coroutine::Suspended,
 };
 
-
 impl Promise {
     /// [`await_value`](Self::await_value) while a hook is installed.
     #[cold]
-    pub(super) fn await_with_hook(value: JsValue, suspend: impl FnOnce(&mut Context) -> Suspended, context: &mut Context) -> JsResult<()> {
-        let promise = Self::awaitable(value, context.running_coroutine().and_then(promise_of).as_ref(), context)?;
+    pub(super) fn await_with_hook(
+        value: JsValue,
+        suspend: impl FnOnce(&mut Context) -> Suspended,
+        context: &mut Context,
+    ) -> JsResult<()> {
+        let promise =
+            Self::awaitable(value, context.running_coroutine().and_then(promise_of).as_ref(), context)?;
         let stand_in = Self::stand_in(&promise, context);
         let waiter = Waiter::Await(suspend(context));
         Self::wait_as(&promise, waiter, stand_in, context);

@@ -71,17 +71,39 @@ pub struct Promise {
 
 impl IntrinsicObject for Promise {
     fn init(realm: &Realm) {
-        let species = BuiltInBuilder::callable(realm, Self::get_species).name(js_string!("get [Symbol.species]")).build();
+        let species = BuiltInBuilder::callable(realm, Self::get_species)
+            .name(js_string!("get [Symbol.species]"))
+            .build();
         BuiltInBuilder::from_standard_constructor::<Self>(realm)
-            .static_method(|this, args, context| combine(Combinator::All, this, args, context), js_string!("all"), 1)
-            .static_method(|this, args, context| combine(Combinator::AllSettled, this, args, context), js_string!("allSettled"), 1)
-            .static_method(|this, args, context| combine(Combinator::Any, this, args, context), js_string!("any"), 1)
+            .static_method(
+                |this, args, context| combine(Combinator::All, this, args, context),
+                js_string!("all"),
+                1,
+            )
+            .static_method(
+                |this, args, context| combine(Combinator::AllSettled, this, args, context),
+                js_string!("allSettled"),
+                1,
+            )
+            .static_method(
+                |this, args, context| combine(Combinator::Any, this, args, context),
+                js_string!("any"),
+                1,
+            )
             .static_method(Self::resolve, js_string!("resolve"), 1)
             .static_method(Self::with_resolvers, js_string!("withResolvers"), 0)
-            .static_method(|this, args, context| combine(Combinator::Race, this, args, context), js_string!("race"), 1)
+            .static_method(
+                |this, args, context| combine(Combinator::Race, this, args, context),
+                js_string!("race"),
+                1,
+            )
             .static_method(Self::reject, js_string!("reject"), 1)
             .static_method(Self::attempt, js_string!("try"), 1)
-            .static_method(|this, args, context| combine_keyed(Combinator::All, this, args, context), js_string!("allKeyed"), 1)
+            .static_method(
+                |this, args, context| combine_keyed(Combinator::All, this, args, context),
+                js_string!("allKeyed"),
+                1,
+            )
             .static_method(
                 |this, args, context| combine_keyed(Combinator::AllSettled, this, args, context),
                 js_string!("allSettledKeyed"),
@@ -108,21 +130,24 @@ impl BuiltInConstructor for Promise {
     const CONSTRUCTOR_ARGUMENTS: usize = 1;
     const PROTOTYPE_STORAGE_SLOTS: usize = 4;
     const CONSTRUCTOR_STORAGE_SLOTS: usize = 12;
-    const STANDARD_CONSTRUCTOR: fn(&StandardConstructors) -> &StandardConstructor = StandardConstructors::promise;
+    const STANDARD_CONSTRUCTOR: fn(&StandardConstructors) -> &StandardConstructor =
+        StandardConstructors::promise;
 
     fn constructor(new_target: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         if new_target.is_undefined() {
             return Err(js_error!(TypeError: "Promise constructor cannot be invoked without 'new'"));
         }
         let executor = args.get_or_undefined(0);
-        let executor = executor
-            .as_callable()
-            .ok_or_else(|| js_error!(TypeError: "Promise resolver {} is not a function", messages::describe(executor)))?;
+        let executor = executor.as_callable().ok_or_else(
+            || js_error!(TypeError: "Promise resolver {} is not a function", messages::describe(executor)),
+        )?;
         let prototype = get_prototype_from_constructor(new_target, StandardConstructors::promise, context)?;
         let promise = JsObject::new(context.root_shape(), prototype, Self::new());
         context.report_promise(PromiseEvent::Init { parent: None }, &promise);
         let ResolvingFunctions { resolve, reject } = Self::create_resolving_functions(&promise, context);
-        if let Err(error) = executor.call(&JsValue::undefined(), &[resolve.into(), reject.clone().into()], context) {
+        if let Err(error) =
+            executor.call(&JsValue::undefined(), &[resolve.into(), reject.clone().into()], context)
+        {
             reject.call(&JsValue::undefined(), &[error.into_opaque(context)?], context)?;
         }
         Ok(promise.into())
@@ -148,7 +173,8 @@ impl Promise {
     }
 
     fn resolve(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-        Self::promise_resolve(&receiver(this, "resolve")?, args.get_or_undefined(0).clone(), context).map(Into::into)
+        Self::promise_resolve(&receiver(this, "resolve")?, args.get_or_undefined(0).clone(), context)
+            .map(Into::into)
     }
 
     fn reject(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -156,7 +182,11 @@ impl Promise {
         Self::promise_reject(&receiver(this, "reject")?, reason, context).map(Into::into)
     }
 
-    pub(crate) fn promise_reject(constructor: &JsObject, error: JsError, context: &mut Context) -> JsResult<JsObject> {
+    pub(crate) fn promise_reject(
+        constructor: &JsObject,
+        error: JsError,
+        context: &mut Context,
+    ) -> JsResult<JsObject> {
         let reason = error.into_opaque(context)?;
         let (promise, derived) = Self::derive(constructor, None, context)?;
         derived.complete(Err(reason), context).map(|()| promise)
@@ -164,12 +194,14 @@ impl Promise {
 
     fn attempt(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         let (promise, derived) = Self::derive(&receiver(this, "try")?, None, context)?;
-        let result = args.get_or_undefined(0).call(&JsValue::undefined(), args.get(1..).unwrap_or_default(), context);
+        let result =
+            args.get_or_undefined(0).call(&JsValue::undefined(), args.get(1..).unwrap_or_default(), context);
         derived.complete(reactions::caught(result, context)?, context).map(|()| promise.into())
     }
 
     fn with_resolvers(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-        let PromiseCapability { promise, functions } = PromiseCapability::new(&receiver(this, "withResolvers")?, context)?;
+        let PromiseCapability { promise, functions } =
+            PromiseCapability::new(&receiver(this, "withResolvers")?, context)?;
         let values = [promise.into(), functions.resolve.into(), functions.reject.into()];
         Ok(context.intrinsics().templates().with_resolvers().create(OrdinaryObject, values).into())
     }
@@ -187,10 +219,13 @@ impl Promise {
     }
 
     fn finally(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-        let species = receiver(this, "prototype.finally")?.species_constructor(StandardConstructors::promise, context)?;
+        let species = receiver(this, "prototype.finally")?
+            .species_constructor(StandardConstructors::promise, context)?;
         let callback = args.get_or_undefined(0);
         let handlers = match callback.as_function() {
-            Some(callback) => <[_; 2]>::from(Self::then_catch_finally_closures(species, callback, context)).map(Into::into),
+            Some(callback) => {
+                <[_; 2]>::from(Self::then_catch_finally_closures(species, callback, context)).map(Into::into)
+            }
             None => [callback.clone(), callback.clone()],
         };
         this.invoke(js_string!("then"), &handlers, context)
@@ -203,14 +238,21 @@ impl Promise {
         context: &mut Context,
     ) -> (JsFunction, JsFunction) {
         let handler = |pass_on: fn(JsValue) -> JsResult<JsValue>| {
-            let body = move |_: &JsValue, args: &[JsValue], (species, callback): &(JsObject, JsFunction), context: &mut Context| {
+            let body = move |_: &JsValue,
+                             args: &[JsValue],
+                             (species, callback): &(JsObject, JsFunction),
+                             context: &mut Context| {
                 let result = callback.call(&JsValue::undefined(), &[], context)?;
                 let waiting = Self::promise_resolve(species, result, context)?;
                 let outcome = args.get_or_undefined(0).clone();
-                let after = NativeFunction::from_copy_closure_with_captures(move |_, _, outcome: &JsValue, _| pass_on(outcome.clone()), outcome);
+                let after = NativeFunction::from_copy_closure_with_captures(
+                    move |_, _, outcome: &JsValue, _| pass_on(outcome.clone()),
+                    outcome,
+                );
                 waiting.invoke(js_string!("then"), &[after.to_js_function(context.realm()).into()], context)
             };
-            let body = NativeFunction::from_copy_closure_with_captures(body, (species.clone(), callback.clone()));
+            let body =
+                NativeFunction::from_copy_closure_with_captures(body, (species.clone(), callback.clone()));
             FunctionObjectBuilder::new(context.realm(), body).length(1).build()
         };
         (handler(Ok), handler(|reason| Err(JsError::from_opaque(reason))))

@@ -119,11 +119,16 @@ pub(super) fn caught(result: JsResult<JsValue>, context: &mut Context) -> JsResu
 }
 
 fn resume(function: Suspended, outcome: Outcome, context: &mut Context) -> JsResult<()> {
-    let completion = outcome.map_or_else(|reason| CompletionRecord::Throw(JsError::from_opaque(reason)), CompletionRecord::Normal);
+    let completion = outcome.map_or_else(
+        |reason| CompletionRecord::Throw(JsError::from_opaque(reason)),
+        CompletionRecord::Normal,
+    );
     let coroutine = function.coroutine();
-    context.working_towards(coroutine.clone(), |context| match coroutine.map(JsObject::downcast::<AsyncGenerator>) {
-        Some(Ok(generator)) => generator.resume(function, completion, context),
-        _ => context.resume(function, completion).map(drop),
+    context.working_towards(coroutine.clone(), |context| {
+        match coroutine.map(JsObject::downcast::<AsyncGenerator>) {
+            Some(Ok(generator)) => generator.resume(function, completion, context),
+            _ => context.resume(function, completion).map(drop),
+        }
     })
 }
 
@@ -349,6 +354,4 @@ impl Promise {
         let derived = result.map_or(Derived::None, |capability| Derived::Foreign(Box::new(capability)));
         Self::wait(promise, Waiter::Then(on_fulfilled, on_rejected, derived), context);
     }
-
 }
-

@@ -1,13 +1,7 @@
 //! The traps `apply` and `construct`.
 
 use super::Trap;
-use crate::{
-    Context, JsObject, JsResult, JsValue,
-    builtins::Array,
-    js_string,
-    
-    vm::messages::describe,
-};
+use crate::{Context, JsObject, JsResult, JsValue, builtins::Array, js_string, vm::messages::describe};
 
 pub(super) fn call(
     proxy: &JsObject,
@@ -40,6 +34,3 @@ pub(super) fn construct(
         .as_object()
         .map_or_else(|| trap.broken(format_args!("trap returned non-object ('{}')", describe(&answer))), Ok)
 }
-
-
-

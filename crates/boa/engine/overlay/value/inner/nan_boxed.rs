@@ -84,7 +84,9 @@ impl NanBoxedValue {
     #[inline(always)]
     unsafe fn address<T>(&self) -> NonNull<T> {
         // SAFETY: it came from a `NonNull`.
-        unsafe { NonNull::new_unchecked(ptr::with_exposed_provenance_mut((self.word() >> TAG_BITS) as usize)) }
+        unsafe {
+            NonNull::new_unchecked(ptr::with_exposed_provenance_mut((self.word() >> TAG_BITS) as usize))
+        }
     }
 
     #[inline(always)]
@@ -210,7 +212,8 @@ impl NanBoxedValue {
 
     #[inline(always)]
     pub(crate) fn as_float64(&self) -> Option<f64> {
-        self.is_float64().then(|| f64::from_bits((self.word() - u64::from(FIRST_FLOAT)).rotate_right(TAG_BITS)))
+        self.is_float64()
+            .then(|| f64::from_bits((self.word() - u64::from(FIRST_FLOAT)).rotate_right(TAG_BITS)))
     }
 
     /// The handle inside the value, which is not counted again. So are the next three.
@@ -295,7 +298,9 @@ impl NanBoxedValue {
         match self.word() {
             UNDEFINED..=TRUE => self.word() == TRUE,
             _ if self.is_object() => true,
-            word => self.as_integer32().map_or_else(|| of_others(ManuallyDrop::new(Self::from_word(word))), |integer| integer != 0),
+            word => self
+                .as_integer32()
+                .map_or_else(|| of_others(ManuallyDrop::new(Self::from_word(word))), |integer| integer != 0),
         }
     }
 }

@@ -59,4 +59,3 @@ pub(crate) fn check_count(count: usize) -> JsResult<()> {
     let fits = count <= MOST_ELEMENTS && crate::host::may_allocate(count * size_of::<JsValue>());
     if fits { Ok(()) } else { Err(js_error!(RangeError: "Invalid array length")) }
 }
-

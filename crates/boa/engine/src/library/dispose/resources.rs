@@ -55,17 +55,14 @@ pub(crate) struct Resources {
     pub(crate) pending: Vec<Resource>,
     /// What the block will throw.
     error: Option<JsValue>,
-    
+
     owes_a_turn: bool,
     has_waited: bool,
 }
 
 impl Resources {
     pub(crate) fn holding(pending: Vec<Resource>) -> JsObject<Self> {
-        JsObject::new_unique(
-            None,
-            Self { pending, error: None,  owes_a_turn: false, has_waited: false },
-        )
+        JsObject::new_unique(None, Self { pending, error: None, owes_a_turn: false, has_waited: false })
     }
 }
 

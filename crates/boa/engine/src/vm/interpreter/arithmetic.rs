@@ -71,7 +71,12 @@ fn integer_remainder(left: i32, right: i32) -> Option<i32> {
 #[inline(never)]
 fn remainder(left: f64, right: f64) -> JsValue {
     let (dividend, divisor) = (left as i64, right as i64);
-    let is_whole = dividend > 0 && divisor > 0 && left < 9e18 && right < 9e18 && dividend as f64 == left && divisor as f64 == right;
+    let is_whole = dividend > 0
+        && divisor > 0
+        && left < 9e18
+        && right < 9e18
+        && dividend as f64 == left
+        && divisor as f64 == right;
     JsValue::float(if is_whole { (dividend % divisor) as f64 } else { left % right }).narrowed()
 }
 
@@ -89,11 +94,17 @@ fn append(left: &JsString, right: &JsString) -> JsResult<JsString> {
 /// A short result is made in one piece. A long one is a rope, so that a loop that adds to it stays linear.
 fn concat(parts: &mut [JsValue]) -> JsResult<JsString> {
     const LONGEST_FLAT: usize = 256;
-    let strings: arrayvec::ArrayVec<JsString, 16> = parts.iter().map_while(JsValue::as_string).take(16).collect();
-    let joined = if strings.len() == parts.len() && strings.iter().map(JsString::len).sum::<usize>() <= LONGEST_FLAT {
+    let strings: arrayvec::ArrayVec<JsString, 16> =
+        parts.iter().map_while(JsValue::as_string).take(16).collect();
+    let joined = if strings.len() == parts.len()
+        && strings.iter().map(JsString::len).sum::<usize>() <= LONGEST_FLAT
+    {
         JsString::concat_array(&strings.iter().map(JsString::as_str).collect::<arrayvec::ArrayVec<_, 16>>())
     } else {
-        parts.iter().filter_map(JsValue::as_string).try_fold(JsString::default(), |all, part| append(&all, &part))?
+        parts
+            .iter()
+            .filter_map(JsValue::as_string)
+            .try_fold(JsString::default(), |all, part| append(&all, &part))?
     };
     parts.fill(JsValue::undefined());
     Ok(joined)
@@ -102,7 +113,9 @@ fn concat(parts: &mut [JsValue]) -> JsResult<JsString> {
 /// The value as a number or a big integer, and that plus `step`.
 fn stepped(value: &JsValue, step: i32, context: &mut Context) -> JsResult<(JsValue, JsValue)> {
     Ok(match value.to_numeric(context)? {
-        Numeric::Number(number) => (JsValue::float(number).narrowed(), JsValue::float(number + f64::from(step)).narrowed()),
+        Numeric::Number(number) => {
+            (JsValue::float(number).narrowed(), JsValue::float(number + f64::from(step)).narrowed())
+        }
         Numeric::BigInt(big) => (big.clone().into(), JsBigInt::add(&big, &step.into()).into()),
     })
 }
@@ -234,20 +247,33 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn negate(&mut self, op: &op::Negate) -> Flow {
-        self.numeric(op.dst, op.src, -1, integer_product, |number, _| JsValue::float(-number), |value, _, context| {
-            Ok(match value.to_numeric(context)? {
-                Numeric::Number(number) => JsValue::float(-number),
-                Numeric::BigInt(big) => JsBigInt::neg(&big).into(),
-            })
-        })
+        self.numeric(
+            op.dst,
+            op.src,
+            -1,
+            integer_product,
+            |number, _| JsValue::float(-number),
+            |value, _, context| {
+                Ok(match value.to_numeric(context)? {
+                    Numeric::Number(number) => JsValue::float(-number),
+                    Numeric::BigInt(big) => JsBigInt::neg(&big).into(),
+                })
+            },
+        )
     }
 
     #[inline(always)]
     pub(super) fn bit_not(&mut self, op: &op::BitNot) -> Flow {
-        self.bitwise(op.dst, op.src, -1, |integer, _| !integer, |value, ones, context| match value.to_numeric(context)? {
-            Numeric::Number(number) => JsValue::float(number).bitxor(ones, context),
-            Numeric::BigInt(big) => Ok(JsBigInt::not(&big).into()),
-        })
+        self.bitwise(
+            op.dst,
+            op.src,
+            -1,
+            |integer, _| !integer,
+            |value, ones, context| match value.to_numeric(context)? {
+                Numeric::Number(number) => JsValue::float(number).bitxor(ones, context),
+                Numeric::BigInt(big) => Ok(JsBigInt::not(&big).into()),
+            },
+        )
     }
 
     #[inline(always)]

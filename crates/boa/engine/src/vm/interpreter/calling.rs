@@ -27,7 +27,13 @@ type Started = JsResult<Option<JsValue>>;
 
 impl Context {
     /// Starts a call whose arguments are not in a row of registers.
-    fn start_call(&mut self, callee: &JsObject, this: JsValue, arguments: [&[JsValue]; 2], link: Link) -> Started {
+    fn start_call(
+        &mut self,
+        callee: &JsObject,
+        this: JsValue,
+        arguments: [&[JsValue]; 2],
+        link: Link,
+    ) -> Started {
         if let Some(function) = callee.immutable_data::<OrdinaryFunction>() {
             return self.enter((callee, function), this, arguments, None, link).map(|()| None);
         }
@@ -60,7 +66,8 @@ impl Context {
                 return started;
             }
             let Some(native) = callee.immutable_data::<NativeFunctionObject>() else {
-                let started = self.start_call(&callee, mem::take(&mut values[1]), [&values[HEADER..], &[]], link);
+                let started =
+                    self.start_call(&callee, mem::take(&mut values[1]), [&values[HEADER..], &[]], link);
                 values.fill(JsValue::undefined());
                 return started;
             };
@@ -89,7 +96,9 @@ impl Context {
     fn start_construct(&mut self, row: Row, target: JsValue, link: Link) -> Started {
         // SAFETY: the caller has given the row up, and a callee's frame is pushed only after its last use here.
         let values = unsafe { row.values() };
-        let Some(class) = values[0].as_constructor() else { return Err(self.not_a_constructor(&values[0], &target)) };
+        let Some(class) = values[0].as_constructor() else {
+            return Err(self.not_a_constructor(&values[0], &target));
+        };
         let target = target.into_object().js_expect("`new.target` is an object")?;
         if let Some(function) = class.immutable_data::<OrdinaryFunction>() {
             values[1].assign(self.initial_this(function, &target)?);
@@ -140,7 +149,13 @@ impl Machine<'_> {
     }
 
     /// Ends the running instruction with a call of a getter or a setter.
-    pub(super) fn call_accessor(&mut self, accessor: &JsObject, this: Reg, arguments: &[JsValue], link: Link) -> Flow {
+    pub(super) fn call_accessor(
+        &mut self,
+        accessor: &JsObject,
+        this: Reg,
+        arguments: &[JsValue],
+        link: Link,
+    ) -> Flow {
         let started = self.context.start_call(accessor, self.registers[this].clone(), [arguments, &[]], link);
         self.follow(started, link)
     }
@@ -187,11 +202,14 @@ impl Machine<'_> {
 
     /// Takes a row whose one argument is an array: the callee, `this`, and the array's elements.
     fn take_spread(&mut self, arguments: Arguments) -> Result<(JsValue, JsValue, Vec<JsValue>), Stop> {
-        let values = self.registers.run(coil_compiler::bytecode::Run { first: arguments.base, len: arguments.count + 2 });
+        let values = self
+            .registers
+            .run(coil_compiler::bytecode::Run { first: arguments.base, len: arguments.count + 2 });
         let list = values.get(HEADER).and_then(|list| list.object_ref()?.dense_values());
         let [callee, this] = [0, 1].map(|index| mem::take(&mut values[index]));
         values.fill(JsValue::undefined());
-        let list = list.filter(|list| list.len() <= MAX_ARGUMENTS).ok_or_else(crate::host::native_stack::overflow);
+        let list =
+            list.filter(|list| list.len() <= MAX_ARGUMENTS).ok_or_else(crate::host::native_stack::overflow);
         Ok((callee, this, self.check(list)?))
     }
 
@@ -212,7 +230,11 @@ impl Machine<'_> {
         let intrinsic: JsObject = self.context.intrinsics().objects().eval().into();
         if self.registers[op.arguments.base].as_object() != Some(intrinsic) {
             let (dst, arguments) = (op.dst, op.arguments);
-            return if op.spread { self.call_spread(&op::CallSpread { dst, arguments }) } else { self.call_row(dst, arguments) };
+            return if op.spread {
+                self.call_spread(&op::CallSpread { dst, arguments })
+            } else {
+                self.call_row(dst, arguments)
+            };
         }
         let text = match op.arguments {
             arguments if op.spread => self.take_spread(arguments)?.2.get_or_undefined(0).clone(),
@@ -220,7 +242,9 @@ impl Machine<'_> {
             Arguments { base, .. } => self.take(Reg(base.0 + 2)),
         };
         let scope = self.frame().scope.clone();
-        let Literal::Eval(place) = &self.body.bytecode.literals[op.place.0 as usize] else { return self.misplaced() };
+        let Literal::Eval(place) = &self.body.bytecode.literals[op.place.0 as usize] else {
+            return self.misplaced();
+        };
         let result = eval::evaluate(&text, Some(place), scope, self.context);
         self.settle(op.dst, result)
     }
@@ -229,7 +253,8 @@ impl Machine<'_> {
     pub(super) fn new_instance(&mut self, op: &'static op::New) -> Flow {
         self.out_of_line(move |machine| {
             let (row, link) = (machine.registers.row(op.arguments), Link::to(op.dst));
-            let started = machine.context.start_construct(row, machine.registers[op.arguments.base].clone(), link);
+            let started =
+                machine.context.start_construct(row, machine.registers[op.arguments.base].clone(), link);
             machine.follow(started, link)
         })
     }
@@ -251,9 +276,13 @@ impl Machine<'_> {
             (Some(class), Some(target)) => match class.immutable_data::<OrdinaryFunction>() {
                 Some(function) => self.context.initial_this(function, &target).and_then(|this| {
                     let link = link.with(Flags::CONSTRUCT);
-                    self.context.enter((&class, function), this, [&list, &[]], Some(&target), link).map(|()| None)
+                    self.context
+                        .enter((&class, function), this, [&list, &[]], Some(&target), link)
+                        .map(|()| None)
                 }),
-                None => class.construct(&list, Some(&target), self.context).map(|instance| Some(instance.into())),
+                None => {
+                    class.construct(&list, Some(&target), self.context).map(|instance| Some(instance.into()))
+                }
             },
             _ => Err(self.context.not_a_constructor(&class, &target)),
         };
@@ -279,7 +308,9 @@ impl Machine<'_> {
         if self.registers[op.src].is_uninitialized() {
             return Ok(());
         }
-        self.out_of_line(|machine| Err(machine.fail(js_error!(ReferenceError: "Super constructor may only be called once"))))
+        self.out_of_line(|machine| {
+            Err(machine.fail(js_error!(ReferenceError: "Super constructor may only be called once")))
+        })
     }
 
     #[inline(always)]
@@ -293,7 +324,11 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn return_value(&mut self, op: &op::Return) -> Flow {
         // `this` may be needed yet, and the callee keeps the instruction alive.
-        let value = if op.src.0 < Reg::FIRST_PARAMETER.0 { self.registers[op.src].clone() } else { self.take(op.src) };
+        let value = if op.src.0 < Reg::FIRST_PARAMETER.0 {
+            self.registers[op.src].clone()
+        } else {
+            self.take(op.src)
+        };
         self.return_from_call(value)
     }
 
@@ -318,12 +353,18 @@ impl Machine<'_> {
 
     pub(super) fn import(&mut self, op: &op::Import) -> Flow {
         let referrer = self.body.unit.referrer.get().cloned().unwrap_or_default();
-        let promise = dynamic::import(referrer, &self.registers[op.specifier], &self.registers[op.options], self.context);
+        let promise = dynamic::import(
+            referrer,
+            &self.registers[op.specifier],
+            &self.registers[op.options],
+            self.context,
+        );
         self.settle(op.dst, promise)
     }
 
     pub(super) fn import_source(&mut self, op: &op::ImportSource) -> Flow {
-        let promise = dynamic::import_source(&self.registers[op.specifier], &self.registers[op.options], self.context);
+        let promise =
+            dynamic::import_source(&self.registers[op.specifier], &self.registers[op.options], self.context);
         self.settle(op.dst, promise)
     }
 

@@ -32,19 +32,31 @@ fn inherited_prototype(parent: &JsValue, context: &mut Context) -> JsResult<Opti
     let prototype = parent.get(PROTOTYPE, context)?;
     if !prototype.is_object() && !prototype.is_null() {
         let prototype = messages::describe(&prototype);
-        return Err(js_error!(TypeError: "Class extends value does not have valid prototype property {}", prototype));
+        return Err(
+            js_error!(TypeError: "Class extends value does not have valid prototype property {}", prototype),
+        );
     }
     Ok(prototype.into_object())
 }
 
-fn new_class(code: Gc<Code>, scope: Option<Scope>, parent: &JsValue, context: &mut Context) -> JsResult<[JsObject; 2]> {
-    let prototype = JsObject::from_proto_and_data(inherited_prototype(parent, context)?, crate::builtins::OrdinaryObject);
+fn new_class(
+    code: Gc<Code>,
+    scope: Option<Scope>,
+    parent: &JsValue,
+    context: &mut Context,
+) -> JsResult<[JsObject; 2]> {
+    let prototype =
+        JsObject::from_proto_and_data(inherited_prototype(parent, context)?, crate::builtins::OrdinaryObject);
     let class = OrdinaryFunction::create(code, scope);
     if !parent.is_uninitialized() && parent.is_object() {
         class.set_prototype(parent.as_object());
     }
     let hidden = |value: &JsObject, is_open| {
-        PropertyDescriptor::builder().value(value.clone()).writable(is_open).enumerable(false).configurable(is_open)
+        PropertyDescriptor::builder()
+            .value(value.clone())
+            .writable(is_open)
+            .enumerable(false)
+            .configurable(is_open)
     };
     class.insert(PROTOTYPE, hidden(&prototype, false));
     prototype.insert(CONSTRUCTOR, hidden(&class, true));
@@ -89,10 +101,18 @@ impl Machine<'_> {
 
     pub(super) fn map_arguments(&mut self, op: &op::MapArguments) -> Flow {
         let (unmapped, scope) = (self.object(op.arguments)?, self.frame().scope.clone());
-        let (Literal::ParameterSlots(slots), Some(scope)) = (&self.body.bytecode.literals[op.slots.0 as usize], scope) else {
+        let (Literal::ParameterSlots(slots), Some(scope)) =
+            (&self.body.bytecode.literals[op.slots.0 as usize], scope)
+        else {
             return self.misplaced();
         };
-        let mapped = arguments::map(unmapped, slots, scope, &self.registers[coil_compiler::bytecode::Reg::CALLEE], self.context);
+        let mapped = arguments::map(
+            unmapped,
+            slots,
+            scope,
+            &self.registers[coil_compiler::bytecode::Reg::CALLEE],
+            self.context,
+        );
         self.set(op.arguments, mapped)
     }
 }

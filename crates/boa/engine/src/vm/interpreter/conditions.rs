@@ -32,7 +32,12 @@ fn has_type(value: &JsValue, name: TypeName) -> bool {
     }
 }
 
-fn instance_of(value: &JsValue, class: &JsValue, cache: &PropertyCache, context: &mut Context) -> JsResult<bool> {
+fn instance_of(
+    value: &JsValue,
+    class: &JsValue,
+    cache: &PropertyCache,
+    context: &mut Context,
+) -> JsResult<bool> {
     if let Some(class) = class.object_ref()
         && let Read::Value(method) = cache.get(&class, &JsSymbol::has_instance().into())
         && method.object_ref().is_some_and(|method| method.is_native(BuiltInFunctionObject::has_instance))
@@ -52,10 +57,15 @@ fn instance_of(value: &JsValue, class: &JsValue, cache: &PropertyCache, context:
 /// The address that a table has for `value`, if it is not an integer in a dense one.
 #[inline(never)]
 fn find_case(body: &Body, table: usize, value: &JsValue) -> Option<u32> {
-    let integer = || value.number().filter(|number| f64::from(*number as i32) == *number).map(|number| number as i32);
+    let integer =
+        || value.number().filter(|number| f64::from(*number as i32) == *number).map(|number| number as i32);
     match body.bytecode.switches.get(table)? {
-        SwitchTable::Dense { lowest, targets } => targets.get(integer()?.wrapping_sub(*lowest) as u32 as usize).copied(),
-        SwitchTable::Sparse(cases) => Some(cases[cases.binary_search_by_key(&integer()?, |case| case.0).ok()?].1),
+        SwitchTable::Dense { lowest, targets } => {
+            targets.get(integer()?.wrapping_sub(*lowest) as u32 as usize).copied()
+        }
+        SwitchTable::Sparse(cases) => {
+            Some(cases[cases.binary_search_by_key(&integer()?, |case| case.0).ok()?].1)
+        }
         SwitchTable::Strings(cases) => {
             let string = value.string_ref()?;
             let addresses = body.string_switches[table].get_or_init(|| {
@@ -145,7 +155,9 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn jump_strict_equal_int(&mut self, op: &op::JumpStrictEqualInt) -> Flow {
         let left = &self.registers[op.left];
-        let holds = left.small_integer().map_or_else(|| left.number() == Some(op.right.into()), |left| left == op.right);
+        let holds = left
+            .small_integer()
+            .map_or_else(|| left.number() == Some(op.right.into()), |left| left == op.right);
         self.jump_if(holds == op.when, op.target)
     }
 

@@ -85,7 +85,11 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn get_element(&mut self, op: &'static op::GetElement) -> Flow {
         let (base, key) = (&self.registers[op.object], &self.registers[op.key]);
-        if let Some(value) = key.small_integer().filter(|index| *index >= 0).and_then(|index| plain_element(base, index as u32)) {
+        if let Some(value) = key
+            .small_integer()
+            .filter(|index| *index >= 0)
+            .and_then(|index| plain_element(base, index as u32))
+        {
             return self.set(op.dst, value);
         }
         match base.object_ref().map_or(Read::Unknown, |object| object.read_key(key)) {
@@ -102,7 +106,9 @@ impl Machine<'_> {
     pub(super) fn get_index(&mut self, op: &'static op::GetIndex) -> Flow {
         match plain_element(&self.registers[op.object], op.index) {
             Some(value) => self.set(op.dst, value),
-            None => self.out_of_line(move |machine| machine.read_element(op.dst, [op.object; 2], &{ op.index }.into())),
+            None => self.out_of_line(move |machine| {
+                machine.read_element(op.dst, [op.object; 2], &{ op.index }.into())
+            }),
         }
     }
 
@@ -133,17 +139,17 @@ impl Machine<'_> {
 
     pub(super) fn set_super_element(&mut self, op: &op::SetSuperElement) -> Flow {
         let (start, this) = (&self.registers[op.start], &self.registers[op.this]);
-        let stored = self
-            .context
-            .key_for(start, &self.registers[op.key], true)
-            .and_then(|key| self.context.assign((start, this), &key, self.registers[op.src].clone(), op.strict));
+        let stored = self.context.key_for(start, &self.registers[op.key], true).and_then(|key| {
+            self.context.assign((start, this), &key, self.registers[op.src].clone(), op.strict)
+        });
         self.check(stored)
     }
 
     #[inline(always)]
     pub(super) fn has_property(&mut self, op: &'static op::In) -> Flow {
         self.out_of_line(move |machine| {
-            let is_present = has_property(&machine.registers[op.object], &machine.registers[op.key], machine.context);
+            let is_present =
+                has_property(&machine.registers[op.object], &machine.registers[op.key], machine.context);
             machine.settle(op.dst, is_present)
         })
     }
@@ -174,5 +180,4 @@ impl Machine<'_> {
             machine.settle(dst, key)
         })
     }
-
 }

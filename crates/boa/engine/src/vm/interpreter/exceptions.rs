@@ -43,7 +43,9 @@ impl Machine<'_> {
         if !self.registers[op.src].is_null_or_undefined() {
             return Ok(());
         }
-        self.out_of_line(move |machine| Err(machine.fail(machine.context.cannot_destructure(&machine.registers[op.src]))))
+        self.out_of_line(move |machine| {
+            Err(machine.fail(machine.context.cannot_destructure(&machine.registers[op.src])))
+        })
     }
 
     pub(super) fn check_iterator_result(&mut self, op: &op::CheckIteratorResult) -> Flow {
@@ -70,7 +72,8 @@ impl Machine<'_> {
     }
 
     pub(super) fn record_error(&mut self, op: &op::RecordError) -> Flow {
-        let recorded = self.resources(op.resources)?.record_error(self.registers[op.src].clone(), self.context);
+        let recorded =
+            self.resources(op.resources)?.record_error(self.registers[op.src].clone(), self.context);
         self.check(recorded)
     }
 

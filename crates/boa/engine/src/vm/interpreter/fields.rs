@@ -13,7 +13,11 @@ use crate::{
 impl Context {
     /// Where the search for a property of a primitive starts.
     #[inline]
-    pub(super) fn prototype_of_primitive(&mut self, value: &JsValue, key: &PropertyKey) -> JsResult<JsObject> {
+    pub(super) fn prototype_of_primitive(
+        &mut self,
+        value: &JsValue,
+        key: &PropertyKey,
+    ) -> JsResult<JsObject> {
         if value.is_string() {
             return Ok(self.intrinsics().constructors().string().prototype());
         }
@@ -34,7 +38,8 @@ impl Context {
         if base.is_null_or_undefined() {
             return Err(messages::nullish_access(base, Some(key), true));
         }
-        let is_done = base.to_object(self)?.__set__(key.clone(), value, receiver.clone(), &mut self.into())?;
+        let is_done =
+            base.to_object(self)?.__set__(key.clone(), value, receiver.clone(), &mut self.into())?;
         if is_done || !is_strict { Ok(()) } else { Err(messages::failed_assignment(base, key)) }
     }
 }
@@ -42,7 +47,14 @@ impl Context {
 impl Machine<'_> {
     /// Ends an instruction with what a cache said of the property `key`, whose search started at `holder`.
     #[inline(always)]
-    pub(super) fn finish_read(&mut self, read: Read, holder: &JsObject, key: &PropertyKey, this: Reg, dst: Reg) -> Flow {
+    pub(super) fn finish_read(
+        &mut self,
+        read: Read,
+        holder: &JsObject,
+        key: &PropertyKey,
+        this: Reg,
+        dst: Reg,
+    ) -> Flow {
         match read {
             Read::Value(value) => self.set(dst, value),
             Read::Missing => self.set(dst, JsValue::undefined()),
@@ -75,7 +87,13 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn get_named(&mut self, dst: Reg, [start, this]: [Reg; 2], name: impl Fn() -> Name + Copy, cache: Cache) -> Flow {
+    fn get_named(
+        &mut self,
+        dst: Reg,
+        [start, this]: [Reg; 2],
+        name: impl Fn() -> Name + Copy,
+        cache: Cache,
+    ) -> Flow {
         if let Some(object) = self.registers[start].object_ref() {
             let cache = self.body.cache(cache);
             if let Some(value) = cache.try_get(&object) {
@@ -85,13 +103,17 @@ impl Machine<'_> {
                 Read::Value(value) => return self.set(dst, value),
                 Read::Missing => return self.set(dst, JsValue::undefined()),
                 Read::Getter(getter) => {
-                    return self.out_of_line(move |machine| machine.call_accessor(&getter, this, &[], Link::to(dst)));
+                    return self.out_of_line(move |machine| {
+                        machine.call_accessor(&getter, this, &[], Link::to(dst))
+                    });
                 }
                 Read::Unknown => {}
             }
         }
         let name = name();
-        self.out_of_line(move |machine| machine.read_field(dst, [start, this], &machine.body.key(name).clone(), cache))
+        self.out_of_line(move |machine| {
+            machine.read_field(dst, [start, this], &machine.body.key(name).clone(), cache)
+        })
     }
 
     #[inline(always)]

@@ -65,11 +65,17 @@ fn step_by_protocol(
     if result.get(js_string!("done"), context)?.to_boolean() {
         return Ok(None);
     }
-    if is_wanted { result.get(js_string!("value"), context).map(Some) } else { Ok(Some(JsValue::undefined())) }
+    if is_wanted {
+        result.get(js_string!("value"), context).map(Some)
+    } else {
+        Ok(Some(JsValue::undefined()))
+    }
 }
 
 fn drain(state: &mut State, array: &JsObject, context: &mut Context) -> JsResult<()> {
-    while let Some(value) = next_element(state).map_or_else(|| step(state, true, context), |value| Ok(Some(value)))? {
+    while let Some(value) =
+        next_element(state).map_or_else(|| step(state, true, context), |value| Ok(Some(value)))?
+    {
         push(array, value)?;
         context.poll_interrupt()?;
     }
@@ -87,7 +93,9 @@ fn next_element([array, index]: &mut State) -> Option<JsValue> {
 fn close([first, second]: &mut State, is_throwing: bool, context: &mut Context) -> JsResult<()> {
     let Some(mut iterator) = mem::take(first).into_object() else { return Ok(()) };
     if let Some(index) = second.small_integer() {
-        let Some(real) = iteration::closable_array_iterator(iterator, index as u32, context) else { return Ok(()) };
+        let Some(real) = iteration::closable_array_iterator(iterator, index as u32, context) else {
+            return Ok(());
+        };
         iterator = real;
     }
     let closed = iterator.get_method(js_string!("return"), context).and_then(|method| {

@@ -34,10 +34,13 @@ fn keys_of(body: &Body, literal: LiteralId) -> Vec<PropertyKey> {
 fn evaluate(body: &Body, literal: LiteralId, context: &mut Context) -> JsResult<Constant> {
     Ok(match &body.bytecode.literals[literal.0 as usize] {
         Literal::BigInt { digits, radix } => {
-            let value = JsBigInt::from_string_radix(digits, *radix).js_expect("the lexer checked the digits")?;
+            let value =
+                JsBigInt::from_string_radix(digits, *radix).js_expect("the lexer checked the digits")?;
             Constant::Value(value.into())
         }
-        Literal::RegExp { pattern, flags } => Constant::RegExp(RegExp::compile_literal(pattern, flags, context)?.into()),
+        Literal::RegExp { pattern, flags } => {
+            Constant::RegExp(RegExp::compile_literal(pattern, flags, context)?.into())
+        }
         Literal::Template(parts) => Constant::Value(template_object(parts, context)?),
         Literal::Keys(_) => Constant::Shape(Shape::of_literal(&keys_of(body, literal), context)),
         Literal::ParameterSlots(_) | Literal::Eval(_) => return Err(PanicError::new("not a constant").into()),
@@ -55,7 +58,12 @@ fn constant<'a>(body: &'a Body, literal: LiteralId, context: &mut Context) -> Js
 }
 
 #[inline(never)]
-fn new_object(body: &Body, keys: LiteralId, values: &mut [JsValue], context: &mut Context) -> JsResult<JsObject> {
+fn new_object(
+    body: &Body,
+    keys: LiteralId,
+    values: &mut [JsValue],
+    context: &mut Context,
+) -> JsResult<JsObject> {
     let values = values.iter_mut().map(mem::take);
     if let Constant::Shape(Some(shape)) = constant(body, keys, context)? {
         return Ok(JsObject::with_shape(shape, OrdinaryObject, values));
@@ -124,9 +132,9 @@ impl Machine<'_> {
     pub(super) fn copy_properties(&mut self, op: &op::CopyProperties) -> Flow {
         let object = self.object(op.object)?;
         let excluded = self.registers.run(op.excluded).iter().map(|key| key.to_property_key(self.context));
-        let copied = excluded
-            .collect::<JsResult<Vec<_>>>()
-            .and_then(|excluded| object.copy_data_properties(&self.registers[op.src], excluded, self.context));
+        let copied = excluded.collect::<JsResult<Vec<_>>>().and_then(|excluded| {
+            object.copy_data_properties(&self.registers[op.src], excluded, self.context)
+        });
         self.check(copied)
     }
 
@@ -135,7 +143,9 @@ impl Machine<'_> {
         let property = PropertyDescriptor::builder().enumerable(op.enumerable).configurable(true);
         let defined = self.registers[op.key].to_property_key(self.context).and_then(|key| {
             let property = match op.kind {
-                Definition::Value if op.enumerable => return object.create_data_property_or_throw(key, value, self.context),
+                Definition::Value if op.enumerable => {
+                    return object.create_data_property_or_throw(key, value, self.context);
+                }
                 Definition::Value => property.value(value).writable(true),
                 Definition::Getter => property.get(value),
                 Definition::Setter => property.set(value),

@@ -6,11 +6,7 @@ use super::{
     elements::in_a_primitive,
     machine::{Flow, Machine},
 };
-use crate::{
-    JsError, JsSymbol, JsValue, js_error,
-    property::PropertyKey,
-    vm::messages,
-};
+use crate::{JsError, JsSymbol, JsValue, js_error, property::PropertyKey, vm::messages};
 
 fn description(name: &JsValue) -> String {
     name.as_symbol().and_then(|name| name.description()).unwrap_or_default().to_std_string_lossy()
@@ -29,7 +25,9 @@ fn undeclared(base: &JsValue, name: &JsValue, is_write: bool) -> JsError {
 #[cold]
 fn added_twice(name: &JsValue) -> JsError {
     match description(name) {
-        field if field.starts_with('#') => js_error!(TypeError: "Cannot initialize {} twice on the same object", field),
+        field if field.starts_with('#') => {
+            js_error!(TypeError: "Cannot initialize {} twice on the same object", field)
+        }
         _ => js_error!(TypeError: "Cannot initialize private methods twice on the same object"),
     }
 }
@@ -60,8 +58,12 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn set_private(&mut self, op: &op::SetPrivate) -> Flow {
-        let (base, name, cache) = (&self.registers[op.object], &self.registers[op.name], self.body.cache(op.cache));
-        if base.object_ref().is_some_and(|object| cache.set_private(&object, name, self.registers[op.src].clone())) {
+        let (base, name, cache) =
+            (&self.registers[op.object], &self.registers[op.name], self.body.cache(op.cache));
+        if base
+            .object_ref()
+            .is_some_and(|object| cache.set_private(&object, name, self.registers[op.src].clone()))
+        {
             return Ok(());
         }
         Err(self.fail(undeclared(base, name, true)))
@@ -69,8 +71,12 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn add_private(&mut self, op: &op::AddPrivate) -> Flow {
-        let (base, name, cache) = (&self.registers[op.object], &self.registers[op.name], self.body.cache(op.cache));
-        if base.object_ref().is_some_and(|object| cache.add_private(&object, name, self.registers[op.src].clone())) {
+        let (base, name, cache) =
+            (&self.registers[op.object], &self.registers[op.name], self.body.cache(op.cache));
+        if base
+            .object_ref()
+            .is_some_and(|object| cache.add_private(&object, name, self.registers[op.src].clone()))
+        {
             return Ok(());
         }
         Err(self.fail(added_twice(name)))

@@ -14,7 +14,8 @@ impl Machine<'_> {
     pub(super) fn start_generator(&mut self, op: &op::StartGenerator) -> Flow {
         let prototype = self.object(Reg::CALLEE)?.get(PROTOTYPE, self.context);
         let prototype = self.check(prototype)?.into_object();
-        let (is_async, frame) = (self.body.function.is_async(), self.context.suspend(op.live, Resumption::Start));
+        let (is_async, frame) =
+            (self.body.function.is_async(), self.context.suspend(op.live, Resumption::Start));
         let create = if is_async { AsyncGenerator::create } else { Generator::create };
         self.finish(create(frame, prototype, self.context).into())
     }
@@ -35,7 +36,7 @@ impl Machine<'_> {
 
     pub(super) fn start_async(&mut self, _: &op::StartAsync) -> Flow {
         let Some(register) = self.body.bytecode.coroutine else { return self.misplaced() };
-        
+
         let promise = Promise::create(None, self.context);
         self.set(register, promise.upcast())
     }

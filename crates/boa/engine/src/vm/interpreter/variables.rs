@@ -7,11 +7,7 @@ use crate::{
     Context, JsObject, JsResult, JsSymbol, JsValue,
     error::PanicError,
     property::PropertyKey,
-    vm::{
-        Scope, messages,
-        scope::Variable,
-        stack::Frame,
-    },
+    vm::{Scope, messages, scope::Variable, stack::Frame},
 };
 
 #[inline(never)]
@@ -43,7 +39,12 @@ fn has_binding(object: &JsValue, key: &PropertyKey, is_with: bool, context: &mut
 }
 
 /// The object of a `with`, and whether it still has the property.
-fn holder(object: &JsValue, key: &PropertyKey, is_strict: bool, context: &mut Context) -> JsResult<(JsObject, bool)> {
+fn holder(
+    object: &JsValue,
+    key: &PropertyKey,
+    is_strict: bool,
+    context: &mut Context,
+) -> JsResult<(JsObject, bool)> {
     let object = object.to_object(context)?;
     let is_present = object.has_property(key.clone(), context)?;
     if is_strict && !is_present { Err(messages::not_defined(key)) } else { Ok((object, is_present)) }
@@ -135,7 +136,9 @@ impl Machine<'_> {
         self.out_of_line(move |machine| {
             let (cache, realm) = (machine.body.cache(op.cache), &machine.body.realm);
             let stored = cache.try_set(realm.global_object(), machine.registers[op.src].clone());
-            let Err(value) = stored.or_else(|value| cache.try_set(realm.lexicals(), value)) else { return Ok(()) };
+            let Err(value) = stored.or_else(|value| cache.try_set(realm.lexicals(), value)) else {
+                return Ok(());
+            };
             let stored = machine.context.set_global(machine.body.key(op.name), value, cache, op.strict);
             machine.check(stored)
         })
@@ -153,7 +156,8 @@ impl Machine<'_> {
     }
 
     pub(super) fn set_global_block_function(&mut self, op: &op::SetGlobalBlockFunction) -> Flow {
-        let stored = self.context.set_global_block_function(self.body.key(op.name), self.registers[op.src].clone());
+        let stored =
+            self.context.set_global_block_function(self.body.key(op.name), self.registers[op.src].clone());
         self.check(stored)
     }
 
@@ -167,16 +171,19 @@ impl Machine<'_> {
     }
 
     pub(super) fn jump_if_binding(&mut self, op: &op::JumpIfBinding) -> Flow {
-        let is_bound = has_binding(&self.registers[op.object], self.body.key(op.name), op.is_with, self.context);
+        let is_bound =
+            has_binding(&self.registers[op.object], self.body.key(op.name), op.is_with, self.context);
         let is_bound = self.check(is_bound)?;
         self.jump_if(is_bound, op.target)
     }
 
     pub(super) fn get_binding(&mut self, op: &op::GetBinding) -> Flow {
         let key = self.body.key(op.name);
-        let value = holder(&self.registers[op.object], key, op.strict, self.context).and_then(|(object, is_present)| {
-            if is_present { object.get(key.clone(), self.context) } else { Ok(JsValue::undefined()) }
-        });
+        let value = holder(&self.registers[op.object], key, op.strict, self.context).and_then(
+            |(object, is_present)| {
+                if is_present { object.get(key.clone(), self.context) } else { Ok(JsValue::undefined()) }
+            },
+        );
         self.settle(op.dst, value)
     }
 

@@ -84,7 +84,9 @@ impl JsValue {
     /// The value, if it is a number that is an array index.
     #[inline(always)]
     pub(crate) fn index(&self) -> Option<u32> {
-        let whole = || self.0.as_float64().filter(|float| f64::from(*float as i32) == *float).map(|float| float as i32);
+        let whole = || {
+            self.0.as_float64().filter(|float| f64::from(*float as i32) == *float).map(|float| float as i32)
+        };
         u32::try_from(self.small_integer().or_else(whole)?).ok()
     }
 
