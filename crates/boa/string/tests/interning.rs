@@ -1,6 +1,7 @@
 //! Equal strings share one interned string, however each is stored, and it is freed with the last of them.
 
-use boa_string::{JsStr, JsString, live_bytes};
+use boa_gc::allocated_bytes;
+use boa_string::{JsStr, JsString};
 
 /// `text` as a copy, as a copy in wide units, as a view and as a rope.
 fn forms(text: &str) -> [JsString; 4] {
@@ -16,7 +17,7 @@ fn forms(text: &str) -> [JsString; 4] {
 
 #[test]
 fn every_form_leads_to_one_string_in_every_order() {
-    let before = live_bytes();
+    let before = allocated_bytes();
     for text in ["ab", "café", "日本語", &"a long name ".repeat(8), &"長い名前".repeat(20)] {
         for first in 0..4 {
             let mut forms = forms(text);
@@ -32,7 +33,7 @@ fn every_form_leads_to_one_string_in_every_order() {
             assert_ne!(interned, JsString::from(format!("{text}?")).interned());
         }
     }
-    assert_eq!(live_bytes(), before);
+    assert_eq!(allocated_bytes(), before);
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn a_syntax_error_has_its_position() {
 fn cycle(sources: [&str; 2], context: &mut Context) -> [Module; 2] {
     let [a, b] = sources.map(|source| host::compile_module(source, &Origin::default(), context).unwrap());
     for (from, to) in [(&a, &b), (&b, &a)] {
-        from.requests().into_iter().for_each(|request| from.set_loaded(request, to));
+        from.requests().iter().for_each(|request| from.set_loaded(request, to));
     }
     [a, b]
 }
@@ -54,7 +54,7 @@ fn a_module_graph_runs_without_jobs() {
     a.link(context).unwrap();
     a.evaluate(context).unwrap();
     assert!(matches!(a.status(), ModuleStatus::Evaluated));
-    assert_eq!(a.get_value(js_string!("n"), context).unwrap(), 2.into());
+    assert_eq!(a.namespace(context).get(js_string!("n"), context).unwrap(), 2.into());
 }
 
 #[test]

@@ -1,22 +1,32 @@
-//! Random programs give the same results with the caches on and off.
+//! Random programs give the same results through inline caches as through `Reflect`, which has none.
 
 use boa_engine::Context;
 use proptest::prelude::*;
 
 use crate::{run, seeded};
 
-/// Each name has one place that reads it and one that assigns it, so those caches see every object.
-/// `Reflect` does not use them, and so checks the shapes themselves.
 const PRELUDE: &str = "'use strict';
 const log = [], base = {}, middle = Object.create(base);
 const o = [base, middle, Object.create(middle), Object.create(middle), {}, [], new Uint8Array(1), globalThis];
-const read = { a: (x) => x.a, b: (x) => x.b, length: (x) => x.length, NaN: (x) => x.NaN };
-const write = { a(x, v) { x.a = v }, b(x, v) { x.b = v }, length(x, v) { x.length = v }, NaN(x, v) { x.NaN = v } };
 const attempt = (step) => { try { log.push(String(step())) } catch (error) { log.push(error.name) } };
 const look = () => {
   for (const x of o) for (const key in read) attempt(() => read[key](x));
-  attempt(() => a);
+  attempt(global);
 };";
+
+/// Each name has one place that reads it and one that assigns it, so those caches see every object.
+const CACHED: &str = "
+const read = { a: (x) => x.a, b: (x) => x.b, length: (x) => x.length, NaN: (x) => x.NaN };
+const write = { a(x, v) { x.a = v }, b(x, v) { x.b = v }, length(x, v) { x.length = v }, NaN(x, v) { x.NaN = v } };
+const global = () => a;";
+
+const UNCACHED: &str = "
+const read = {}, write = {};
+for (const key of ['a', 'b', 'length', 'NaN']) {
+  read[key] = (x) => Reflect.get(x, key);
+  write[key] = (x, v) => { if (!Reflect.set(x, key, v)) throw new TypeError() };
+}
+const global = () => { if (Reflect.has(globalThis, 'a')) return Reflect.get(globalThis, 'a'); throw new ReferenceError() };";
 
 fn step() -> impl Strategy<Value = String> {
     let key = prop::sample::select(vec!["a", "b", "length", "NaN"]);
@@ -49,11 +59,8 @@ proptest! {
 
     #[test]
     fn caches_change_no_result(steps in prop::collection::vec(step(), 1..60)) {
-        let program = format!("{PRELUDE}\n{}\nlog.join()", steps.join("\n"));
-        let [cached, plain] = [true, false].map(|enabled| {
-            let context = &mut Context::default();
-            context.set_inline_caches_enabled(enabled);
-            run(&program, context)
+        let [cached, plain] = [CACHED, UNCACHED].map(|access| {
+            run(&format!("{PRELUDE}{access}\n{}\nlog.join()", steps.join("\n")), &mut Context::default())
         });
         prop_assert_eq!(cached, plain);
     }
