@@ -11,6 +11,7 @@ compile_error!("Coil runs only on Linux. A port adds a folder beside `linux` in 
 
 pub mod descriptors;
 pub mod errno;
+pub mod pages;
 pub mod sockets;
 
 #[cfg(feature = "full")]

@@ -60,6 +60,8 @@ impl Compiler<'_, '_> {
             }
             this.code.bind(bottom);
             let Some(test) = test else {
+                // An interrupt is met at this jump, and an empty body has no position of its own.
+                this.code.start_statement(this.tree[id].span.start);
                 jump!(this, Goto {} => top);
                 return Ok(());
             };

@@ -7,6 +7,7 @@ macro_rules! named {
 
 pub(crate) mod descriptors;
 pub(crate) mod errno;
+pub(crate) mod pages;
 pub(crate) mod sockets;
 
 #[cfg(feature = "full")]

@@ -53,7 +53,6 @@ impl Default for Context {
 
 impl Context {
     /// Starts to set one up.
-    #[must_use]
     pub fn builder() -> ContextBuilder {
         ContextBuilder::default()
     }

@@ -1,6 +1,4 @@
-//! Turning an object into a primitive or a descriptor, and comparing two by their contents.
-
-use std::collections::HashSet;
+//! Turning an object into a primitive or a descriptor.
 
 use super::JsObject;
 use crate::{
@@ -69,38 +67,5 @@ impl JsObject {
             ));
         }
         Ok(property.maybe_get(getter).maybe_set(setter).build())
-    }
-
-    /// Whether both have the same own keys, with deeply equal values. Two different cycles are never equal.
-    pub fn deep_strict_equals(left: &Self, right: &Self, context: &mut Context) -> JsResult<bool> {
-        Self::deep_strict_equals_inner(left, right, &mut HashSet::new(), context)
-    }
-
-    /// `open` has the addresses of the objects that are being compared further out.
-    pub(crate) fn deep_strict_equals_inner(
-        left: &Self,
-        right: &Self,
-        open: &mut HashSet<usize>,
-        context: &mut Context,
-    ) -> JsResult<bool> {
-        context.check_native_stack()?;
-        if left == right || !open.insert(left.address()) {
-            return Ok(left == right);
-        }
-        let keys = left.own_property_keys(context)?;
-        let mut are_equal = keys.len() == right.own_property_keys(context)?.len();
-        for key in keys {
-            let [ours, theirs] =
-                [left, right].map(|side| side.get_property(&key).map(|found| found.value().cloned()));
-            are_equal = are_equal
-                && match (ours, theirs) {
-                    (Some(Some(ours)), Some(Some(theirs))) => {
-                        ours.deep_strict_equals_inner(&theirs, open, context)?
-                    }
-                    (ours, theirs) => ours == theirs,
-                };
-        }
-        open.remove(&left.address());
-        Ok(are_equal)
     }
 }

@@ -64,9 +64,9 @@ fn deep_source_is_compiled_or_refused() {
         ("eval('new '.repeat(1e5))", "RangeError"),
         ("eval('x => '.repeat(1e5))", "RangeError"),
         ("eval('let ' + '['.repeat(1e5))", "RangeError"),
-        ("eval('a' + '.b'.repeat(1e5))", "RangeError"),
-        ("eval('a' + '()'.repeat(1e5))", "RangeError"),
-        ("eval('a' + ' && a'.repeat(1e5))", "RangeError"),
+        ("eval('a' + '.b'.repeat(2e5))", "RangeError"),
+        ("eval('a' + '()'.repeat(2e5))", "RangeError"),
+        ("eval('a' + ' && a'.repeat(2e5))", "RangeError"),
         ("new Function('function f() {'.repeat(1e5))", "RangeError"),
     ]);
 }

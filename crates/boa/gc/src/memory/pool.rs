@@ -2,7 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
-    ptr::{self, NonNull},
+    ptr::NonNull,
 };
 
 use super::{
@@ -72,26 +72,14 @@ pub(crate) fn trim(kept: usize) {
     cold.extend(warm.drain(..excess));
     starts.sort_unstable();
     for run in starts.chunk_by(|page, next| page.wrapping_add(PAGE_BYTES) == *next) {
-        // SAFETY: these pages are ours and empty. If the call fails, they only stay resident.
-        unsafe { libc::madvise(run[0].cast(), run.len() * PAGE_BYTES, libc::MADV_DONTNEED) };
+        // SAFETY: these pages are ours and empty.
+        unsafe { coil_sys::pages::discard(run[0], run.len() * PAGE_BYTES) };
     }
 }
 
 fn add_segment() {
-    let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
-    // SAFETY: this maps twice the size afresh, and unmaps what lies around the aligned part.
-    let segment = unsafe {
-        let mapped = libc::mmap(ptr::null_mut(), 2 * SEGMENT_BYTES, access, flags, -1, 0);
-        if mapped == libc::MAP_FAILED {
-            out_of_memory(SEGMENT_BYTES);
-        }
-        let before = mapped.addr().wrapping_neg() % SEGMENT_BYTES;
-        if before != 0 {
-            libc::munmap(mapped, before);
-        }
-        libc::munmap(mapped.byte_add(before + SEGMENT_BYTES), SEGMENT_BYTES - before);
-        NonNull::new_unchecked(mapped.byte_add(before).cast::<Page>())
-    };
+    let Some(segment) = coil_sys::pages::map_aligned(SEGMENT_BYTES) else { out_of_memory(SEGMENT_BYTES) };
+    let segment = segment.cast::<Page>();
     pool().segments.borrow_mut().push(segment);
     for index in (1..PAGES_PER_SEGMENT).rev() {
         // SAFETY: the descriptions fit in the first page, and the zeros of a new mapping are valid ones.
@@ -111,6 +99,6 @@ pub(super) fn end_thread() {
     drop((pool.warm.take(), pool.cold.take()));
     for segment in pool.segments.take() {
         // SAFETY: no page is in use, and no list has one.
-        unsafe { libc::munmap(segment.as_ptr().cast(), SEGMENT_BYTES) };
+        unsafe { coil_sys::pages::unmap(segment.cast(), SEGMENT_BYTES) };
     }
 }

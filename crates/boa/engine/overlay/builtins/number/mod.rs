@@ -87,11 +87,6 @@ impl Number {
     pub(crate) fn same_value(left: f64, right: f64) -> bool {
         left.to_bits() == right.to_bits() || left.is_nan() && right.is_nan()
     }
-
-    #[inline]
-    pub(crate) fn same_value_zero(left: f64, right: f64) -> bool {
-        left == right || left.is_nan() && right.is_nan()
-    }
 }
 
 /// The integer part of `number`, modulo 2^32.

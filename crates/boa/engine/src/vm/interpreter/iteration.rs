@@ -72,7 +72,23 @@ fn step_by_protocol(
     }
 }
 
+/// Copies an array that has no holes into an empty one, in one go.
+fn copy_whole([source, index]: &mut State, array: &JsObject) -> Option<()> {
+    index.small_integer()?;
+    let source = source.object_ref()?;
+    let length = source.array_length()?;
+    let copy = array.stored_elements().filter(|copy| copy.length() == 0)?;
+    source.stored_elements()?.peek(|run| {
+        let is_whole = run.len() == length as usize && !run.iter().any(JsValue::is_uninitialized);
+        (is_whole && copy.try_reserve_exact(run.len())).then(|| copy.extend(run.iter().cloned()))
+    })?;
+    index.assign(length.into());
+    Some(())
+}
+
 fn drain(state: &mut State, array: &JsObject, context: &mut Context) -> JsResult<()> {
+    copy_whole(state, array);
+
     while let Some(value) =
         next_element(state).map_or_else(|| step(state, true, context), |value| Ok(Some(value)))?
     {
