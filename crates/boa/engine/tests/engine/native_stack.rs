@@ -66,7 +66,7 @@ fn deep_source_is_compiled_or_refused() {
         ("eval('let ' + '['.repeat(1e5))", "RangeError"),
         ("eval('a' + '.b'.repeat(2e5))", "RangeError"),
         ("eval('a' + '()'.repeat(2e5))", "RangeError"),
-        ("eval('a' + ' && a'.repeat(2e5))", "RangeError"),
+        ("eval('nest' + ' && nest'.repeat(2e5))", "done"),
         ("new Function('function f() {'.repeat(1e5))", "RangeError"),
     ]);
 }

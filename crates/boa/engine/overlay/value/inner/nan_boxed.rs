@@ -115,12 +115,14 @@ impl NanBoxedValue {
     }
 
     #[inline(always)]
-    pub(crate) const fn float64(mut value: f64) -> Self {
-        if value.is_nan() {
+    pub(crate) const fn float64(value: f64) -> Self {
+        // This works on the bits, since the optimiser may take one NaN for another, and some would pass for tags.
+        let mut bits = value.to_bits();
+        if bits << 1 > f64::INFINITY.to_bits() << 1 {
             std::hint::cold_path();
-            value = f64::NAN;
+            bits = f64::NAN.to_bits();
         }
-        Self::from_word(value.to_bits().rotate_left(TAG_BITS) + FIRST_FLOAT as u64)
+        Self::from_word(bits.rotate_left(TAG_BITS) + FIRST_FLOAT as u64)
     }
 
     #[inline(always)]

@@ -74,7 +74,7 @@ fn step_by_protocol(
 
 /// Copies an array that has no holes into an empty one, in one go.
 fn copy_whole([source, index]: &mut State, array: &JsObject) -> Option<()> {
-    index.small_integer()?;
+    index.small_integer().filter(|&position| position == 0)?;
     let source = source.object_ref()?;
     let length = source.array_length()?;
     let copy = array.stored_elements().filter(|copy| copy.length() == 0)?;
