@@ -14,7 +14,8 @@ pub(crate) fn unescape<U: Unit>(units: &[U]) -> Vec<u16> {
         if unit == 0x0D {
             rest.next_if_eq(&0x0A);
         }
-        let hex = |value: u32, unit: u32| value * 16 + digit(unit, 16).unwrap_or(0);
+        // The message for an unexpected template has its text, whose escapes nothing has checked.
+        let hex = |value: u32, unit: u32| value.saturating_mul(16) | digit(unit, 16).unwrap_or(0);
         let c = match unit.min(0xFF) as u8 {
             b'\r' if !is_escape => 0x0A,
             _ if !is_escape => unit,

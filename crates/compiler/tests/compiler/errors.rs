@@ -35,6 +35,12 @@ fn messages_and_ranges() {
 }
 
 #[test]
+fn an_unexpected_template_may_have_any_escape() {
+    assert!(matches!(script(r"f(1 `\u{fffffffffffffffff}`)"), Err(Error::Syntax { .. })));
+    assert!(matches!(script(r"f(`\u{fffffffffffffffff}"), Err(Error::Syntax { .. })));
+}
+
+#[test]
 fn files_as_people_save_them_are_accepted() {
     for text in ["\u{FEFF}a", "#!/usr/bin/env node\r\na\r\n++b", "a\u{2028}b", "<!-- a b\n--> c d"] {
         assert!(script(text).is_ok(), "{text}");
