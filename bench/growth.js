@@ -35,6 +35,26 @@ const patterns = {
       word = /\w+ /y;
     while (word.exec(s));
   },
+  prepend(n) {
+    let s = '';
+    for (let i = 0; i < n && s[0] !== 'x'; i++) s = `ab${s}`;
+  },
+  shorten(n) {
+    const a = [];
+    for (let i = n; i--; ) a[i] = i;
+    while (a.length) a.length--;
+  },
+  shiftAfterHole(n) {
+    const a = Array.from({ length: n }, (_, i) => i);
+    delete a[n - 10];
+    while (a.length) a.shift();
+  },
+  unregister(n) {
+    const registry = new FinalizationRegistry(() => {});
+    const targets = Array.from({ length: n }, () => ({}));
+    for (const target of targets) registry.register(target, 1, target);
+    for (const target of targets) registry.unregister(target);
+  },
 };
 function perRun(pattern, n) {
   const start = Date.now();
