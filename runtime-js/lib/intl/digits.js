@@ -128,5 +128,17 @@ export function round(decimal, { limits, rounding }) {
   return rounded;
 }
 
+/** As `round`, for a numeral such as `12.345` whose halves round away from zero. */
+export function roundNumeral(numeral, { minimumFractionDigits: least, maximumFractionDigits: most }) {
+  let [integer, fraction = ''] = numeral.split('.');
+  if (fraction.length > most) {
+    let digits = integer + fraction.slice(0, most);
+    if (fraction[most] >= '5') digits = `${BigInt(digits) + 1n}`.padStart(digits.length, '0');
+    integer = digits.slice(0, digits.length - most);
+    fraction = digits.slice(digits.length - most).replace(/0+$/, '');
+  }
+  return { integer, fraction: fraction.padEnd(least, '0') };
+}
+
 /** A rounded number as plural rules read it. */
 export const plainText = ({ integer, fraction }) => (fraction ? `${integer}.${fraction}` : integer);

@@ -1,12 +1,16 @@
 // The `toLocale…` methods of numbers, dates and strings. Each gets its receiver, already checked, first.
 
 import { load } from 'native:loader';
-import { joinParts } from './template.js';
 
-/** Remembers what `create` made last, for arguments that cannot have changed since. */
+/** Remembers what `create` made last, for arguments that cannot have changed since, and what it makes of none. */
 function reusing(create) {
   let last;
+  let usual;
   return (locales, options) => {
+    if (locales === undefined && options === undefined) {
+      usual ??= create();
+      return usual;
+    }
     const isPlain = Object(locales) !== locales && (options === undefined || options?.constructor === Object);
     if (!isPlain || (options && Object.values(options).some((value) => Object(value) === value)))
       return create(locales, options);
@@ -29,7 +33,7 @@ const numberWriter = reusing((locales, options) =>
 );
 const collator = reusing((locales, options) => new (load('intl/collator.js').Collator)(locales, options));
 
-export const number = (value, locales, options) => joinParts(numberWriter(locales, options).parts(value));
+export const number = (value, locales, options) => numberWriter(locales, options).text(value);
 export const dateAndTime = dateMethod(['date', 'time']);
 export const date = dateMethod(['date']);
 export const time = dateMethod(['time']);

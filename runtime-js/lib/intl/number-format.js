@@ -6,7 +6,6 @@ import { getCanonicalLocales } from './tags.js';
 import { readNumberingSystem } from './numbering.js';
 import { NumberWriter } from './number-writer.js';
 import { callable, defined, Options, tag } from './options.js';
-import { joinParts } from './template.js';
 
 function isUnit(unit) {
   const names = unit.split('-per-');
@@ -87,7 +86,7 @@ export const NumberFormat = callable(
 
     constructor(locales, options) {
       this.#writer = numberWriter(locales, options);
-      this.#format = (value) => joinParts(this.#writer.parts(value));
+      this.#format = (value) => this.#writer.text(value);
     }
 
     static supportedLocalesOf(locales, options = undefined) {

@@ -1,20 +1,70 @@
 // Turns a number into the parts of its text.
 
 import { pluralCategory } from 'native:intl';
-import { magnitudeOf, plainText, round, scaled, toDecimal } from './digits.js';
+import { magnitudeOf, plainText, round, roundNumeral, scaled, toDecimal } from './digits.js';
 import { localeData } from './locales.js';
 import { inSystem } from './numbering.js';
-import { expand } from './template.js';
+import { expand, joinParts } from './template.js';
 
 const part = (type, value) => [{ type, value }];
 const isSymbol = (character) => !/[a-zA-Z\u00c0-\u09f1.]/.test(character);
 
+/** Whether numbers are written in Latin digits, with the usual rounding, and nothing around them but a sign. */
+const isPlain = (settings) =>
+  settings.style === 'decimal' &&
+  settings.notation === 'standard' &&
+  settings.numberingSystem === 'latn' &&
+  settings.signDisplay === 'auto' &&
+  settings.roundingMode === 'halfExpand' &&
+  settings.trailingZeroDisplay === 'auto' &&
+  settings.roundingIncrement === 1 &&
+  settings.minimumIntegerDigits === 1 &&
+  settings.maximumSignificantDigits === undefined;
+
 export class NumberWriter {
+  /** What `text` needs to write a number without its parts, if the settings allow that. */
+  #plain;
+
   /** `settings` are the resolved options of a NumberFormat, and `precision` its digit options. */
   constructor(settings, precision) {
     this.settings = settings;
     this.precision = precision;
     this.data = localeData(settings.locale);
+    if (isPlain(settings)) {
+      const { group, decimal, groupSize } = this.data.symbols;
+      const [before, after] = joinParts(
+        this.#signed(this.data.numberPatterns.decimal, part('', '#'), { negative: true }),
+      ).split('#');
+      this.#plain = { group, decimal, groupSize, longestUngrouped: this.#longestUngrouped(), before, after };
+    }
+  }
+
+  text(value) {
+    const plain = this.#plain;
+    if (plain === undefined || typeof value !== 'number') return joinParts(this.parts(value));
+    const size = value < 0 ? -value : value;
+    // Beyond these a numeral has an exponent, and zero has two signs.
+    if (!(size >= 1e-6 && size < 1e21)) return joinParts(this.parts(value));
+    let integer = `${size}`;
+    let text = '';
+    if (size % 1 !== 0 || this.settings.minimumFractionDigits > 0) {
+      const shown = roundNumeral(integer, this.settings);
+      integer = shown.integer;
+      if (shown.fraction) text = plain.decimal + shown.fraction;
+    }
+    let end = integer.length;
+    if (end > plain.longestUngrouped) {
+      for (let size = 3; end > size; end -= size, size = plain.groupSize)
+        text = plain.group + integer.slice(end - size, end) + text;
+    }
+    text = integer.slice(0, end) + text;
+    return value < 0 ? plain.before + text + plain.after : text;
+  }
+
+  #longestUngrouped() {
+    const { useGrouping } = this.settings;
+    if (!useGrouping) return Infinity;
+    return useGrouping === 'always' || (useGrouping === 'auto' && this.data.symbols.groupsFourDigits) ? 3 : 4;
   }
 
   parts(value) {
@@ -97,15 +147,14 @@ export class NumberWriter {
 
   #digits({ integer, fraction }) {
     const { symbols } = this.data;
-    const { style, useGrouping } = this.settings;
+    const { style } = this.settings;
     const [group, decimal] =
       style === 'currency'
         ? [symbols.currencyGroup, symbols.currencyDecimal]
         : [symbols.group, symbols.decimal];
-    const groupsFour = useGrouping === 'always' || (useGrouping === 'auto' && symbols.groupsFourDigits);
     const parts = [];
     let end = integer.length;
-    if (useGrouping && end > (groupsFour ? 3 : 4)) {
+    if (end > this.#longestUngrouped()) {
       for (let size = 3; end > size; end -= size, size = symbols.groupSize) {
         parts.push(
           { type: 'integer', value: integer.slice(end - size, end) },
