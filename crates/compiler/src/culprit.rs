@@ -16,10 +16,14 @@ const MAX_DEPTH: u32 = 24;
 /// An expression as V8 prints it in a message.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Culprit {
-    /// A callee, or something that is iterated or spread: `a.b(...).c`.
+    /// A callee, or something that is iterated: `a.b(...).c`.
     Value(String),
     /// A call whose result is iterated. The text is the callee's.
     Result(String),
+    /// What is spread as the last argument of a call.
+    Spread(String),
+    /// The first key of a pattern inside another.
+    NestedKey(String),
     /// What an object pattern destructures.
     Destructured {
         /// The expression.
@@ -32,6 +36,9 @@ pub enum Culprit {
 pub(crate) fn describe(function: &Function, blame: Blame) -> Option<Culprit> {
     let source = &function.source;
     let key = blame.key.map(|key| values::cooked(key.of(source.text().as_str())).to_std_string_lossy());
+    if blame.tag == Tag::Nested {
+        return key.map(Culprit::NestedKey);
+    }
     if blame.span == Span::default() {
         return Some(Culprit::Destructured { text: "undefined".to_owned(), key });
     }
@@ -46,6 +53,7 @@ pub(crate) fn describe(function: &Function, blame: Blame) -> Option<Culprit> {
     };
     Some(match (blame.tag, parsed.tree[parsed.root].kind) {
         (Tag::Destructured, _) => Culprit::Destructured { text: print(parsed.root), key },
+        (Tag::Spread, _) => Culprit::Spread(print(parsed.root)),
         (Tag::Iterated, Kind::Call { callee, .. }) => Culprit::Result(print(callee)),
         _ => Culprit::Value(print(parsed.root)),
     })

@@ -27,13 +27,25 @@ pub(crate) enum Tag {
     /// The rest are to blame if it fails.
     Value,
     Iterated,
+    /// The last argument of a call.
+    Spread,
     Destructured,
+    /// A pattern inside another.
+    Nested,
     /// The first key of the pattern.
     Key,
 }
 
-const TAGS: [Tag; 6] =
-    [Tag::Position, Tag::Statement, Tag::Value, Tag::Iterated, Tag::Destructured, Tag::Key];
+const TAGS: [Tag; 8] = [
+    Tag::Position,
+    Tag::Statement,
+    Tag::Value,
+    Tag::Iterated,
+    Tag::Spread,
+    Tag::Destructured,
+    Tag::Nested,
+    Tag::Key,
+];
 
 /// Writes the table of spans. An entry is the differences from the one before, in seven bits to a byte.
 #[derive(Default)]

@@ -2,6 +2,7 @@
 
 use std::{cell::OnceCell, ops::Range, rc::Rc};
 
+use boa_gc::HeapBytes;
 use boa_string::JsString;
 
 use crate::bytecode::Bytecode;
@@ -47,6 +48,22 @@ pub struct Function {
 pub(crate) struct Compiled {
     pub(crate) bytecode: Rc<Bytecode>,
     pub(crate) debug_info: Box<DebugInfo>,
+    _bytes: HeapBytes,
+}
+
+impl Compiled {
+    pub(crate) fn new(bytecode: Bytecode, debug_info: DebugInfo) -> Self {
+        let Bytecode { code, names, literals, functions, handlers, .. } = &bytecode;
+        let tables = [
+            size_of::<Bytecode>() + size_of::<DebugInfo>(),
+            code.len() + debug_info.spans.len(),
+            size_of_val(&**names) + size_of_val(&**literals) + size_of_val(&**handlers),
+            size_of_val(&*debug_info.registers) + size_of_val(&*debug_info.scopes),
+            functions.len() * size_of::<Function>(),
+        ];
+        let _bytes = HeapBytes::new(tables.iter().sum());
+        Self { bytecode: bytecode.into(), debug_info: debug_info.into(), _bytes }
+    }
 }
 
 impl Function {

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use boa_string::{JsStr, JsStrVariant, JsString};
+use boa_string::{JsStr, JsStrVariant, JsString, StaticString};
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use crate::lexer::values;
@@ -22,7 +22,7 @@ macro_rules! well_known {
             $(pub(crate) const $name: Name = Name(Index::$name as u32);)*
         }
 
-        const WELL_KNOWN: &[&str] = &[$($text),*];
+        static WELL_KNOWN: &[StaticString] = &[$(StaticString::new(JsStr::latin1($text.as_bytes()))),*];
     };
 }
 
@@ -46,7 +46,7 @@ impl Name {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 struct Entry {
     /// One byte to a unit whenever the units allow it.
     text: JsString,
@@ -78,11 +78,26 @@ fn is_same(a: JsStr<'_>, b: JsStr<'_>) -> bool {
 
 impl Names {
     pub(crate) fn new() -> Self {
-        let mut names = Self { table: HashTable::with_capacity(56), ..Self::default() };
-        for text in WELL_KNOWN {
-            names.intern_ascii(text);
+        thread_local! {
+            // Hashing these would be a third of the work on a small source.
+            static FIRST: Names = {
+                let mut names = Names { table: HashTable::with_capacity(56), ..Names::default() };
+                for text in WELL_KNOWN.iter().map(JsString::from_static) {
+                    names.add(names.hash(text.as_str()), text);
+                }
+                names
+            };
         }
-        names
+        FIRST.with(|first| {
+            let mut entries = Vec::with_capacity(first.table.capacity());
+            entries.extend_from_slice(&first.entries);
+            Self { entries, table: first.table.clone(), hasher: first.hasher.clone(), ..Self::default() }
+        })
+    }
+
+    /// The size of the tables. The strings count for themselves.
+    pub(crate) fn bytes(&self) -> usize {
+        self.entries.capacity() * size_of::<Entry>() + self.table.allocation_size()
     }
 
     #[inline]
@@ -124,12 +139,14 @@ impl Names {
 
     fn intern_narrowest(&mut self, text: JsStr<'_>) -> Name {
         let hash = self.hash(text);
-        self.find_hashed(text, hash).unwrap_or_else(|| {
-            let name = Name(self.entries.len() as u32);
-            self.entries.push(Entry { text: JsString::from(text), chains: Chains::empty(self.epoch) });
-            self.table.insert_unique(spread(hash), (hash, name), |entry| spread(entry.0));
-            name
-        })
+        self.find_hashed(text, hash).unwrap_or_else(|| self.add(hash, text.into()))
+    }
+
+    fn add(&mut self, hash: u32, text: JsString) -> Name {
+        let name = Name(self.entries.len() as u32);
+        self.entries.push(Entry { text, chains: Chains::empty(self.epoch) });
+        self.table.insert_unique(spread(hash), (hash, name), |entry| spread(entry.0));
+        name
     }
 
     pub(crate) fn intern_ascii(&mut self, text: &str) -> Name {

@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use boa_gc::HeapBytes;
 use boa_string::{JsStr, JsStrVariant, JsString};
 
 use crate::lexer::{Notes, units::Unit, values};
@@ -18,6 +19,7 @@ pub struct Source {
     url: Option<JsString>,
     map_url: Option<JsString>,
     line_starts: OnceCell<Box<[u32]>>,
+    _bytes: HeapBytes,
 }
 
 impl Source {
@@ -25,7 +27,17 @@ impl Source {
         let url = notes.source_url.map(|span| values::verbatim(span.of(text.as_str())));
         // An inline source map is large, and so is not copied.
         let map_url = notes.source_map_url.map(|span| text.slice(span.start as usize, span.end as usize));
-        Self { text, is_module, names: names.into(), outline, url, map_url, line_starts: OnceCell::new() }
+        let _bytes = HeapBytes::new(size_of::<Self>() + names.bytes() + outline.bytes());
+        Self {
+            text,
+            is_module,
+            names: names.into(),
+            outline,
+            url,
+            map_url,
+            line_starts: OnceCell::new(),
+            _bytes,
+        }
     }
 
     /// All of the text.

@@ -49,6 +49,12 @@ impl Encoder {
 }
 
 impl Codec for Encoder {
+    /// Its tables are large, but are touched only as the window fills: at most ten bytes for each one in it.
+    fn grown_bytes(&self) -> usize {
+        const FIRST_TABLES: usize = 1 << 19;
+        FIRST_TABLES + 10 * (self.0.input_pos_ as usize).min(1 << self.0.params.lgwin.clamp(10, 30))
+    }
+
     fn step(&mut self, input: &[u8], output: &mut [u8], flush: i32) -> Result<Progress, Failure> {
         let operation = match flush {
             1 => BrotliEncoderOperation::BROTLI_OPERATION_FLUSH,
@@ -101,6 +107,10 @@ impl Decoder {
 }
 
 impl Codec for Decoder {
+    fn grown_bytes(&self) -> usize {
+        self.state.ringbuffer_size as usize
+    }
+
     fn step(&mut self, input: &[u8], output: &mut [u8], flush: i32) -> Result<Progress, Failure> {
         let mut progress = Progress::default();
         if self.is_at_end {

@@ -53,11 +53,12 @@ pub(super) struct Settings {
 
 impl Settings {
     /// The bytes that a codec takes when it opens, by zlib's documented formula. Brotli and zstd
-    /// allocate as they go, and only their dictionary is known here.
+    /// start with about 32 KB, and [grow](Codec::grown_bytes).
     pub(super) fn state_size(&self) -> usize {
-        let window = 1 << self.window_bits.min(15);
+        // Zero leaves the size to the stream's header.
+        let window = 1 << if self.window_bits == 0 { 15 } else { self.window_bits.min(15) };
         let tables = match (self.format, self.compresses) {
-            (Format::Brotli | Format::Zstd, _) => 0,
+            (Format::Brotli | Format::Zstd, _) => 1 << 15,
             (_, true) => 4 * window + (512 << self.mem_level.clamp(1, 9)),
             (_, false) => window,
         };
@@ -114,6 +115,11 @@ pub(super) struct Progress {
 pub(super) trait Codec: Send {
     /// Converts as much as fits. `flush` is one of the library's own flush values.
     fn step(&mut self, input: &[u8], output: &mut [u8], flush: i32) -> Result<Progress, Failure>;
+
+    /// About what it has taken since it opened.
+    fn grown_bytes(&self) -> usize {
+        0
+    }
 
     /// Only deflating has a level and a strategy.
     fn set_params(&mut self, _level: i32, _strategy: i32) {}

@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use boa_gc::{ExternalBytes, Finalize, Trace};
+use coil_core::memory::Charge;
 use coil_core::native::{
     Buffer, Context, FromArg, IntoError, IntoJs, JsResult, JsValue, NativeValue, OwnedBytes,
 };
@@ -16,6 +17,8 @@ struct Work {
     /// The chunk being converted, which may take several jobs.
     input: Vec<u8>,
     consumed: usize,
+    /// What the codec and the input take beyond the session's own count. A job changes it.
+    charge: Charge,
 }
 
 /// What a job takes to the pool. Empty once the session is closed.
@@ -41,7 +44,7 @@ impl Session {
     pub(super) fn new(settings: Settings, context: &mut Context) -> JsResult<Rc<Self>> {
         let codec = settings.open().map_err(|failure| failure.into_error(context))?;
         let bytes = ExternalBytes::new(settings.state_size());
-        let work = Work { settings, codec, input: Vec::new(), consumed: 0 };
+        let work = Work { settings, codec, input: Vec::new(), consumed: 0, charge: Charge::empty(context) };
         Ok(Rc::new(Self { work: SharedWork(Arc::new(Mutex::new(Some(work)))), bytes }))
     }
 
@@ -102,5 +105,6 @@ pub(super) fn write(
     if left == 0 {
         (work.input, work.consumed) = (Vec::new(), 0);
     }
+    work.charge.set(work.codec.grown_bytes() + work.input.len());
     (Buffer(pumped.output), pumped.consumed, left, pumped.failure.map(Reported))
 }

@@ -71,6 +71,10 @@ impl Encoder {
 }
 
 impl Codec for Encoder {
+    fn grown_bytes(&self) -> usize {
+        self.context.sizeof()
+    }
+
     fn step(&mut self, input: &[u8], output: &mut [u8], flush: i32) -> Result<Progress, Failure> {
         // Ending twice would append an empty frame.
         if self.is_at_end && input.is_empty() {
@@ -118,6 +122,10 @@ fn may_start_frame(bytes: &[u8]) -> bool {
 }
 
 impl Codec for Decoder {
+    fn grown_bytes(&self) -> usize {
+        self.context.sizeof()
+    }
+
     fn step(&mut self, input: &[u8], output: &mut [u8], flush: i32) -> Result<Progress, Failure> {
         if !self.is_in_frame && (input.is_empty() || (self.has_read_frame && !may_start_frame(input))) {
             return Ok(Progress::default());

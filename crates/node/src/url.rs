@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use coil_core::native::{Exports, JsResult, JsString};
+use boa_engine::host::may_allocate;
+use boa_engine::object::builtins::JsArray;
+use coil_core::native::{Context, Exports, JsObject, JsResult, JsString};
 use coil_loader::ESCAPED_IN_FILE_PATH;
 use percent_encoding::{percent_decode_str, utf8_percent_encode};
 use url::{Position, Url, form_urlencoded, quirks};
@@ -11,9 +13,7 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("parse", ["input", "base"], parse);
     exports.function("update", ["href", "name", "value"], update);
     exports.function("origin", ["href"], |href: String| Url::parse(&href).ok().as_ref().map(quirks::origin));
-    exports.function("parseForm", ["query"], |query: String| {
-        form_urlencoded::parse(query.as_bytes()).into_owned().collect::<Vec<_>>()
-    });
+    exports.function("parseForm", ["query"], parse_form);
     exports.function("serializeForm", ["pairs"], serialize_form);
     exports.function("percentDecode", ["text"], percent_decode);
     exports.function("encodeFilePath", ["path"], |path: String| {
@@ -37,6 +37,8 @@ fn parts(url: &Url) -> Vec<JsString> {
 }
 
 fn parse(input: String, base: Option<String>) -> Option<Vec<JsString>> {
+    // A byte may take three when escaped, and the result has the text twice.
+    may_allocate(6 * input.len()).then_some(())?;
     let base = base.as_deref().map(Url::parse).transpose().ok()?;
     // Before the host of a web URL the standard skips any number of slashes, and the crate only two.
     let has_web_base = base.as_ref().is_some_and(|base| base.is_special() && base.scheme() != "file");
@@ -73,6 +75,17 @@ fn set_pathname(url: &mut Url, path: &str) {
     {
         *url = guarded;
     }
+}
+
+/// The pairs go straight to the heap, where the memory limit sees them.
+fn parse_form(query: String, context: &mut Context) -> JsResult<JsObject> {
+    let pairs = JsArray::from_iter([], context);
+    for (name, value) in form_urlencoded::parse(query.as_bytes()) {
+        context.poll_interrupt()?;
+        let pair = JsArray::from_iter([name, value].map(|text| JsString::from(&*text).into()), context);
+        pairs.push(pair, context)?;
+    }
+    Ok(pairs.into())
 }
 
 fn serialize_form(pairs: Vec<Vec<String>>) -> String {

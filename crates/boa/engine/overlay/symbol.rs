@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     JsData, JsString,
-    counted::{Counted, CountedBox},
+    counted::{Counted, CountedBox, Weighed},
     js_str, js_string,
     string::StaticJsStrings,
 };
@@ -18,6 +18,8 @@ pub(crate) struct Data {
     /// Whether it is from `Symbol.for`.
     is_registered: bool,
 }
+
+impl Weighed for Data {}
 
 /// A symbol. A well-known one is a small number in place of an address.
 #[derive(PartialEq, Eq, Hash, Trace, Finalize, JsData)]

@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 /// Anything smaller is allowed without a look at the thread's state.
 const ALWAYS_ALLOWED: usize = 1 << 20;
@@ -22,6 +22,8 @@ pub struct Allowance(Option<Arc<Terms>>);
 struct Terms {
     most: usize,
     has_refused: AtomicBool,
+    /// The bytes of every [`Held`] that was made under these terms.
+    held: AtomicUsize,
     on_refusal: Box<dyn Fn() + Send + Sync>,
 }
 
@@ -38,6 +40,7 @@ impl Allowance {
         Self(Some(Arc::new(Terms {
             most: bytes,
             has_refused: false.into(),
+            held: 0.into(),
             on_refusal: Box::new(on_refusal),
         })))
     }
@@ -49,11 +52,50 @@ impl Allowance {
         self.0.as_ref().is_some_and(|terms| terms.has_refused.load(Relaxed))
     }
 
+    /// The bytes that are [`Held`] against it.
+    #[must_use]
+    pub fn held(&self) -> usize {
+        self.0.as_ref().map_or(0, |terms| terms.held.load(Relaxed))
+    }
+
     /// Holds this thread to the allowance until the result is dropped.
     #[inline]
     #[must_use]
     pub fn enforce(self) -> Enforced {
         Enforced(ACTIVE.replace(self))
+    }
+}
+
+/// Memory that threads share. It counts for the script that made it, until the last thread lets go.
+#[derive(Debug)]
+pub struct Held {
+    allowance: Allowance,
+    bytes: AtomicUsize,
+}
+
+impl Held {
+    /// No bytes yet, against the running script's allowance.
+    #[must_use]
+    pub fn for_running_script() -> Self {
+        Self { allowance: ACTIVE.with_borrow(Allowance::clone), bytes: 0.into() }
+    }
+
+    /// Raises the count to `bytes`.
+    pub fn grow_to(&self, bytes: usize) {
+        let added = bytes.saturating_sub(self.bytes.fetch_max(bytes, Relaxed));
+        if let Some(terms) = &self.allowance.0 {
+            terms.held.fetch_add(added, Relaxed);
+        }
+        // The heap's alarm goes by what was taken, and this is how it hears of that.
+        drop(boa_gc::ExternalBytes::new(added));
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        if let Some(terms) = &self.allowance.0 {
+            terms.held.fetch_sub(*self.bytes.get_mut(), Relaxed);
+        }
     }
 }
 

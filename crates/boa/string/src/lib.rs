@@ -12,7 +12,7 @@ mod search;
 mod text_buffer;
 mod utf8;
 
-pub use allowance::{Allowance, Enforced, may_allocate};
+pub use allowance::{Allowance, Enforced, Held, may_allocate};
 pub use repr::StaticString;
 pub use text_buffer::TextBuffer;
 

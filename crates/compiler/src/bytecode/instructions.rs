@@ -146,6 +146,8 @@ super::encoding::instructions! {
     ArrayPush { array: Reg, src: Reg }
     /// Appends what iterating `src` gives to an array that no script has seen.
     ArraySpread { array: Reg, src: Reg }
+    /// `dst` becomes an array of what iterating `src` gives. It may be `src` itself, so the call must follow at once.
+    SpreadArguments { dst: Reg, src: Reg }
     /// `CopyDataProperties(object, src, excluded)`. The keys are primitives.
     CopyProperties { object: Reg, src: Reg, excluded: Run }
     /// Makes a function that closes over the current scope.

@@ -288,9 +288,6 @@ impl Assembler {
         };
         debug_assert_eq!(bytecode.verify(), Ok(()));
         let (spans, registers) = (self.spans.bytes.into(), self.register_variables.into());
-        Ok(Compiled {
-            bytecode: Rc::new(bytecode),
-            debug_info: Box::new(DebugInfo { spans, registers, scopes: self.scopes.into() }),
-        })
+        Ok(Compiled::new(bytecode, DebugInfo { spans, registers, scopes: self.scopes.into() }))
     }
 }

@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::closures::Naming;
 use super::expressions::NOTHING;
-use super::patterns::Mode;
+use super::patterns::{Mode, Origin};
 use super::references::Reference;
 use crate::bytecode::Reg;
 use crate::lexer::token::T;
@@ -50,7 +50,7 @@ impl Compiler<'_, '_> {
             (T::Assign, _) if self.is_pattern(target) => {
                 let src = self.spare_or_new(dst);
                 self.value(value, src)?;
-                self.destructure(target, src, Some(value), Mode::Assign)?;
+                self.destructure(target, src, Origin::Expression(value), Mode::Assign)?;
                 src
             }
             (T::Assign, Some((_, register))) => {

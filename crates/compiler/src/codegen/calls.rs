@@ -20,11 +20,28 @@ impl Compiler<'_, '_> {
             items.len() > limit || items.iter().any(|&item| matches!(self.tree[item].kind, Kind::Spread(_)));
         if is_spread {
             let array = self.code.temporary();
-            self.with_temporaries(|this| this.array(items, array))?;
+            self.with_temporaries(|this| this.argument_list(items, array))?;
         } else {
             items.iter().try_for_each(|&item| self.push_value(item).map(drop))?;
         }
         Ok((Arguments { base, count: if is_spread { 1 } else { items.len() as u16 } }, is_spread))
+    }
+
+    fn argument_list(&mut self, items: &[Id], dst: Reg) -> Fallible {
+        let last = items.split_last().map(|(&last, before)| (self.tree[last].kind, before));
+        let Some((Kind::Spread(operand), before)) = last else { return self.array(items, dst) };
+        if !before.is_empty() {
+            self.with_temporaries(|this| this.array(before, dst))?;
+        }
+        let src = self.operand(operand)?;
+        self.code.at(self.tree[operand].position);
+        self.code.blame(Tag::Spread, self.tree[operand].span);
+        if before.is_empty() {
+            emit!(self, SpreadArguments { dst, src });
+        } else {
+            emit!(self, ArraySpread { array: dst, src });
+        }
+        Ok(())
     }
 
     fn blame_callee(&mut self, callee: Id, position: u32) {

@@ -17,6 +17,15 @@ pub(super) enum Mode {
     Initialize,
 }
 
+/// Where the value for a pattern comes from, which decides the message if it does not fit.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    Expression(Id),
+    OuterPattern,
+    /// Such as an argument.
+    Unnamed,
+}
+
 impl Mode {
     pub(super) fn of(kind: VariableKind) -> Self {
         if kind == VariableKind::Var { Self::Assign } else { Self::Initialize }
@@ -69,7 +78,7 @@ impl Compiler<'_, '_> {
                 Mode::Assign => self.push_value(value)?,
                 Mode::Initialize => self.operand_before(value, self.tree[target].span, None)?,
             };
-            return self.destructure(target, src, Some(value), mode);
+            return self.destructure(target, src, Origin::Expression(value), mode);
         }
         let is_resource = matches!(kind, VariableKind::Using | VariableKind::AwaitUsing);
         if let Some(register) = self.target_register(target, mode).filter(|_| !is_resource) {
@@ -88,10 +97,14 @@ impl Compiler<'_, '_> {
 
     /// Gives a target, which may have a default, the value in `src`. That register may be overwritten.
     pub(super) fn bind(&mut self, element: Id, src: Reg, mode: Mode) -> Fallible {
+        self.bind_from(Origin::Unnamed, element, src, mode)
+    }
+
+    fn bind_from(&mut self, origin: Origin, element: Id, src: Reg, mode: Mode) -> Fallible {
         self.with_temporaries(|this| {
             let target = this.apply_default(element, src)?;
             if this.is_pattern(target) {
-                return this.destructure(target, src, None, mode);
+                return this.destructure(target, src, origin, mode);
             }
             if this.target_register(target, mode) != Some(src) {
                 let reference = this.target_reference(target, mode, this.tree[target].span)?;
@@ -121,7 +134,7 @@ impl Compiler<'_, '_> {
             if register.is_some() || this.is_pattern(target) {
                 let src = register.unwrap_or_else(|| this.code.temporary());
                 fetch(this, src);
-                return this.bind(element, src, mode);
+                return this.bind_from(Origin::OuterPattern, element, src, mode);
             }
             let reference = this.target_reference(target, mode, this.tree[element].span)?;
             let src = this.code.temporary();
@@ -132,8 +145,7 @@ impl Compiler<'_, '_> {
         })
     }
 
-    /// Destructures `src`, which is the value of `origin` if that is given.
-    pub(super) fn destructure(&mut self, pattern: Id, src: Reg, origin: Option<Id>, mode: Mode) -> Fallible {
+    pub(super) fn destructure(&mut self, pattern: Id, src: Reg, origin: Origin, mode: Mode) -> Fallible {
         let node = &self.tree[pattern];
         self.nested(|this| {
             this.with_temporaries(|this| match node.kind {
@@ -143,7 +155,7 @@ impl Compiler<'_, '_> {
                 }
                 Kind::Array(elements) => {
                     let iterator = this.code.pair();
-                    if let Some(origin) = origin {
+                    if let Origin::Expression(origin) = origin {
                         this.blame_iterated(origin);
                     } else {
                         this.code.at(node.position);
@@ -156,7 +168,7 @@ impl Compiler<'_, '_> {
         })
     }
 
-    fn check_destructurable(&mut self, pattern: Id, properties: List, src: Reg, origin: Option<Id>) {
+    fn check_destructurable(&mut self, pattern: Id, properties: List, src: Reg, origin: Origin) {
         let first_key = self.tree[properties].first().and_then(|&first| match self.tree[first].kind {
             Kind::Property { key, .. } => Some(&self.tree[key]),
             _ => None,
@@ -167,8 +179,11 @@ impl Compiler<'_, '_> {
             _ => None,
         });
         self.code.at(first_key.filter(|_| key.is_some()).unwrap_or(&self.tree[pattern]).position);
-        // With no expression to blame, the span is empty.
-        self.code.blame(Tag::Destructured, origin.map_or(Span::default(), |origin| self.tree[origin].span));
+        match origin {
+            Origin::Expression(origin) => self.code.blame(Tag::Destructured, self.tree[origin].span),
+            Origin::OuterPattern if key.is_some() => self.code.blame(Tag::Nested, Span::default()),
+            _ => self.code.blame(Tag::Destructured, Span::default()),
+        }
         if let Some(key) = key {
             self.code.blame(Tag::Key, key);
         }

@@ -39,6 +39,12 @@ pub(crate) struct Outline {
     captured: Vec<(u32, Name)>,
 }
 
+impl Outline {
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.records[..]) + size_of_val(&self.captured[..])
+    }
+}
+
 /// What code inherits from the nearest function around it that is not an arrow function.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Context {

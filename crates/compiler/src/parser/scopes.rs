@@ -18,7 +18,7 @@ pub(super) struct Declared {
 }
 
 /// What a parse knows of one name.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Chains {
     pub(crate) epoch: u32,
     last_use: u32,

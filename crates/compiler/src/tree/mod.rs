@@ -300,6 +300,10 @@ impl Tree {
     #[inline]
     pub(crate) fn add(&mut self, kind: Kind, span: Span, position: u32) -> Id {
         let id = Id(NonZeroU32::MIN.saturating_add(self.nodes.len() as u32));
+        if self.nodes.len() == self.nodes.capacity() {
+            // A refusal ends the script, which the parser sees at its next poll.
+            _ = boa_string::may_allocate(self.nodes.len() * size_of::<Node>());
+        }
         self.nodes.push(Node {
             kind,
             span,

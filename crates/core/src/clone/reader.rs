@@ -10,7 +10,7 @@ use boa_engine::string::JsStr;
 use boa_engine::{
     Context, JsBigInt, JsData, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, js_string,
 };
-use boa_gc::{Finalize, GcRefCell, Trace};
+use boa_gc::{ExternalBytes, Finalize, GcRefCell, Trace};
 use rustc_hash::FxHashMap;
 
 use super::Nesting;
@@ -31,6 +31,7 @@ pub trait ReadHost {
 pub struct Reader {
     #[unsafe_ignore_trace]
     bytes: Vec<u8>,
+    _charge: ExternalBytes,
     #[unsafe_ignore_trace]
     position: Cell<usize>,
     #[unsafe_ignore_trace]
@@ -46,6 +47,7 @@ impl Reader {
     /// A reader at the start of `bytes`.
     pub fn new(bytes: Vec<u8>) -> Self {
         Self {
+            _charge: ExternalBytes::new(bytes.len()),
             bytes,
             position: Cell::new(0),
             version: Cell::new(VERSION),
@@ -152,6 +154,7 @@ impl Reader {
 
     /// The next value.
     pub fn value(&self, host: &dyn ReadHost, context: &mut Context) -> JsResult<JsValue> {
+        context.poll_interrupt()?;
         Ok(match self.tag()? {
             tag::UNDEFINED => JsValue::undefined(),
             tag::NULL => JsValue::null(),

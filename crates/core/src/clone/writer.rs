@@ -9,7 +9,7 @@ use boa_engine::property::PropertyKey;
 use boa_engine::{
     Context, JsBigInt, JsData, JsError, JsObject, JsResult, JsString, JsSymbol, JsValue, JsVariant, js_string,
 };
-use boa_gc::{Finalize, GcRefCell, Trace};
+use boa_gc::{ExternalBytes, Finalize, GcRefCell, Trace};
 use rustc_hash::FxHashMap;
 
 use super::Nesting;
@@ -33,6 +33,7 @@ pub trait WriteHost {
 pub struct Writer {
     #[unsafe_ignore_trace]
     bytes: RefCell<Vec<u8>>,
+    charge: ExternalBytes,
     /// Objects written so far, numbered in order.
     ids: GcRefCell<FxHashMap<JsObject, usize>>,
     transferred_buffers: GcRefCell<FxHashMap<JsObject, u32>>,
@@ -48,7 +49,13 @@ impl Writer {
 
     /// Takes all that has been written.
     pub fn take_bytes(&self) -> Vec<u8> {
+        self.charge.set(0);
         self.bytes.take()
+    }
+
+    /// Counts what has been written towards the memory limit, for a writer that a script keeps.
+    pub fn count_bytes(&self) {
+        self.charge.set(self.bytes.borrow().len());
     }
 
     /// From now on, `buffer` is written as `id` in place of its contents.

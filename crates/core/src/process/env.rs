@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 
 use crate::mutex::lock;
 
+const BYTES_PER_VARIABLE: usize = size_of::<(String, (u64, String))>();
+
 /// A clone shares the variables. Collect [`entries`](Self::entries) for a copy.
 #[derive(Clone, Default)]
 pub struct Env(Arc<Mutex<Variables>>);
@@ -15,6 +17,7 @@ struct Variables {
     /// Each value has its place in the order of definition, which is the order of enumeration.
     values: FxHashMap<String, (u64, String)>,
     defined: u64,
+    bytes: usize,
 }
 
 impl Env {
@@ -33,12 +36,26 @@ impl Env {
     pub fn set(&self, name: String, value: String) {
         let variables = &mut *lock(&self.0);
         variables.defined += 1;
-        variables.values.entry(name).or_insert((variables.defined, String::new())).1 = value;
+        let name_len = name.len();
+        let (_, stored) = variables.values.entry(name).or_insert_with(|| {
+            variables.bytes += BYTES_PER_VARIABLE + name_len;
+            (variables.defined, String::new())
+        });
+        variables.bytes = variables.bytes + value.len() - stored.len();
+        *stored = value;
     }
 
     /// Removes a variable.
     pub fn remove(&self, name: &str) {
-        lock(&self.0).values.remove(name);
+        let variables = &mut *lock(&self.0);
+        if let Some((_, value)) = variables.values.remove(name) {
+            variables.bytes -= BYTES_PER_VARIABLE + name.len() + value.len();
+        }
+    }
+
+    /// The memory that the variables take.
+    pub fn bytes(&self) -> usize {
+        lock(&self.0).bytes
     }
 
     /// Every name and value.

@@ -177,7 +177,11 @@ fn remove(
     }
     let listeners = JsArray::from_object(entry)?;
     let length = listeners.length(context)?;
-    for index in (0..length).rev() {
+    // Each `once` removes its own wrapper as it fires, oldest first. That search need not ask what the others wrap.
+    let is_wrapper = length > 8 && given.has_own_property(js_string!("listener"), context)?;
+    let known =
+        if is_wrapper { listeners.last_index_of(given.clone(), Some(length as u32), context)? } else { None };
+    for index in (0..known.map_or(length, |index| u64::from(index) + 1)).rev() {
         let listener = listeners.get(index, context)?.to_object(context)?;
         if stands_for(&listener, given, context)? {
             listeners.splice(index as u32, Some(1), &[], context)?;

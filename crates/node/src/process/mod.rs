@@ -57,9 +57,11 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         .function("getEnv", ["name"], |name: String, context: &mut Context| context.process().env.get(&name));
     exports.function("setEnv", ["name", "value"], |name: String, value: String, context: &mut Context| {
         context.process().env.set(name, value);
+        count_environment(context);
     });
     exports.function("deleteEnv", ["name"], |name: String, context: &mut Context| {
-        context.process().env.remove(&name)
+        context.process().env.remove(&name);
+        count_environment(context);
     });
     exports.function("envEntries", [], |context: &mut Context| context.process().env.entries());
     exports.function("getUmask", [], |context: &mut Context| context.process().umask());
@@ -206,4 +208,11 @@ fn is_permitted(scope: String, path: Option<PathArg>, context: &mut Context) -> 
         "inspector" => allows(Access::Inspector),
         _ => false,
     }
+}
+
+fn count_environment(context: &mut Context) {
+    #[derive(Default)]
+    struct Counted(boa_gc::ExternalBytes);
+    let bytes = context.process().env.bytes();
+    context.state::<Counted>().0.set(bytes);
 }

@@ -32,12 +32,15 @@ pub(super) fn define(exports: &mut Exports<'_>) {
     exports.function("writeValue", ["this", "value", "serializer", "claimsViews"], write_value);
     exports.function("writeVarint", ["this", "high", "low"], |writer: Held<Writer>, high: u32, low: u32| {
         writer.0.varint(u64::from(high) << 32 | u64::from(low));
+        writer.0.count_bytes();
     });
     exports.function("writeDouble", ["this", "value"], |writer: Held<Writer>, value: f64| {
-        writer.0.double(value)
+        writer.0.double(value);
+        writer.0.count_bytes();
     });
     exports.function("writeRawBytes", ["this", "source"], |writer: Held<Writer>, bytes: OwnedBytes| {
-        writer.0.raw(&bytes.0)
+        writer.0.raw(&bytes.0);
+        writer.0.count_bytes();
     });
     exports.function(
         "writeTransferred",
@@ -92,7 +95,9 @@ fn write_value(
     claims_views: bool,
     context: &mut Context,
 ) -> JsResult<()> {
-    writer.0.value(&value, &Serializer { owner, claims_views }, context)
+    let written = writer.0.value(&value, &Serializer { owner, claims_views }, context);
+    writer.0.count_bytes();
+    written
 }
 
 /// Calls the method `name` of `owner`, if it has one.

@@ -10,6 +10,7 @@ use boa_gc::{Finalize, Trace};
 use coil_core::clone::{Message, Parcel};
 use coil_core::door;
 use coil_core::halt::{Halt, halt};
+use coil_core::memory::Charge;
 use coil_core::mutex::lock;
 use coil_core::native::{
     Buffer, CodedError, Context, ContextExt, Function, IntoError, IntoJs, JsObject, JsResult, JsValue,
@@ -29,6 +30,8 @@ use crate::process::streams;
 
 /// Address space only. The engine moves to a new segment when it needs more.
 const STACK_SIZE: usize = 4 << 20;
+/// About what a worker touches outside its heap: its stacks and its loop.
+const BYTES_PER_THREAD: usize = 1 << 20;
 
 #[derive(Finalize, Trace)]
 #[boa_gc(unsafe_no_drop)]
@@ -64,6 +67,8 @@ struct Running {
     thread: JoinHandle<()>,
     #[unsafe_ignore_trace]
     _reports: Receiver<Context>,
+    #[unsafe_ignore_trace]
+    _charge: Charge,
 }
 
 /// The workers that a runtime has started and that have not exited. They end with it.
@@ -97,6 +102,7 @@ impl Worker {
             data: Some(Message::pack(&data, &transfer_list, context)?),
             parent_endpoint: endpoint.open(),
         };
+        let charge = Charge::new(BYTES_PER_THREAD, context)?;
         let family = Family::of(context);
         let thread_id = family.reserve_thread_id();
         settings.thread_id = thread_id;
@@ -122,7 +128,7 @@ impl Worker {
             CodedError::new("ERR_WORKER_INIT_FAILED", format!("Worker initialization failure: {error}"))
                 .into_error(context)
         })?;
-        let running = Running { listener: listener.0, thread, _reports: receiver };
+        let running = Running { listener: listener.0, thread, _reports: receiver, _charge: charge };
         let worker = Rc::new(Self {
             thread_id,
             reach,

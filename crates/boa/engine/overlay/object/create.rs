@@ -219,4 +219,15 @@ impl Array {
     pub(crate) fn from_values(values: impl ExactSizeIterator<Item = JsValue>, context: &Context) -> JsObject {
         context.intrinsics().templates().array().create_with_elements(Self, [], values)
     }
+
+    /// As [`from_values`](Self::from_values), with copies of `values`.
+    #[inline]
+    pub(crate) fn from_slice(values: &[JsValue], context: &Context) -> JsObject {
+        if values.len() <= MOST_INLINE_ELEMENTS {
+            return Self::from_values(values.iter().cloned(), context);
+        }
+        let array = Self::from_values(iter::empty(), context);
+        array.properties().elements().inspect(|elements| elements.extend_from(values));
+        array
+    }
 }

@@ -105,14 +105,21 @@ impl JsObject {
         self.properties().array_elements().is_some_and(|elements| elements.push(value).is_ok())
     }
 
-    /// The elements up to the `length`, if they are all there and reading them could not run a script.
-    pub(crate) fn dense_values(&self) -> Option<Vec<JsValue>> {
+    /// The `length`, if the elements up to it are all there and reading them could not run a script.
+    #[inline]
+    pub(crate) fn dense_len(&self) -> Option<usize> {
         let length =
             self.array_length().or_else(|| self.data_property(&StaticJsStrings::LENGTH.into())?.index())?;
         self.stored_elements()?.peek(|run| {
             let values = run.get(..length as usize)?;
-            (!values.iter().any(JsValue::is_uninitialized)).then(|| values.to_vec())
+            (!values.iter().any(JsValue::is_uninitialized)).then_some(values.len())
         })
+    }
+
+    /// The elements up to the [`dense_len`](Self::dense_len).
+    pub(crate) fn dense_values(&self) -> Option<Vec<JsValue>> {
+        let len = self.dense_len()?;
+        Some(self.stored_elements()?.peek(|run| run[..len].to_vec()))
     }
 
     /// Reads the element `index`.

@@ -5,6 +5,7 @@ use boa_gc::{Finalize, Trace};
 use super::array::copy_elements;
 use super::library;
 use super::slots::{Watched, own_value};
+use crate::builtins::set::ordered_set::OrderedSet;
 use crate::property::PropertyKey;
 use crate::realm::Realm;
 use crate::{Context, JsObject, JsResult, JsSymbol, JsValue, js_string};
@@ -71,9 +72,18 @@ pub(crate) fn plain_list(source: &JsValue, method: &JsObject, context: &Context)
     copy_elements(&*source.object_ref()?, 0, &mut values).map(|()| values)
 }
 
+/// The members of `source`, if it is a set and `method` would visit just those.
+fn plain_members(source: &JsValue, method: &JsObject, context: &Context) -> Option<Vec<JsValue>> {
+    let source = source.object_ref().filter(|_| originals(context).set.is_plain(method))?;
+    let set = source.downcast_ref::<OrderedSet>()?;
+    let mut members = Vec::with_capacity(set.len());
+    members.extend(set.iter().cloned());
+    Some(members)
+}
+
 /// Everything that the iterator from `method` gives.
 pub(crate) fn list(source: &JsValue, method: &JsObject, context: &mut Context) -> JsResult<Vec<JsValue>> {
-    match plain_list(source, method, context) {
+    match plain_list(source, method, context).or_else(|| plain_members(source, method, context)) {
         Some(values) => Ok(values),
         None => source.get_iterator_from_method(method, context)?.into_list(context),
     }

@@ -27,6 +27,11 @@ use crate::{
 /// The most arguments that `apply` and a spread may pass.
 pub(crate) const MAX_ARGUMENTS: usize = 1 << 20;
 
+#[inline(always)]
+pub(super) fn assign_each(registers: &mut [JsValue], values: &[JsValue]) {
+    registers.iter_mut().zip(values).for_each(|(register, value)| register.assign(value.clone()));
+}
+
 impl Body {
     #[inline(always)]
     fn frame_len(&self, count: usize) -> usize {
@@ -132,21 +137,33 @@ impl Context {
         new_target: Option<&JsObject>,
         link: Link,
     ) -> JsResult<()> {
-        let body = self.admit(function, new_target)?;
+        let write = |registers: &mut [JsValue]| {
+            let (first, second) = registers.split_at_mut(arguments[0].len());
+            assign_each(first, arguments[0]);
+            assign_each(second, arguments[1]);
+        };
         let count = arguments[0].len() + arguments[1].len();
+        self.enter_with((callee, function), this, (count, write), new_target, link)
+    }
+
+    /// As [`enter`](Self::enter), with `count` arguments that `write` puts in their registers.
+    #[inline(always)]
+    pub(super) fn enter_with(
+        &mut self,
+        (callee, function): (&JsObject, &OrdinaryFunction),
+        this: JsValue,
+        (count, write): (usize, impl FnOnce(&mut [JsValue])),
+        new_target: Option<&JsObject>,
+        link: Link,
+    ) -> JsResult<()> {
+        let body = self.admit(function, new_target)?;
         let (start, flags) = self.vm.stack.reserve(body.frame_len(count))?;
         let row = Row { start, count };
         // SAFETY: the registers were just reserved, and `admit` has checked the depth.
         unsafe {
             start.as_ptr().as_mut_unchecked().assign(callee.clone().into());
-            let mut register = start.add(1);
-            register.as_mut().assign(this);
-            for part in arguments {
-                for argument in part {
-                    register = register.add(1);
-                    register.as_mut().assign(argument.clone());
-                }
-            }
+            start.add(1).as_mut().assign(this);
+            write(NonNull::slice_from_raw_parts(start.add(HEADER), count).as_mut());
             self.push_script(row, function, body, link.with(flags));
             if body.is_plain && body.realm == self.vm.realm && !self.interrupt_handle().is_requested() {
                 return Ok(());

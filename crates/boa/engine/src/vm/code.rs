@@ -2,7 +2,7 @@
 
 use std::{cell::OnceCell, fmt, rc::Rc};
 
-use boa_gc::{Finalize, Gc, Trace};
+use boa_gc::{Finalize, Gc, HeapBytes, Trace};
 use coil_compiler::{
     Function, Kind,
     bytecode::{Bytecode, Child, Entry},
@@ -60,6 +60,7 @@ pub(crate) struct Body {
     #[unsafe_ignore_trace]
     pub(super) function: Rc<Function>,
     pub(super) unit: Gc<Unit>,
+    _bytes: HeapBytes,
 }
 
 /// What is kept of a literal once it has been evaluated.
@@ -134,7 +135,10 @@ impl Body {
         let needs_nothing = arguments.is_none() && rest.is_none() && new_target.is_none();
         let is_base = code.is_constructor() && code.function.kind() != Kind::DerivedConstructor;
         let names: Vec<_> = bytecode.names.iter().map(JsString::interned).collect();
+        let caches = bytecode.caches as usize * size_of::<PropertyCache>();
+        let constants = names.len() * size_of::<(JsValue, PropertyKey)>();
         Self {
+            _bytes: HeapBytes::new(size_of::<Self>() + caches + constants),
             start: bytecode.code.as_ptr(),
             registers: bytecode.registers,
             parameters: bytecode.parameters,

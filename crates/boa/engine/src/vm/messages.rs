@@ -120,8 +120,8 @@ impl Context {
     fn culprit_or(&self, value: &JsValue) -> String {
         match self.culprit() {
             Some(Culprit::Value(text) | Culprit::Result(text) | Culprit::Destructured { text, .. }) => text,
-            None if value.is_string() => format!("\"{}\"", describe(value)),
-            None => describe(value),
+            _ if value.is_string() => format!("\"{}\"", describe(value)),
+            _ => describe(value),
         }
     }
 
@@ -155,6 +155,12 @@ impl Context {
     pub(crate) fn not_iterable(&self, value: &JsValue) -> JsError {
         match self.culprit() {
             Some(Culprit::Result(text)) => not_a_source(&text),
+            Some(Culprit::Spread(text)) if value.is_null_or_undefined() => {
+                js_error!(TypeError: "{} is not iterable (cannot read property {})", text, describe(value))
+            }
+            Some(Culprit::Spread(_)) => {
+                js_error!(TypeError: "Spread syntax requires ...iterable[Symbol.iterator] to be a function")
+            }
             Some(_) => js_error!(TypeError: "{} is not iterable", self.culprit_or(value)),
             None => js_error!(
                 TypeError: "{} is not iterable (cannot read property Symbol(Symbol.iterator))", describe_with_type(value)
@@ -165,6 +171,9 @@ impl Context {
     #[cold]
     pub(crate) fn cannot_destructure(&self, value: &JsValue) -> JsError {
         let property = match self.culprit() {
+            Some(Culprit::NestedKey(key)) => {
+                return nullish_access(value, Some(&JsString::from(key).into()), false);
+            }
             Some(Culprit::Destructured { key: Some(key), .. }) => format!("property '{key}' of "),
             _ => String::new(),
         };

@@ -11,6 +11,7 @@ use std::{
 };
 
 use bitflags::bitflags;
+use boa_gc::HeapBytes;
 use coil_compiler::bytecode::Reg;
 
 use super::{Scope, code::Body};
@@ -132,11 +133,13 @@ struct Chunk {
     /// A leaked box, so that pointers into it stay valid when the chunk moves.
     memory: NonNull<[MaybeUninit<JsValue>]>,
     initialised: usize,
+    bytes: HeapBytes,
 }
 
 impl Chunk {
     fn new(capacity: usize) -> Self {
-        Self { memory: NonNull::from(Box::leak(Box::new_uninit_slice(capacity))), initialised: 0 }
+        let memory = NonNull::from(Box::leak(Box::new_uninit_slice(capacity)));
+        Self { memory, initialised: 0, bytes: HeapBytes::default() }
     }
 
     fn start(&self) -> NonNull<JsValue> {
@@ -159,6 +162,7 @@ impl Chunk {
             unsafe { self.start().add(index).write(JsValue::undefined()) };
         }
         self.initialised = self.initialised.max(len);
+        self.bytes.set(self.initialised * size_of::<JsValue>());
         true
     }
 }

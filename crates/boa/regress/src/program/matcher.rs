@@ -144,7 +144,7 @@ impl<U: Unit> Matcher<'_, U> {
     #[cold]
     fn refuel(&mut self) -> Result<(), Stopped> {
         self.fuel = STEPS_BETWEEN_POLLS;
-        if self.frames.len() > MOST_FRAMES {
+        if self.frames.len() > MOST_FRAMES || !boa_string::may_allocate(size_of_val(&self.frames[..])) {
             return Err(Stopped::TooDeep);
         }
         if (self.poll)() { Ok(()) } else { Err(Stopped::Interrupted) }

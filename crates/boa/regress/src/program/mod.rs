@@ -122,6 +122,18 @@ impl Program {
         Ok(compile::compile(&try_parse(pattern.iter().copied(), flags)?))
     }
 
+    /// The memory that it takes.
+    #[must_use]
+    pub fn bytes(&self) -> usize {
+        let class = |class: &Class| {
+            size_of::<Class>() + size_of_val(&class.wide[..]) + class.table.as_deref().map_or(0, size_of_val)
+        };
+        size_of::<Self>()
+            + self.steps.capacity() * size_of::<Step>()
+            + self.guards.capacity() * size_of::<NextChars>()
+            + self.classes.iter().map(class).sum::<usize>()
+    }
+
     /// The number of groups, counting the whole match as group 0.
     #[must_use]
     pub fn group_count(&self) -> usize {

@@ -7,7 +7,7 @@ use crate::{
     Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue,
     context::intrinsics::StandardConstructors,
     js_error,
-    library::array::has_default_species,
+    library::{array::has_default_species, originals},
     object::{CONSTRUCTOR, internal_methods::get_prototype_from_constructor},
     vm::messages,
 };
@@ -131,7 +131,7 @@ impl Array {
             return set_length(&result, list.len, context).map(|()| result.into());
         };
         if mapper.is_undefined() && is_intrinsic(this, context) {
-            let values = items.get_iterator_from_method(&iterate, context)?.into_list(context)?;
+            let values = originals::list(items, &iterate, context)?;
             return Ok(Self::from_values(values.into_iter(), context).into());
         }
         let result = construct_from(this, None, context)?;

@@ -19,7 +19,7 @@ impl List {
         {
             check_count(count as usize)?;
             let part = range.start as usize..range.end as usize;
-            return Ok(elements.peek(|run| Array::from_values(run[part].iter().cloned(), context)));
+            return Ok(elements.peek(|run| Array::from_slice(&run[part], context)));
         }
         let result = Array::array_species_create(&self.object, count, context)?;
         self.copy_to(&result, 0, range, context)?;
@@ -79,7 +79,7 @@ fn concat_plainly(first: &JsValue, rest: &[JsValue], context: &Context) -> Optio
     for item in items() {
         let object = item.object_ref();
         match object.as_ref().and_then(|object| object.properties().array_elements()) {
-            Some(elements) => elements.peek(|run| target.extend(run.iter().cloned())),
+            Some(elements) => elements.peek(|run| target.extend_from(run)),
             None => target.push(item.clone()).ok()?,
         }
     }

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::{self, Relaxed, SeqCst};
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize};
 
 use boa_gc::{Finalize, Trace};
+use boa_string::Held;
 
 use super::{Bytes, Store, allocate, requested_lengths, slice};
 use crate::context::intrinsics::StandardConstructors;
@@ -20,6 +21,7 @@ struct Memory {
     bytes: Bytes,
     len: AtomicUsize,
     can_grow: bool,
+    held: Held,
 }
 
 /// The memory of a `SharedArrayBuffer`. Its clones, on any thread, are the same memory.
@@ -132,7 +134,9 @@ impl Standard for SharedArrayBuffer {
         let (len, max_len) = requested_lengths(args, context)?;
         let prototype = prototype_for(new_target, Self::INTRINSIC, context)?;
         let bytes = allocate(max_len.unwrap_or(len), context)?;
-        let memory = Memory { bytes, len: len.into(), can_grow: max_len.is_some() };
+        let memory =
+            Memory { bytes, len: len.into(), can_grow: max_len.is_some(), held: Held::for_running_script() };
+        memory.held.grow_to(len);
         Ok(instance(prototype, Self(Arc::new(memory)), context).into())
     }
 }
@@ -141,7 +145,10 @@ fn grow(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsV
     let buffer = SharedArrayBuffer::of(this, "grow")?;
     let max_len = buffer.max_len().ok_or_else(|| incompatible("SharedArrayBuffer", "grow", this))?;
     match index(args.get_or_undefined(0), context)? {
-        Some(len) if len <= max_len && buffer.0.len.fetch_max(len, SeqCst) <= len => Ok(JsValue::undefined()),
+        Some(len) if len <= max_len && buffer.0.len.fetch_max(len, SeqCst) <= len => {
+            buffer.0.held.grow_to(len);
+            Ok(JsValue::undefined())
+        }
         _ => Err(js_error!(RangeError: "SharedArrayBuffer.prototype.grow: Invalid length parameter")),
     }
 }

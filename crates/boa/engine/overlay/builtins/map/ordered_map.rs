@@ -117,7 +117,10 @@ impl<V: Default> OrderedMap<V> {
 
     /// The entries, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = (&JsValue, &V)> {
-        (self.first..self.entries.len()).filter_map(|index| self.get_index(index))
+        self.entries[self.first..]
+            .iter()
+            .filter(|entry| !entry.is_gap)
+            .map(|entry| (&entry.key, &entry.value))
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use boa_gc::{Finalize, Trace};
+use boa_gc::{Finalize, HeapBytes, Trace};
 use rustc_hash::FxHashSet;
 
 use crate::builtins::Proxy;
@@ -29,6 +29,7 @@ pub(crate) struct ForIn {
     next_name: usize,
     /// While the object's shape has this id, it has all of `names`.
     shape: u64,
+    _bytes: HeapBytes,
 }
 
 impl ForIn {
@@ -39,13 +40,20 @@ impl ForIn {
         let is_plain = !object.intercepts_elements()
             && properties.elements().is_none_or(Elements::is_dense)
             && shape.inherits_no_enumerable();
-        let (keys, names) = if is_plain {
+        let (keys, names): (Vec<_>, _) = if is_plain {
             (properties.index_property_keys().map(PropertyKey::from).collect(), Some(shape.enumerable()))
         } else {
             (all_keys(object, context)?, None)
         };
-        let state =
-            Self { object: object.clone(), keys: keys.into_iter(), names, next_name: 0, shape: shape.id() };
+        let _bytes = HeapBytes::new(size_of_val(&keys[..]));
+        let state = Self {
+            object: object.clone(),
+            keys: keys.into_iter(),
+            names,
+            next_name: 0,
+            shape: shape.id(),
+            _bytes,
+        };
         Ok(JsObject::with_shape(context.root_shape().shape(), state, std::iter::empty()))
     }
 

@@ -141,9 +141,16 @@ impl BuiltInConstructor for Promise {
         let executor = executor.as_callable().ok_or_else(
             || js_error!(TypeError: "Promise resolver {} is not a function", messages::describe(executor)),
         )?;
-        let prototype = get_prototype_from_constructor(new_target, StandardConstructors::promise, context)?;
-        let promise = JsObject::new(context.root_shape(), prototype, Self::new());
-        context.report_promise(PromiseEvent::Init { parent: None }, &promise);
+        let promise = if new_target.object_ref().is_some_and(|class| reactions::is_intrinsic(&class, context))
+        {
+            Self::create(None, context)
+        } else {
+            let prototype =
+                get_prototype_from_constructor(new_target, StandardConstructors::promise, context)?;
+            let promise = JsObject::new(context.root_shape(), prototype, Self::new());
+            context.report_promise(PromiseEvent::Init { parent: None }, &promise);
+            promise
+        };
         let ResolvingFunctions { resolve, reject } = Self::create_resolving_functions(&promise, context);
         if let Err(error) =
             executor.call(&JsValue::undefined(), &[resolve.into(), reject.clone().into()], context)

@@ -6,7 +6,7 @@ use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
 
 use super::text_of;
 use crate::library::standard::integer;
-use crate::library::string::{append, cycled, finish};
+use crate::library::string::{append, cycled, finish, too_long};
 use crate::string::{CodePoint, JsStrVariant, TextBuffer};
 use crate::{Context, JsArgs, JsResult, JsStr, JsString, JsValue, js_error, js_string};
 
@@ -57,13 +57,27 @@ pub(super) fn normalize(this: &JsValue, args: &[JsValue], context: &mut Context)
     }
     // A normalizer would replace lone surrogates, so it gets the text between them.
     let (units, mut out, mut start) = (text.to_vec(), TextBuffer::default(), 0);
-    for lone in lone_surrogates(&text) {
-        out.push(JsStr::utf16(&normalizer(&units[start..lone])));
-        out.push_unit(units[lone]);
-        start = lone + 1;
+    for end in lone_surrogates(&text).chain([units.len()]) {
+        // One character can become 18, so a long text goes in pieces.
+        for piece in pieces(&units[start..end]) {
+            if !crate::host::may_allocate(piece.len() * 18 * size_of::<u16>()) {
+                return Err(too_long());
+            }
+            out.push(JsStr::utf16(&normalizer(piece)));
+        }
+        units.get(end).inspect(|&&lone| out.push_unit(lone));
+        start = end + 1;
     }
-    out.push(JsStr::utf16(&normalizer(&units[start..])));
     finish(out)
+}
+
+/// Cuts `units` before ASCII or Han characters, which combine with nothing before them.
+fn pieces(mut units: &[u16]) -> impl Iterator<Item = &[u16]> {
+    const USUAL: usize = 1 << 14;
+    std::iter::from_fn(move || {
+        let extra = units.iter().skip(USUAL).position(|unit| matches!(unit, ..0x80 | 0x4E00..=0x9FFF));
+        units.split_off(..extra.map_or(units.len(), |extra| USUAL + extra)).filter(|piece| !piece.is_empty())
+    })
 }
 
 fn lone_surrogates(text: &JsString) -> impl Iterator<Item = usize> {

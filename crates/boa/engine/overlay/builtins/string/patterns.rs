@@ -2,7 +2,7 @@
 
 use super::called_on_nothing;
 use crate::builtins::{Array, RegExp};
-use crate::library::array::check_count;
+use crate::library::array::{append_element, check_count, growing};
 use crate::library::string::{Matched, Replacement, append, finish, too_long};
 use crate::string::TextBuffer;
 use crate::{Context, JsArgs, JsResult, JsString, JsSymbol, JsValue, js_error, js_string};
@@ -124,15 +124,22 @@ pub(super) fn split(this: &JsValue, args: &[JsValue], context: &mut Context) -> 
         let units = (0..count).map(|at| JsString::from_unit(text.code_unit_at(at).unwrap_or(0)).into());
         return Ok(Array::create_array_from_list(units, context).into());
     }
-    let (mut parts, mut start) = (Vec::<JsValue>::with_capacity(16), 0);
-    while parts.len() < limit && start <= text.len() {
-        context.poll_interrupt()?;
-        check_count(parts.len())?;
-        let end =
-            text.index_of(separator.as_str(), start).filter(|_| !args.get_or_undefined(0).is_undefined());
-        let end = end.unwrap_or(text.len());
-        parts.push(text.slice(start, end).into());
-        start = end + separator.len();
-    }
-    Ok(Array::create_array_from_list(parts, context).into())
+    let parts = growing(context);
+    let mut cut = |ends: &mut dyn Iterator<Item = usize>| {
+        let mut start = 0;
+        ends.chain([text.len()]).take(limit).try_for_each(|end| {
+            append_element(&parts, text.slice(start, end).into())?;
+            start = end + separator.len();
+            context.poll_interrupt()
+        })
+    };
+    match (text.as_str().as_latin1(), separator.as_str().as_latin1()) {
+        _ if args.get_or_undefined(0).is_undefined() => cut(&mut std::iter::empty()),
+        (Some(units), Some(&[unit])) => cut(&mut memchr::memchr_iter(unit, units)),
+        _ => {
+            let find = |from| text.index_of(separator.as_str(), from);
+            cut(&mut std::iter::successors(find(0), |end| find(end + separator.len())))
+        }
+    }?;
+    Ok(parts.into())
 }

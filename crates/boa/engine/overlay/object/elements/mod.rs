@@ -382,7 +382,9 @@ impl Drop for Elements {
     fn drop(&mut self) {
         // SAFETY: the values and the block are this one's own.
         unsafe {
-            self.run().drop_in_place();
+            if !self.peek(JsValue::are_many_and_plain) {
+                self.run().drop_in_place();
+            }
             self.free_block();
         }
         if !self.is_dense() {

@@ -53,6 +53,31 @@ impl Elements {
         self.set_both_lengths(len as u32);
     }
 
+    /// Pushes `values` as bytes, if they [allow](JsValue::are_many_and_plain) it and the limits do.
+    #[inline]
+    pub(crate) fn try_extend_plainly(&self, values: &[JsValue]) -> bool {
+        let (start, len) = (self.len.get() as usize, self.len.get() as usize + values.len());
+        let is_possible = JsValue::are_many_and_plain(values)
+            && self.is_laid_out()
+            && if start == 0 { self.try_reserve_exact(len) } else { self.try_reserve(len) };
+        if is_possible {
+            // SAFETY: there is room after the run, and no value has a count to raise.
+            unsafe {
+                self.start.get().add(start).as_ptr().copy_from_nonoverlapping(values.as_ptr(), values.len())
+            };
+            self.set_both_lengths(len as u32);
+        }
+        is_possible
+    }
+
+    /// As [`extend`](Self::extend), with copies of another object's values.
+    #[inline]
+    pub(crate) fn extend_from(&self, values: &[JsValue]) {
+        if !self.try_extend_plainly(values) {
+            self.extend(values.iter().cloned());
+        }
+    }
+
     #[inline(always)]
     fn set_both_lengths(&self, len: u32) {
         self.len.set(len);

@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 use super::{Elements, MOST_ELEMENTS, SPARSE};
 use crate::{
     JsValue,
+    host::may_allocate,
     object::{Charge, shape::slot::SlotAttributes},
 };
 
@@ -51,16 +52,21 @@ impl Table {
         indices
     }
 
+    fn is_full(&self) -> bool {
+        let must_grow = self.entries.len() == self.entries.capacity();
+        self.entries.len() >= MOST_ENTRIES || (must_grow && !may_allocate(2 * self.entries.allocation_size()))
+    }
+
     fn insert(&mut self, index: u32, entry: Entry) {
         self.is_irregular |= entry.attributes != SlotAttributes::PLAIN;
         self.entries.insert(index, entry);
-        self.charge.set(self.entries.capacity() * size_of::<(u32, Entry)>());
+        self.charge.set(self.entries.allocation_size());
     }
 
     pub(super) fn remove(&mut self, index: u32) -> Option<Entry> {
         if self.entries.len() < self.entries.capacity() / 8 {
             self.entries.shrink_to(2 * self.entries.len());
-            self.charge.set(self.entries.capacity() * size_of::<(u32, Entry)>());
+            self.charge.set(self.entries.allocation_size());
         }
         self.entries.remove(&index)
     }
@@ -113,7 +119,7 @@ impl Elements {
             self.make_sparse();
         }
         let Some(mut table) = self.table().map(RefCell::borrow_mut) else { return Err(entry.value) };
-        if table.entries.len() >= MOST_ENTRIES && table.get(index).is_none() {
+        if table.is_full() && table.get(index).is_none() {
             return Err(entry.value);
         }
         table.insert(index, entry);

@@ -9,6 +9,7 @@ use boa_gc::{Finalize, Trace};
 
 use super::library;
 use super::slots::{Watched, bits};
+use crate::builtins::Array;
 pub(crate) use crate::object::MOST_ELEMENTS;
 use crate::object::{CONSTRUCTOR, PropertyCache, Read};
 use crate::realm::Realm;
@@ -58,4 +59,18 @@ pub(crate) fn copy_elements(array: &JsObject, first: usize, target: &mut impl Ex
 pub(crate) fn check_count(count: usize) -> JsResult<()> {
     let fits = count <= MOST_ELEMENTS && crate::host::may_allocate(count * size_of::<JsValue>());
     if fits { Ok(()) } else { Err(js_error!(RangeError: "Invalid array length")) }
+}
+
+/// An empty array with room for the results of a typical search, for [`append_element`].
+#[inline]
+pub(crate) fn growing(context: &Context) -> JsObject {
+    let array = Array::from_values(std::iter::empty(), context);
+    array.properties().elements().map(|elements| elements.try_reserve_exact(16));
+    array
+}
+
+/// Adds an element to an array that no script has seen.
+#[inline]
+pub(crate) fn append_element(array: &JsObject, value: JsValue) -> JsResult<()> {
+    if array.push_value(value) { Ok(()) } else { Err(js_error!(RangeError: "Invalid array length")) }
 }

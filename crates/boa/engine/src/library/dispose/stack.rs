@@ -89,6 +89,7 @@ fn open_receiver<const ASYNC: bool>(this: &JsValue, method: &str) -> JsResult<Js
 
 fn add<const ASYNC: bool>(stack: &JsObject<Stack<ASYNC>>, resource: Resource) {
     if let Some(resources) = &mut stack.borrow_mut().data_mut().0 {
+        boa_gc::note_growth(size_of::<Resource>());
         resources.push(resource);
     }
 }

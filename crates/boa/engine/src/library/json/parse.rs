@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use boa_gc::HeapBytes;
+
 use super::objects::Objects;
 use super::syntax_error::{located, unexpected};
 use crate::builtins::Array;
@@ -59,7 +61,16 @@ impl<U: Copy + Into<u32>> Parser<'_, U> {
     ) -> JsResult<JsValue> {
         let (mut open, mut keys, mut values) =
             (Vec::<Open>::new(), Vec::<PropertyKey>::new(), Vec::<JsValue>::new());
+        let held = HeapBytes::default();
         loop {
+            // Most documents never have enough in these stacks to be worth counting.
+            let stacked = open.len() + values.len() + records.as_ref().map_or(0, |records| records.len());
+            if stacked >= 1 << 14 {
+                let recorded = records.as_ref().map_or(0, |records| size_of_val(&records[..]));
+                held.set(
+                    size_of_val(&open[..]) + size_of_val(&keys[..]) + size_of_val(&values[..]) + recorded,
+                );
+            }
             context.poll_interrupt()?;
             let token = self.token();
             let (start, mut first_inside) = (self.at, records.as_ref().map_or(0, |records| records.len()));

@@ -8,7 +8,7 @@ mod shortcuts;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use boa_gc::{Finalize, Trace};
+use boa_gc::{Finalize, HeapBytes, Trace};
 pub(crate) use exec::exec;
 pub(crate) use flags::RegExpFlags;
 use regress::program::{Captures, Program};
@@ -25,13 +25,14 @@ use crate::{Context, JsResult, JsString, JsSymbol, js_error, js_string};
 
 /// When this many patterns have been used, those not used since the last time are forgotten.
 const PATTERNS_IN_A_GENERATION: usize = 1024;
-/// Memory for patterns is bounded by their total length too.
-const UNITS_IN_A_GENERATION: usize = 1 << 17;
+/// Or when they take this much.
+const BYTES_IN_A_GENERATION: usize = 2 << 20;
 
 /// A compiled pattern, shared by every `RegExp` with its source and flags.
 #[derive(Debug)]
 pub(crate) struct Pattern {
     program: Program,
+    bytes: HeapBytes,
     pub(crate) flags: RegExpFlags,
     pub(crate) source: JsString,
     /// The flags in the order of the `flags` property.
@@ -43,7 +44,7 @@ pub(crate) struct Pattern {
 #[derive(Default)]
 struct PatternCache {
     recent: FxHashMap<(JsString, JsString), Rc<Pattern>>,
-    recent_units: usize,
+    recent_bytes: usize,
     older: FxHashMap<(JsString, JsString), Rc<Pattern>>,
 }
 
@@ -106,11 +107,11 @@ pub(crate) fn pattern(source: &JsString, flags: &JsString, context: &Context) ->
         return Ok(pattern.clone());
     }
     let pattern = cache.older.remove(&key).map_or_else(|| compile(source, flags).map(Rc::new), Ok)?;
-    if cache.recent.len() >= PATTERNS_IN_A_GENERATION || cache.recent_units >= UNITS_IN_A_GENERATION {
+    if cache.recent.len() >= PATTERNS_IN_A_GENERATION || cache.recent_bytes >= BYTES_IN_A_GENERATION {
         cache.older = std::mem::take(&mut cache.recent);
-        cache.recent_units = 0;
+        cache.recent_bytes = 0;
     }
-    cache.recent_units += source.len();
+    cache.recent_bytes += pattern.bytes.get() + source.len();
     cache.recent.insert(key, pattern.clone());
     Ok(pattern)
 }
@@ -120,6 +121,9 @@ fn compile(source: &JsString, letters: &JsString) -> JsResult<Pattern> {
     let Some(flags) = RegExpFlags::parse(&letters) else {
         return Err(js_error!(SyntaxError: "Invalid flags supplied to RegExp constructor '{}'", letters));
     };
+    if !crate::host::may_allocate(2 * source.len() * size_of::<u32>()) {
+        return Err(js_error!(SyntaxError: "Regular expression too large"));
+    }
     let chars: Vec<u32> = if is_unicode(flags) {
         source.code_points().map(CodePoint::as_u32).collect()
     } else {
@@ -133,7 +137,8 @@ fn compile(source: &JsString, letters: &JsString) -> JsResult<Pattern> {
         .iter()
         .map(|(name, groups)| (JsString::from(name.as_str()).into(), groups.clone()))
         .collect();
-    Ok(Pattern { program, flags, source: source.clone(), letters: flags.letters(), names })
+    let bytes = HeapBytes::new(size_of::<Pattern>() + program.bytes());
+    Ok(Pattern { program, bytes, flags, source: source.clone(), letters: flags.letters(), names })
 }
 
 fn is_unicode(flags: RegExpFlags) -> bool {

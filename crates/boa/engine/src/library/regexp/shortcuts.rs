@@ -8,7 +8,8 @@ use super::RegExpFlags;
 
 use super::exec::{plain_last_index, set_last_index};
 use super::{Pattern, is_unicode};
-use crate::builtins::{Array, RegExp};
+use crate::builtins::RegExp;
+use crate::library::array::{append_element, growing};
 use crate::library::string::{Matched, Replacement, finish};
 use crate::library::{define, library};
 use crate::string::TextBuffer;
@@ -109,17 +110,16 @@ fn r#match(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<
             .once(context)?
             .map_or(JsValue::null(), |range| scan.pattern.result(&scan.input, range.start, context).into()));
     }
-    let mut matches = Vec::new();
     let mut found = scan.first(context)?;
+    if found.is_none() {
+        return Ok(JsValue::null());
+    }
+    let matches = growing(context);
     while let Some(range) = found {
-        matches.push(scan.input.slice(range.start, range.end).into());
+        append_element(&matches, scan.input.slice(range.start, range.end).into())?;
         found = scan.next(context)?;
     }
-    Ok(if matches.is_empty() {
-        JsValue::null()
-    } else {
-        Array::create_array_from_list(matches, context).into()
-    })
+    Ok(matches.into())
 }
 
 fn replace(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -168,14 +168,16 @@ fn split(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<Js
     else {
         return RegExp::split(this, args, context);
     };
-    let limit = if limit.is_undefined() { u32::MAX } else { limit.to_u32(context)? } as usize;
-    let (Scan { pattern, input, .. }, mut parts) = (&scan, Vec::<JsValue>::new());
+    let limit = if limit.is_undefined() { u32::MAX } else { limit.to_u32(context)? };
+    let (Scan { pattern, input, .. }, parts) = (&scan, growing(context));
     if input.is_empty() && pattern.search(input, 0, true, context)?.is_some() {
-        return Ok(Array::create_array_from_list([], context).into());
+        return Ok(parts.into());
     }
 
+    let has_room = || parts.array_length() < Some(limit);
+    let add = |part| if has_room() { append_element(&parts, part) } else { Ok(()) };
     let (mut part_start, mut from) = (0, 0);
-    while parts.len() < limit && from < input.len() {
+    while has_room() && from < input.len() {
         context.poll_interrupt()?;
         let Some(range) =
             pattern.search(input, from, false, context)?.filter(|range| range.start < input.len())
@@ -186,13 +188,12 @@ fn split(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<Js
             from = scan.after(from);
             continue;
         }
-        parts.push(input.slice(part_start, range.start).into());
+        add(input.slice(part_start, range.start).into())?;
         if pattern.program.group_count() > 1 {
-            parts.extend(pattern.captures::<Vec<_>>(input, context).into_iter().skip(1));
+            pattern.captures::<Vec<_>>(input, context).into_iter().skip(1).try_for_each(add)?;
         }
         (part_start, from) = (range.end, range.end);
     }
-    parts.push(input.slice(part_start, input.len()).into());
-    parts.truncate(limit);
-    Ok(Array::create_array_from_list(parts, context).into())
+    add(input.slice(part_start, input.len()).into())?;
+    Ok(parts.into())
 }

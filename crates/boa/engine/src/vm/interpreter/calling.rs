@@ -12,11 +12,12 @@ use crate::{
         eval,
         function::{BoundFunction, BuiltInFunctionObject, OrdinaryFunction},
     },
+    host::native_stack::overflow,
     js_error,
     module::dynamic,
     native_function::NativeFunctionObject,
     vm::{
-        calls::{MAX_ARGUMENTS, Row},
+        calls::{MAX_ARGUMENTS, Row, assign_each},
         messages,
         stack::{Flags, HEADER, Link},
     },
@@ -41,6 +42,29 @@ impl Context {
         match arguments {
             [arguments, []] | [[], arguments] => callee.call(&this, arguments, self).map(Some),
             parts => callee.call(&this, &parts.concat(), self).map(Some),
+        }
+    }
+
+    /// Starts a call whose arguments are the first `count` elements of `list`, which has them all.
+    fn start_with_list(
+        &mut self,
+        callee: &JsObject,
+        this: JsValue,
+        list: &JsObject,
+        count: usize,
+        link: Link,
+    ) -> Started {
+        let elements = list.stored_elements().js_expect("a list of arguments has elements")?;
+        // Compiling polls for interrupts, and their handler could change the list.
+        match callee
+            .immutable_data::<OrdinaryFunction>()
+            .filter(|function| function.code.compiled().is_some())
+        {
+            Some(function) => {
+                let write = |registers: &mut [JsValue]| elements.peek(|run| assign_each(registers, run));
+                self.enter_with((callee, function), this, (count, write), None, link).map(|()| None)
+            }
+            None => self.start_call(callee, this, [&elements.peek(|run| run[..count].to_vec()), &[]], link),
         }
     }
 
@@ -80,12 +104,12 @@ impl Context {
             if native.f.is(BuiltInFunctionObject::apply)
                 && let [_, target, this, list] = values
                 && let Some(target) = target.as_callable()
-                && let Some(list) = list.object_ref().and_then(|list| list.dense_values())
-                && list.len() <= MAX_ARGUMENTS
+                && let Some(list) = list.as_object()
+                && let Some(count) = list.dense_len().filter(|&count| count <= MAX_ARGUMENTS)
             {
                 let this = mem::take(this);
                 values.fill(JsValue::undefined());
-                return self.start_call(&target, this, [&list, &[]], link);
+                return self.start_with_list(&target, this, &list, count, link);
             }
             // SAFETY: the row is in the running frame.
             return unsafe { self.call_native_in_place(row, native, Flags::empty()) }.map(Some);
@@ -200,30 +224,31 @@ impl Machine<'_> {
         self.call_row(op.dst, op.arguments)
     }
 
-    /// Takes a row whose one argument is an array: the callee, `this`, and the array's elements.
-    fn take_spread(&mut self, arguments: Arguments) -> Result<(JsValue, JsValue, Vec<JsValue>), Stop> {
+    /// Takes a row whose one argument is an array: the callee, `this`, the array and its length.
+    fn take_list(&mut self, arguments: Arguments) -> Result<(JsValue, JsValue, JsObject, usize), Stop> {
         let values = self
             .registers
             .run(coil_compiler::bytecode::Run { first: arguments.base, len: arguments.count + 2 });
-        let list = values.get(HEADER).and_then(|list| list.object_ref()?.dense_values());
-        let [callee, this] = [0, 1].map(|index| mem::take(&mut values[index]));
-        values.fill(JsValue::undefined());
-        let list =
-            list.filter(|list| list.len() <= MAX_ARGUMENTS).ok_or_else(crate::host::native_stack::overflow);
-        Ok((callee, this, self.check(list)?))
+        let [callee, this, list] =
+            [0, 1, HEADER].map(|index| values.get_mut(index).map(mem::take).unwrap_or_default());
+        let list = list.into_object().and_then(|list| Some((list.dense_len()?, list)));
+        let (count, list) = self.check(list.filter(|list| list.0 <= MAX_ARGUMENTS).ok_or_else(overflow))?;
+        Ok((callee, this, list, count))
     }
 
-    fn call_with_list(&mut self, dst: Reg, callee: &JsValue, this: JsValue, list: &[JsValue]) -> Flow {
-        let started = match callee.as_callable() {
-            Some(callee) => self.context.start_call(&callee, this, [list, &[]], Link::to(dst)),
-            None => Err(self.context.not_a_function(callee)),
-        };
-        self.follow(started, Link::to(dst))
+    /// As [`take_list`](Self::take_list), with a copy of the elements.
+    fn take_spread(&mut self, arguments: Arguments) -> Result<(JsValue, JsValue, Vec<JsValue>), Stop> {
+        let (callee, this, list, _) = self.take_list(arguments)?;
+        Ok((callee, this, list.dense_values().unwrap_or_default()))
     }
 
     pub(super) fn call_spread(&mut self, op: &op::CallSpread) -> Flow {
-        let (callee, this, list) = self.take_spread(op.arguments)?;
-        self.call_with_list(op.dst, &callee, this, &list)
+        let (callee, this, list, count) = self.take_list(op.arguments)?;
+        let started = match callee.object_ref().filter(|callee| callee.is_callable()) {
+            Some(callee) => self.context.start_with_list(&callee, this, &list, count, Link::to(op.dst)),
+            None => Err(self.context.not_a_function(&callee)),
+        };
+        self.follow(started, Link::to(op.dst))
     }
 
     pub(super) fn call_eval(&mut self, op: &op::CallEval) -> Flow {

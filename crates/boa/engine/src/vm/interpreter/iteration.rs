@@ -7,15 +7,15 @@ use std::mem;
 
 use coil_compiler::bytecode::{Pair, Run, op};
 
-use super::{
-    literals::push,
-    machine::{Flow, Machine, Stop},
-};
+use super::machine::{Flow, Machine, Stop};
 use crate::{
     Context, JsObject, JsResult, JsValue,
     builtins::{Array, iterable::IteratorHint, object::for_in_iterator::ForIn},
     js_string,
-    library::iteration::{self, iterators, step_directly},
+    library::{
+        array::{append_element, check_count},
+        iteration::{self, iterators, step_directly},
+    },
     vm::messages,
 };
 
@@ -72,27 +72,30 @@ fn step_by_protocol(
     }
 }
 
-/// Copies an array that has no holes into an empty one, in one go.
+/// Appends an array that has no holes, in one go.
 fn copy_whole([source, index]: &mut State, array: &JsObject) -> Option<()> {
     index.small_integer().filter(|&position| position == 0)?;
     let source = source.object_ref()?;
-    let length = source.array_length()?;
-    let copy = array.stored_elements().filter(|copy| copy.length() == 0)?;
-    source.stored_elements()?.peek(|run| {
-        let is_whole = run.len() == length as usize && !run.iter().any(JsValue::is_uninitialized);
-        (is_whole && copy.try_reserve_exact(run.len())).then(|| copy.extend(run.iter().cloned()))
+    let elements = source.properties().array_elements().filter(|elements| elements.is_laid_out())?;
+    let copy = array.stored_elements()?;
+    elements.peek(|run| {
+        if copy.try_extend_plainly(run) {
+            return Some(());
+        }
+        let is_whole = !run.iter().any(JsValue::is_uninitialized);
+        (is_whole && check_count(copy.length() as usize + run.len()).is_ok())
+            .then(|| copy.extend(run.iter().cloned()))
     })?;
-    index.assign(length.into());
+    index.assign(elements.length().into());
     Some(())
 }
 
 fn drain(state: &mut State, array: &JsObject, context: &mut Context) -> JsResult<()> {
     copy_whole(state, array);
-
     while let Some(value) =
         next_element(state).map_or_else(|| step(state, true, context), |value| Ok(Some(value)))?
     {
-        push(array, value)?;
+        append_element(array, value)?;
         context.poll_interrupt()?;
     }
     Ok(())
@@ -185,6 +188,19 @@ impl Machine<'_> {
         let state = open(&self.registers[op.src], self.context);
         let drained = state.and_then(|mut state| drain(&mut state, &array, self.context));
         self.check(drained)
+    }
+
+    pub(super) fn spread_arguments(&mut self, op: &op::SpreadArguments) -> Flow {
+        let source = &self.registers[op.src];
+        let is_ready =
+            |array: &JsObject| iterators(self.context).iterates_plainly(array) && array.dense_len().is_some();
+        if source.object_ref().is_some_and(|array| is_ready(&array)) {
+            return self.set(op.dst, source.clone());
+        }
+        let array = Array::from_values(std::iter::empty(), self.context);
+        let drained =
+            open(source, self.context).and_then(|mut state| drain(&mut state, &array, self.context));
+        self.settle(op.dst, drained.map(|()| array))
     }
 
     #[inline(always)]

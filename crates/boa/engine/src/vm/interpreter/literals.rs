@@ -9,7 +9,8 @@ use crate::{
     Context, JsBigInt, JsExpect, JsObject, JsResult, JsString, JsValue,
     builtins::{Array, OrdinaryObject, RegExp},
     error::PanicError,
-    js_error, js_string,
+    js_string,
+    library::array::append_element,
     object::{IntegrityLevel, shape::Shape},
     property::{PropertyDescriptor, PropertyKey},
     vm::code::{Body, Constant},
@@ -80,10 +81,6 @@ fn new_array(values: &mut [JsValue], context: &Context) -> JsObject {
     Array::from_values(values.iter_mut().map(mem::take), context)
 }
 
-pub(super) fn push(array: &JsObject, value: JsValue) -> JsResult<()> {
-    if array.push_value(value) { Ok(()) } else { Err(js_error!(RangeError: "Invalid array length")) }
-}
-
 impl Machine<'_> {
     /// The object in a register that the compiler knows to hold one.
     pub(super) fn object(&mut self, register: coil_compiler::bytecode::Reg) -> Result<JsObject, Stop> {
@@ -125,7 +122,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn array_push(&mut self, op: &op::ArrayPush) -> Flow {
-        let pushed = push(&self.object(op.array)?, self.registers[op.src].clone());
+        let pushed = append_element(&self.object(op.array)?, self.registers[op.src].clone());
         self.check(pushed)
     }
 

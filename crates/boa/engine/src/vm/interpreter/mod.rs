@@ -221,6 +221,7 @@ dispatch! {
 
         ArrayPush => array_push,
         ArraySpread => array_spread,
+        SpreadArguments => spread_arguments,
         CopyProperties => copy_properties,
         NewClass => new_class,
         SetFunctionName => set_function_name,

@@ -12,6 +12,8 @@ use crate::{Error, Flags};
 /// Parsing, compiling and a lookaround each recurse once for every level.
 const MOST_LEVELS: u32 = 256;
 const MOST_GROUPS: u16 = 32_767;
+/// A few characters can stand for a large class, so a pattern is bounded by the size of its tree.
+const MOST_BYTES: usize = 1 << 28;
 
 type Parsed<T> = Result<T, &'static str>;
 
@@ -36,6 +38,8 @@ struct Parser<'a> {
     /// What `\2` or `\k` means depends on groups that may come later, so a pattern that has one is read twice.
     all_groups: Option<Groups>,
     needs_all_groups: bool,
+    /// The size of the tree so far.
+    bytes: usize,
 }
 
 /// Checks and parses a pattern: its code points with the `u` or `v` flag, and its code units without.
@@ -57,6 +61,7 @@ pub fn try_parse(pattern: impl Iterator<Item = u32>, flags: Flags) -> Result<ir:
             names_in_use,
             all_groups,
             needs_all_groups: false,
+            bytes: 0,
         };
         let node = parser.disjunction()?;
         if parser.rest.is_empty() {
@@ -87,6 +92,16 @@ fn choice(mut nodes: Vec<Node>) -> Node {
     }
     let later = nodes.split_off(nodes.len() / 2);
     Node::Alt(Box::new(choice(nodes)), Box::new(choice(later)))
+}
+
+/// The memory of the characters and strings in `node`, if it is a class.
+fn class_bytes(node: &Node) -> usize {
+    match node {
+        Node::Bracket(bracket) => size_of_val(bracket.cps.intervals()),
+        Node::StringSet { alternatives, .. } => alternatives.len() * size_of::<Node>(),
+        Node::Alt(left, right) => class_bytes(left) + class_bytes(right),
+        _ => 0,
+    }
 }
 
 impl Parser<'_> {
@@ -145,11 +160,20 @@ impl Parser<'_> {
         result
     }
 
+    fn spend(&mut self, bytes: usize) -> Parsed<()> {
+        self.bytes += bytes;
+        // The compiled form is about as large again.
+        let fits = self.bytes <= MOST_BYTES && boa_string::may_allocate(2 * self.bytes);
+        if fits { Ok(()) } else { Err("Regular expression too large") }
+    }
+
     fn disjunction(&mut self) -> Parsed<Node> {
         let (mut alternatives, mut names, outer_names) = (Vec::new(), Vec::new(), self.names_in_use.len());
         while alternatives.is_empty() || self.eat("|") {
+            self.spend(2 * size_of::<Node>())?;
             let mut terms = Vec::new();
             while !matches!(self.peek(), None | Some('|' | ')')) {
+                self.spend(size_of::<Node>())?;
                 terms.push(self.term()?);
             }
             if self.back {
@@ -181,6 +205,7 @@ impl Parser<'_> {
         let can_repeat =
             !(self.sees("(?<=") || self.sees("(?<!") || unicode && (self.sees("(?=") || self.sees("(?!")));
         let (first_group, atom) = (self.groups.count, self.atom()?);
+        self.spend(class_bytes(&atom))?;
         match self.quantifier()? {
             None => Ok(atom),
             Some(quant) if can_repeat => Ok(Node::Loop {

@@ -6,7 +6,7 @@ use std::{
     ops::Deref,
 };
 
-use super::{HOLE, NanBoxedValue};
+use super::{HOLE, NanBoxedValue, UNCOUNTED};
 use crate::{JsObject, JsString, JsValue};
 
 /// The object or string inside a value. The value keeps it alive, so it is not counted.
@@ -34,6 +34,19 @@ impl JsValue {
     #[inline(always)]
     pub(crate) const fn float(number: f64) -> Self {
         Self(NanBoxedValue::float64(number))
+    }
+
+    /// Whether `values` are many, and none is counted or a hole. They can then be copied or forgotten as bytes.
+    #[inline(always)]
+    pub(crate) fn are_many_and_plain(values: &[Self]) -> bool {
+        // Without a branch, this vectorises.
+        let is_plain = |value: &Self| {
+            let tag = value.0.word() as u32 & 0xFFFF;
+            (tag >= UNCOUNTED.into()) & (tag != HOLE as u32)
+        };
+        values.len() >= 16
+            && is_plain(&values[0])
+            && values.iter().fold(true, |all, value| all & is_plain(value))
     }
 
     /// Stores `value`, and only then lets go of the old one.
