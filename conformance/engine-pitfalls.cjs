@@ -110,3 +110,8 @@
     a = new ArrayBuffer(2 ** 29);
   console.log('untouched pages are not resident:', process.memoryUsage.rss() < 2 ** 28);
 }
+{
+  // MobX tells builtin classes apart by their text.
+  const classes = [Object, Function, Array, Map, Date, Promise, Proxy, Symbol, Uint8Array, TypeError, WeakRef];
+  console.log([...classes, Object.getPrototypeOf(Uint8Array), Iterator, DisposableStack, parseInt].join('\n'));
+}

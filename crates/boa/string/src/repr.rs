@@ -234,6 +234,7 @@ impl JsString {
         text.get(0).map_or_else(Self::default, Self::from_unit)
     }
 
+    #[inline]
     pub(crate) fn allocate_copy(text: JsStr<'_>) -> Self {
         let wide = needs_wide_units(text);
         let (string, units) = Self::uninitialized(text.len(), wide, Kind::Flat);
@@ -243,6 +244,7 @@ impl JsString {
     }
 
     /// The units from `start` up to `end`, or the empty string if that is no range of `self`.
+    #[inline]
     pub(crate) fn part(&self, start: usize, end: usize) -> Self {
         if start == 0 && end == self.len() {
             return self.clone();

@@ -36,8 +36,9 @@ function stackText(printer, error, level) {
 /** Drops the keys whose values the stack shows already, and adds the hidden ones that matter. */
 function chooseKeys(error, keys, stack, showHidden) {
   for (const key of showHidden ? [] : ['name', 'message', 'stack']) {
-    const value = keys.includes(key) ? read(error, key) : undefined;
-    if (typeof value === 'string' && stack.includes(value)) keys.splice(keys.indexOf(key), 1);
+    if (!keys.includes(key)) continue;
+    const value = read(error, key);
+    if (typeof value !== 'string' || stack.includes(value)) keys.splice(keys.indexOf(key), 1);
   }
   if ('cause' in error && !keys.includes('cause')) keys.push('cause');
   if (Array.isArray(read(error, 'errors')) && !keys.includes('errors')) keys.push('errors');

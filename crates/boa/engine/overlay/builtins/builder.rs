@@ -56,7 +56,7 @@ impl BuiltInCallable<'_> {
     fn fill(&self, function: &JsObject, constructor: Option<ConstructorKind>) {
         if let Some(mut data) = function.downcast_mut::<NativeFunctionObject>() {
             (data.f, data.constructor) = (NativeFunction::from_fn_ptr(self.body), constructor);
-            data.realm = Some(self.realm.clone());
+            (data.name, data.realm) = (self.name.clone(), Some(self.realm.clone()));
         }
     }
 }

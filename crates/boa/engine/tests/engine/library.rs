@@ -122,3 +122,11 @@ proptest! {
         prop_assert_eq!(run(&source, &mut Context::default()), "0");
     }
 }
+
+#[test]
+fn a_precise_sum_is_right_on_both_sides_of_zero() {
+    let sums = "[[-1], [-1, -2], [-Number.MAX_VALUE], [1e20, 0.1, -1e20], [-0]].map((list) => Math.sumPrecise(list))";
+    let expected = "[-1, -3, -Number.MAX_VALUE, 0.1, -0]";
+    let check = format!("{sums}.every((sum, index) => Object.is(sum, {expected}[index]))");
+    assert_eq!(Context::default().eval(&check).unwrap(), true.into());
+}

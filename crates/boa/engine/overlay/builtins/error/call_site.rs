@@ -4,6 +4,7 @@ use boa_gc::{Finalize, Trace};
 
 use crate::{
     Context, JsData, JsObject, JsResult, JsString, JsValue, NativeFunction,
+    builtins::Proxy,
     host::{self, CallSite},
     js_error, js_string,
     object::FunctionObjectBuilder,
@@ -163,6 +164,9 @@ fn type_name(frame: &TraceFrame, context: &Context) -> Option<JsString> {
         let (initial, rest) = frame.this.type_of().split_at(1);
         return Some(js_string!(initial.to_uppercase() + rest));
     };
+    if this.is::<Proxy>() {
+        return Some(js_string!("Proxy"));
+    }
     let tag = || this.data_property(&crate::JsSymbol::to_string_tag().into())?.as_string();
     let class = messages::class_name(&this);
     match this.is_callable().then(|| messages::function_name(&this)).flatten() {
@@ -232,5 +236,6 @@ fn method(class: &str, name: Option<String>, key: Option<JsString>) -> String {
         })
         .map(|key| format!(" [as {key}]"))
         .unwrap_or_default();
-    if name.contains([' ', '.', '#']) { format!("{name}{alias}") } else { format!("{class}.{name}{alias}") }
+    let is_identifier = name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '_' | '$'));
+    if is_identifier { format!("{class}.{name}{alias}") } else { format!("{name}{alias}") }
 }

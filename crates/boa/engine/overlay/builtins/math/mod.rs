@@ -155,12 +155,15 @@ fn hypotenuse(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<
 }
 
 fn sum_precise(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (source, mut sum) = (args.get_or_undefined(0), XsumSmall::new());
+    let (source, mut sum, mut opposite) = (args.get_or_undefined(0), XsumSmall::new(), XsumSmall::new());
     each(source, &iterator_method(source, context)?, context, |value, _| {
-        value
-            .number()
-            .map(|number| sum.add(number))
-            .ok_or_else(|| js_error!(TypeError: "{} is not a number", describe(&value)))
+        let number =
+            value.number().ok_or_else(|| js_error!(TypeError: "{} is not a number", describe(&value)))?;
+        sum.add(number);
+        opposite.add(-number);
+        Ok(())
     })?;
-    Ok(sum.sum().into())
+    // The crate rounds a negative sum wrongly.
+    let total = sum.sum();
+    Ok(if total < 0.0 { -opposite.sum() } else { total }.into())
 }

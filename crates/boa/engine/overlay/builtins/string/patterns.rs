@@ -124,22 +124,37 @@ pub(super) fn split(this: &JsValue, args: &[JsValue], context: &mut Context) -> 
         let units = (0..count).map(|at| JsString::from_unit(text.code_unit_at(at).unwrap_or(0)).into());
         return Ok(Array::create_array_from_list(units, context).into());
     }
-    let parts = growing(context);
-    let mut cut = |ends: &mut dyn Iterator<Item = usize>| {
-        let mut start = 0;
-        ends.chain([text.len()]).take(limit).try_for_each(|end| {
-            append_element(&parts, text.slice(start, end).into())?;
-            start = end + separator.len();
-            context.poll_interrupt()
-        })
-    };
+    /// Up to this length, a look at each unit beats setting a search up for each part.
+    const LONGEST_SCANNED: usize = 128;
+    let cutter = Cutter { text: &text, gap: separator.len(), limit };
     match (text.as_str().as_latin1(), separator.as_str().as_latin1()) {
-        _ if args.get_or_undefined(0).is_undefined() => cut(&mut std::iter::empty()),
-        (Some(units), Some(&[unit])) => cut(&mut memchr::memchr_iter(unit, units)),
-        _ => {
-            let find = |from| text.index_of(separator.as_str(), from);
-            cut(&mut std::iter::successors(find(0), |end| find(end + separator.len())))
+        _ if args.get_or_undefined(0).is_undefined() => cutter.cut(|_| None, context),
+        (Some(units), Some(&[unit])) if units.len() <= LONGEST_SCANNED => {
+            cutter.cut(|from| Some(from + units[from..].iter().position(|&other| other == unit)?), context)
         }
-    }?;
-    Ok(parts.into())
+        _ => cutter.cut(|from| text.index_of(separator.as_str(), from), context),
+    }
+}
+
+struct Cutter<'a> {
+    text: &'a JsString,
+    /// The separator's length.
+    gap: usize,
+    limit: usize,
+}
+
+impl Cutter<'_> {
+    /// The parts between the separators. `find` gives the first one from a position on.
+    #[inline(always)]
+    fn cut(&self, find: impl Fn(usize) -> Option<usize>, context: &mut Context) -> JsResult<JsValue> {
+        let (parts, mut start) = (growing(context), 0);
+        for _ in 0..self.limit {
+            let end = find(start);
+            append_element(&parts, self.text.slice(start, end.unwrap_or(self.text.len())).into())?;
+            let Some(end) = end else { break };
+            start = end + self.gap;
+            context.poll_interrupt()?;
+        }
+        Ok(parts.into())
+    }
 }
