@@ -102,6 +102,11 @@ impl Algorithm {
         Self { names, aliases, size, start: || Box::new(Extendable(H::default())), keyed: None }
     }
 
+    /// The name by which Node reports it, which OpenSSL also knows.
+    pub(super) fn name(&self) -> &'static str {
+        self.names[0]
+    }
+
     pub(super) fn find(name: &str) -> Option<&'static Self> {
         let is_named = |known: &&str| known.eq_ignore_ascii_case(name);
         ALGORITHMS.iter().find(|algorithm| algorithm.names.iter().chain(algorithm.aliases).any(is_named))

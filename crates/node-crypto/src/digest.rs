@@ -10,9 +10,10 @@ use coil_core::native::{
 use coil_core::plain_native_value;
 
 use super::algorithms::{Algorithm, Hasher};
+use super::secret::SecretBytes;
 
-fn start(algorithm: &Algorithm, key: Option<OwnedBytes>) -> Result<Box<dyn Hasher>, CodedError> {
-    let Some(OwnedBytes(key)) = key else { return Ok((algorithm.start)()) };
+fn start(algorithm: &Algorithm, key: Option<SecretBytes>) -> Result<Box<dyn Hasher>, CodedError> {
+    let Some(key) = key else { return Ok((algorithm.start)()) };
     let hmac = algorithm.keyed.as_ref().and_then(|keyed| (keyed.hmac)(&key));
     hmac.ok_or_else(|| CodedError::type_error("ERR_CRYPTO_INVALID_DIGEST", "Invalid digest"))
 }
@@ -20,7 +21,7 @@ fn start(algorithm: &Algorithm, key: Option<OwnedBytes>) -> Result<Box<dyn Hashe
 /// The hash of `data`, or its HMAC if there is a key.
 pub(super) fn digest(
     algorithm: &'static Algorithm,
-    key: Option<OwnedBytes>,
+    key: Option<SecretBytes>,
     data: OwnedBytes,
 ) -> Result<Buffer, CodedError> {
     let mut hasher = start(algorithm, key)?;
@@ -44,7 +45,7 @@ impl Digest {
 
     pub(super) fn new(
         algorithm: &'static Algorithm,
-        key: Option<OwnedBytes>,
+        key: Option<SecretBytes>,
         context: &mut Context,
     ) -> JsResult<Rc<Self>> {
         start(algorithm, key).map(Self::holding).map_err(|error| error.into_error(context))

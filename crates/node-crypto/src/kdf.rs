@@ -1,46 +1,47 @@
 //! Key derivation.
 
 use boa_engine::host::may_allocate;
-use coil_core::native::{Buffer, CodedError, OwnedBytes};
+use coil_core::native::{CodedError, OwnedBytes};
 
 use super::algorithms::Algorithm;
+use super::secret::{SecretBuffer, SecretBytes};
 
-fn derive(length: u32, fill: impl FnOnce(&mut [u8]) -> Option<()>) -> Result<Buffer, CodedError> {
-    let mut key = coil_core::memory::zeroed(length)?;
-    if length > 0 && fill(&mut key).is_none() {
+fn derive(length: u32, fill: impl FnOnce(&mut [u8]) -> Option<()>) -> Result<SecretBuffer, CodedError> {
+    let mut key = SecretBuffer::zeroed(length as usize)?;
+    if length > 0 && fill(&mut key.0).is_none() {
         return Err(CodedError::new("ERR_CRYPTO_OPERATION_FAILED", "Deriving bits failed"));
     }
-    Ok(Buffer(key))
+    Ok(key)
 }
 
 pub(super) fn pbkdf2(
-    password: OwnedBytes,
+    password: SecretBytes,
     salt: OwnedBytes,
     rounds: u32,
     length: u32,
     hash: &'static Algorithm,
-) -> Result<Buffer, CodedError> {
-    derive(length, |key| (hash.keyed.as_ref()?.pbkdf2)(&password.0, &salt.0, rounds, key))
+) -> Result<SecretBuffer, CodedError> {
+    derive(length, |key| (hash.keyed.as_ref()?.pbkdf2)(&password, &salt.0, rounds, key))
 }
 
 pub(super) fn hkdf(
     hash: &'static Algorithm,
-    material: OwnedBytes,
+    material: SecretBytes,
     salt: OwnedBytes,
     info: OwnedBytes,
     length: u32,
-) -> Result<Buffer, CodedError> {
-    derive(length, |key| (hash.keyed.as_ref()?.hkdf)(&material.0, &salt.0, &info.0, key))
+) -> Result<SecretBuffer, CodedError> {
+    derive(length, |key| (hash.keyed.as_ref()?.hkdf)(&material, &salt.0, &info.0, key))
 }
 
 pub(super) fn scrypt(
-    password: OwnedBytes,
+    password: SecretBytes,
     salt: OwnedBytes,
     length: u32,
     log_n: u8,
     r: u32,
     p: u32,
-) -> Result<Buffer, CodedError> {
+) -> Result<SecretBuffer, CodedError> {
     derive(length, |key| {
         r.checked_mul(p)?;
         let params = scrypt::Params::new(log_n, r, p).ok()?;
@@ -50,6 +51,6 @@ pub(super) fn scrypt(
         let mut probe = Vec::<u8>::new();
         std::hint::black_box(&mut probe).try_reserve_exact(tables).ok()?;
         drop(std::hint::black_box(probe));
-        scrypt::scrypt(&password.0, &salt.0, &params, key).ok()
+        scrypt::scrypt(&password, &salt.0, &params, key).ok()
     })
 }

@@ -2,7 +2,7 @@
 
 use coil_core::native::{Buffer, CodedError, Context, IntoError, JsResult, JsValue, with_bytes_mut};
 
-fn fill(bytes: &mut [u8]) -> Result<(), CodedError> {
+pub(super) fn fill(bytes: &mut [u8]) -> Result<(), CodedError> {
     getrandom::fill(bytes).map_err(|error| CodedError::new("ERR_CRYPTO_OPERATION_FAILED", error.to_string()))
 }
 

@@ -60,6 +60,7 @@ fn find_native(name: &str) -> Option<Define> {
         "loader" => library::define,
         "module" => module::define,
         "net" => coil_node_net::define,
+        "openssl" => coil_node_crypto::define_openssl,
         "options" => options::define,
         "os" => os::define,
         "path" => path::define,

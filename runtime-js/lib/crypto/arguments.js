@@ -1,15 +1,17 @@
 import { Buffer } from '../buffer/buffer.js';
-import { invalidArgType } from '../internal/errors.js';
+import { codedError, invalidArgType, invalidArgValue } from '../internal/errors.js';
 import { createSlot } from '../internal/web-idl/slot.js';
 import { cryptoKeys, keyObjects } from '../util/types/brands.js';
 
-/** Holds the bytes of each KeyObject. */
+/** Holds the `type` and the native `handle` of each KeyObject. */
 export const keySlot = createSlot('KeyObject');
 
 /** Holds the `keyObject`, `algorithm`, `extractable` and `usages` of each CryptoKey. */
 export const cryptoKeySlot = createSlot('CryptoKey');
 
 export const BYTE_TYPES = ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'];
+
+export const DATA_TYPES = ['string', 'Buffer', 'TypedArray', 'DataView'];
 
 /** Goes by the tag, so that buffers of other realms count too. */
 export const isArrayBuffer = (value) =>
@@ -28,13 +30,50 @@ export function validateData(value, name) {
     throw invalidArgType(name, ['string', ...BYTE_TYPES], value);
 }
 
-/** The bytes of a secret, in whichever form it was given. */
-export function secretOf(key, name, encoding) {
-  if (typeof key === 'string') return Buffer.from(key, encoding);
+export const KEY_TYPES = ['string', ...BYTE_TYPES, 'KeyObject', 'CryptoKey'];
+
+/** Bytes as they are, and text in `encoding`. */
+export function bytesOf(value, name, encoding) {
+  if (typeof value === 'string') return Buffer.from(value, encoding === 'buffer' ? 'utf8' : encoding);
+  validateData(value, name);
+  return value;
+}
+
+/** A result in the encoding that the caller asked for, if any. */
+export const inEncoding = (buffer, encoding) =>
+  encoding && encoding !== 'buffer' ? buffer.toString(encoding) : buffer;
+
+/** The `{ type, handle }` of a KeyObject or a CryptoKey, and undefined for anything else. */
+export function keyStateOf(key) {
   if (keySlot.has(key)) return keySlot.of(key);
-  if (cryptoKeySlot.has(key)) return keySlot.of(cryptoKeySlot.of(key).keyObject);
+  return cryptoKeySlot.has(key) ? keySlot.of(cryptoKeySlot.of(key).keyObject) : undefined;
+}
+
+export const wrongKeyType = (type, expected) =>
+  codedError(
+    TypeError,
+    'ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE',
+    `Invalid key object type ${type}, expected ${expected}.`,
+  );
+
+/** A secret in whichever form it was given, as bytes or a handle. */
+export function secretOf(key, name, encoding) {
+  if (ArrayBuffer.isView(key)) return key;
+  if (typeof key === 'string') return Buffer.from(key, encoding);
+  const state = keyStateOf(key);
+  if (state?.type === 'secret') return state.handle;
+  if (state) throw wrongKeyType(state.type, 'secret');
   if (isBytes(key)) return key;
-  throw invalidArgType(name, ['string', ...BYTE_TYPES, 'KeyObject', 'CryptoKey'], key);
+  throw invalidArgType(name, KEY_TYPES, key);
+}
+
+/** The input of `update`. */
+export function validateChunk(data, encoding) {
+  if (typeof data !== 'string') {
+    if (!ArrayBuffer.isView(data)) throw invalidArgType('data', DATA_TYPES, data);
+  } else if (encoding === 'hex' && data.length % 2 !== 0) {
+    throw invalidArgValue('encoding', encoding, `is invalid for data of length ${data.length}`);
+  }
 }
 
 keyObjects.has = keySlot.has;

@@ -3,13 +3,11 @@ import { Buffer } from '../buffer/buffer.js';
 import { codedError, invalidArgType, invalidArgValue } from '../internal/errors.js';
 import { validateObject, validateString, validateUint32 } from '../internal/validators.js';
 import { createSlot } from '../internal/web-idl/slot.js';
-import { secretOf } from './arguments.js';
+import { DATA_TYPES, secretOf, validateChunk } from './arguments.js';
 import { inheritLazily, optionsSlot } from './lazy-transform.js';
 
 /** Holds `{ digest, algorithm, length, result, isSpent }`. */
 const slot = createSlot('Hash');
-
-const DATA_TYPES = ['string', 'Buffer', 'TypedArray', 'DataView'];
 
 /** The length of the output, or undefined if the algorithm cannot give the one that was asked for. */
 function lengthOf([size, isExtendable], requested, name) {
@@ -58,10 +56,7 @@ function finish(state, encoding) {
 
 const shared = {
   update(data, encoding) {
-    if (typeof data !== 'string' && !ArrayBuffer.isView(data)) throw invalidArgType('data', DATA_TYPES, data);
-    if (encoding === 'hex' && typeof data === 'string' && data.length % 2 !== 0) {
-      throw invalidArgValue('encoding', encoding, `is invalid for data of length ${data.length}`);
-    }
+    validateChunk(data, encoding);
     slot.of(this).digest.update(data, encoding);
     return this;
   },

@@ -9,7 +9,7 @@ import * as random from './random.js';
 
 /** These exist so that packages load, and throw when they are called. */
 const MISSING = `argon2 argon2Sync checkPrime checkPrimeSync generatePrime generatePrimeSync setEngine
-  Certificate X509Certificate createPrivateKey createPublicKey generateKeyPair generateKeyPairSync
+  Certificate
   Sign Verify createSign createVerify sign verify encapsulate decapsulate
   privateDecrypt privateEncrypt publicDecrypt publicEncrypt
   DiffieHellman DiffieHellmanGroup ECDH createDiffieHellman createDiffieHellmanGroup createECDH
@@ -68,12 +68,15 @@ defineLazyExports(crypto, 'crypto/kdf.js', [
   'hkdf',
   'hkdfSync',
 ]);
-defineLazyExports(crypto, 'crypto/keys.js', [
-  'KeyObject',
-  'createSecretKey',
+defineLazyExports(crypto, 'crypto/keys/objects.js', ['KeyObject', 'createSecretKey']);
+defineLazyExports(crypto, 'crypto/keys/input.js', ['createPrivateKey', 'createPublicKey']);
+defineLazyExports(crypto, 'crypto/keys/generate.js', [
   'generateKey',
   'generateKeySync',
+  'generateKeyPair',
+  'generateKeyPairSync',
 ]);
+defineLazyExports(crypto, 'crypto/x509.js', ['X509Certificate']);
 defineLazyExports(crypto, 'crypto/ciphers.js', [
   'Cipheriv',
   'Decipheriv',

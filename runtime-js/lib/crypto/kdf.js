@@ -10,7 +10,7 @@ import {
   validateString,
   validateUint32,
 } from '../internal/validators.js';
-import { BYTE_TYPES, isBytes, keySlot, validateData } from './arguments.js';
+import { BYTE_TYPES, isBytes, keySlot, secretOf, validateData } from './arguments.js';
 
 const MAX_HKDF_INFO = 1024;
 const SCRYPT_MAXMEM = 32 * 1024 * 1024;
@@ -86,8 +86,8 @@ export const scryptSync = (password, salt, keylen, options = undefined) =>
 
 function hkdfArguments(digest, ikm, salt, info, length) {
   validateString(digest, 'digest');
-  const material = keySlot.has(ikm) ? keySlot.of(ikm) : ikm;
-  if (typeof material !== 'string' && !isBytes(material)) {
+  const material = keySlot.has(ikm) ? secretOf(ikm) : ikm;
+  if (!keySlot.has(ikm) && typeof ikm !== 'string' && !isBytes(ikm)) {
     throw invalidArgType('ikm', ['string', 'SecretKeyObject', ...BYTE_TYPES], ikm);
   }
   validateData(salt, 'salt');

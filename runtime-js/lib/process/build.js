@@ -1,13 +1,13 @@
 // What this build is. Packages read `versions` to learn what exists, so it names the levels of Node
-// and of its libraries whose behaviour Coil follows, though it contains none of them.
+// and of its libraries whose behaviour Coil follows, though of those it contains only OpenSSL.
 import { runtimeOptions } from 'native:options';
-import { coilVersion, hasInspector, hasIntl, hasTls, hasTypeScript, process } from 'native:process';
+import { coilVersion, hasInspector, hasIntl, hasTls, hasTypeScript, opensslVersion, process } from 'native:process';
 
 export const versions = {
   node: process.version.slice(1),
   coil: coilVersion,
   modules: '137',
-  openssl: '3.5.0',
+  ...(opensslVersion && { openssl: opensslVersion }),
   uv: '1.51.0',
   v8: '13.6.233.17-node.0',
 };

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use boa_engine::JsSymbol;
 use boa_engine::builtins::array_buffer::{ArrayBuffer, Bytes, SharedArrayBuffer};
@@ -31,10 +32,22 @@ pub struct Parcel(RefCell<Option<Box<dyn Any + Send>>>);
 
 plain_native_value!(Parcel);
 
+type SharedContents = Arc<dyn Any + Send + Sync>;
+
 impl Parcel {
     /// Wraps a Rust value for the journey to another thread.
     pub fn new(contents: impl Any + Send) -> Rc<Self> {
         Rc::new(Self(RefCell::new(Some(Box::new(contents)))))
+    }
+
+    /// Wraps a value that several threads can hold at once, so that a broadcast can carry it.
+    pub fn shared(contents: impl Any + Send + Sync) -> Rc<Self> {
+        Self::new(Arc::new(contents) as SharedContents)
+    }
+
+    /// As [`open`](Self::open), for a parcel that [`shared`](Self::shared) made.
+    pub fn open_shared<T: Any + Clone>(&self) -> Option<T> {
+        self.open::<SharedContents>()?.downcast_ref().cloned()
     }
 
     /// Takes the value out, if it is a `T` and has not been taken.
@@ -162,7 +175,17 @@ impl Message {
 
     /// A copy for one of several receivers, without anything that moves.
     pub fn copy(&self) -> Self {
-        Self { body: self.body.clone(), shared_buffers: self.shared_buffers.clone(), ..Self::default() }
+        // The body refers to parcels by their places, so one that cannot be shared leaves an empty one.
+        let parcels = self.parcels.iter().map(|contents| match contents.downcast_ref::<SharedContents>() {
+            Some(shared) => Box::new(shared.clone()) as Box<dyn Any + Send>,
+            None => Box::new(()),
+        });
+        Self {
+            body: self.body.clone(),
+            shared_buffers: self.shared_buffers.clone(),
+            parcels: parcels.collect(),
+            ..Self::default()
+        }
     }
 
     /// The parcels in this message that hold a `T`.

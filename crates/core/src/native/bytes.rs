@@ -69,12 +69,26 @@ pub fn array_buffer(bytes: &[u8], context: &mut Context) -> JsResult<JsArrayBuff
     Ok(JsArrayBuffer::from_bytes(Bytes::copy_of(bytes), context))
 }
 
-/// A `Buffer` with a copy of `bytes`.
-pub fn new_buffer(bytes: &[u8], context: &mut Context) -> JsResult<JsObject> {
+fn buffer_prototype(context: &mut Context) -> JsResult<Option<JsObject>> {
     let cached = context.state::<BufferPrototype>();
     if cached.0.get().is_none() {
         let class = library::export("buffer/buffer.js", "Buffer", context)?.to_object(context)?;
         _ = cached.0.set(class.get(js_string!("prototype"), context)?.as_object());
     }
-    Ok(host::uint8_array(bytes, cached.0.get().cloned().flatten(), context))
+    Ok(cached.0.get().cloned().flatten())
+}
+
+/// A `Buffer` with a copy of `bytes`.
+pub fn new_buffer(bytes: &[u8], context: &mut Context) -> JsResult<JsObject> {
+    Ok(host::uint8_array(bytes, buffer_prototype(context)?, context))
+}
+
+/// A `Buffer` that takes over the memory, with no copy.
+impl IntoJs for Bytes {
+    fn into_js(self, context: &mut Context) -> JsResult<JsValue> {
+        let prototype = buffer_prototype(context)?;
+        let whole = JsValue::from(JsArrayBuffer::from_bytes(self, context));
+        let view = locate(&whole, "buffer", context)?;
+        Ok(prototype.map_or(whole, |prototype| view.to_uint8_array(prototype).into()))
+    }
 }

@@ -17,9 +17,9 @@ pub use environment::{environment_flags, environment_options};
 pub use flag::Flag;
 pub use ignored::warn_of_ignored;
 pub use table::{
-    CompatibilityOptions, DiagnosticOptions, ErrorOptions, LimitOptions, ModuleOptions, NetworkOptions,
-    Options, PermissionOptions, ProcessOptions, ProgramOptions, SimulationOptions, TestOptions,
-    options_object,
+    CompatibilityOptions, CryptoOptions, DiagnosticOptions, ErrorOptions, LimitOptions, ModuleOptions,
+    NetworkOptions, Options, PermissionOptions, ProcessOptions, ProgramOptions, SimulationOptions,
+    TestOptions, options_object,
 };
 pub use values::{EnvFile, Inspector, OptionalValue, SeedChoices};
 
@@ -73,6 +73,7 @@ impl Options {
             (this.flag.store)(&mut options, &this)?;
             options.given.push(this);
         }
+        options.crypto.check_heap_sizes()?;
         Ok(Self { words, ..options })
     }
 
@@ -108,6 +109,17 @@ impl ProcessOptions {
     /// Whether the program runs in a child that is restarted when files change.
     pub fn watches(&self) -> bool {
         self.watch || !self.watch_paths.is_empty()
+    }
+}
+
+impl CryptoOptions {
+    /// OpenSSL aborts on other sizes.
+    fn check_heap_sizes(&self) -> Result<(), SetupError> {
+        let sizes = [("--secure-heap", self.secure_heap), ("--secure-heap-min", self.secure_heap_min)];
+        let wrong =
+            sizes.iter().filter(|(_, size)| size.is_some_and(|size| size > 0 && !size.is_power_of_two()));
+        let problems: Vec<_> = wrong.map(|(flag, _)| format!("{flag} must be a power of 2")).collect();
+        if problems.is_empty() { Ok(()) } else { Err(SetupError::InvalidOption(problems.join(", and "))) }
     }
 }
 

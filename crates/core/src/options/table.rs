@@ -227,6 +227,16 @@ declare_options! {
         "--inspect-port=HOST:PORT" => inspector;
     }
 
+    /// OpenSSL, of which a process has one.
+    crypto: CryptoOptions {
+        /// Allow old ciphers and hashes, such as RC4 and MD4
+        "--openssl-legacy-provider" [ProcessWide] => legacy_provider: bool;
+        /// Keep private keys in this much locked memory
+        "--secure-heap=BYTES" [ProcessWide] => secure_heap: Option<u64>;
+        /// The smallest block of that memory (default: 2)
+        "--secure-heap-min=BYTES" [ProcessWide] => secure_heap_min: Option<u64>;
+    }
+
     /// Seeded runs, and the search for races.
     simulation: SimulationOptions {
         /// Make the choices that Node leaves to chance from a seed, repeatably

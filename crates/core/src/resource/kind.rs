@@ -124,6 +124,20 @@ kinds! {
     Scrypt: "crypto.scrypt", "SCRYPTREQUEST", "ScryptJob", Unlisted;
     /// Random bytes from the pool.
     RandomBytes: "crypto.randomBytes", "RANDOMBYTESREQUEST", "RandomBytesJob", Unlisted;
+    /// Argon2.
+    Argon2: "crypto.argon2", "ARGON2REQUEST", "Argon2Job", Unlisted;
+    /// Encrypting or decrypting one message.
+    Cipher: "crypto.cipher", "CIPHERREQUEST", "CipherJob", Unlisted;
+    /// Making or checking a signature.
+    Sign: "crypto.sign", "SIGNREQUEST", "SignJob", Unlisted;
+    /// Agreeing on a secret, or encapsulating one.
+    DeriveBits: "crypto.deriveBits", "DERIVEBITSREQUEST", "DeriveBitsJob", Unlisted;
+    /// Generating a pair of keys.
+    KeyPair: "crypto.generateKeyPair", "KEYPAIRGENREQUEST", "KeyPairGenJob", Unlisted;
+    /// Generating a prime.
+    RandomPrime: "crypto.generatePrime", "RANDOMPRIMEREQUEST", "RandomPrimeJob", Unlisted;
+    /// Testing a number for primality.
+    CheckPrime: "crypto.checkPrime", "CHECKPRIMEREQUEST", "CheckPrimeJob", Unlisted;
     /// A blocking or asynchronous function of the embedding program. Node has no such thing.
     HostCall: "host", "HOSTCALL", "HostTask", Request;
 }

@@ -49,6 +49,8 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.value("process", process);
     exports.value("coilVersion", js_string!(env!("CARGO_PKG_VERSION")));
     exports.value("hasTls", cfg!(feature = "tls"));
+    let openssl_version = coil_node_crypto::openssl_version().into_js(exports.context)?;
+    exports.value("opensslVersion", openssl_version);
     exports.value("hasInspector", cfg!(feature = "inspector"));
     exports.value("hasIntl", cfg!(feature = "intl"));
     exports.value("hasTypeScript", cfg!(feature = "typescript"));

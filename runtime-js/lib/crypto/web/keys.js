@@ -7,7 +7,7 @@ import { kClone, kDeserialize } from '../../internal/transfer.js';
 import { validateObject } from '../../internal/validators.js';
 import { defineInterface } from '../../internal/web-idl/interface.js';
 import { cryptoKeySlot } from '../arguments.js';
-import { createSecretKey } from '../keys.js';
+import { createSecretKey } from '../keys/objects.js';
 import {
   AES,
   BLOCK_BITS,

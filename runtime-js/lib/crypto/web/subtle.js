@@ -36,7 +36,7 @@ function unlock(key, name, usage) {
       isDerivation ? `baseKey does not have ${usage} usage` : `Unable to use this key to ${usage}`,
     );
   }
-  return { secret: keySlot.of(keyObject), algorithm };
+  return { secret: keySlot.of(keyObject).handle, algorithm };
 }
 
 function authenticate(algorithm, key, data, usage) {
@@ -117,7 +117,7 @@ export class SubtleCrypto {
     const fields = fieldsOf(key, 'key');
     if (!fields.extractable) throw failure('InvalidAccessError', 'key is not extractable');
     if (name === 'jwk') return exportJwk(fields);
-    if (RAW_FORMATS.includes(name)) return keySlot.of(fields.keyObject).slice().buffer;
+    if (RAW_FORMATS.includes(name)) return keySlot.of(fields.keyObject).handle.reveal().buffer;
     throw failure(
       'NotSupportedError',
       `Unable to export ${fields.algorithm.name} secret key using ${name} format`,
