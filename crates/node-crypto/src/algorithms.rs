@@ -9,8 +9,8 @@ use sha2::digest::{ExtendableOutput, FixedOutput, KeyInit, Update};
 pub(super) trait Hasher {
     fn absorb(&mut self, data: &[u8]);
 
-    /// Only an extendable function heeds `length`.
-    fn finish(self: Box<Self>, length: usize) -> Vec<u8>;
+    /// Only an extendable function heeds `length`. Only OpenSSL's can fail.
+    fn finish(self: Box<Self>, length: usize) -> Option<Vec<u8>>;
 
     fn duplicate(&self) -> Box<dyn Hasher>;
 }
@@ -22,8 +22,8 @@ impl<H: Update + FixedOutput + Clone + 'static> Hasher for Fixed<H> {
         self.0.update(data);
     }
 
-    fn finish(self: Box<Self>, _: usize) -> Vec<u8> {
-        self.0.finalize_fixed().to_vec()
+    fn finish(self: Box<Self>, _: usize) -> Option<Vec<u8>> {
+        Some(self.0.finalize_fixed().to_vec())
     }
 
     fn duplicate(&self) -> Box<dyn Hasher> {
@@ -38,10 +38,10 @@ impl<H: Update + ExtendableOutput + Clone + 'static> Hasher for Extendable<H> {
         self.0.update(data);
     }
 
-    fn finish(self: Box<Self>, length: usize) -> Vec<u8> {
+    fn finish(self: Box<Self>, length: usize) -> Option<Vec<u8>> {
         let mut output = vec![0; length];
         self.0.finalize_xof_into(&mut output);
-        output
+        Some(output)
     }
 
     fn duplicate(&self) -> Box<dyn Hasher> {
@@ -61,9 +61,9 @@ pub(super) struct Keyed {
 
 pub(super) struct Algorithm {
     /// What `getHashes` lists.
-    names: &'static [&'static str],
+    pub(super) names: &'static [&'static str],
     /// Other spellings that OpenSSL takes.
-    aliases: &'static [&'static str],
+    pub(super) aliases: &'static [&'static str],
     /// In bytes. For an extendable function, the default.
     pub(super) size: usize,
     pub(super) start: fn() -> Box<dyn Hasher>,
@@ -109,7 +109,14 @@ impl Algorithm {
 
     pub(super) fn find(name: &str) -> Option<&'static Self> {
         let is_named = |known: &&str| known.eq_ignore_ascii_case(name);
-        ALGORITHMS.iter().find(|algorithm| algorithm.names.iter().chain(algorithm.aliases).any(is_named))
+        Self::all(|algorithm| algorithm.names.iter().chain(algorithm.aliases).any(is_named)).next()
+    }
+
+    fn all(wanted: impl Fn(&Self) -> bool + Copy) -> impl Iterator<Item = &'static Self> {
+        let found = ALGORITHMS.iter().filter(move |algorithm| wanted(algorithm));
+        #[cfg(feature = "openssl")]
+        let found = found.chain(crate::ossl::hashes::available(wanted));
+        found
     }
 }
 
@@ -142,7 +149,7 @@ static ALGORITHMS: [Algorithm; 17] = [
 ];
 
 pub(super) fn names() -> Vec<&'static str> {
-    let mut names: Vec<_> = ALGORITHMS.iter().flat_map(|algorithm| algorithm.names).copied().collect();
+    let mut names: Vec<_> = Algorithm::all(|_| true).flat_map(|algorithm| algorithm.names).copied().collect();
     names.sort_unstable();
     names
 }

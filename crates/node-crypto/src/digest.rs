@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use boa_engine::host::may_allocate;
 use coil_core::codec::{self, Encoding};
 use coil_core::native::{
     Buffer, CodedError, Context, IntoError, IntoJs, JsResult, JsString, JsValue, OwnedBytes, with_bytes,
@@ -10,7 +11,7 @@ use coil_core::native::{
 use coil_core::plain_native_value;
 
 use super::algorithms::{Algorithm, Hasher};
-use super::secret::SecretBytes;
+use super::secret::{SecretBytes, out_of_memory};
 
 fn start(algorithm: &Algorithm, key: Option<SecretBytes>) -> Result<Box<dyn Hasher>, CodedError> {
     let Some(key) = key else { return Ok((algorithm.start)()) };
@@ -18,15 +19,23 @@ fn start(algorithm: &Algorithm, key: Option<SecretBytes>) -> Result<Box<dyn Hash
     hmac.ok_or_else(|| CodedError::type_error("ERR_CRYPTO_INVALID_DIGEST", "Invalid digest"))
 }
 
-/// The hash of `data`, or its HMAC if there is a key.
+/// The hash of `data`, or its HMAC if there is a key. Only an extendable function heeds `length`.
 pub(super) fn digest(
     algorithm: &'static Algorithm,
     key: Option<SecretBytes>,
     data: OwnedBytes,
+    length: Option<u32>,
 ) -> Result<Buffer, CodedError> {
     let mut hasher = start(algorithm, key)?;
     hasher.absorb(&data.0);
-    Ok(Buffer(hasher.finish(algorithm.size)))
+    finish(hasher, length.map_or(algorithm.size, |length| length as usize)).map(Buffer)
+}
+
+fn finish(hasher: Box<dyn Hasher>, length: usize) -> Result<Vec<u8>, CodedError> {
+    if !may_allocate(length) {
+        return Err(out_of_memory());
+    }
+    hasher.finish(length).ok_or_else(|| CodedError::new("ERR_CRYPTO_OPERATION_FAILED", "Digest failed"))
 }
 
 fn finalized() -> CodedError {
@@ -76,7 +85,8 @@ impl Digest {
         encoding: Option<JsString>,
         context: &mut Context,
     ) -> JsResult<JsValue> {
-        let output = self.0.take().ok_or_else(|| finalized().into_error(context))?.finish(length as usize);
+        let output = self.0.take().ok_or_else(finalized).and_then(|hasher| finish(hasher, length as usize));
+        let output = output.map_err(|error| error.into_error(context))?;
         match encoding.and_then(|name| Encoding::from_name(&name)) {
             Some(encoding) => codec::decode(&output, encoding).map(Into::into),
             None => Buffer(output).into_js(context),

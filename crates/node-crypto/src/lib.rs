@@ -39,6 +39,11 @@ pub fn define_openssl(exports: &mut Exports<'_>) -> JsResult<()> {
 
 /// The exports of `native:crypto`.
 pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
+    // Otherwise OpenSSL starts only when something needs it.
+    #[cfg(feature = "openssl")]
+    if ossl::has_flags(exports.context) {
+        prepare_openssl(exports.context)?;
+    }
     exports.function("hashNames", [], algorithms::names);
     exports.function("describeHash", ["name"], |name: String| {
         Algorithm::find(&name).map(|algorithm| (algorithm.size, algorithm.keyed.is_none(), algorithm.name()))
@@ -48,7 +53,7 @@ pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         .method("update", ["data", "encoding"], Digest::update)
         .method("finish", ["outputLength", "encoding"], Digest::finish)
         .method("copy", [], Digest::copy);
-    exports.job(Kind::Hash, "crypto.digest", ["algorithm", "key", "data"], digest::digest);
+    exports.job(Kind::Hash, "crypto.digest", ["algorithm", "key", "data", "outputLength"], digest::digest);
     exports.job(
         Kind::Pbkdf2,
         "crypto.pbkdf2",

@@ -15,7 +15,9 @@ use crate::{console, process, timers};
 const FROM_FILES: &[(&str, &[&str])] = &[
     ("buffer/blob.js", &["Blob", "File"]),
     ("buffer/buffer.js", &["Buffer"]),
-    ("crypto/web/index.js", &["crypto", "Crypto", "CryptoKey", "SubtleCrypto"]),
+    ("crypto/web/index.js", &["crypto", "Crypto"]),
+    ("crypto/web/crypto-key.js", &["CryptoKey"]),
+    ("crypto/web/subtle.js", &["SubtleCrypto"]),
     ("encoding/index.js", &["TextDecoder", "TextEncoder"]),
     ("events/abort.js", &["AbortController", "AbortSignal"]),
     ("events/event-target.js", &["EventTarget"]),

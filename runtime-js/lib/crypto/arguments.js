@@ -1,3 +1,4 @@
+import { kindOf } from 'native:util';
 import { Buffer } from '../buffer/buffer.js';
 import { codedError, invalidArgType, invalidArgValue } from '../internal/errors.js';
 import { createSlot } from '../internal/web-idl/slot.js';
@@ -13,9 +14,7 @@ export const BYTE_TYPES = ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'];
 
 export const DATA_TYPES = ['string', 'Buffer', 'TypedArray', 'DataView'];
 
-/** Goes by the tag, so that buffers of other realms count too. */
-export const isArrayBuffer = (value) =>
-  /^\[object (Shared)?ArrayBuffer\]$/.test(Object.prototype.toString.call(value));
+const isArrayBuffer = (value) => kindOf(value) === 'ArrayBuffer' || kindOf(value) === 'SharedArrayBuffer';
 
 export const isBytes = (value) => ArrayBuffer.isView(value) || isArrayBuffer(value);
 

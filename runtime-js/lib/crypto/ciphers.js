@@ -1,33 +1,160 @@
-// Ciphers are not implemented. A call that is wrong on Node too gets Node's error, and any other says what is missing.
+// `Cipheriv` and `Decipheriv`.
 
-import { codedError, notImplemented } from '../internal/errors.js';
-import { validateString } from '../internal/validators.js';
-import { secretOf, validateData } from './arguments.js';
+import { load } from 'native:loader';
+import { codedError, invalidArgType, invalidArgValue, unknownEncoding } from '../internal/errors.js';
+import { validateInt32, validateObject, validateString } from '../internal/validators.js';
+import { createSlot } from '../internal/web-idl/slot.js';
+import { Buffer } from '../buffer/buffer.js';
+import { bytesOf, secretOf, validateChunk } from './arguments.js';
+import { inheritTransformLazily, optionsSlot } from './lazy-stream.js';
+import { hasOpenssl, openssl } from './openssl.js';
 
-/** The modes of AES whose initialization vector has one size. */
-const IV_BYTES = { cbc: 16, cfb: 16, cfb1: 16, cfb8: 16, ctr: 16, ecb: 0, ofb: 16 };
+/** Holds the native `handle`, the `options`, and the `decoder` of the output once there is one. */
+const slot = createSlot('Cipheriv');
 
-function refuse(name, cipher, key, iv) {
+const FULL_TAG = 16;
+
+const invalidState = (operation) =>
+  codedError(Error, 'ERR_CRYPTO_INVALID_STATE', `Invalid state for operation ${operation}`);
+
+function optionalLength(options, name) {
+  const value = options?.[name];
+  if (value === undefined || value === null) return undefined;
+  if (value >>> 0 !== value) throw invalidArgValue(`options.${name}`, value);
+  return value;
+}
+
+function setUp(stream, encrypts, cipher, key, iv, options) {
   validateString(cipher, 'cipher');
-  const keyBytes = secretOf(key, 'key').byteLength;
-  if (iv !== null) validateData(iv, 'iv');
-  const [, bits, mode] =
-    /^aes-(128|192|256)-(cbc|cfb[18]?|ctr|ecb|ofb|gcm|ccm|ocb)$/.exec(cipher.toLowerCase()) ?? [];
-  if (mode in IV_BYTES && secretOf(iv ?? '', 'iv').byteLength !== IV_BYTES[mode])
-    throw codedError(TypeError, 'ERR_CRYPTO_INVALID_IV', 'Invalid initialization vector');
-  if (bits && keyBytes * 8 !== Number(bits))
-    throw codedError(RangeError, 'ERR_CRYPTO_INVALID_KEYLEN', 'Invalid key length');
-  throw notImplemented(`crypto.${name}`);
+  const encoding = options?.encoding ?? undefined;
+  if (encoding !== undefined) validateString(encoding, 'options.encoding');
+  const secret = secretOf(key, 'key', encoding);
+  const vector = iv === null || ArrayBuffer.isView(iv) ? iv : bytesOf(iv, 'iv');
+  const handle = new openssl.Cipher(cipher, encrypts, secret, vector, optionalLength(options, 'authTagLength'));
+  slot.attach(stream, { handle, options, decoder: undefined });
 }
 
-export function Cipheriv(cipher, key, iv) {
-  refuse('Cipheriv', cipher, key, iv);
+export function Cipheriv(cipher, key, iv, options) {
+  if (!(this instanceof Cipheriv)) return new Cipheriv(cipher, key, iv, options);
+  setUp(this, true, cipher, key, iv, options);
+  optionsSlot.attach(this, options);
 }
 
-export function Decipheriv(cipher, key, iv) {
-  refuse('Decipheriv', cipher, key, iv);
+export function Decipheriv(cipher, key, iv, options) {
+  if (!(this instanceof Decipheriv)) return new Decipheriv(cipher, key, iv, options);
+  setUp(this, false, cipher, key, iv, options);
+  optionsSlot.attach(this, options);
 }
 
-export const createCipheriv = (cipher, key, iv) => refuse('createCipheriv', cipher, key, iv);
+/** One decoder serves the whole output, since a character can span two pieces of it. */
+function decoderOf(state, encoding) {
+  if (encoding === state.encoding) return state.decoder;
+  if (!Buffer.isEncoding(encoding)) throw unknownEncoding(encoding);
+  const { StringDecoder } = load('string_decoder/index.js').default;
+  const decoder = new StringDecoder(encoding);
+  state.decoder ??= decoder;
+  if (state.decoder.encoding !== decoder.encoding)
+    throw codedError(Error, 'ERR_INTERNAL_ASSERTION', 'Cannot change encoding');
+  state.encoding = encoding;
+  return state.decoder;
+}
 
-export const createDecipheriv = (cipher, key, iv) => refuse('createDecipheriv', cipher, key, iv);
+function respond(callback, produce) {
+  let output;
+  try {
+    output = produce();
+  } catch (error) {
+    return callback(error);
+  }
+  callback(null, output);
+}
+
+const shared = {
+  _transform(chunk, encoding, callback) {
+    respond(callback, () => slot.of(this).handle.update(chunk, encoding));
+  },
+
+  _flush(callback) {
+    respond(callback, () => slot.of(this).handle.finish());
+  },
+
+  update(data, inputEncoding, outputEncoding) {
+    const state = slot.of(this);
+    if (!ArrayBuffer.isView(data)) validateChunk(data, inputEncoding);
+    const output = state.handle.update(data, inputEncoding);
+    return outputEncoding && outputEncoding !== 'buffer' ? decoderOf(state, outputEncoding).write(output) : output;
+  },
+
+  final(outputEncoding) {
+    const state = slot.of(this);
+    const output = state.handle.finish();
+    return outputEncoding && outputEncoding !== 'buffer' ? decoderOf(state, outputEncoding).end(output) : output;
+  },
+
+  setAutoPadding(autoPadding) {
+    if (!slot.of(this).handle.setPadding(Boolean(autoPadding))) throw invalidState('setAutoPadding');
+    return this;
+  },
+
+  setAAD(buffer, options) {
+    const data = bytesOf(buffer, 'aadbuf', options?.encoding);
+    if (!slot.of(this).handle.addAssociatedData(data, optionalLength(options, 'plaintextLength')))
+      throw invalidState('setAAD');
+    return this;
+  },
+};
+
+Object.assign(Cipheriv.prototype, shared, {
+  getAuthTag() {
+    const tag = slot.of(this).handle.tag();
+    if (tag === undefined) throw invalidState('getAuthTag');
+    return tag;
+  },
+});
+
+Object.assign(Decipheriv.prototype, shared, {
+  setAuthTag(buffer, encoding) {
+    const { handle, options } = slot.of(this);
+    const tag = bytesOf(buffer, 'buffer', encoding);
+    if (!handle.setTag(tag)) throw invalidState('setAuthTag');
+    // Only GCM takes a short tag that was not announced.
+    if (tag.byteLength < FULL_TAG && optionalLength(options, 'authTagLength') === undefined) {
+      load('util/deprecate.js').warnDeprecated(
+        'Using AES-GCM authentication tags of less than 128 bits without specifying the authTagLength option when initializing decryption is deprecated.',
+        'DEP0182',
+      );
+    }
+    return this;
+  },
+});
+
+inheritTransformLazily(Cipheriv, Decipheriv);
+
+export const createCipheriv = (cipher, key, iv, options) => new Cipheriv(cipher, key, iv, options);
+
+export const createDecipheriv = (cipher, key, iv, options) => new Decipheriv(cipher, key, iv, options);
+
+export const getCiphers = () => (hasOpenssl ? openssl.cipherNames().sort() : []);
+
+export function getCipherInfo(nameOrNid, options = {}) {
+  const isNumber = typeof nameOrNid === 'number';
+  if (isNumber) validateInt32(nameOrNid, 'nameOrNid');
+  else if (typeof nameOrNid !== 'string') throw invalidArgType('nameOrNid', ['string', 'number'], nameOrNid);
+  validateObject(options, 'options');
+  const { keyLength, ivLength } = options;
+  if (keyLength !== undefined) validateInt32(keyLength, 'options.keyLength');
+  if (ivLength !== undefined) validateInt32(ivLength, 'options.ivLength');
+  if (!hasOpenssl || keyLength < 0 || ivLength < 0) return undefined;
+  const given = (isNumber ? openssl.cipherNameOf(nameOrNid) : nameOrNid) ?? '';
+  const description = openssl.describeCipher(given);
+  if (!description || !openssl.cipherTakes(given, keyLength, ivLength)) return undefined;
+  const [mode, name, nid, [blockSize, usualIvLength, usualKeyLength]] = description;
+  return {
+    mode,
+    name: name.toLowerCase(),
+    nid,
+    ...(mode !== 'stream' && { blockSize }),
+    ...(usualIvLength > 0 && { ivLength: ivLength ?? usualIvLength }),
+    keyLength: keyLength ?? usualKeyLength,
+  };
+}

@@ -1,11 +1,17 @@
 // OpenSSL's numbers, which programs pass as options.
 
 import { runtimeOptions } from 'native:options';
+import { opensslVersion } from 'native:process';
 import { DEFAULT_CIPHERS } from '../tls/ciphers.js';
+
+function versionNumber(version) {
+  const [major, minor, patch] = version.match(/\d+/g).map(Number);
+  return major * 2 ** 28 + minor * 2 ** 20 + patch * 2 ** 4;
+}
 
 export default {
   __proto__: null,
-  OPENSSL_VERSION_NUMBER: 810549344,
+  ...(opensslVersion && { OPENSSL_VERSION_NUMBER: versionNumber(opensslVersion) }),
   SSL_OP_ALL: 2147485776,
   SSL_OP_ALLOW_NO_DHE_KEX: 1024,
   SSL_OP_ALLOW_UNSAFE_LEGACY_RENEGOTIATION: 262144,

@@ -1,17 +1,24 @@
 import { Digest, describeHash } from 'native:crypto';
+import { load } from 'native:loader';
 import { Buffer } from '../buffer/buffer.js';
 import { codedError, invalidArgType, invalidArgValue } from '../internal/errors.js';
 import { validateObject, validateString, validateUint32 } from '../internal/validators.js';
 import { createSlot } from '../internal/web-idl/slot.js';
 import { DATA_TYPES, secretOf, validateChunk } from './arguments.js';
-import { inheritLazily, optionsSlot } from './lazy-transform.js';
+import { inheritTransformLazily, optionsSlot } from './lazy-stream.js';
 
 /** Holds `{ digest, algorithm, length, result, isSpent }`. */
 const slot = createSlot('Hash');
 
 /** The length of the output, or undefined if the algorithm cannot give the one that was asked for. */
 function lengthOf([size, isExtendable], requested, name) {
-  if (requested === undefined) return size;
+  if (requested === undefined) {
+    if (isExtendable) {
+      const message = 'Creating SHAKE128/256 digests without an explicit options.outputLength is deprecated.';
+      load('util/deprecate.js').warnPending(message, 'DEP0198');
+    }
+    return size;
+  }
   validateUint32(requested, name);
   return isExtendable || requested === size ? requested : undefined;
 }
@@ -102,7 +109,7 @@ Object.assign(Hmac.prototype, shared, {
   },
 });
 
-inheritLazily(Hash, Hmac);
+inheritTransformLazily(Hash, Hmac);
 
 export function hash(algorithm, input, options = undefined) {
   validateString(algorithm, 'algorithm');

@@ -1,19 +1,11 @@
 import { constantTimeEqual, hashNames } from 'native:crypto';
 import { runtimeOptions } from 'native:options';
 import { load } from 'native:loader';
-import { codedError, invalidArgType, notImplemented } from '../internal/errors.js';
+import { codedError, invalidArgType } from '../internal/errors.js';
 import { defineLazy, defineLazyExports } from '../internal/lazy.js';
 import { BYTE_TYPES, isBytes } from './arguments.js';
 import { Hash, Hmac, hash } from './hash.js';
 import * as random from './random.js';
-
-/** These exist so that packages load, and throw when they are called. */
-const MISSING = `argon2 argon2Sync checkPrime checkPrimeSync generatePrime generatePrimeSync setEngine
-  Certificate
-  Sign Verify createSign createVerify sign verify encapsulate decapsulate
-  privateDecrypt privateEncrypt publicDecrypt publicEncrypt
-  DiffieHellman DiffieHellmanGroup ECDH createDiffieHellman createDiffieHellmanGroup createECDH
-  diffieHellman getDiffieHellman`.split(/\s+/);
 
 function timingSafeEqual(first, second) {
   if (!isBytes(first)) throw invalidArgType('buf1', BYTE_TYPES, first);
@@ -35,22 +27,7 @@ const crypto = {
   getHashes: () => hashNames(),
   timingSafeEqual,
   ...random,
-  getCiphers: () => [],
-  getCurves: () => [],
-  getCipherInfo: () => undefined,
-  getFips: () => 0,
-  setFips(isOn) {
-    if (isOn) throw notImplemented('FIPS mode');
-  },
-  secureHeapUsed: () => ({ total: 0, used: 0, utilization: Number.NaN, min: 2 }),
 };
-
-for (const name of MISSING) {
-  function missing() {
-    throw notImplemented(`crypto.${name}`);
-  }
-  crypto[name] = Object.defineProperty(missing, 'name', { value: name });
-}
 
 for (const [name, Class, code] of [
   ['Hash', Hash, 'DEP0179'],
@@ -77,12 +54,14 @@ defineLazyExports(crypto, 'crypto/keys/generate.js', [
   'generateKeyPairSync',
 ]);
 defineLazyExports(crypto, 'crypto/x509.js', ['X509Certificate']);
-defineLazyExports(crypto, 'crypto/ciphers.js', [
-  'Cipheriv',
-  'Decipheriv',
-  'createCipheriv',
-  'createDecipheriv',
-]);
+defineLazyExports(crypto, 'crypto/ciphers.js', ['Cipheriv', 'Decipheriv', 'createCipheriv', 'createDecipheriv', 'getCiphers', 'getCipherInfo']);
+defineLazyExports(crypto, 'crypto/signatures.js', ['Sign', 'Verify', 'createSign', 'createVerify', 'sign', 'verify']);
+defineLazyExports(crypto, 'crypto/public-key-ciphers.js', ['publicEncrypt', 'privateDecrypt', 'privateEncrypt', 'publicDecrypt', 'encapsulate', 'decapsulate']);
+defineLazyExports(crypto, 'crypto/key-exchange.js', ['DiffieHellman', 'DiffieHellmanGroup', 'ECDH', 'createDiffieHellman', 'createDiffieHellmanGroup', 'createECDH', 'diffieHellman', 'getCurves', 'getDiffieHellman']);
+defineLazyExports(crypto, 'crypto/primes.js', ['checkPrime', 'checkPrimeSync', 'generatePrime', 'generatePrimeSync']);
+defineLazyExports(crypto, 'crypto/argon2.js', ['argon2', 'argon2Sync']);
+defineLazyExports(crypto, 'crypto/spkac.js', ['Certificate']);
+defineLazyExports(crypto, 'crypto/settings.js', ['getFips', 'setFips', 'setEngine', 'secureHeapUsed']);
 defineLazy(crypto, 'constants', () => load('crypto/constants.js').default);
 defineLazy(crypto, 'webcrypto', () => load('crypto/web/index.js').crypto);
 defineLazy(crypto, 'subtle', () => load('crypto/web/index.js').crypto.subtle);
@@ -92,7 +71,7 @@ Object.defineProperty(crypto, 'fips', {
     deprecations().warnDeprecated('The crypto.fips is deprecated. Please use crypto.getFips()', 'DEP0093');
     return crypto.getFips();
   },
-  set: crypto.setFips,
+  set: (isOn) => crypto.setFips(isOn),
 });
 for (const name of ['prng', 'pseudoRandomBytes', 'rng']) {
   function warnAndGenerate(size, callback) {

@@ -9,6 +9,7 @@ use openssl::nid::Nid;
 
 use super::error::{Outcome, c_name, operation_failed};
 use super::ffi;
+use super::primes::secret_number;
 use crate::secret::SecretBytes;
 
 pub(super) fn names() -> Vec<&'static str> {
@@ -64,15 +65,6 @@ pub(super) fn decode_point(group: &EcGroupRef, bytes: &[u8]) -> Outcome<EcPoint>
 pub(super) fn convert_point(curve: String, point: OwnedBytes, form: u8) -> Outcome<Buffer> {
     let group = group(&curve)?;
     encode_point(&group, &*decode_point(&group, &point.0)?, form)
-}
-
-/// A number that is wiped when it is dropped.
-pub(super) fn secret_number(bytes: &[u8]) -> Outcome<BigNum> {
-    super::error::int_length(bytes, "key")?;
-    let mut number = BigNum::new_secure()?;
-    number.copy_from_slice(bytes)?;
-    number.set_const_time();
-    Ok(number)
 }
 
 /// A private key, and the point that belongs to it.

@@ -38,6 +38,16 @@ impl OpensslError {
         Self { fallback, ..self }
     }
 
+    /// For a failure that Node reports in OpenSSL's name, by the numbers of the library and the reason.
+    pub(super) fn raised(library: c_int, reason: c_int) -> Self {
+        Self::of(vec![ffi::ERR_PACK(library, 0, reason)])
+    }
+
+    /// An error with no code, if OpenSSL reported nothing.
+    pub(super) fn or_message(self, message: &'static str) -> Failure {
+        if self.entries.is_empty() { Failure::Plain(message) } else { self.into() }
+    }
+
     /// Such as `bad decrypt`.
     pub fn reason(&self) -> Option<String> {
         // SAFETY: the result is null or a static string.

@@ -38,6 +38,13 @@ unsafe extern "C" {
     pub(super) fn BIO_s_secmem() -> *const BIO_METHOD;
     pub(super) fn DH_check_pub_key(group: *const DH, key: *const BIGNUM, problems: *mut c_int) -> c_int;
     pub(super) fn DH_compute_key_padded(secret: *mut c_uchar, peer: *const BIGNUM, own: *mut DH) -> c_int;
+    pub(super) fn ECDH_compute_key(
+        secret: *mut c_void,
+        room: usize,
+        peer: *const EC_POINT,
+        own: *const EC_KEY,
+        derive: *const c_void,
+    ) -> c_int;
     pub(super) fn EC_curve_nid2nist(nid: c_int) -> *const c_char;
     pub(super) fn EC_curve_nist2nid(name: *const c_char) -> c_int;
     pub(super) fn EC_get_builtin_curves(curves: *mut BuiltinCurve, room: usize) -> usize;

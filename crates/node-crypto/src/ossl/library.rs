@@ -14,6 +14,11 @@ const SMALLEST_SECURE_BLOCK: u64 = 2;
 /// The size of the secure heap and of its smallest block, from the first runtime that asked for one.
 static SECURE_HEAP: OnceLock<(u64, u64)> = OnceLock::new();
 
+pub(crate) fn has_flags(context: &Context) -> bool {
+    let options = &context.options().crypto;
+    options.legacy_provider || options.secure_heap.is_some()
+}
+
 /// Initialises OpenSSL as this runtime's flags ask. Call it before any other use; more calls do no harm.
 pub fn prepare_openssl(context: &mut Context) -> JsResult<()> {
     static LEGACY: OnceLock<Result<Provider, OpensslError>> = OnceLock::new();

@@ -1,14 +1,22 @@
 //! `native:openssl`. Options are checked in JavaScript, and arrive here under OpenSSL's names.
 
+mod asymmetric;
 mod bio;
+mod cipher;
 mod cipher_kind;
 mod curves;
+mod dh;
 mod error;
 mod ffi;
+pub(crate) mod hashes;
 mod key;
 mod key_codec;
+mod keyed;
 mod library;
 mod params;
+mod primes;
+mod signature;
+mod spkac;
 mod x509;
 mod x509_names;
 
@@ -18,11 +26,11 @@ use coil_core::resource::Kind;
 pub use error::OpensslError;
 use key::{Key, KeyHandle};
 pub use key_codec::private_key_from_pem;
+pub(crate) use library::has_flags;
 pub use library::prepare_openssl;
 
 pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     prepare_openssl(exports.context)?;
-    exports.function("versionNumber", [], openssl::version::number);
     exports.function("secureHeap", [], library::secure_heap);
     exports.function("isFips", [], library::is_fips);
     exports.function("cipherNames", [], cipher_kind::names);
@@ -32,7 +40,14 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("describeCurve", ["curve"], curves::describe);
     exports.function("convertPoint", ["curve", "key", "format"], curves::convert_point);
     exports.function("publicPoint", ["curve", "key"], curves::public_point);
+    exports.function("readSpkac", ["spkac"], spkac::read);
     define_keys(exports);
+    asymmetric::define(exports);
+    cipher::define(exports);
+    dh::define(exports);
+    keyed::define(exports);
+    primes::define(exports);
+    signature::define(exports);
     x509::define(exports);
     Ok(())
 }

@@ -42,7 +42,7 @@ export class KeyObject {
   }
 
   toCryptoKey(algorithm, extractable, usages) {
-    return load('crypto/web/keys.js').importRaw(keySlot.of(this).handle.reveal(), algorithm, extractable, usages);
+    return load('crypto/web/subtle.js').toCryptoKey(this, algorithm, extractable, usages);
   }
 
   [kClone]() {

@@ -1,61 +1,81 @@
-// Reading the `algorithm` and data arguments of Web Crypto.
+// Finding an algorithm by name, and reading its parameters.
+//
+// Each file of `families/` exports a map from names to algorithms. An algorithm has:
+// - `params`: for each operation that it supports, the conversion of its parameters;
+// - a method for each of `encrypt`, `decrypt`, `sign`, `verify`, `digest`, `deriveBits`, `encapsulate` and
+//   `decapsulate` that it supports, which takes those parameters first;
+// - `secret` or `pair`, which describes its keys to `keys.js`.
 
-import { DOMException } from '../../internal/dom-exception.js';
-import { codedError, invalidArgType, notImplemented } from '../../internal/errors.js';
-import { asBuffer, BYTE_TYPES, isBytes } from '../arguments.js';
+import { load } from 'native:loader';
+import { notSupported } from './failures.js';
+import { algorithmIdentifier, dictionary, string } from './idl.js';
 
-/** The size of each hash's block in bits, which is the default length of its HMAC key. */
-export const BLOCK_BITS = {
-  'SHA-1': 512,
-  'SHA-256': 512,
-  'SHA-384': 1024,
-  'SHA-512': 1024,
-  'SHA3-256': 1088,
-  'SHA3-384': 832,
-  'SHA3-512': 576,
-};
+const PLACE = 'Failed to normalize algorithm: passed algorithm';
 
-export const AES = ['AES-CBC', 'AES-CTR', 'AES-GCM', 'AES-KW'];
-export const DERIVATIONS = ['HKDF', 'PBKDF2'];
+/** The start of the names in each file, which is loaded when one of them is used. */
+const FAMILIES = [
+  [/^C?SHA/, () => load('crypto/web/families/digests.js')],
+  [/^[HK]MAC/, () => load('crypto/web/families/macs.js')],
+  [/^(AES|CHACHA)/, () => load('crypto/web/families/ciphers.js')],
+  [/^(HKDF|PBKDF2|ARGON2)/, () => load('crypto/web/families/derivations.js')],
+  [/^RSA/, () => load('crypto/web/families/rsa.js')],
+  [/^(EC|ED|X)/, () => load('crypto/web/families/curves.js')],
+  [/^ML-/, () => load('crypto/web/families/lattices.js')],
+];
 
-/** Algorithms that Node has and Coil lacks. */
-const MISSING = /^(RSA|ECDSA|ECDH|Ed25519|Ed448|X25519|X448|ML-|AES-OCB|ChaCha20|Argon2|KMAC|cSHAKE)/i;
+const EXPERIMENTAL = /^(Ed448|X448|AES-OCB|ChaCha|SHA3|cSHAKE|KMAC|Argon2|ML-)/;
 
-export const failure = (name, message) => new DOMException(message, name);
+/** By their names in capitals. */
+const found = new Map();
 
-/** A member that the algorithm must have. */
-export function required(algorithm, member) {
-  const value = algorithm?.[member];
-  if (value !== undefined) return value;
-  throw codedError(
-    TypeError,
-    'ERR_MISSING_OPTION',
-    `Failed to normalize algorithm: '${member}' is required.`,
-  );
+const warned = new Set();
+
+export function warnExperimental(subject) {
+  if (warned.has(subject)) return;
+  warned.add(subject);
+  process.emitWarning(`${subject} is an experimental feature and might change at any time`, 'ExperimentalWarning');
 }
 
-export function unsigned(value, name) {
-  const number = Math.trunc(Number(value));
-  if (number >= 0 && number < 2 ** 32) return number;
-  throw codedError(
-    TypeError,
-    'ERR_OUT_OF_RANGE',
-    `'${name}' is outside the expected range of 0 to 4294967295.`,
-  );
+function search(capitals) {
+  const family = FAMILIES.find(([start]) => start.test(capitals))?.[1]().default ?? {};
+  const name = Object.keys(family).find((known) => known.toUpperCase() === capitals);
+  if (name === undefined) return undefined;
+  if (EXPERIMENTAL.test(name)) warnExperimental(`The ${name} Web Crypto API algorithm`);
+  found.set(capitals, { ...family[name], name });
+  return found.get(capitals);
 }
 
-/** The canonical name of `algorithm`, which must be one of `choices` in any case. */
-export function nameOf(algorithm, choices) {
-  const given = `${Object(algorithm) === algorithm ? required(algorithm, 'name') : algorithm}`;
-  const name = choices.find((choice) => choice === given.toUpperCase());
-  if (name) return name;
-  if (MISSING.test(given)) throw notImplemented(`The Web Crypto algorithm ${given}`);
-  throw failure('NotSupportedError', 'Unrecognized algorithm name');
+export function findAlgorithm(name) {
+  const capitals = name.toUpperCase();
+  // Only ASCII letters match in either case.
+  return found.get(name) ?? (/^[ -~]*$/.test(name) ? (found.get(capitals) ?? search(capitals)) : undefined);
 }
 
-export const hashNameOf = (algorithm) => nameOf(algorithm, Object.keys(BLOCK_BITS));
+const named = dictionary('Algorithm', { name: string });
 
-export function bytesOf(value, name) {
-  if (!isBytes(value)) throw invalidArgType(name, BYTE_TYPES, value);
-  return asBuffer(value);
+export const noParams = () => ({});
+
+/** Undefined if the algorithm has no such operation. */
+export function tryToNormalize(identifier, operation) {
+  const given = typeof identifier === 'string' ? { name: identifier } : identifier;
+  const algorithm = findAlgorithm(named(given, PLACE).name);
+  const params = algorithm?.params[operation]?.(given, PLACE);
+  if (params === undefined) return undefined;
+  params.name = algorithm.name;
+  params.algorithm = algorithm;
+  return params;
+}
+
+/** The parameters for `operation`, with the canonical `name` and the `algorithm` itself. */
+export function normalize(identifier, operation) {
+  const params = tryToNormalize(identifier, operation);
+  if (params === undefined) throw notSupported('Unrecognized algorithm name');
+  return params;
+}
+
+/** The conversion of a `hash` member. */
+export function hashIdentifier(value, place) {
+  const { name } = normalize(algorithmIdentifier(value, place), 'digest');
+  if (!name.startsWith('SHA')) throw notSupported(`Unsupported hash ${name}`);
+  return { name };
 }

@@ -1,13 +1,10 @@
-// The global `crypto`, and its classes.
+// The global `crypto`.
 
+import { load } from 'native:loader';
 import { illegalConstructor, missingArgs } from '../../internal/errors.js';
 import { defineInterface } from '../../internal/web-idl/interface.js';
 import { createSlot } from '../../internal/web-idl/slot.js';
 import { getRandomValues, randomUUID } from '../random.js';
-import { subtle } from './subtle.js';
-
-export { CryptoKey } from './keys.js';
-export { SubtleCrypto } from './subtle.js';
 
 const slot = createSlot('Crypto');
 
@@ -17,7 +14,8 @@ export class Crypto {
   }
 
   get subtle() {
-    return slot.of(this);
+    slot.of(this);
+    return load('crypto/web/subtle.js').subtle;
   }
 
   getRandomValues(array) {
@@ -33,4 +31,4 @@ export class Crypto {
 }
 defineInterface(Crypto);
 
-export const crypto = slot.attach(Object.create(Crypto.prototype), subtle);
+export const crypto = slot.attach(Object.create(Crypto.prototype), null);

@@ -1,201 +1,200 @@
-// CryptoKey, and the making and exporting of secret keys.
+// Generating, importing and exporting the keys of any algorithm.
+//
+// An algorithm's `secret` has:
+// - `usages`, and `noun`, its name in errors;
+// - `describe(params, bits)`, which gives the key's `algorithm` or refuses that length;
+// - `length(params)` in bits for a new key, which is null if any length serves;
+// - `jwkAlg(algorithm)`, unless its keys cannot be exported.
+//
+// An algorithm's `pair` has:
+// - `usages`, for `public` and for `private` keys;
+// - `job(params)`, the arguments that generate one;
+// - `describe(params, keyObject, handle)`, which gives the key's `algorithm` or refuses that key;
+// - `kty`, `jwkAlg(algorithm)` and `checkJwk(jwk, params)`, if it has JSON Web Keys;
+// - `fromRaw(params, format, bytes)` and `rawFormats`, if it has raw keys;
+// - `toSpki(handle)` or `toPkcs8(handle)`, where OpenSSL's form is not Web Crypto's.
+//
+// Either has `hasPlainRaw` if it is old enough for the format `raw`.
 
-import { randomBytesPromise } from 'native:crypto';
+import { generateSecretPromise, Secret } from 'native:crypto';
+import { load } from 'native:loader';
 import { Buffer } from '../../buffer/buffer.js';
-import { illegalConstructor, invalidArgType, invalidArgValue } from '../../internal/errors.js';
-import { kClone, kDeserialize } from '../../internal/transfer.js';
-import { validateObject } from '../../internal/validators.js';
-import { defineInterface } from '../../internal/web-idl/interface.js';
-import { cryptoKeySlot } from '../arguments.js';
-import { createSecretKey } from '../keys/objects.js';
-import {
-  AES,
-  BLOCK_BITS,
-  DERIVATIONS,
-  failure,
-  hashNameOf,
-  nameOf,
-  required,
-  unsigned,
-} from './algorithms.js';
+import { keySlot } from '../arguments.js';
+import { keyObjectOf } from '../keys/objects.js';
+import { findAlgorithm } from './algorithms.js';
+import { createCryptoKey } from './crypto-key.js';
+import { dataError, invalidAccess, notSupported, operationFailed, syntaxError } from './failures.js';
+import { USAGES } from './idl.js';
 
-const ALL_USAGES = [
-  'encrypt',
-  'decrypt',
-  'sign',
-  'verify',
-  'deriveKey',
-  'deriveBits',
-  'wrapKey',
-  'unwrapKey',
-];
-const AES_LENGTHS = [128, 192, 256];
+/** Secret keys do without these. */
+const openssl = () => load('crypto/openssl.js').openssl;
+const jwkCodec = () => load('crypto/keys/jwk.js');
 
-const createKey = (fields) => cryptoKeySlot.attach(Object.create(CryptoKey.prototype), fields);
+const TYPE_OF_FORMAT = { spki: 'public', pkcs8: 'private', 'raw-public': 'public', 'raw-seed': 'private' };
 
-export class CryptoKey {
-  constructor() {
-    throw illegalConstructor();
-  }
+const allowedUsages = ({ secret, pair }, type) => (type === 'secret' ? secret.usages : pair.usages[type]);
 
-  static [kDeserialize](fields) {
-    return createKey(fields);
-  }
-
-  get type() {
-    return cryptoKeySlot.of(this).keyObject.type;
-  }
-
-  get extractable() {
-    return cryptoKeySlot.of(this).extractable;
-  }
-
-  // These two are copies, so that a script that changes them does not change what the key may do.
-  get algorithm() {
-    const fields = cryptoKeySlot.of(this);
-    fields.shownAlgorithm ??= JSON.parse(JSON.stringify(fields.algorithm));
-    return fields.shownAlgorithm;
-  }
-
-  get usages() {
-    const fields = cryptoKeySlot.of(this);
-    fields.shownUsages ??= [...fields.usages];
-    return fields.shownUsages;
-  }
-
-  [kClone]() {
-    const { keyObject, algorithm, extractable, usages } = cryptoKeySlot.of(this);
-    return {
-      data: { keyObject, algorithm, extractable, usages },
-      deserializeInfo: 'crypto/web/keys.js:CryptoKey',
-    };
-  }
-}
-defineInterface(CryptoKey, ({ type, extractable, algorithm, usages }) => ({
-  type,
-  extractable,
-  algorithm,
-  usages,
-}));
-
-export function fieldsOf(key, name) {
-  if (!cryptoKeySlot.has(key)) throw invalidArgType(name, 'CryptoKey', key);
-  return cryptoKeySlot.of(key);
+function checkUsages(algorithm, usages, allowed) {
+  if (usages.every((usage) => allowed.includes(usage))) return;
+  const noun = algorithm.secret?.noun ?? `a ${algorithm.name}`;
+  throw syntaxError(`Unsupported key usage for ${noun} key`);
 }
 
-function allowedUsages(name) {
-  if (name === 'HMAC') return ['sign', 'verify'];
-  if (DERIVATIONS.includes(name)) return ['deriveKey', 'deriveBits'];
-  return name === 'AES-KW' ? ['wrapKey', 'unwrapKey'] : ['encrypt', 'decrypt', 'wrapKey', 'unwrapKey'];
+function generatedKey(type, handle, describe, extractable, usages) {
+  if (type !== 'public' && usages.length === 0) throw syntaxError('Usages cannot be empty when creating a key.');
+  const keyObject = keyObjectOf(type, handle);
+  return createCryptoKey({ keyObject, algorithm: describe(keyObject), extractable, usages });
 }
 
-function readUsages(given, name) {
-  if (typeof given !== 'object' || !given?.[Symbol.iterator])
-    throw invalidArgType('keyUsages', 'Array', given);
-  const usages = [...new Set(Array.from(given, String))];
-  const unknown = usages.find((usage) => !ALL_USAGES.includes(usage));
-  if (unknown !== undefined) throw invalidArgValue('keyUsages', unknown);
-  if (!usages.every((usage) => allowedUsages(name).includes(usage))) {
-    throw failure('SyntaxError', `Unsupported key usage for ${name} key`);
+export async function generateKey(params, extractable, usages) {
+  const { algorithm } = params;
+  const { secret, pair } = algorithm;
+  checkUsages(algorithm, usages, secret ? secret.usages : [...pair.usages.public, ...pair.usages.private]);
+  if (secret) {
+    const bits = secret.length(params);
+    const handle = await generateSecretPromise(bits / 8).catch(operationFailed);
+    return generatedKey('secret', handle, () => secret.describe(params, bits), extractable, usages);
   }
-  if (usages.length === 0)
-    throw failure('SyntaxError', 'Usages cannot be empty when importing a secret key.');
-  return usages;
-}
-
-function describeHmacKey(bits, algorithm) {
-  const hash = { name: hashNameOf(required(algorithm, 'hash')) };
-  const length = algorithm.length === undefined ? bits : unsigned(algorithm.length, 'length');
-  if (length === 0) throw failure('DataError', 'Zero-length key is not supported');
-  if (length > bits || length <= bits - 8) throw failure('DataError', 'Invalid key length');
-  return { name: 'HMAC', hash, length };
-}
-
-export function importRaw(bytes, algorithm, extractable, keyUsages) {
-  const name = nameOf(algorithm, ['HMAC', ...AES, ...DERIVATIONS]);
-  const bits = bytes.length * 8;
-  let described = { name };
-  if (name === 'HMAC') {
-    described = describeHmacKey(bits, algorithm);
-  } else if (AES.includes(name)) {
-    if (!AES_LENGTHS.includes(bits)) throw failure('DataError', 'Invalid key length');
-    described.length = bits;
-  } else if (extractable) {
-    throw failure('SyntaxError', `${name} keys are not extractable`);
-  }
-  const usages = readUsages(keyUsages, name);
-  return createKey({
-    keyObject: createSecretKey(bytes),
-    algorithm: described,
-    extractable: Boolean(extractable),
-    usages,
-  });
-}
-
-/** The `alg` of a JSON Web Key. SHA-3 has none. */
-function jwkAlgorithm({ name, hash, length }) {
-  if (name !== 'HMAC') return `A${length}${name.slice('AES-'.length)}`;
-  return hash.name.startsWith('SHA-') ? `HS${hash.name.slice('SHA-'.length)}` : undefined;
-}
-
-export function importJwk(jwk, algorithm, extractable, keyUsages) {
-  validateObject(jwk, 'keyData');
-  const name = nameOf(algorithm, ['HMAC', ...AES, ...DERIVATIONS]);
-  if (DERIVATIONS.includes(name))
-    throw failure('NotSupportedError', `Unable to import ${name} using jwk format`);
-  const check = (isValid, message) => {
-    if (!isValid) throw failure('DataError', message);
+  const handle = await openssl().generateKeyPairPromise(...pair.job(params)).catch(operationFailed);
+  const half = (type, isExtractable) => {
+    const own = usages.filter((usage) => pair.usages[type].includes(usage));
+    return generatedKey(type, handle, (keyObject) => pair.describe(params, keyObject, handle), isExtractable, own);
   };
-  check(jwk.kty && typeof jwk.k === 'string', 'Invalid keyData');
-  check(jwk.kty === 'oct', 'Invalid JWK "kty" Parameter');
-  check(
-    jwk.use === undefined || jwk.use === (name === 'HMAC' ? 'sig' : 'enc'),
-    'Invalid JWK "use" Parameter',
-  );
-  check(jwk.ext !== false || !extractable, 'JWK "ext" Parameter and extractable mismatch');
-  const key = importRaw(Buffer.from(jwk.k, 'base64url'), algorithm, extractable, keyUsages);
-  const { algorithm: described, usages } = cryptoKeySlot.of(key);
-  const operations = jwk.key_ops === undefined ? usages : [...jwk.key_ops];
-  check(new Set(operations).size === operations.length, 'Duplicate key operation');
-  check(
-    usages.every((usage) => operations.includes(usage)),
-    'Key operations and usage mismatch',
-  );
-  check(
-    jwk.alg === undefined || jwk.alg === jwkAlgorithm(described),
-    'JWK "alg" does not match the requested algorithm',
-  );
-  return key;
+  return { publicKey: half('public', true), privateKey: half('private', extractable) };
 }
 
-export function exportJwk({ keyObject, algorithm, extractable, usages }) {
-  const alg = jwkAlgorithm(algorithm);
-  return {
-    key_ops: [...usages],
-    ext: extractable,
-    ...(alg && { alg }),
-    ...keyObject.export({ format: 'jwk' }),
-  };
+const unableToImport = (name, format) => notSupported(`Unable to import ${name} using ${format} format`);
+
+function checkImport(algorithm, type, extractable, usages) {
+  if (type === 'secret' && extractable && !algorithm.secret.jwkAlg)
+    throw syntaxError(`${algorithm.name} keys are not extractable`);
+  checkUsages(algorithm, usages, allowedUsages(algorithm, type));
 }
 
-/** The length in bits of a new key for `algorithm`. */
-export function keyLength(algorithm) {
-  if (nameOf(algorithm, ['HMAC', ...AES]) !== 'HMAC') {
-    const length = unsigned(required(algorithm, 'length'), 'length');
-    if (!AES_LENGTHS.includes(length))
-      throw failure('OperationError', 'AES key length must be 128, 192, or 256 bits');
-    return length;
+export function fromKeyObject(keyObject, params, extractable, usages) {
+  const { secret, pair } = params.algorithm;
+  const { type, handle } = keySlot.of(keyObject);
+  if ((type === 'secret') !== Boolean(secret)) throw notSupported('Unrecognized algorithm name');
+  checkImport(params.algorithm, type, extractable, usages);
+  const algorithm = secret ? secret.describe(params, handle.byteLength * 8) : pair.describe(params, keyObject, handle);
+  if (type !== 'public' && usages.length === 0) throw syntaxError(`Usages cannot be empty when importing a ${type} key.`);
+  return createCryptoKey({ keyObject, algorithm, extractable, usages });
+}
+
+function orInvalid(read) {
+  try {
+    return read();
+  } catch (error) {
+    throw error.code === 'ERR_NO_CRYPTO' ? error : dataError('Invalid keyData', error);
   }
-  const length = unsigned(algorithm.length ?? BLOCK_BITS[hashNameOf(required(algorithm, 'hash'))], 'length');
-  if (length === 0) throw failure('OperationError', 'Zero-length key is not supported');
-  return length;
 }
 
-export async function generate(algorithm, extractable, keyUsages) {
-  return importRaw(
-    await randomBytesPromise(Math.ceil(keyLength(algorithm) / 8)),
-    algorithm,
-    extractable,
-    keyUsages,
-  );
+/** What every JSON Web Key must agree on with the call. */
+function checkJwkUse(jwk, algorithm, extractable, usages) {
+  const use = algorithm.sign ? 'sig' : 'enc';
+  if (usages.length > 0 && jwk.use !== undefined && jwk.use !== use) throw dataError('Invalid JWK "use" Parameter');
+  if (jwk.key_ops !== undefined) {
+    const known = jwk.key_ops.filter((operation) => USAGES.includes(operation));
+    if (new Set(known).size !== known.length) throw dataError('Duplicate key operation');
+    if (!usages.every((usage) => known.includes(usage))) throw dataError('Key operations and usage mismatch');
+  }
+  if (jwk.ext === false && extractable) throw dataError('JWK "ext" Parameter and extractable mismatch');
+}
+
+function checkKty(jwk, kty) {
+  if (!jwk.kty) throw dataError('Invalid keyData');
+  if (jwk.kty !== kty) throw dataError('Invalid JWK "kty" Parameter');
+}
+
+export const algMismatch = () => dataError('JWK "alg" does not match the requested algorithm');
+
+function readSecret(format, data, params, extractable, usages) {
+  const { algorithm } = params;
+  const { secret } = algorithm;
+  checkImport(algorithm, 'secret', extractable, usages);
+  if (format === 'raw-secret' || (format === 'raw' && secret.hasPlainRaw)) return new Secret(data);
+  if (format !== 'jwk' || !secret.jwkAlg) throw unableToImport(algorithm.name, format);
+  checkKty(data, 'oct');
+  checkJwkUse(data, algorithm, extractable, usages);
+  if (data.k === undefined) throw dataError('Invalid keyData');
+  const handle = new Secret(Buffer.from(data.k, 'base64url'));
+  const alg = secret.jwkAlg(secret.describe(params, handle.byteLength * 8));
+  if (data.alg !== undefined && alg !== undefined && data.alg !== alg) throw algMismatch();
+  return handle;
+}
+
+function readAsymmetricJwk(jwk, params, extractable, usages) {
+  const { algorithm } = params;
+  checkKty(jwk, algorithm.pair.kty);
+  checkJwkUse(jwk, algorithm, extractable, usages);
+  algorithm.pair.checkJwk(jwk, params);
+  const type = (jwk.kty === 'AKP' ? jwk.priv : jwk.d) === undefined ? 'public' : 'private';
+  checkImport(algorithm, type, extractable, usages);
+  const { fromJwk, toJwk } = jwkCodec();
+  const handle = orInvalid(() => fromJwk(jwk, type === 'private'));
+  // These private keys were made from their secret alone, so the public part that was given is still unchecked.
+  const member = { OKP: 'x', AKP: 'pub' }[jwk.kty];
+  if (member && type === 'private' && Buffer.from(jwk[member], 'base64url').toString('base64url') !== toJwk(handle, false)[member])
+    throw dataError('Invalid keyData');
+  return keyObjectOf(type, handle);
+}
+
+function readAsymmetric(given, data, params, extractable, usages) {
+  const { algorithm } = params;
+  const { pair } = algorithm;
+  const format = given === 'raw' && pair.hasPlainRaw ? 'raw-public' : given;
+  if (format === 'jwk' && pair.kty) return readAsymmetricJwk(data, params, extractable, usages);
+  const isDer = format === 'spki' || format === 'pkcs8';
+  if (!isDer && !pair.rawFormats?.includes(format)) throw unableToImport(algorithm.name, given);
+  const type = TYPE_OF_FORMAT[format];
+  checkImport(algorithm, type, extractable, usages);
+  const read = () => (isDer ? openssl().decodeKey(data, format, undefined, type === 'private') : pair.fromRaw(params, format, data));
+  return keyObjectOf(type, orInvalid(read));
+}
+
+export function importKey(format, data, params, extractable, usages) {
+  const keyObject = params.algorithm.secret
+    ? keyObjectOf('secret', readSecret(format, data, params, extractable, usages))
+    : readAsymmetric(format, data, params, extractable, usages);
+  return fromKeyObject(keyObject, params, extractable, usages);
+}
+
+function exportJwk({ type, handle, algorithm, extractable, usages }, { jwkAlg }) {
+  const alg = jwkAlg(algorithm);
+  const material =
+    type === 'secret' ? { kty: 'oct', k: handle.reveal().toString('base64url') } : jwkCodec().toJwk(handle, type === 'private');
+  return { key_ops: [...usages], ext: extractable, ...(alg && { alg }), ...material };
+}
+
+/** Undefined if the key has no such form. */
+function encode(given, key, { secret, pair }) {
+  const { type, handle } = key;
+  if (given === 'jwk') return secret || pair.kty ? exportJwk(key, secret ?? pair) : undefined;
+  if (secret) return given === 'raw-secret' || (given === 'raw' && secret.hasPlainRaw) ? handle.reveal().buffer : undefined;
+  const format = given === 'raw' && pair.hasPlainRaw ? 'raw-public' : given;
+  if (TYPE_OF_FORMAT[format] !== type) return undefined;
+  if (format === 'spki') return (pair.toSpki?.(handle) ?? handle.encodePublic('spki', false)).buffer;
+  if (format === 'pkcs8') return (pair.toPkcs8?.(handle) ?? handle.encodePrivate('pkcs8', false)).buffer;
+  return pair.rawFormats?.includes(format) ? load('crypto/keys/raw.js').toRaw(handle, format).buffer : undefined;
+}
+
+/** An `ArrayBuffer`, or a JSON Web Key. */
+export function exportKey(format, key) {
+  const algorithm = findAlgorithm(key.algorithm.name);
+  if (!algorithm.params.exportKey) throw notSupported(`${algorithm.name} key export is not supported`);
+  if (!key.extractable) throw invalidAccess('key is not extractable');
+  let exported;
+  try {
+    exported = encode(format, key, algorithm);
+  } catch (error) {
+    operationFailed(error);
+  }
+  if (exported === undefined) throw notSupported(`Unable to export ${algorithm.name} ${key.type} key using ${format} format`);
+  return exported;
+}
+
+export function publicKeyOf({ type, handle, algorithm }, usages) {
+  if (type !== 'private') throw (type === 'secret' ? notSupported : invalidAccess)('key must be a private key');
+  checkImport(findAlgorithm(algorithm.name), 'public', true, usages);
+  return createCryptoKey({ keyObject: keyObjectOf('public', handle), algorithm, extractable: true, usages });
 }

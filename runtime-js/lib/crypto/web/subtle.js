@@ -1,132 +1,244 @@
-import { constantTimeEqual, digestPromise, hkdfPromise, pbkdf2Promise } from 'native:crypto';
-import { illegalConstructor, invalidArgValue, notImplemented } from '../../internal/errors.js';
+import { Buffer } from '../../buffer/buffer.js';
+import { codedError, illegalConstructor, invalidThis } from '../../internal/errors.js';
 import { defineInterface } from '../../internal/web-idl/interface.js';
-import { createSlot } from '../../internal/web-idl/slot.js';
-import { keySlot } from '../arguments.js';
-import { bytesOf, DERIVATIONS, failure, hashNameOf, nameOf, required, unsigned } from './algorithms.js';
-import { exportJwk, fieldsOf, generate, importJwk, importRaw, keyLength } from './keys.js';
+import { load } from 'native:loader';
+import { normalize, tryToNormalize, warnExperimental } from './algorithms.js';
+import { dataError, invalidAccess } from './failures.js';
+import * as idl from './idl.js';
 
-const slot = createSlot('SubtleCrypto');
+/** A script that only hashes does without it. */
+const keys = () => load('crypto/web/keys.js');
 
-const RAW_FORMATS = ['raw', 'raw-secret'];
-const FORMATS = [...RAW_FORMATS, 'jwk', 'raw-public', 'raw-seed', 'pkcs8', 'spki'];
+const ORDINALS = ['1st', '2nd', '3rd', '4th', '5th', '6th', '7th'];
 
-const CIPHER_METHODS = ['encrypt', 'decrypt', 'wrapKey', 'unwrapKey'];
-const PUBLIC_KEY_METHODS = [
-  'getPublicKey',
-  'encapsulateBits',
-  'encapsulateKey',
-  'decapsulateBits',
-  'decapsulateKey',
-];
-
-function readFormat(format) {
-  if (!FORMATS.includes(`${format}`)) throw invalidArgValue('format', format);
-  return `${format}`;
+/** Gives the function that checks the receiver of `method`, and converts its arguments. */
+function signature(method, conversions, required = conversions.length) {
+  const failure = `Failed to execute '${method}' on 'SubtleCrypto':`;
+  const places = conversions.map((_, index) => `${failure} ${ORDINALS[index]} argument`);
+  return (receiver, given) => {
+    if (receiver !== subtle) throw invalidThis('SubtleCrypto');
+    if (given.length < required) {
+      const needed = `${required} argument${required === 1 ? '' : 's'} required`;
+      throw codedError(TypeError, 'ERR_MISSING_ARGS', `${failure} ${needed}, but only ${given.length} present.`);
+    }
+    const values = [];
+    for (let index = 0; index < conversions.length; index++)
+      values.push(conversions[index](given[index], places[index], values));
+    return values;
+  };
 }
 
-/** The bytes and the algorithm of `key`, if it is a key of the kind `name` that may be used for `usage`. */
-function unlock(key, name, usage) {
-  const { keyObject, algorithm, usages } = fieldsOf(key, 'key');
-  if (algorithm.name !== name) throw failure('InvalidAccessError', 'Key algorithm mismatch');
-  if (!usages.includes(usage)) {
-    const isDerivation = usage.startsWith('derive');
-    throw failure(
-      'InvalidAccessError',
-      isDerivation ? `baseKey does not have ${usage} usage` : `Unable to use this key to ${usage}`,
-    );
+const { algorithmIdentifier: identifier, bufferSource: bytes, cryptoKey, keyFormat } = idl;
+const NEW_KEY = [identifier, Boolean, idl.keyUsages];
+
+const keyData = (value, place, [format]) => (format === 'jwk' ? idl.jsonWebKey : bytes)(value, place);
+
+const read = {
+  encrypt: signature('encrypt', [identifier, cryptoKey, bytes]),
+  decrypt: signature('decrypt', [identifier, cryptoKey, bytes]),
+  sign: signature('sign', [identifier, cryptoKey, bytes]),
+  verify: signature('verify', [identifier, cryptoKey, bytes, bytes]),
+  digest: signature('digest', [identifier, bytes]),
+  generateKey: signature('generateKey', NEW_KEY),
+  deriveKey: signature('deriveKey', [identifier, cryptoKey, ...NEW_KEY]),
+  deriveBits: signature('deriveBits', [identifier, cryptoKey, idl.bitLength], 2),
+  importKey: signature('importKey', [keyFormat, keyData, ...NEW_KEY]),
+  exportKey: signature('exportKey', [keyFormat, cryptoKey]),
+  wrapKey: signature('wrapKey', [keyFormat, cryptoKey, cryptoKey, identifier]),
+  unwrapKey: signature('unwrapKey', [keyFormat, bytes, cryptoKey, identifier, ...NEW_KEY]),
+  getPublicKey: signature('getPublicKey', [cryptoKey, idl.keyUsages]),
+  encapsulateBits: signature('encapsulateBits', [identifier, cryptoKey]),
+  encapsulateKey: signature('encapsulateKey', [identifier, cryptoKey, ...NEW_KEY]),
+  decapsulateBits: signature('decapsulateBits', [identifier, cryptoKey, bytes]),
+  decapsulateKey: signature('decapsulateKey', [identifier, cryptoKey, bytes, ...NEW_KEY]),
+  supports: signature('supports', [idl.string, identifier]),
+  toCryptoKey: signature('toCryptoKey', NEW_KEY),
+};
+
+/** The algorithm of `params`, if `key` is one of its keys and may be used so. */
+function allow(params, key, usage) {
+  if (params.name !== key.algorithm.name) throw invalidAccess('Key algorithm mismatch');
+  if (!key.usages.includes(usage)) throw invalidAccess(`Unable to use this key to ${usage}`);
+  return params.algorithm;
+}
+
+/** As `allow`, for the methods whose errors name the key's `role`. */
+function allowAs(role, params, key, usage) {
+  if (!key.usages.includes(usage)) throw invalidAccess(`${role} does not have ${usage} usage`);
+  return allow(params, key, usage);
+}
+
+function allowKem(params, key, usage) {
+  warnExperimental(`The ${usage} Web Crypto API method`);
+  if (params.name !== key.algorithm.name) throw invalidAccess('key algorithm mismatch');
+  return allowAs(usage.startsWith('en') ? 'encapsulationKey' : 'decapsulationKey', params, key, usage);
+}
+
+function derive(params, key, length, usage) {
+  const algorithm = allowAs('baseKey', params, key, usage);
+  algorithm.checkLength?.(length);
+  return algorithm.deriveBits(params, key, length);
+}
+
+/** An algorithm that only wraps keys does so with its `encrypt` and `decrypt`. */
+const normalizeWrapping = (given, operation, otherwise) => tryToNormalize(given, operation) ?? normalize(given, otherwise);
+
+function serialized(jwk, { name }) {
+  const text = Buffer.from(JSON.stringify(jwk));
+  // AES-KW takes only whole blocks, and JSON may end in spaces.
+  return name === 'AES-KW' ? Buffer.concat([text, Buffer.alloc(-text.length & 7, ' ')]) : text;
+}
+
+function parsed(unwrapped) {
+  try {
+    return idl.jsonWebKey(JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(unwrapped)), 'JWK');
+  } catch {
+    // The reason could quote the key.
+    throw dataError('Invalid wrapped JWK key');
   }
-  return { secret: keySlot.of(keyObject).handle, algorithm };
 }
 
-function authenticate(algorithm, key, data, usage) {
-  const unlocked = unlock(key, nameOf(algorithm, ['HMAC']), usage);
-  return digestPromise(unlocked.algorithm.hash.name, unlocked.secret, bytesOf(data, 'data'));
-}
-
-function derive(algorithm, key, length, usage) {
-  const name = nameOf(algorithm, DERIVATIONS);
-  const hash = hashNameOf(required(algorithm, 'hash'));
-  const salt = bytesOf(required(algorithm, 'salt'), 'algorithm.salt');
-  const { secret } = unlock(key, name, usage);
-  if (length === null) throw failure('OperationError', 'length cannot be null');
-  if (length % 8 !== 0) throw failure('OperationError', 'length must be a multiple of 8');
-  let job;
-  if (name === 'HKDF') {
-    job = hkdfPromise(hash, secret, salt, bytesOf(required(algorithm, 'info'), 'algorithm.info'), length / 8);
-  } else {
-    const iterations = unsigned(required(algorithm, 'iterations'), 'iterations');
-    if (iterations === 0) throw failure('OperationError', 'iterations cannot be zero');
-    job = pbkdf2Promise(secret, salt, iterations, length / 8, hash);
+/** Imports bytes that no script has seen, and wipes them. */
+function importFresh(format, buffer, params, extractable, usages) {
+  const data = new Uint8Array(buffer);
+  try {
+    return keys().importKey(format, format === 'jwk' ? parsed(data) : data, params, extractable, usages);
+  } finally {
+    data.fill(0);
   }
-  return job.catch(() => {
-    throw failure('OperationError', 'The operation failed for an operation-specific reason');
-  });
 }
+
+const lengthOfKey = (given) => {
+  const params = normalize(given, 'getKeyLength');
+  return params.algorithm.secret.length(params);
+};
 
 export class SubtleCrypto {
   constructor() {
     throw illegalConstructor();
   }
 
-  async digest(algorithm, data) {
-    slot.of(this);
-    return (await digestPromise(hashNameOf(algorithm), undefined, bytesOf(data, 'data'))).buffer;
+  static supports(operation, algorithm, lengthOrAlgorithm = null) {
+    if (this !== SubtleCrypto) throw invalidThis('SubtleCrypto constructor');
+    warnExperimental('The supports Web Crypto API method');
+    [operation, algorithm] = read.supports(subtle, arguments);
+    return load('crypto/web/supports.js').supports(operation, algorithm, lengthOrAlgorithm);
+  }
+
+  async encrypt(algorithm, key, data) {
+    [algorithm, key, data] = read.encrypt(this, arguments);
+    const params = normalize(algorithm, 'encrypt');
+    return allow(params, key, 'encrypt').encrypt(params, key, data);
+  }
+
+  async decrypt(algorithm, key, data) {
+    [algorithm, key, data] = read.decrypt(this, arguments);
+    const params = normalize(algorithm, 'decrypt');
+    return allow(params, key, 'decrypt').decrypt(params, key, data);
   }
 
   async sign(algorithm, key, data) {
-    slot.of(this);
-    return (await authenticate(algorithm, key, data, 'sign')).buffer;
+    [algorithm, key, data] = read.sign(this, arguments);
+    const params = normalize(algorithm, 'sign');
+    return allow(params, key, 'sign').sign(params, key, data);
   }
 
   async verify(algorithm, key, signature, data) {
-    slot.of(this);
-    const claimed = new Uint8Array(bytesOf(signature, 'signature'));
-    return constantTimeEqual(claimed, await authenticate(algorithm, key, data, 'verify'));
+    [algorithm, key, signature, data] = read.verify(this, arguments);
+    const params = normalize(algorithm, 'verify');
+    return allow(params, key, 'verify').verify(params, key, data, signature);
   }
 
-  async generateKey(algorithm, extractable, keyUsages) {
-    slot.of(this);
-    return generate(algorithm, extractable, keyUsages);
+  async digest(algorithm, data) {
+    [algorithm, data] = read.digest(this, arguments);
+    const params = normalize(algorithm, 'digest');
+    return params.algorithm.digest(params, data);
+  }
+
+  async generateKey(algorithm, extractable, usages) {
+    [algorithm, extractable, usages] = read.generateKey(this, arguments);
+    return keys().generateKey(normalize(algorithm, 'generateKey'), extractable, usages);
+  }
+
+  async deriveKey(algorithm, baseKey, keyType, extractable, usages) {
+    [algorithm, baseKey, keyType, extractable, usages] = read.deriveKey(this, arguments);
+    const [params, keyParams] = [normalize(algorithm, 'deriveBits'), normalize(keyType, 'importKey')];
+    const bits = await derive(params, baseKey, lengthOfKey(keyType), 'deriveKey');
+    return importFresh('raw-secret', bits, keyParams, extractable, usages);
   }
 
   async deriveBits(algorithm, baseKey, length = null) {
-    slot.of(this);
-    return (
-      await derive(algorithm, baseKey, length === null ? null : unsigned(length, 'length'), 'deriveBits')
-    ).buffer;
+    [algorithm, baseKey, length] = read.deriveBits(this, arguments);
+    return derive(normalize(algorithm, 'deriveBits'), baseKey, length, 'deriveBits');
   }
 
-  async deriveKey(algorithm, baseKey, derivedKeyType, extractable, keyUsages) {
-    slot.of(this);
-    const bytes = await derive(algorithm, baseKey, keyLength(derivedKeyType), 'deriveKey');
-    return importRaw(bytes, derivedKeyType, extractable, keyUsages);
-  }
-
-  async importKey(format, keyData, algorithm, extractable, keyUsages) {
-    slot.of(this);
-    const name = readFormat(format);
-    if (name === 'jwk') return importJwk(keyData, algorithm, extractable, keyUsages);
-    if (!RAW_FORMATS.includes(name)) throw notImplemented(`The key format ${name}`);
-    return importRaw(bytesOf(keyData, 'keyData'), algorithm, extractable, keyUsages);
+  async importKey(format, data, algorithm, extractable, usages) {
+    [format, data, algorithm, extractable, usages] = read.importKey(this, arguments);
+    return keys().importKey(format, data, normalize(algorithm, 'importKey'), extractable, usages);
   }
 
   async exportKey(format, key) {
-    slot.of(this);
-    const name = readFormat(format);
-    const fields = fieldsOf(key, 'key');
-    if (!fields.extractable) throw failure('InvalidAccessError', 'key is not extractable');
-    if (name === 'jwk') return exportJwk(fields);
-    if (RAW_FORMATS.includes(name)) return keySlot.of(fields.keyObject).handle.reveal().buffer;
-    throw failure(
-      'NotSupportedError',
-      `Unable to export ${fields.algorithm.name} secret key using ${name} format`,
-    );
+    [format, key] = read.exportKey(this, arguments);
+    return keys().exportKey(format, key);
   }
-}
-for (const name of [...CIPHER_METHODS, ...PUBLIC_KEY_METHODS]) {
-  SubtleCrypto.prototype[name] = () => Promise.reject(notImplemented(`subtle.${name}`));
+
+  async wrapKey(format, key, wrappingKey, algorithm) {
+    [format, key, wrappingKey, algorithm] = read.wrapKey(this, arguments);
+    const params = normalizeWrapping(algorithm, 'wrapKey', 'encrypt');
+    const wrapper = allow(params, wrappingKey, 'wrapKey');
+    const exported = keys().exportKey(format, key);
+    const data = format === 'jwk' ? serialized(exported, params) : new Uint8Array(exported);
+    try {
+      return wrapper.encrypt(params, wrappingKey, data);
+    } finally {
+      // The job has its own copy by now.
+      data.fill(0);
+    }
+  }
+
+  async unwrapKey(format, wrapped, unwrappingKey, algorithm, keyType, extractable, usages) {
+    [format, wrapped, unwrappingKey, algorithm, keyType, extractable, usages] = read.unwrapKey(this, arguments);
+    const [params, keyParams] = [normalizeWrapping(algorithm, 'unwrapKey', 'decrypt'), normalize(keyType, 'importKey')];
+    const data = await allow(params, unwrappingKey, 'unwrapKey').decrypt(params, unwrappingKey, wrapped);
+    return importFresh(format, data, keyParams, extractable, usages);
+  }
+
+  async getPublicKey(key, usages) {
+    [key, usages] = read.getPublicKey(this, arguments);
+    warnExperimental('The getPublicKey Web Crypto API method');
+    return keys().publicKeyOf(key, usages);
+  }
+
+  async encapsulateBits(algorithm, key) {
+    [algorithm, key] = read.encapsulateBits(this, arguments);
+    return allowKem(normalize(algorithm, 'encapsulate'), key, 'encapsulateBits').encapsulate(key);
+  }
+
+  async encapsulateKey(algorithm, key, keyType, extractable, usages) {
+    [algorithm, key, keyType, extractable, usages] = read.encapsulateKey(this, arguments);
+    const [params, keyParams] = [normalize(algorithm, 'encapsulate'), normalize(keyType, 'importKey')];
+    const { sharedKey, ciphertext } = await allowKem(params, key, 'encapsulateKey').encapsulate(key);
+    return { ciphertext, sharedKey: importFresh('raw-secret', sharedKey, keyParams, extractable, usages) };
+  }
+
+  async decapsulateBits(algorithm, key, ciphertext) {
+    [algorithm, key, ciphertext] = read.decapsulateBits(this, arguments);
+    return allowKem(normalize(algorithm, 'decapsulate'), key, 'decapsulateBits').decapsulate(key, ciphertext);
+  }
+
+  async decapsulateKey(algorithm, key, ciphertext, keyType, extractable, usages) {
+    [algorithm, key, ciphertext, keyType, extractable, usages] = read.decapsulateKey(this, arguments);
+    const [params, keyParams] = [normalize(algorithm, 'decapsulate'), normalize(keyType, 'importKey')];
+    const sharedKey = await allowKem(params, key, 'decapsulateKey').decapsulate(key, ciphertext);
+    return importFresh('raw-secret', sharedKey, keyParams, extractable, usages);
+  }
 }
 defineInterface(SubtleCrypto);
 
-export const subtle = slot.attach(Object.create(SubtleCrypto.prototype), null);
+export const subtle = Object.create(SubtleCrypto.prototype);
+
+/** For `keyObject.toCryptoKey`. */
+export function toCryptoKey(keyObject, ...given) {
+  const [algorithm, extractable, usages] = read.toCryptoKey(subtle, given);
+  return keys().fromKeyObject(keyObject, normalize(algorithm, 'importKey'), extractable, usages);
+}
