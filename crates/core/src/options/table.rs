@@ -273,6 +273,8 @@ declare_options! {
         "--use-system-ca" [Unlisted];
         /// Coil behaves so by default
         "--use-openssl-ca" [Unlisted];
+        /// Coil behaves so by default
+        "--noconcurrent-recompilation" [Unlisted];
         /// Has no effect
         "--harmony" [Unlisted];
         /// Has no effect, and a low value gets a warning

@@ -168,7 +168,14 @@ impl IntoError for Failure {
     fn into_error(self, context: &mut Context) -> JsError {
         match self {
             Self::Openssl(error) => error.into_error(context),
-            Self::Coded(error) => error.into_error(context),
+            Self::Coded(error) => {
+                let error = error.into_error(context);
+                // Node makes these natively, and then their text does not show the code.
+                if let Some(object) = error.as_opaque().and_then(JsValue::as_object) {
+                    _ = object.delete_property_or_throw(JsString::from("toString"), context);
+                }
+                error
+            }
             Self::Plain(message) => JsNativeError::error().with_message(message).into(),
         }
     }

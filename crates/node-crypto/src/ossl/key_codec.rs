@@ -211,32 +211,21 @@ pub(super) fn encode_private(
     let cipher = cipher.as_ref().map_or(ptr::null(), |kind| kind.cipher().as_ptr().cast_const());
     let passphrase = passphrase.as_deref().unwrap_or_default();
     let length = int_length(passphrase, "passphrase")?;
+    // OpenSSL would prompt for a null passphrase, but takes an empty one as it is.
     let start = if cipher.is_null() { ptr::null() } else { passphrase.as_ptr() };
     let (key, none) = (key.as_ptr(), ptr::null_mut());
     // SAFETY: the key, the cipher and the passphrase outlive the call, which changes none of them.
     let encoded = written_by(|sink| unsafe {
         match (structure == Structure::Pkcs8, is_pem) {
-            (true, true) => ffi::PEM_write_bio_PKCS8PrivateKey(
-                sink,
-                key,
-                cipher,
-                start.cast(),
-                length,
-                ASK_PASSPHRASE,
-                none,
-            ),
-            (true, false) => {
-                ffi::i2d_PKCS8PrivateKey_bio(sink, key, cipher, start.cast(), length, ASK_PASSPHRASE, none)
+            (true, true) => {
+                ffi::PEM_write_bio_PKCS8PrivateKey(sink, key, cipher, start.cast(), length, None, none)
             }
-            (false, true) => ffi::PEM_write_bio_PrivateKey_traditional(
-                sink,
-                key,
-                cipher,
-                start,
-                length,
-                ASK_PASSPHRASE,
-                none,
-            ),
+            (true, false) => {
+                ffi::i2d_PKCS8PrivateKey_bio(sink, key, cipher, start.cast(), length, None, none)
+            }
+            (false, true) => {
+                ffi::PEM_write_bio_PrivateKey_traditional(sink, key, cipher, start, length, None, none)
+            }
             (false, false) => ffi::i2d_PrivateKey_bio(sink, key),
         }
     });
