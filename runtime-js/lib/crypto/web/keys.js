@@ -36,7 +36,7 @@ const allowedUsages = ({ secret, pair }, type) => (type === 'secret' ? secret.us
 
 function checkUsages(algorithm, usages, allowed) {
   if (usages.every((usage) => allowed.includes(usage))) return;
-  const noun = algorithm.secret?.noun ?? `a ${algorithm.name}`;
+  const noun = algorithm.secret?.noun ?? `${/^(E|RSA|X|Ar)/.test(algorithm.name) ? 'an' : 'a'} ${algorithm.name}`;
   throw syntaxError(`Unsupported key usage for ${noun} key`);
 }
 

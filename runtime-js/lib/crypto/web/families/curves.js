@@ -70,8 +70,9 @@ const octetPair = (usages) => ({
   fromRaw: ({ name }, format, bytes) => fromRaw(name, format, bytes),
 });
 
-const agreementParams = dictionary('EcdhKeyDeriveParams', { public: cryptoKey }, (params) => {
-  if (params.public.type !== 'public') throw invalidAccess('algorithm.public must be a public key');
+const agreementParams = (name) => dictionary('EcdhKeyDeriveParams', { public: cryptoKey }, ({ public: peer }) => {
+  if (peer.type !== 'public') throw invalidAccess('algorithm.public must be a public key');
+  if (peer.algorithm.name !== name) throw invalidAccess('key algorithm mismatch');
 });
 
 function firstBits(secret, length) {
@@ -84,7 +85,6 @@ function firstBits(secret, length) {
 }
 
 function deriveBits({ public: peer }, own, length) {
-  if (peer.algorithm.name !== own.algorithm.name) throw invalidAccess('key algorithm mismatch');
   if (peer.algorithm.namedCurve !== own.algorithm.namedCurve) throw invalidAccess('Named curve mismatch');
   return openssl.diffieHellmanPromise(own.handle, peer.handle).then((secret) => firstBits(secret, length), operationFailed);
 }
@@ -97,7 +97,7 @@ const edwards = (params) => ({
   ...messageSigner,
 });
 
-const montgomery = { params: { ...OCTET_KEY_PARAMS, deriveBits: agreementParams }, pair: octetPair(AGREEING), deriveBits };
+const montgomery = (name) => ({ params: { ...OCTET_KEY_PARAMS, deriveBits: agreementParams(name) }, pair: octetPair(AGREEING), deriveBits });
 
 export default {
   ECDSA: {
@@ -105,9 +105,9 @@ export default {
     pair: nistPair(SIGNING),
     ...signer(({ hash }, { algorithm }) => ({ hash: hash.name, width: CURVES[algorithm.namedCurve].width })),
   },
-  ECDH: { params: { ...NIST_KEY_PARAMS, deriveBits: agreementParams }, pair: nistPair(AGREEING), deriveBits },
+  ECDH: { params: { ...NIST_KEY_PARAMS, deriveBits: agreementParams('ECDH') }, pair: nistPair(AGREEING), deriveBits },
   Ed25519: edwards(noParams),
   Ed448: edwards(contextParams),
-  X25519: montgomery,
-  X448: montgomery,
+  X25519: montgomery('X25519'),
+  X448: montgomery('X448'),
 };

@@ -1,6 +1,8 @@
+import { describeHash } from 'native:crypto';
+import { outOfRange } from '../../../internal/errors.js';
 import { openssl } from '../../openssl.js';
 import { hashIdentifier, noParams } from '../algorithms.js';
-import { dataError, operationError, resultOf } from '../failures.js';
+import { dataError, operationError, operationFailed, resultOf } from '../failures.js';
 import { bigInteger, bufferSource, dictionary, optional, unsignedLong } from '../idl.js';
 import { algMismatch } from '../keys.js';
 import { SIGNING, signer } from './signing.js';
@@ -43,6 +45,12 @@ function rsa(usages, nameFor, operations) {
 const pssParams = dictionary('RsaPssParams', { saltLength: unsignedLong });
 const oaepParams = dictionary('RsaOaepParams', { label: optional(bufferSource) });
 
+function planPss({ saltLength }, { algorithm: { hash, modulusLength } }) {
+  const longest = Math.ceil((modulusLength - 1) / 8) - describeHash(hash.name)[0] - 2;
+  if (saltLength > longest) operationFailed(outOfRange('algorithm.saltLength', `>= 0 && <= ${longest}`, saltLength));
+  return { hash: hash.name, options: { 'pad-mode': 'pss', saltlen: saltLength } };
+}
+
 const oaep = (encrypts) => ({ label }, { handle, algorithm }, data) => {
   const options = { 'pad-mode': 'oaep', digest: algorithm.hash.name, 'oaep-label': label?.length > 0 ? label : undefined };
   return resultOf(openssl.rsaCipherPromise(handle, encrypts, !encrypts, data, options));
@@ -55,7 +63,7 @@ export default {
   },
   'RSA-PSS': {
     ...rsa(SIGNING, (bits) => `PS${bits}`, { sign: pssParams, verify: pssParams }),
-    ...signer(({ saltLength }, { algorithm }) => ({ hash: algorithm.hash.name, options: { 'pad-mode': 'pss', saltlen: saltLength } })),
+    ...signer(planPss),
   },
   'RSA-OAEP': {
     ...rsa(

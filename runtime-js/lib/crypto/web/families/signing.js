@@ -1,8 +1,11 @@
 // What the algorithms that sign with a private key share.
 
+import { codedError } from '../../../internal/errors.js';
 import { openssl } from '../../openssl.js';
-import { operationError, operationFailed, resultOf } from '../failures.js';
+import { operationFailed, resultOf } from '../failures.js';
 import { bufferSource, dictionary, optional } from '../idl.js';
+
+const MAX_CONTEXT = 255;
 
 export const SIGNING = { public: ['verify'], private: ['sign'] };
 
@@ -22,11 +25,11 @@ export const signer = (plan) => ({
   },
 });
 
-export const contextParams = dictionary('ContextParams', { context: optional(bufferSource) }, ({ context }) => {
-  if (context?.length > 255) throw operationError('ContextParams.context must be at most 255 bytes');
-});
+export const contextParams = dictionary('ContextParams', { context: optional(bufferSource) });
 
 /** For an algorithm that takes the whole message, and perhaps a context. */
-export const messageSigner = signer(({ context }) => ({
-  options: { 'context-string': context?.length > 0 ? context : undefined },
-}));
+export const messageSigner = signer(({ context }) => {
+  if (context?.length > MAX_CONTEXT)
+    operationFailed(codedError(RangeError, 'ERR_OUT_OF_RANGE', `context string must be at most ${MAX_CONTEXT} bytes`));
+  return { options: { 'context-string': context?.length > 0 ? context : undefined } };
+});
