@@ -33,6 +33,7 @@ export const KEY_TYPES = ['string', ...BYTE_TYPES, 'KeyObject', 'CryptoKey'];
 
 /** Bytes as they are, and text in `encoding`. */
 export function bytesOf(value, name, encoding) {
+  if (ArrayBuffer.isView(value)) return value;
   if (typeof value === 'string') return Buffer.from(value, encoding === 'buffer' ? 'utf8' : encoding);
   validateData(value, name);
   return value;

@@ -6,10 +6,10 @@ import { validateInt32, validateObject, validateString } from '../internal/valid
 import { createSlot } from '../internal/web-idl/slot.js';
 import { Buffer } from '../buffer/buffer.js';
 import { bytesOf, secretOf, validateChunk } from './arguments.js';
-import { inheritTransformLazily, optionsSlot } from './lazy-stream.js';
+import { inheritTransformLazily } from './lazy-stream.js';
 import { hasOpenssl, openssl } from './openssl.js';
 
-/** Holds the native `handle`, the `options`, and the `decoder` of the output once there is one. */
+/** Holds the native `handle`, the `options`, and the output's `decoder` and `encoding` once it has any. */
 const slot = createSlot('Cipheriv');
 
 const FULL_TAG = 16;
@@ -25,25 +25,24 @@ function optionalLength(options, name) {
 }
 
 function setUp(stream, encrypts, cipher, key, iv, options) {
-  validateString(cipher, 'cipher');
+  if (typeof cipher !== 'string') throw invalidArgType('cipher', 'string', cipher);
   const encoding = options?.encoding ?? undefined;
   if (encoding !== undefined) validateString(encoding, 'options.encoding');
   const secret = secretOf(key, 'key', encoding);
-  const vector = iv === null || ArrayBuffer.isView(iv) ? iv : bytesOf(iv, 'iv');
-  const handle = new openssl.Cipher(cipher, encrypts, secret, vector, optionalLength(options, 'authTagLength'));
-  slot.attach(stream, { handle, options, decoder: undefined });
+  const vector = iv === null ? iv : bytesOf(iv, 'iv');
+  const tagLength = options ? optionalLength(options, 'authTagLength') : undefined;
+  const handle = new openssl.Cipher(cipher, encrypts, secret, vector, tagLength);
+  slot.attach(stream, { handle, options, decoder: undefined, encoding: undefined });
 }
 
 export function Cipheriv(cipher, key, iv, options) {
   if (!(this instanceof Cipheriv)) return new Cipheriv(cipher, key, iv, options);
   setUp(this, true, cipher, key, iv, options);
-  optionsSlot.attach(this, options);
 }
 
 export function Decipheriv(cipher, key, iv, options) {
   if (!(this instanceof Decipheriv)) return new Decipheriv(cipher, key, iv, options);
   setUp(this, false, cipher, key, iv, options);
-  optionsSlot.attach(this, options);
 }
 
 /** One decoder serves the whole output, since a character can span two pieces of it. */
@@ -128,7 +127,7 @@ Object.assign(Decipheriv.prototype, shared, {
   },
 });
 
-inheritTransformLazily(Cipheriv, Decipheriv);
+inheritTransformLazily(slot, Cipheriv, Decipheriv);
 
 export const createCipheriv = (cipher, key, iv, options) => new Cipheriv(cipher, key, iv, options);
 

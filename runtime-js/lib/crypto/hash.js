@@ -5,9 +5,9 @@ import { codedError, invalidArgType, invalidArgValue } from '../internal/errors.
 import { validateObject, validateString, validateUint32 } from '../internal/validators.js';
 import { createSlot } from '../internal/web-idl/slot.js';
 import { DATA_TYPES, secretOf, validateChunk } from './arguments.js';
-import { inheritTransformLazily, optionsSlot } from './lazy-stream.js';
+import { inheritTransformLazily } from './lazy-stream.js';
 
-/** Holds `{ digest, algorithm, length, result, isSpent }`. */
+/** Holds `{ digest, algorithm, length, options, result, isSpent }`. */
 const slot = createSlot('Hash');
 
 /** The length of the output, or undefined if the algorithm cannot give the one that was asked for. */
@@ -24,8 +24,7 @@ function lengthOf([size, isExtendable], requested, name) {
 }
 
 function setUp(stream, digest, algorithm, length, options) {
-  slot.attach(stream, { digest, algorithm, length, result: null, isSpent: false });
-  return optionsSlot.attach(stream, options);
+  return slot.attach(stream, { digest, algorithm, length, options, result: null, isSpent: false });
 }
 
 function hashLength(algorithm, options) {
@@ -109,7 +108,7 @@ Object.assign(Hmac.prototype, shared, {
   },
 });
 
-inheritTransformLazily(Hash, Hmac);
+inheritTransformLazily(slot, Hash, Hmac);
 
 export function hash(algorithm, input, options = undefined) {
   validateString(algorithm, 'algorithm');

@@ -2,19 +2,18 @@
 // code nor an object's stream state exists until something asks for it.
 
 import { load } from 'native:loader';
-import { createSlot } from '../internal/web-idl/slot.js';
-
-/** Holds the options with which the stream is to be made. */
-export const optionsSlot = createSlot('Stream');
 
 /**
- * Gives the function that makes classes inherit from `Base`. Call that last: an assignment to a
- * prototype that has the placeholder behind it would load streams.
+ * Gives the function that makes classes inherit from `Base`. It takes their slot, whose value has the
+ * `options` of the stream. Call it last: an assignment to a prototype that has the placeholder behind it
+ * would load streams.
  * @param {Function} Base
  * @param {() => Function} loadParent
  * @param {string[]} states The properties that the parent's constructor sets, and its methods read.
  */
 function lazyBase(Base, loadParent, states) {
+  const slots = [];
+
   function inherit() {
     const Parent = loadParent();
     Object.setPrototypeOf(Base, Parent);
@@ -26,8 +25,9 @@ function lazyBase(Base, loadParent, states) {
     Object.defineProperty(Base.prototype, name, {
       configurable: true,
       get() {
-        if (!optionsSlot.has(this)) return undefined;
-        inherit().constructor.call(this, { ...optionsSlot.of(this), decodeStrings: false });
+        const slot = slots.find((each) => each.has(this));
+        if (!slot) return undefined;
+        inherit().constructor.call(this, { ...slot.of(this).options, decodeStrings: false });
         return this[name];
       },
       set(value) {
@@ -48,7 +48,8 @@ function lazyBase(Base, loadParent, states) {
   );
   Object.setPrototypeOf(Base.prototype, placeholder);
 
-  return (...classes) => {
+  return (slot, ...classes) => {
+    slots.push(slot);
     for (const Class of classes) {
       Object.setPrototypeOf(Class, Base);
       Object.setPrototypeOf(Class.prototype, Base.prototype);

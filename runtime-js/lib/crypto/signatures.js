@@ -6,10 +6,10 @@ import { validateBuffer, validateFunction, validateString } from '../internal/va
 import { createSlot } from '../internal/web-idl/slot.js';
 import { bytesOf, inEncoding, validateChunk, validateData } from './arguments.js';
 import { privateHandleOf, publicHandleOf } from './keys/input.js';
-import { inheritWritableLazily, optionsSlot } from './lazy-stream.js';
+import { inheritWritableLazily } from './lazy-stream.js';
 import { openssl } from './openssl.js';
 
-/** Holds the `digest` that is under way, and the `name` and `size` of its hash. */
+/** Holds the `digest` that is under way, the `name` and `size` of its hash, and the stream's `options`. */
 const slot = createSlot('Sign');
 
 const PSS_PADDING = 6;
@@ -48,7 +48,7 @@ function readOptions(key) {
 }
 
 /** The options that apply to this kind of key, under OpenSSL's names. */
-function paramsOf({ algorithm }, { padding, saltLength, context }) {
+function paramsOf(algorithm, { padding, saltLength, context }) {
   if (context) return { instance: algorithm === 'ED25519' ? 'Ed25519ctx' : undefined, 'context-string': context };
   if (algorithm !== 'RSA' && algorithm !== 'RSA-PSS') return undefined;
   // When verifying, the longest salt stands for any salt.
@@ -83,7 +83,7 @@ export function sign(algorithm, data, key, callback) {
   if (!key) throw keyRequired();
   const options = readOptions(key);
   const handle = privateHandleOf(key);
-  const job = [handle, hashNamed(algorithm), message, paramsOf(handle, options), widthOf(handle, options)];
+  const job = [handle, hashNamed(algorithm), message, paramsOf(handle.algorithm, options), widthOf(handle, options)];
   return callback ? openssl.sign(...job, callback) : openssl.signSync(...job);
 }
 
@@ -93,7 +93,7 @@ export function verify(algorithm, data, key, signature, callback) {
   const options = readOptions(key);
   validateBuffer(signature, 'signature');
   const handle = publicHandleOf(key);
-  const job = [handle, hashNamed(algorithm), message, paramsOf(handle, options), widthOf(handle, options), signature];
+  const job = [handle, hashNamed(algorithm), message, paramsOf(handle.algorithm, options), widthOf(handle, options), signature];
   return callback ? openssl.verify(...job, callback) : openssl.verifySync(...job);
 }
 
@@ -101,8 +101,7 @@ function setUp(stream, algorithm, options) {
   validateString(algorithm, 'algorithm');
   const traits = describeHash(algorithm);
   if (!traits) throw invalidDigest();
-  slot.attach(stream, { digest: new Digest(algorithm), size: traits[0], name: traits[2] });
-  optionsSlot.attach(stream, options);
+  slot.attach(stream, { digest: new Digest(algorithm), size: traits[0], name: traits[2], options });
 }
 
 export function Sign(algorithm, options) {
@@ -121,14 +120,17 @@ function unfinished(stream) {
   return state;
 }
 
-/** Ends the hash, and gives the arguments that `signDigest` and `verifyDigest` share. */
+/** Ends the hash, and gives what `signDigest` and `verifyDigest` both take. */
 function finish(stream, handle, options) {
-  if (SIGNS_WHOLE_MESSAGES.test(handle.algorithm))
+  const { algorithm } = handle;
+  if (algorithm !== 'RSA' && SIGNS_WHOLE_MESSAGES.test(algorithm))
     throw codedError(Error, 'ERR_CRYPTO_UNSUPPORTED_OPERATION', 'Unsupported crypto operation');
   const state = unfinished(stream);
   const digest = state.digest.finish(state.size);
   state.digest = undefined;
-  return [handle, digest, { ...paramsOf(handle, options), digest: state.name }, widthOf(handle, options)];
+  const params = paramsOf(algorithm, options) ?? {};
+  params.digest = state.name;
+  return { digest, params, width: widthOf(handle, options) };
 }
 
 const shared = {
@@ -148,7 +150,9 @@ Object.assign(Sign.prototype, shared, {
   sign(key, encoding) {
     if (!key) throw keyRequired();
     const options = readOptions(key);
-    return inEncoding(openssl.signDigest(...finish(this, privateHandleOf(key), options)), encoding);
+    const handle = privateHandleOf(key);
+    const { digest, params, width } = finish(this, handle, options);
+    return inEncoding(openssl.signDigest(handle, digest, params, width), encoding);
   },
 });
 
@@ -158,15 +162,14 @@ Object.assign(Verify.prototype, shared, {
     if (typeof key === 'string') validateData(signature, 'signature');
     const handle = publicHandleOf(key);
     const claimed = bytesOf(signature, 'signature', encoding);
-    const job = finish(this, handle, options);
-    const width = job.at(-1);
+    const { digest, params, width } = finish(this, handle, options);
     if (width !== undefined && claimed.byteLength !== 2 * width)
       throw codedError(Error, 'ERR_CRYPTO_OPERATION_FAILED', 'Malformed signature');
-    return openssl.verifyDigest(...job, claimed);
+    return openssl.verifyDigest(handle, digest, params, width, claimed);
   },
 });
 
-inheritWritableLazily(Sign, Verify);
+inheritWritableLazily(slot, Sign, Verify);
 
 export const createSign = (algorithm, options) => new Sign(algorithm, options);
 

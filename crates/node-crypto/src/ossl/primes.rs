@@ -40,11 +40,20 @@ fn optional(bytes: Option<OwnedBytes>) -> Outcome<Option<BigNum>> {
     bytes.map(|bytes| number(&bytes.0)).transpose()
 }
 
+fn have_common_factor(first: &BigNum, second: &BigNum) -> Outcome<bool> {
+    let mut factor = BigNum::new()?;
+    factor.gcd(first, second, &mut *BigNumContext::new()?)?;
+    Ok(factor.num_bits() > 1)
+}
+
 /// Refuses a step and a remainder with which the search would not be random, or would not end.
 fn check_options(bits: i32, step: Option<OwnedBytes>, remainder: Option<OwnedBytes>) -> Outcome<()> {
-    let problem = match (optional(step)?, optional(remainder)?) {
-        (Some(step), _) if step.num_bits() > bits => "invalid options.add",
-        (Some(step), Some(remainder)) if step <= remainder => "invalid options.rem",
+    let Some(step) = optional(step)? else { return Ok(()) };
+    let problem = match optional(remainder)? {
+        _ if step.num_bits() == 0 || step.num_bits() > bits => "invalid options.add",
+        Some(remainder) if step <= remainder || have_common_factor(&step, &remainder)? => {
+            "invalid options.rem"
+        }
         _ => return Ok(()),
     };
     Err(CodedError::range_error("ERR_OUT_OF_RANGE", problem).into())

@@ -25,7 +25,7 @@ const FAMILIES = [
 
 const EXPERIMENTAL = /^(Ed448|X448|AES-OCB|ChaCha|SHA3|cSHAKE|KMAC|Argon2|ML-)/;
 
-/** By their names in capitals. */
+/** By their names, as spelled and in capitals. */
 const found = new Map();
 
 const warned = new Set();
@@ -41,14 +41,16 @@ function search(capitals) {
   const name = Object.keys(family).find((known) => known.toUpperCase() === capitals);
   if (name === undefined) return undefined;
   if (EXPERIMENTAL.test(name)) warnExperimental(`The ${name} Web Crypto API algorithm`);
-  found.set(capitals, { ...family[name], name });
-  return found.get(capitals);
+  const algorithm = { ...family[name], name };
+  found.set(name, algorithm).set(capitals, algorithm);
+  return algorithm;
 }
 
 export function findAlgorithm(name) {
-  const capitals = name.toUpperCase();
+  if (found.has(name)) return found.get(name);
   // Only ASCII letters match in either case.
-  return found.get(name) ?? (/^[ -~]*$/.test(name) ? (found.get(capitals) ?? search(capitals)) : undefined);
+  const capitals = name.replace(/[a-z]+/g, (letters) => letters.toUpperCase());
+  return found.get(capitals) ?? search(capitals);
 }
 
 const named = dictionary('Algorithm', { name: string });
@@ -57,9 +59,9 @@ export const noParams = () => ({});
 
 /** Undefined if the algorithm has no such operation. */
 export function tryToNormalize(identifier, operation) {
-  const given = typeof identifier === 'string' ? { name: identifier } : identifier;
-  const algorithm = findAlgorithm(named(given, PLACE).name);
-  const params = algorithm?.params[operation]?.(given, PLACE);
+  const members = typeof identifier === 'string' ? undefined : identifier;
+  const algorithm = findAlgorithm(members === undefined ? identifier : named(members, PLACE).name);
+  const params = algorithm?.params[operation]?.(members, PLACE);
   if (params === undefined) return undefined;
   params.name = algorithm.name;
   params.algorithm = algorithm;

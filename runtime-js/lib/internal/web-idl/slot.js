@@ -17,10 +17,14 @@ export function createSlot(name) {
   return class Slot extends Existing {
     #value;
 
+    constructor(target, value) {
+      super(target);
+      this.#value = value;
+    }
+
     /** Puts `value` in the slot of `target`, and returns `target`. */
     static attach(target, value) {
-      new Slot(target).#value = value;
-      return target;
+      return new Slot(target, value);
     }
 
     static has(candidate) {
