@@ -1,8 +1,10 @@
-// Prints the microseconds of CPU time that one operation of each kind takes, as the best of five rounds.
+// Prints the microseconds of CPU time that one operation of each kind takes, as the best of many rounds.
 // Arguments pick kinds by the start of their names.
 const crypto = require('node:crypto');
 
-const ROUND_MS = 100;
+// Many short rounds, so that one is likely to have the machine to itself.
+const ROUND_MS = 5;
+const ROUNDS = 40;
 
 const secret = crypto.randomBytes(32);
 const iv = crypto.randomBytes(12);
@@ -50,7 +52,7 @@ async function main() {
     let count = 1;
     while ((await microseconds(operation, count)) < ROUND_MS * 1000) count *= 2;
     let best = Infinity;
-    for (let round = 0; round < 5; round++) best = Math.min(best, await microseconds(operation, count));
+    for (let round = 0; round < ROUNDS; round++) best = Math.min(best, await microseconds(operation, count));
     console.log(name, (best / count).toFixed(2));
   }
 }

@@ -30,7 +30,12 @@ function jobOf(algorithm, parameters) {
   validateUint32(tagLength, 'parameters.tagLength', MIN_TAG);
   validateUint32(memory, 'parameters.memory', MIN_BLOCKS_PER_LANE * parallelism);
   validateUint32(passes, 'parameters.passes', 1);
-  const params = { lanes: parallelism, iter: passes, secret: optional('secret'), ad: optional('associatedData') };
+  const params = {
+    lanes: parallelism,
+    iter: passes,
+    secret: optional('secret'),
+    ad: optional('associatedData'),
+  };
   return [algorithm, message, nonce, memory, tagLength, params];
 }
 

@@ -81,13 +81,17 @@ const shared = {
     const state = slot.of(this);
     if (!ArrayBuffer.isView(data)) validateChunk(data, inputEncoding);
     const output = state.handle.update(data, inputEncoding);
-    return outputEncoding && outputEncoding !== 'buffer' ? decoderOf(state, outputEncoding).write(output) : output;
+    return outputEncoding && outputEncoding !== 'buffer'
+      ? decoderOf(state, outputEncoding).write(output)
+      : output;
   },
 
   final(outputEncoding) {
     const state = slot.of(this);
     const output = state.handle.finish();
-    return outputEncoding && outputEncoding !== 'buffer' ? decoderOf(state, outputEncoding).end(output) : output;
+    return outputEncoding && outputEncoding !== 'buffer'
+      ? decoderOf(state, outputEncoding).end(output)
+      : output;
   },
 
   setAutoPadding(autoPadding) {

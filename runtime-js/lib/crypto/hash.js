@@ -10,6 +10,9 @@ import { inheritTransformLazily } from './lazy-stream.js';
 /** Holds `{ digest, algorithm, length, options, result, isSpent }`. */
 const slot = createSlot('Hash');
 
+/** These need `--openssl-legacy-provider`. */
+const LEGACY_HASHES = /^(md4|mdc2|whirlpool)$/i;
+
 /** The length of the output, or undefined if the algorithm cannot give the one that was asked for. */
 function lengthOf([size, isExtendable], requested, name) {
   if (requested === undefined) {
@@ -30,6 +33,13 @@ function setUp(stream, digest, algorithm, length, options) {
 function hashLength(algorithm, options) {
   validateString(algorithm, 'algorithm');
   const traits = describeHash(algorithm);
+  // Bundlers try MD4, and fall back on this code.
+  if (!traits && LEGACY_HASHES.test(algorithm))
+    throw codedError(
+      Error,
+      'ERR_OSSL_EVP_UNSUPPORTED',
+      'error:0308010C:digital envelope routines::unsupported',
+    );
   if (!traits) throw new Error('Digest method not supported');
   const length = lengthOf(traits, options?.outputLength, 'options.outputLength');
   if (length !== undefined) return length;

@@ -54,11 +54,47 @@ defineLazyExports(crypto, 'crypto/keys/generate.js', [
   'generateKeyPairSync',
 ]);
 defineLazyExports(crypto, 'crypto/x509.js', ['X509Certificate']);
-defineLazyExports(crypto, 'crypto/ciphers.js', ['Cipheriv', 'Decipheriv', 'createCipheriv', 'createDecipheriv', 'getCiphers', 'getCipherInfo']);
-defineLazyExports(crypto, 'crypto/signatures.js', ['Sign', 'Verify', 'createSign', 'createVerify', 'sign', 'verify']);
-defineLazyExports(crypto, 'crypto/public-key-ciphers.js', ['publicEncrypt', 'privateDecrypt', 'privateEncrypt', 'publicDecrypt', 'encapsulate', 'decapsulate']);
-defineLazyExports(crypto, 'crypto/key-exchange.js', ['DiffieHellman', 'DiffieHellmanGroup', 'ECDH', 'createDiffieHellman', 'createDiffieHellmanGroup', 'createECDH', 'diffieHellman', 'getCurves', 'getDiffieHellman']);
-defineLazyExports(crypto, 'crypto/primes.js', ['checkPrime', 'checkPrimeSync', 'generatePrime', 'generatePrimeSync']);
+defineLazyExports(crypto, 'crypto/ciphers.js', [
+  'Cipheriv',
+  'Decipheriv',
+  'createCipheriv',
+  'createDecipheriv',
+  'getCiphers',
+  'getCipherInfo',
+]);
+defineLazyExports(crypto, 'crypto/signatures.js', [
+  'Sign',
+  'Verify',
+  'createSign',
+  'createVerify',
+  'sign',
+  'verify',
+]);
+defineLazyExports(crypto, 'crypto/public-key-ciphers.js', [
+  'publicEncrypt',
+  'privateDecrypt',
+  'privateEncrypt',
+  'publicDecrypt',
+  'encapsulate',
+  'decapsulate',
+]);
+defineLazyExports(crypto, 'crypto/key-exchange.js', [
+  'DiffieHellman',
+  'DiffieHellmanGroup',
+  'ECDH',
+  'createDiffieHellman',
+  'createDiffieHellmanGroup',
+  'createECDH',
+  'diffieHellman',
+  'getCurves',
+  'getDiffieHellman',
+]);
+defineLazyExports(crypto, 'crypto/primes.js', [
+  'checkPrime',
+  'checkPrimeSync',
+  'generatePrime',
+  'generatePrimeSync',
+]);
 defineLazyExports(crypto, 'crypto/argon2.js', ['argon2', 'argon2Sync']);
 defineLazyExports(crypto, 'crypto/spkac.js', ['Certificate']);
 defineLazyExports(crypto, 'crypto/settings.js', ['getFips', 'setFips', 'setEngine', 'secureHeapUsed']);

@@ -42,7 +42,8 @@ function setUpField(exchange, prime, generator) {
 }
 
 export function DiffieHellman(sizeOrKey, keyEncoding, generator, generatorEncoding) {
-  if (!(this instanceof DiffieHellman)) return new DiffieHellman(sizeOrKey, keyEncoding, generator, generatorEncoding);
+  if (!(this instanceof DiffieHellman))
+    return new DiffieHellman(sizeOrKey, keyEncoding, generator, generatorEncoding);
   validateNumberLike(sizeOrKey, 'sizeOrKey');
   if (keyEncoding && keyEncoding !== 'buffer' && !Buffer.isEncoding(keyEncoding))
     [keyEncoding, generator, generatorEncoding] = [undefined, keyEncoding, generator];

@@ -35,7 +35,9 @@ export function generatePrime(size, options, callback) {
   if (typeof options === 'function') [options, callback] = [{}, options];
   validateFunction(callback, 'callback');
   const { job, toResult } = planPrime(size, options);
-  openssl.generatePrime(...job, (error, prime) => (error ? callback(error) : callback(undefined, toResult(prime))));
+  openssl.generatePrime(...job, (error, prime) =>
+    error ? callback(error) : callback(undefined, toResult(prime)),
+  );
 }
 
 export function generatePrimeSync(size, options = {}) {
@@ -61,4 +63,5 @@ export function checkPrime(candidate, options = {}, callback = undefined) {
   openssl.checkPrime(bytes, (error, isPrime) => (error ? callback(error) : callback(undefined, isPrime)));
 }
 
-export const checkPrimeSync = (candidate, options = {}) => openssl.checkPrimeSync(readCandidate(candidate, options));
+export const checkPrimeSync = (candidate, options = {}) =>
+  openssl.checkPrimeSync(readCandidate(candidate, options));

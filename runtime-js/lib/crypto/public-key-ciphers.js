@@ -45,7 +45,8 @@ export const publicDecrypt = (key, buffer) => rsaCipher(false, false, key, buffe
 const named = ([sharedKey, ciphertext]) => ({ sharedKey, ciphertext });
 
 /** Node's jobs give no reason. */
-const derivationFailed = (cause) => codedError(Error, 'ERR_CRYPTO_OPERATION_FAILED', 'Deriving bits failed', { cause });
+const derivationFailed = (cause) =>
+  codedError(Error, 'ERR_CRYPTO_OPERATION_FAILED', 'Deriving bits failed', { cause });
 
 export function encapsulate(key, callback) {
   if (callback === undefined) return named(openssl.encapsulateSync(publicHandleOf(key)));
@@ -59,5 +60,7 @@ export function decapsulate(key, ciphertext, callback) {
   if (callback !== undefined) validateFunction(callback, 'callback');
   const job = [privateHandleOf(key), bytesOf(ciphertext, 'ciphertext')];
   if (callback === undefined) return openssl.decapsulateSync(...job);
-  openssl.decapsulate(...job, (error, secret) => (error ? callback(derivationFailed(error)) : callback(null, secret)));
+  openssl.decapsulate(...job, (error, secret) =>
+    error ? callback(derivationFailed(error)) : callback(null, secret),
+  );
 }

@@ -19,7 +19,8 @@ const MAX_CONTEXT = 255;
 /** These sign the message itself, so they cannot take it in pieces. */
 const SIGNS_WHOLE_MESSAGES = /^(ED|ML-DSA|SLH-DSA)/;
 
-const invalidDigest = (detail = '') => codedError(TypeError, 'ERR_CRYPTO_INVALID_DIGEST', `Invalid digest${detail}`);
+const invalidDigest = (detail = '') =>
+  codedError(TypeError, 'ERR_CRYPTO_INVALID_DIGEST', `Invalid digest${detail}`);
 
 const keyRequired = () => codedError(Error, 'ERR_CRYPTO_SIGN_KEY_REQUIRED', 'No key provided to sign');
 
@@ -34,7 +35,8 @@ const NO_OPTIONS = {};
 function readOptions(key) {
   if (typeof key !== 'object' || key === null) return NO_OPTIONS;
   const { padding, saltLength, dsaEncoding = 'der', context } = key;
-  if (dsaEncoding !== 'der' && dsaEncoding !== 'ieee-p1363') throw invalidArgValue('options.dsaEncoding', dsaEncoding);
+  if (dsaEncoding !== 'der' && dsaEncoding !== 'ieee-p1363')
+    throw invalidArgValue('options.dsaEncoding', dsaEncoding);
   if (context !== undefined && !ArrayBuffer.isView(context))
     throw invalidArgType('options.context', ['Buffer', 'TypedArray', 'DataView'], context);
   if (context?.byteLength > MAX_CONTEXT)
@@ -49,7 +51,8 @@ function readOptions(key) {
 
 /** The options that apply to this kind of key, under OpenSSL's names. */
 function paramsOf(algorithm, { padding, saltLength, context }) {
-  if (context) return { instance: algorithm === 'ED25519' ? 'Ed25519ctx' : undefined, 'context-string': context };
+  if (context)
+    return { instance: algorithm === 'ED25519' ? 'Ed25519ctx' : undefined, 'context-string': context };
   if (algorithm !== 'RSA' && algorithm !== 'RSA-PSS') return undefined;
   // When verifying, the longest salt stands for any salt.
   if (padding === PSS_PADDING) return { 'pad-mode': padding, saltlen: saltLength ?? LONGEST_SALT };
@@ -83,7 +86,13 @@ export function sign(algorithm, data, key, callback) {
   if (!key) throw keyRequired();
   const options = readOptions(key);
   const handle = privateHandleOf(key);
-  const job = [handle, hashNamed(algorithm), message, paramsOf(handle.algorithm, options), widthOf(handle, options)];
+  const job = [
+    handle,
+    hashNamed(algorithm),
+    message,
+    paramsOf(handle.algorithm, options),
+    widthOf(handle, options),
+  ];
   return callback ? openssl.sign(...job, callback) : openssl.signSync(...job);
 }
 
@@ -93,7 +102,14 @@ export function verify(algorithm, data, key, signature, callback) {
   const options = readOptions(key);
   validateBuffer(signature, 'signature');
   const handle = publicHandleOf(key);
-  const job = [handle, hashNamed(algorithm), message, paramsOf(handle.algorithm, options), widthOf(handle, options), signature];
+  const job = [
+    handle,
+    hashNamed(algorithm),
+    message,
+    paramsOf(handle.algorithm, options),
+    widthOf(handle, options),
+    signature,
+  ];
   return callback ? openssl.verify(...job, callback) : openssl.verifySync(...job);
 }
 

@@ -16,7 +16,8 @@ const slot = createSlot('X509Certificate');
 
 const handleOf = (certificate) => slot.of(certificate).handle;
 
-const SHOWN = `subject subjectAltName issuer infoAccess validFrom validTo validFromDate validToDate fingerprint
+const SHOWN =
+  `subject subjectAltName issuer infoAccess validFrom validTo validFromDate validToDate fingerprint
   fingerprint256 fingerprint512 keyUsage serialNumber signatureAlgorithm signatureAlgorithmOid`.split(/\s+/);
 
 /** OpenSSL's flag for each value of `subject`. */
@@ -52,7 +53,10 @@ function keyHandleOf(key, type) {
 
 const upperHex = (bytes) => bytes.toString('hex').toUpperCase();
 
-const fingerprintOf = (der, hash) => upperHex(digestSync(hash, undefined, der)).match(/../g).join(':');
+const fingerprintOf = (der, hash) =>
+  upperHex(digestSync(hash, undefined, der))
+    .match(/../g)
+    .join(':');
 
 /** A field that is repeated becomes an array. */
 function nameObject(fields) {
@@ -125,7 +129,8 @@ function describe(handle) {
 
 export class X509Certificate {
   constructor(buffer) {
-    if (typeof buffer !== 'string' && !ArrayBuffer.isView(buffer)) throw invalidArgType('buffer', DATA_TYPES, buffer);
+    if (typeof buffer !== 'string' && !ArrayBuffer.isView(buffer))
+      throw invalidArgType('buffer', DATA_TYPES, buffer);
     slot.attach(this, { handle: new openssl.Certificate(buffer), issuer: undefined });
   }
 

@@ -1,7 +1,15 @@
 // What this build is. Packages read `versions` to learn what exists, so it names the levels of Node
 // and of its libraries whose behaviour Coil follows, though of those it contains only OpenSSL.
 import { runtimeOptions } from 'native:options';
-import { coilVersion, hasInspector, hasIntl, hasTls, hasTypeScript, opensslVersion, process } from 'native:process';
+import {
+  coilVersion,
+  hasInspector,
+  hasIntl,
+  hasTls,
+  hasTypeScript,
+  opensslVersion,
+  process,
+} from 'native:process';
 
 export const versions = {
   node: process.version.slice(1),

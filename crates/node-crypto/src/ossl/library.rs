@@ -56,9 +56,3 @@ pub(super) fn secure_heap() -> (u64, usize, u64) {
         None => (0, 0, SMALLEST_SECURE_BLOCK),
     }
 }
-
-/// Whether only FIPS algorithms are used, which OpenSSL's own configuration can ask for.
-pub(super) fn is_fips() -> bool {
-    // SAFETY: null is the default library context.
-    unsafe { ffi::EVP_default_properties_is_fips_enabled(std::ptr::null_mut()) == 1 }
-}

@@ -32,7 +32,6 @@ pub use library::prepare_openssl;
 pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     prepare_openssl(exports.context)?;
     exports.function("secureHeap", [], library::secure_heap);
-    exports.function("isFips", [], library::is_fips);
     exports.function("cipherNames", [], cipher_kind::names);
     exports.function("cipherNameOf", ["nid"], cipher_kind::name_of_nid);
     exports.function("describeCipher", ["name"], cipher_kind::describe);

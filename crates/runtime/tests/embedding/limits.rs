@@ -67,6 +67,7 @@ fn one_huge_allocation_is_refused() {
         "1n << 2n ** 29n",
         "structuredClone(Array(500).fill('x'.repeat(1e6)))",
         "require('crypto').randomBytes(2 ** 29)",
+        "require('crypto').hash('shake128', '', { outputLength: 2 ** 29 })",
         "require('fs/promises').readFile('/dev/zero').catch(() => {})",
     ];
     for script in scripts {

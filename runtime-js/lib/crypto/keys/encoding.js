@@ -12,7 +12,11 @@ export const STRUCTURES = { public: ['pkcs1', 'spki'], private: ['pkcs1', 'pkcs8
 const OWNERS = { pkcs1: 'rsa', sec1: 'ec' };
 
 const incompatible = (encoding, problem) =>
-  codedError(Error, 'ERR_CRYPTO_INCOMPATIBLE_KEY_OPTIONS', `The selected key encoding ${encoding} ${problem}.`);
+  codedError(
+    Error,
+    'ERR_CRYPTO_INCOMPATIBLE_KEY_OPTIONS',
+    `The selected key encoding ${encoding} ${problem}.`,
+  );
 
 export const isPassphrase = (value) => typeof value === 'string' || isBytes(value);
 
@@ -55,6 +59,8 @@ export function encodeKey(handle, { format, type, isPrivate, cipher, passphrase 
   if (format === 'jwk') return toJwk(handle, isPrivate);
   if (format.startsWith('raw')) return toRaw(handle, format, type === 'compressed');
   const isPem = format === 'pem';
-  const bytes = isPrivate ? handle.encodePrivate(type, isPem, cipher, passphrase) : handle.encodePublic(type, isPem);
+  const bytes = isPrivate
+    ? handle.encodePrivate(type, isPem, cipher, passphrase)
+    : handle.encodePublic(type, isPem);
   return isPem ? bytes.toString('latin1') : bytes;
 }

@@ -36,7 +36,8 @@ export function generateKey(type, options, callback) {
   );
 }
 
-export const generateKeySync = (type, options) => keyObjectOf('secret', generateSecretSync(keySize(type, options)));
+export const generateKeySync = (type, options) =>
+  keyObjectOf('secret', generateSecretSync(keySize(type, options)));
 
 function largeNumber(value) {
   const bigEndian = Buffer.alloc(4);
@@ -116,7 +117,9 @@ function dhJob(options) {
     throw codedError(TypeError, 'ERR_MISSING_OPTION', message);
   }
   if (isGiven(generator)) validateInt32(generator, 'options.generator', 0);
-  return isGiven(prime) ? inDomain(prime) : ['DH', { pbits: primeLength, 'safeprime-generator': generator ?? 2 }, 'new'];
+  return isGiven(prime)
+    ? inDomain(prime)
+    : ['DH', { pbits: primeLength, 'safeprime-generator': generator ?? 2 }, 'new'];
 }
 
 /** The arguments of the native job, for the types that have options. */

@@ -20,7 +20,9 @@ const TO_CREATE_PUBLIC = { isPrivate: false, takes: ['private'] };
 
 function fromKeyObject(key, { type, handle }, { takes }) {
   if (takes.includes(type)) return handle;
-  throw takes.length === 0 ? invalidArgType('key', ENCODED_TYPES, key) : wrongKeyType(type, takes.join(' or '));
+  throw takes.length === 0
+    ? invalidArgType('key', ENCODED_TYPES, key)
+    : wrongKeyType(type, takes.join(' or '));
 }
 
 function fromRawOptions({ key, format, asymmetricKeyType: type, namedCurve }) {
@@ -47,7 +49,8 @@ function fromEncoded({ key, format = 'pem', type, encoding, passphrase }, isPriv
   if (format !== 'pem' && format !== 'der') throw invalidArgValue('options.format', format);
   const isTypeValid = (isPrivate ? STRUCTURES.private : ALL_STRUCTURES).includes(type);
   if (!isTypeValid && (format === 'der' || type !== undefined)) throw invalidArgValue('options.type', type);
-  if (passphrase !== undefined && !isPassphrase(passphrase)) throw invalidArgValue('options.passphrase', passphrase);
+  if (passphrase !== undefined && !isPassphrase(passphrase))
+    throw invalidArgValue('options.passphrase', passphrase);
   return openssl.decodeKey(
     bytesOf(key, 'key', encoding),
     format === 'der' ? type : undefined,
@@ -60,7 +63,8 @@ function readKey(input, use) {
   const { isPrivate } = use;
   const state = keyStateOf(input);
   if (state) return fromKeyObject(input, state, use);
-  if (typeof input === 'string' || isBytes(input)) return openssl.decodeKey(input, undefined, undefined, isPrivate);
+  if (typeof input === 'string' || isBytes(input))
+    return openssl.decodeKey(input, undefined, undefined, isPrivate);
   if (typeof input !== 'object' || input === null)
     throw invalidArgType('key', use.takes.length === 0 ? ENCODED_TYPES : KEY_TYPES, input);
   const { key, format } = input;

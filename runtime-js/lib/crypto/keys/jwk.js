@@ -36,7 +36,8 @@ function rsaToJwk(handle, isPrivate) {
 function ecToJwk(handle, isPrivate) {
   const curve = handle.text('group');
   const crv = Object.keys(CURVES).find((name) => CURVES[name] === curve);
-  if (!crv) throw codedError(Error, 'ERR_CRYPTO_JWK_UNSUPPORTED_CURVE', `Unsupported JWK EC curve: ${curve}.`);
+  if (!crv)
+    throw codedError(Error, 'ERR_CRYPTO_JWK_UNSUPPORTED_CURVE', `Unsupported JWK EC curve: ${curve}.`);
   const point = toRaw(handle, 'raw-public');
   const middle = (point.length + 1) / 2;
   const jwk = { kty: 'EC', x: toText(point.subarray(1, middle)), y: toText(point.subarray(middle)), crv };

@@ -9,7 +9,8 @@ import { defineTag } from '../../internal/web-idl/interface.js';
 import { bytesOf, cryptoKeySlot, keySlot } from '../arguments.js';
 
 const CLASSIC_TYPES = ['rsa', 'rsa-pss', 'dsa', 'dh', 'ec', 'ed25519', 'ed448', 'x25519', 'x448'];
-const POST_QUANTUM_TYPES = /^(ml-dsa-(44|65|87)|ml-kem-(512|768|1024)|slh-dsa-(sha2|shake)-(128|192|256)[fs])$/;
+const POST_QUANTUM_TYPES =
+  /^(ml-dsa-(44|65|87)|ml-kem-(512|768|1024)|slh-dsa-(sha2|shake)-(128|192|256)[fs])$/;
 
 export const isAsymmetricType = (type) => CLASSIC_TYPES.includes(type) || POST_QUANTUM_TYPES.test(type);
 
@@ -38,7 +39,9 @@ export class KeyObject {
     if (!keySlot.has(other)) throw invalidArgType('otherKeyObject', 'KeyObject', other);
     const [mine, theirs] = [keySlot.of(this), keySlot.of(other)];
     if (mine.type !== theirs.type) return false;
-    return mine.type === 'secret' ? constantTimeEqual(mine.handle, theirs.handle) : mine.handle.equals(theirs.handle);
+    return mine.type === 'secret'
+      ? constantTimeEqual(mine.handle, theirs.handle)
+      : mine.handle.equals(theirs.handle);
   }
 
   toCryptoKey(algorithm, extractable, usages) {
@@ -136,4 +139,5 @@ const CLASSES = { secret: SecretKeyObject, public: PublicKeyObject, private: Pri
 export const keyObjectOf = (type, handle) =>
   keySlot.attach(Object.create(CLASSES[type].prototype), { type, handle });
 
-export const createSecretKey = (key, encoding) => keyObjectOf('secret', new Secret(bytesOf(key, 'key', encoding)));
+export const createSecretKey = (key, encoding) =>
+  keyObjectOf('secret', new Secret(bytesOf(key, 'key', encoding)));

@@ -20,13 +20,23 @@ export function hasRawFormat(type, format) {
 export const incompatibleFormat = (message = 'The selected key encoding is incompatible with the key type') =>
   codedError(Error, 'ERR_CRYPTO_INCOMPATIBLE_KEY_OPTIONS', message);
 
+/** The point at infinity is written as one byte, and is nobody's key. */
+function finite(point) {
+  if (point?.byteLength > 1) return point;
+  throw codedError(
+    Error,
+    'ERR_OSSL_EC_POINT_AT_INFINITY',
+    'error:0800006A:elliptic curve routines::point at infinity',
+  );
+}
+
 export function toRaw(handle, format, isCompressed = false) {
   const type = asymmetricTypeOf(handle);
   if (!hasRawFormat(type, format)) throw incompatibleFormat();
   if (type === 'ec') {
     const curve = handle.text('group') ?? '';
     if (format === 'raw-private') return handle.number('priv', openssl.describeCurve(curve)[3]);
-    return openssl.convertPoint(curve, handle.bytes('pub'), isCompressed ? COMPRESSED : UNCOMPRESSED);
+    return openssl.convertPoint(curve, finite(handle.bytes('pub')), isCompressed ? COMPRESSED : UNCOMPRESSED);
   }
   const bytes = handle.bytes(PARTS[format]);
   if (bytes) return bytes;
@@ -40,6 +50,10 @@ export function fromRaw(type, format, bytes, curve = undefined) {
   if (bytes.byteLength === 0) throw codedError(Error, 'ERR_CRYPTO_OPERATION_FAILED', 'The key is empty');
   if (type !== 'ec') return new openssl.Key(type, { [PARTS[format]]: bytes }, isPrivate);
   const [group] = openssl.describeCurve(curve);
-  if (!isPrivate) return new openssl.Key('EC', { group, pub: bytes }, false);
-  return new openssl.Key('EC', { group, pub: openssl.publicPoint(group, bytes), priv: { bigEndian: bytes } }, true);
+  if (!isPrivate) return new openssl.Key('EC', { group, pub: finite(bytes) }, false);
+  return new openssl.Key(
+    'EC',
+    { group, pub: openssl.publicPoint(group, bytes), priv: { bigEndian: bytes } },
+    true,
+  );
 }

@@ -33,7 +33,10 @@ const warned = new Set();
 export function warnExperimental(subject) {
   if (warned.has(subject)) return;
   warned.add(subject);
-  process.emitWarning(`${subject} is an experimental feature and might change at any time`, 'ExperimentalWarning');
+  process.emitWarning(
+    `${subject} is an experimental feature and might change at any time`,
+    'ExperimentalWarning',
+  );
 }
 
 function search(capitals) {

@@ -5,9 +5,11 @@ import { kindOf } from 'native:util';
 import { codedError } from '../../internal/errors.js';
 import { cryptoKeySlot } from '../arguments.js';
 
-const refusal = (place, problem, code = 'ERR_INVALID_ARG_TYPE') => codedError(TypeError, code, `${place} ${problem}.`);
+const refusal = (place, problem, code = 'ERR_INVALID_ARG_TYPE') =>
+  codedError(TypeError, code, `${place} ${problem}.`);
 
-export const isObject = (value) => (typeof value === 'object' && value !== null) || typeof value === 'function';
+export const isObject = (value) =>
+  (typeof value === 'object' && value !== null) || typeof value === 'function';
 
 export function string(value, place) {
   if (typeof value === 'symbol') throw refusal(place, 'is a Symbol and cannot be converted to a string');
@@ -33,7 +35,8 @@ export const unsignedShort = upTo(2 ** 16 - 1);
 export const unsignedLong = upTo(2 ** 32 - 1);
 
 /** The length of derived bits, which wraps. */
-export const bitLength = (value, place) => (value === null || value === undefined ? null : integer(value, place) >>> 0);
+export const bitLength = (value, place) =>
+  value === null || value === undefined ? null : integer(value, place) >>> 0;
 
 /** A `Uint8Array` over the same memory. A detached buffer is empty. */
 export function bufferSource(value, place) {
@@ -91,21 +94,35 @@ export function dictionary(name, members, validate) {
       suffix: `: '${key}' of '${name}'`,
     }));
   return (value, place) => {
-    if (value !== undefined && value !== null && !isObject(value)) throw refusal(place, 'can not be converted to a dictionary');
+    if (value !== undefined && value !== null && !isObject(value))
+      throw refusal(place, 'can not be converted to a dictionary');
     const result = {};
     for (let index = 0; index < fields.length; index++) {
       const { key, convert, isRequired, suffix } = fields[index];
       const member = value?.[key];
       if (member !== undefined) result[key] = convert(member, place + suffix);
       else if (isRequired)
-        throw refusal(place, `can not be converted to '${name}' because '${key}' is required in '${name}'`, 'ERR_MISSING_OPTION');
+        throw refusal(
+          place,
+          `can not be converted to '${name}' because '${key}' is required in '${name}'`,
+          'ERR_MISSING_OPTION',
+        );
     }
     validate?.(result);
     return result;
   };
 }
 
-export const keyFormat = enumeration('KeyFormat', ['raw', 'raw-public', 'raw-seed', 'raw-secret', 'raw-private', 'pkcs8', 'spki', 'jwk']);
+export const keyFormat = enumeration('KeyFormat', [
+  'raw',
+  'raw-public',
+  'raw-seed',
+  'raw-secret',
+  'raw-private',
+  'pkcs8',
+  'spki',
+  'jwk',
+]);
 
 /** In the order in which a key lists them. */
 export const USAGES = `encrypt decrypt sign verify deriveKey deriveBits wrapKey unwrapKey

@@ -36,12 +36,14 @@ const allowedUsages = ({ secret, pair }, type) => (type === 'secret' ? secret.us
 
 function checkUsages(algorithm, usages, allowed) {
   if (usages.every((usage) => allowed.includes(usage))) return;
-  const noun = algorithm.secret?.noun ?? `${/^(E|RSA|X|Ar)/.test(algorithm.name) ? 'an' : 'a'} ${algorithm.name}`;
+  const noun =
+    algorithm.secret?.noun ?? `${/^(E|RSA|X|Ar)/.test(algorithm.name) ? 'an' : 'a'} ${algorithm.name}`;
   throw syntaxError(`Unsupported key usage for ${noun} key`);
 }
 
 function generatedKey(type, handle, describe, extractable, usages) {
-  if (type !== 'public' && usages.length === 0) throw syntaxError('Usages cannot be empty when creating a key.');
+  if (type !== 'public' && usages.length === 0)
+    throw syntaxError('Usages cannot be empty when creating a key.');
   const keyObject = keyObjectOf(type, handle);
   return createCryptoKey({ keyObject, algorithm: describe(keyObject), extractable, usages });
 }
@@ -55,10 +57,18 @@ export async function generateKey(params, extractable, usages) {
     const handle = await generateSecretPromise(bits / 8).catch(operationFailed);
     return generatedKey('secret', handle, () => secret.describe(params, bits), extractable, usages);
   }
-  const handle = await openssl().generateKeyPairPromise(...pair.job(params)).catch(operationFailed);
+  const handle = await openssl()
+    .generateKeyPairPromise(...pair.job(params))
+    .catch(operationFailed);
   const half = (type, isExtractable) => {
     const own = usages.filter((usage) => pair.usages[type].includes(usage));
-    return generatedKey(type, handle, (keyObject) => pair.describe(params, keyObject, handle), isExtractable, own);
+    return generatedKey(
+      type,
+      handle,
+      (keyObject) => pair.describe(params, keyObject, handle),
+      isExtractable,
+      own,
+    );
   };
   return { publicKey: half('public', true), privateKey: half('private', extractable) };
 }
@@ -76,8 +86,11 @@ export function fromKeyObject(keyObject, params, extractable, usages) {
   const { type, handle } = keySlot.of(keyObject);
   if ((type === 'secret') !== Boolean(secret)) throw notSupported('Unrecognized algorithm name');
   checkImport(params.algorithm, type, extractable, usages);
-  const algorithm = secret ? secret.describe(params, handle.byteLength * 8) : pair.describe(params, keyObject, handle);
-  if (type !== 'public' && usages.length === 0) throw syntaxError(`Usages cannot be empty when importing a ${type} key.`);
+  const algorithm = secret
+    ? secret.describe(params, handle.byteLength * 8)
+    : pair.describe(params, keyObject, handle);
+  if (type !== 'public' && usages.length === 0)
+    throw syntaxError(`Usages cannot be empty when importing a ${type} key.`);
   return createCryptoKey({ keyObject, algorithm, extractable, usages });
 }
 
@@ -92,7 +105,8 @@ function orInvalid(read) {
 /** What every JSON Web Key must agree on with the call. */
 function checkJwkUse(jwk, algorithm, extractable, usages) {
   const use = algorithm.sign ? 'sig' : 'enc';
-  if (usages.length > 0 && jwk.use !== undefined && jwk.use !== use) throw dataError('Invalid JWK "use" Parameter');
+  if (usages.length > 0 && jwk.use !== undefined && jwk.use !== use)
+    throw dataError('Invalid JWK "use" Parameter');
   if (jwk.key_ops !== undefined) {
     const known = jwk.key_ops.filter((operation) => USAGES.includes(operation));
     if (new Set(known).size !== known.length) throw dataError('Duplicate key operation');
@@ -134,7 +148,11 @@ function readAsymmetricJwk(jwk, params, extractable, usages) {
   const handle = orInvalid(() => fromJwk(jwk, type === 'private'));
   // These private keys were made from their secret alone, so the public part that was given is still unchecked.
   const member = { OKP: 'x', AKP: 'pub' }[jwk.kty];
-  if (member && type === 'private' && Buffer.from(jwk[member], 'base64url').toString('base64url') !== toJwk(handle, false)[member])
+  if (
+    member &&
+    type === 'private' &&
+    Buffer.from(jwk[member], 'base64url').toString('base64url') !== toJwk(handle, false)[member]
+  )
     throw dataError('Invalid keyData');
   return keyObjectOf(type, handle);
 }
@@ -148,7 +166,10 @@ function readAsymmetric(given, data, params, extractable, usages) {
   if (!isDer && !pair.rawFormats?.includes(format)) throw unableToImport(algorithm.name, given);
   const type = TYPE_OF_FORMAT[format];
   checkImport(algorithm, type, extractable, usages);
-  const read = () => (isDer ? openssl().decodeKey(data, format, undefined, type === 'private') : pair.fromRaw(params, format, data));
+  const read = () =>
+    isDer
+      ? openssl().decodeKey(data, format, undefined, type === 'private')
+      : pair.fromRaw(params, format, data);
   return keyObjectOf(type, orInvalid(read));
 }
 
@@ -162,7 +183,9 @@ export function importKey(format, data, params, extractable, usages) {
 function exportJwk({ type, handle, algorithm, extractable, usages }, { jwkAlg }) {
   const alg = jwkAlg(algorithm);
   const material =
-    type === 'secret' ? { kty: 'oct', k: handle.reveal().toString('base64url') } : jwkCodec().toJwk(handle, type === 'private');
+    type === 'secret'
+      ? { kty: 'oct', k: handle.reveal().toString('base64url') }
+      : jwkCodec().toJwk(handle, type === 'private');
   return { key_ops: [...usages], ext: extractable, ...(alg && { alg }), ...material };
 }
 
@@ -170,12 +193,17 @@ function exportJwk({ type, handle, algorithm, extractable, usages }, { jwkAlg })
 function encode(given, key, { secret, pair }) {
   const { type, handle } = key;
   if (given === 'jwk') return secret || pair.kty ? exportJwk(key, secret ?? pair) : undefined;
-  if (secret) return given === 'raw-secret' || (given === 'raw' && secret.hasPlainRaw) ? handle.reveal().buffer : undefined;
+  if (secret)
+    return given === 'raw-secret' || (given === 'raw' && secret.hasPlainRaw)
+      ? handle.reveal().buffer
+      : undefined;
   const format = given === 'raw' && pair.hasPlainRaw ? 'raw-public' : given;
   if (TYPE_OF_FORMAT[format] !== type) return undefined;
   if (format === 'spki') return (pair.toSpki?.(handle) ?? handle.encodePublic('spki', false)).buffer;
   if (format === 'pkcs8') return (pair.toPkcs8?.(handle) ?? handle.encodePrivate('pkcs8', false)).buffer;
-  return pair.rawFormats?.includes(format) ? load('crypto/keys/raw.js').toRaw(handle, format).buffer : undefined;
+  return pair.rawFormats?.includes(format)
+    ? load('crypto/keys/raw.js').toRaw(handle, format).buffer
+    : undefined;
 }
 
 /** An `ArrayBuffer`, or a JSON Web Key. */
@@ -189,12 +217,14 @@ export function exportKey(format, key) {
   } catch (error) {
     operationFailed(error);
   }
-  if (exported === undefined) throw notSupported(`Unable to export ${algorithm.name} ${key.type} key using ${format} format`);
+  if (exported === undefined)
+    throw notSupported(`Unable to export ${algorithm.name} ${key.type} key using ${format} format`);
   return exported;
 }
 
 export function publicKeyOf({ type, handle, algorithm }, usages) {
-  if (type !== 'private') throw (type === 'secret' ? notSupported : invalidAccess)('key must be a private key');
+  if (type !== 'private')
+    throw (type === 'secret' ? notSupported : invalidAccess)('key must be a private key');
   checkImport(findAlgorithm(algorithm.name), 'public', true, usages);
   return createCryptoKey({ keyObject: keyObjectOf('public', handle), algorithm, extractable: true, usages });
 }

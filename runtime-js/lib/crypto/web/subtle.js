@@ -19,7 +19,11 @@ function signature(method, conversions, required = conversions.length) {
     if (receiver !== subtle) throw invalidThis('SubtleCrypto');
     if (given.length < required) {
       const needed = `${required} argument${required === 1 ? '' : 's'} required`;
-      throw codedError(TypeError, 'ERR_MISSING_ARGS', `${failure} ${needed}, but only ${given.length} present.`);
+      throw codedError(
+        TypeError,
+        'ERR_MISSING_ARGS',
+        `${failure} ${needed}, but only ${given.length} present.`,
+      );
     }
     const values = [];
     for (let index = 0; index < conversions.length; index++)
@@ -81,7 +85,8 @@ function derive(params, key, length, usage) {
 }
 
 /** An algorithm that only wraps keys does so with its `encrypt` and `decrypt`. */
-const normalizeWrapping = (given, operation, otherwise) => tryToNormalize(given, operation) ?? normalize(given, otherwise);
+const normalizeWrapping = (given, operation, otherwise) =>
+  tryToNormalize(given, operation) ?? normalize(given, otherwise);
 
 function serialized(jwk, { name }) {
   const text = Buffer.from(JSON.stringify(jwk));
@@ -119,7 +124,6 @@ export class SubtleCrypto {
   }
 
   static supports(operation, algorithm, lengthOrAlgorithm = null) {
-    if (this !== SubtleCrypto) throw invalidThis('SubtleCrypto constructor');
     warnExperimental('The supports Web Crypto API method');
     [operation, algorithm] = read.supports(subtle, arguments);
     return load('crypto/web/supports.js').supports(operation, algorithm, lengthOrAlgorithm);
@@ -197,8 +201,14 @@ export class SubtleCrypto {
   }
 
   async unwrapKey(format, wrapped, unwrappingKey, algorithm, keyType, extractable, usages) {
-    [format, wrapped, unwrappingKey, algorithm, keyType, extractable, usages] = read.unwrapKey(this, arguments);
-    const [params, keyParams] = [normalizeWrapping(algorithm, 'unwrapKey', 'decrypt'), normalize(keyType, 'importKey')];
+    [format, wrapped, unwrappingKey, algorithm, keyType, extractable, usages] = read.unwrapKey(
+      this,
+      arguments,
+    );
+    const [params, keyParams] = [
+      normalizeWrapping(algorithm, 'unwrapKey', 'decrypt'),
+      normalize(keyType, 'importKey'),
+    ];
     const data = await allow(params, unwrappingKey, 'unwrapKey').decrypt(params, unwrappingKey, wrapped);
     return importFresh(format, data, keyParams, extractable, usages);
   }

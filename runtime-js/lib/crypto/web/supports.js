@@ -23,7 +23,8 @@ function lengthOfKey(identifier, operation) {
   return params.algorithm.secret?.length(params);
 }
 
-const checkDerivation = (identifier, length) => check(identifier, 'deriveBits').algorithm.checkLength?.(length);
+const checkDerivation = (identifier, length) =>
+  check(identifier, 'deriveBits').algorithm.checkLength?.(length);
 
 function checkSharedKey(identifier) {
   const params = check(identifier, 'importKey');
@@ -44,7 +45,12 @@ const withSharedKey = (operation) => (identifier, other) => {
 
 const CHECKS = {
   __proto__: null,
-  ...Object.fromEntries(['encrypt', 'decrypt', 'sign', 'verify', 'digest', 'importKey', 'exportKey'].map((name) => [name, plain(name)])),
+  ...Object.fromEntries(
+    ['encrypt', 'decrypt', 'sign', 'verify', 'digest', 'importKey', 'exportKey'].map((name) => [
+      name,
+      plain(name),
+    ]),
+  ),
   generateKey: (identifier) => lengthOfKey(identifier, 'generateKey'),
   deriveBits: checkDerivation,
   deriveKey(identifier, other) {

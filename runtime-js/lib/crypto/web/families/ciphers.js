@@ -40,7 +40,9 @@ const AES_KEY_PARAMS = {
 
 function aes(mode, params, run) {
   const wrapsOnly = mode === 'KW';
-  const operations = wrapsOnly ? { wrapKey: params, unwrapKey: params } : { encrypt: params, decrypt: params };
+  const operations = wrapsOnly
+    ? { wrapKey: params, unwrapKey: params }
+    : { encrypt: params, decrypt: params };
   return {
     params: { ...AES_KEY_PARAMS, ...operations },
     secret: {
@@ -60,16 +62,23 @@ function aes(mode, params, run) {
 
 const cbcParams = dictionary('AesCbcParams', { iv: bufferSource }, ({ iv }) => requireBytes(iv, 'iv', BLOCK));
 
-const runCbc = (encrypts, { iv }, key, data) => resultOf(openssl.cipherPromise(cipherName(key, 'cbc'), encrypts, key.handle, iv, data));
+const runCbc = (encrypts, { iv }, key, data) =>
+  resultOf(openssl.cipherPromise(cipherName(key, 'cbc'), encrypts, key.handle, iv, data));
 
-const ctrParams = dictionary('AesCtrParams', { counter: bufferSource, length: octet }, ({ counter, length }) => {
-  requireBytes(counter, 'counter', BLOCK);
-  if (length === 0 || length > BLOCK * 8) throw operationError('AES-CTR algorithm.length must be between 1 and 128');
-});
+const ctrParams = dictionary(
+  'AesCtrParams',
+  { counter: bufferSource, length: octet },
+  ({ counter, length }) => {
+    requireBytes(counter, 'counter', BLOCK);
+    if (length === 0 || length > BLOCK * 8)
+      throw operationError('AES-CTR algorithm.length must be between 1 and 128');
+  },
+);
 
 /** Only the last `length` bits count, and wrap. OpenSSL's counter is the whole block, so it starts again there. */
 function runCtr(encrypts, { counter, length }, key, data) {
-  const run = (start, part) => openssl.cipherPromise(cipherName(key, 'ctr'), encrypts, key.handle, start, part);
+  const run = (start, part) =>
+    openssl.cipherPromise(cipherName(key, 'ctr'), encrypts, key.handle, start, part);
   const [block, period] = [BigInt(`0x${Buffer.from(counter).toString('hex')}`), 1n << BigInt(length)];
   const [needed, left] = [BigInt(Math.ceil(data.length / BLOCK)), period - (block % period)];
   if (needed <= left) return resultOf(run(counter, data));
@@ -84,13 +93,16 @@ function aeadParams(name, tagLengths, checkIv) {
   const members = { iv: bufferSource, tagLength: optional(octet), additionalData: optional(bufferSource) };
   return dictionary('AeadParams', members, ({ iv, tagLength = 128 }) => {
     checkIv?.(iv);
-    if (!tagLengths.includes(tagLength)) throw operationError(`${tagLength} is not a valid ${name} tag length`);
+    if (!tagLengths.includes(tagLength))
+      throw operationError(`${tagLength} is not a valid ${name} tag length`);
   });
 }
 
 function runAead(cipher, encrypts, { iv, additionalData, tagLength = 128 }, key, data) {
   if (!encrypts && data.length < tagLength / 8) throw operationError('The provided data is too small.');
-  return resultOf(openssl.cipherPromise(cipher, encrypts, key.handle, iv, data, additionalData, tagLength / 8));
+  return resultOf(
+    openssl.cipherPromise(cipher, encrypts, key.handle, iv, data, additionalData, tagLength / 8),
+  );
 }
 
 const gcmParams = aeadParams('AES-GCM', [32, 64, 96, 104, 112, 120, 128]);
@@ -107,7 +119,9 @@ const ocbParams = aeadParams('AES-OCB', [64, 96, 128], (iv) => {
 function runWrap(encrypts, _, key, data) {
   // OpenSSL takes no input for a success.
   if (data.length === 0) operationFailed(new Error('There is no key to wrap or unwrap'));
-  return resultOf(openssl.cipherPromise(`id-aes${key.algorithm.length}-wrap`, encrypts, key.handle, WRAPPING_IV, data));
+  return resultOf(
+    openssl.cipherPromise(`id-aes${key.algorithm.length}-wrap`, encrypts, key.handle, WRAPPING_IV, data),
+  );
 }
 
 const chaChaParams = aeadParams('ChaCha20-Poly1305', [128], (iv) => requireBytes(iv, 'iv', 12));
@@ -137,7 +151,9 @@ export default {
   'AES-CBC': aes('CBC', cbcParams, runCbc),
   'AES-CTR': aes('CTR', ctrParams, runCtr),
   'AES-GCM': aes('GCM', gcmParams, runGcm),
-  'AES-OCB': aes('OCB', ocbParams, (encrypts, params, key, data) => runAead(cipherName(key, 'ocb'), encrypts, params, key, data)),
+  'AES-OCB': aes('OCB', ocbParams, (encrypts, params, key, data) =>
+    runAead(cipherName(key, 'ocb'), encrypts, params, key, data),
+  ),
   'AES-KW': aes('KW', noParams, runWrap),
   'ChaCha20-Poly1305': chaCha,
 };

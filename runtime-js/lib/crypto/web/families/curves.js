@@ -47,7 +47,11 @@ const nistPair = (usages) => ({
   rawFormats: ['raw-public'],
   fromRaw: ({ namedCurve }, format, bytes) => fromRaw('ec', format, bytes, namedCurve),
   // A point that came compressed leaves whole.
-  toSpki: (handle) => fromRaw('ec', 'raw-public', toRaw(handle, 'raw-public'), handle.text('group')).encodePublic('spki', false),
+  toSpki: (handle) =>
+    fromRaw('ec', 'raw-public', toRaw(handle, 'raw-public'), handle.text('group')).encodePublic(
+      'spki',
+      false,
+    ),
 });
 
 const OCTET_KEY_PARAMS = { generateKey: noParams, importKey: noParams, exportKey: noParams };
@@ -70,10 +74,11 @@ const octetPair = (usages) => ({
   fromRaw: ({ name }, format, bytes) => fromRaw(name, format, bytes),
 });
 
-const agreementParams = (name) => dictionary('EcdhKeyDeriveParams', { public: cryptoKey }, ({ public: peer }) => {
-  if (peer.type !== 'public') throw invalidAccess('algorithm.public must be a public key');
-  if (peer.algorithm.name !== name) throw invalidAccess('key algorithm mismatch');
-});
+const agreementParams = (name) =>
+  dictionary('EcdhKeyDeriveParams', { public: cryptoKey }, ({ public: peer }) => {
+    if (peer.type !== 'public') throw invalidAccess('algorithm.public must be a public key');
+    if (peer.algorithm.name !== name) throw invalidAccess('key algorithm mismatch');
+  });
 
 function firstBits(secret, length) {
   if (length === null) return secret.buffer;
@@ -86,7 +91,9 @@ function firstBits(secret, length) {
 
 function deriveBits({ public: peer }, own, length) {
   if (peer.algorithm.namedCurve !== own.algorithm.namedCurve) throw invalidAccess('Named curve mismatch');
-  return openssl.diffieHellmanPromise(own.handle, peer.handle).then((secret) => firstBits(secret, length), operationFailed);
+  return openssl
+    .diffieHellmanPromise(own.handle, peer.handle)
+    .then((secret) => firstBits(secret, length), operationFailed);
 }
 
 const ecdsaParams = dictionary('EcdsaParams', { hash: hashIdentifier });
@@ -97,7 +104,11 @@ const edwards = (params) => ({
   ...messageSigner,
 });
 
-const montgomery = (name) => ({ params: { ...OCTET_KEY_PARAMS, deriveBits: agreementParams(name) }, pair: octetPair(AGREEING), deriveBits });
+const montgomery = (name) => ({
+  params: { ...OCTET_KEY_PARAMS, deriveBits: agreementParams(name) },
+  pair: octetPair(AGREEING),
+  deriveBits,
+});
 
 export default {
   ECDSA: {
@@ -105,7 +116,11 @@ export default {
     pair: nistPair(SIGNING),
     ...signer(({ hash }, { algorithm }) => ({ hash: hash.name, width: CURVES[algorithm.namedCurve].width })),
   },
-  ECDH: { params: { ...NIST_KEY_PARAMS, deriveBits: agreementParams('ECDH') }, pair: nistPair(AGREEING), deriveBits },
+  ECDH: {
+    params: { ...NIST_KEY_PARAMS, deriveBits: agreementParams('ECDH') },
+    pair: nistPair(AGREEING),
+    deriveBits,
+  },
   Ed25519: edwards(noParams),
   Ed448: edwards(contextParams),
   X25519: montgomery('X25519'),

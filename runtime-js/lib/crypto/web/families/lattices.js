@@ -46,13 +46,18 @@ const mlDsa = (arc) => ({
   ...messageSigner,
 });
 
-const ENCAPSULATING = { public: ['encapsulateKey', 'encapsulateBits'], private: ['decapsulateKey', 'decapsulateBits'] };
+const ENCAPSULATING = {
+  public: ['encapsulateKey', 'encapsulateBits'],
+  private: ['decapsulateKey', 'decapsulateBits'],
+};
 
 const mlKem = (arc) => ({
   params: { ...KEY_PARAMS, encapsulate: noParams, decapsulate: noParams },
   pair: latticePair(ENCAPSULATING, [4, arc]),
   encapsulate: ({ handle }) =>
-    openssl.encapsulatePromise(handle).then(([secret, sealed]) => ({ sharedKey: secret.buffer, ciphertext: sealed.buffer }), operationFailed),
+    openssl
+      .encapsulatePromise(handle)
+      .then(([secret, sealed]) => ({ sharedKey: secret.buffer, ciphertext: sealed.buffer }), operationFailed),
   decapsulate: ({ handle }, ciphertext) => resultOf(openssl.decapsulatePromise(handle, ciphertext)),
 });
 

@@ -25,12 +25,22 @@ function mac(prefix, members, signParams, secret, authenticate) {
   const importKey = keyParams(`${prefix}ImportParams`, members, dataError);
   const generateKey = keyParams(`${prefix}KeyGenParams`, members, operationError);
   return {
-    params: { generateKey, importKey, getKeyLength: importKey, exportKey: noParams, sign: signParams, verify: signParams },
+    params: {
+      generateKey,
+      importKey,
+      getKeyLength: importKey,
+      exportKey: noParams,
+      sign: signParams,
+      verify: signParams,
+    },
     secret: { usages: ['sign', 'verify'], ...secret },
     sign: (params, key, data) => resultOf(authenticate(params, key, data)),
     verify(params, key, data, signature) {
       const claimed = signature.slice();
-      return authenticate(params, key, data).then((actual) => constantTimeEqual(claimed, actual), operationFailed);
+      return authenticate(params, key, data).then(
+        (actual) => constantTimeEqual(claimed, actual),
+        operationFailed,
+      );
     },
   };
 }

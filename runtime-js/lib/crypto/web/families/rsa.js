@@ -20,17 +20,26 @@ const importKey = dictionary('RsaHashedImportParams', { hash: hashIdentifier });
 
 function describe({ name, hash, publicExponent }, keyObject, handle) {
   if (keyObject.asymmetricKeyType !== 'rsa') throw dataError('Invalid key type');
-  return { name, modulusLength: handle.bits, publicExponent: publicExponent ?? new Uint8Array(handle.number('e')), hash };
+  return {
+    name,
+    modulusLength: handle.bits,
+    publicExponent: publicExponent ?? new Uint8Array(handle.number('e')),
+    hash,
+  };
 }
 
 /** @param {(bits: string) => string} nameFor The `alg` for a hash of the SHA-1 or SHA-2 family. */
 function rsa(usages, nameFor, operations) {
-  const jwkAlg = ({ hash }) => (hash.name.startsWith('SHA-') ? nameFor(hash.name.slice('SHA-'.length)) : undefined);
+  const jwkAlg = ({ hash }) =>
+    hash.name.startsWith('SHA-') ? nameFor(hash.name.slice('SHA-'.length)) : undefined;
   return {
     params: { generateKey, importKey, exportKey: noParams, ...operations },
     pair: {
       usages,
-      job: ({ modulusLength, publicExponent }) => ['RSA', { bits: modulusLength, e: { bigEndian: publicExponent } }],
+      job: ({ modulusLength, publicExponent }) => [
+        'RSA',
+        { bits: modulusLength, e: { bigEndian: publicExponent } },
+      ],
       describe,
       kty: 'RSA',
       jwkAlg,
@@ -47,14 +56,21 @@ const oaepParams = dictionary('RsaOaepParams', { label: optional(bufferSource) }
 
 function planPss({ saltLength }, { algorithm: { hash, modulusLength } }) {
   const longest = Math.ceil((modulusLength - 1) / 8) - describeHash(hash.name)[0] - 2;
-  if (saltLength > longest) operationFailed(outOfRange('algorithm.saltLength', `>= 0 && <= ${longest}`, saltLength));
+  if (saltLength > longest)
+    operationFailed(outOfRange('algorithm.saltLength', `>= 0 && <= ${longest}`, saltLength));
   return { hash: hash.name, options: { 'pad-mode': 'pss', saltlen: saltLength } };
 }
 
-const oaep = (encrypts) => ({ label }, { handle, algorithm }, data) => {
-  const options = { 'pad-mode': 'oaep', digest: algorithm.hash.name, 'oaep-label': label?.length > 0 ? label : undefined };
-  return resultOf(openssl.rsaCipherPromise(handle, encrypts, !encrypts, data, options));
-};
+const oaep =
+  (encrypts) =>
+  ({ label }, { handle, algorithm }, data) => {
+    const options = {
+      'pad-mode': 'oaep',
+      digest: algorithm.hash.name,
+      'oaep-label': label?.length > 0 ? label : undefined,
+    };
+    return resultOf(openssl.rsaCipherPromise(handle, encrypts, !encrypts, data, options));
+  };
 
 export default {
   'RSASSA-PKCS1-v1_5': {

@@ -30,6 +30,8 @@ export const contextParams = dictionary('ContextParams', { context: optional(buf
 /** For an algorithm that takes the whole message, and perhaps a context. */
 export const messageSigner = signer(({ context }) => {
   if (context?.length > MAX_CONTEXT)
-    operationFailed(codedError(RangeError, 'ERR_OUT_OF_RANGE', `context string must be at most ${MAX_CONTEXT} bytes`));
+    operationFailed(
+      codedError(RangeError, 'ERR_OUT_OF_RANGE', `context string must be at most ${MAX_CONTEXT} bytes`),
+    );
   return { options: { 'context-string': context?.length > 0 ? context : undefined } };
 });
