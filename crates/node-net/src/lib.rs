@@ -16,7 +16,7 @@ use std::io;
 
 use coil_core::native::{Exports, JsResult, SysError};
 
-pub use stream::{Cipher, CipherEvent};
+pub use stream::{Cipher, CipherEvent, Notice};
 pub use stream::{Consumer, Stream, Written};
 
 /// The exports of `native:net`.

@@ -1,217 +1,261 @@
 //! One TLS connection, as a state machine over bytes.
 
 use std::collections::VecDeque;
-use std::io::{Read, Write};
-use std::net::Ipv4Addr;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::io::{self, Read, Write};
+use std::mem::take;
+use std::rc::Rc;
 
+use coil_core::memory::Charge;
 use coil_node_net::{Cipher, CipherEvent};
-use rustls::pki_types::ServerName;
-use rustls::server::{Accepted, AcceptedAlert, Acceptor};
-use rustls::{ClientConfig, ClientConnection, Connection, Error, InvalidMessage, KeyLog, ServerConfig};
+use openssl::error::ErrorStack;
+use openssl::ssl::{Error, ErrorCode, Ssl, SslRef, SslStream, SslVerifyMode};
 
-use super::describe::hex;
-use super::reason::reason_for;
+use crate::context::SecureContext;
+use crate::events::Event;
+use crate::hooks::{Question, Record, Shared};
+use crate::raw::{clear_errors, connection};
 
-/// Lines in the format of `SSLKEYLOGFILE`, for the 'keylog' event.
-#[derive(Debug, Default)]
-struct KeyLines(Mutex<VecDeque<String>>);
+/// The most application data in one record.
+const RECORD_SIZE: usize = 16 * 1024;
 
-impl KeyLog for KeyLines {
-    fn log(&self, label: &str, client_random: &[u8], secret: &[u8]) {
-        let values = format!("{} {}", hex(client_random, ""), hex(secret, "")).to_lowercase();
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push_back(format!("{label} {values}\n"));
+/// A handshake that waits for the script goes on reading, to notice a peer that leaves, until it holds this much.
+const MAX_UNREAD: usize = 64 * 1024;
+
+/// About what OpenSSL keeps for an idle connection.
+const IDLE_SIZE: usize = 20 * 1024;
+
+/// OpenSSL's end of the transport.
+#[derive(Default)]
+struct Wire {
+    incoming: VecDeque<u8>,
+    outgoing: Vec<u8>,
+}
+
+impl Read for Wire {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.incoming.is_empty() { Err(io::ErrorKind::WouldBlock.into()) } else { self.incoming.read(buffer) }
     }
 }
 
-enum Stage {
-    AwaitingHello(Box<Acceptor>),
-    /// The program is choosing a certificate. The bytes are what came after the hello.
-    AwaitingConfig(Box<Accepted>, Vec<u8>),
-    Running(Box<Connection>),
-    Failed,
+impl Write for Wire {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.outgoing.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
-pub(super) struct Session {
-    stage: Stage,
-    is_established: bool,
-    events: VecDeque<CipherEvent>,
-    key_lines: Arc<KeyLines>,
-    /// What is left to send of a session that failed.
-    last_words: Vec<u8>,
+/// Present if the script runs the handshake, to give it [pre-shared keys](crate::psk).
+#[derive(Default)]
+pub(crate) struct Stepping {
+    /// It has run, or been told to, since anything last changed.
+    is_current: bool,
+    pub(crate) has_key: bool,
+}
+
+pub(crate) struct Session {
+    stream: SslStream<Wire>,
+    pub(crate) shared: Shared,
+    /// Whose certificate and trust are in use.
+    pub(crate) context: Rc<SecureContext>,
+    pub(crate) stepping: Option<Stepping>,
+    /// Application data that waits for a renegotiation to end, or for a failure to be reported.
+    unwritten: Vec<u8>,
+    has_failed: bool,
+    has_peer_closed: bool,
+    charge: Charge,
 }
 
 impl Session {
-    fn new(stage: Stage) -> Self {
-        Self {
-            stage,
-            is_established: false,
-            events: VecDeque::new(),
-            key_lines: Arc::default(),
-            last_words: Vec::new(),
+    pub(crate) fn new(
+        mut ssl: Ssl,
+        record: Record,
+        context: Rc<SecureContext>,
+        mut charge: Charge,
+    ) -> Result<Self, ErrorStack> {
+        let shared = Shared::attach(record, &mut ssl)?;
+        charge.set(IDLE_SIZE);
+        Ok(Self {
+            stream: SslStream::new(ssl, Wire::default())?,
+            shared,
+            context,
+            stepping: None,
+            unwritten: Vec::new(),
+            has_failed: false,
+            has_peer_closed: false,
+            charge,
+        })
+    }
+
+    pub(crate) fn ssl(&self) -> &SslRef {
+        self.stream.ssl()
+    }
+
+    pub(crate) fn ssl_mut(&mut self) -> &mut SslRef {
+        connection::ssl_mut(&mut self.stream)
+    }
+
+    /// Whether OpenSSL has begun its first handshake.
+    pub(crate) fn has_begun(&self) -> bool {
+        !connection::is_before_handshake(self.ssl())
+    }
+
+    /// Takes the certificates and the trust of `source`, for a name or a protocol that the client asked for.
+    pub(crate) fn adopt_identity(&mut self, source: Rc<SecureContext>) -> Result<(), ErrorStack> {
+        if self.verifies_peer() {
+            source.load_trust()?;
+        }
+        connection::adopt_identity(self.ssl_mut(), &source.ssl_context())?;
+        self.context = source;
+        Ok(())
+    }
+
+    fn verifies_peer(&self) -> bool {
+        !self.ssl().is_server() || self.ssl().verify_mode().contains(SslVerifyMode::PEER)
+    }
+
+    /// Lets the handshake go on, now that the script has answered.
+    pub(crate) fn answer(&mut self, change: impl FnOnce(&mut Record)) {
+        change(&mut self.shared.lock());
+        if let Some(stepping) = &mut self.stepping {
+            stepping.is_current = false;
         }
     }
 
-    pub(super) fn server() -> Self {
-        Self::new(Stage::AwaitingHello(Box::default()))
+    /// Takes the handshake as far as it can go, and reads no application data.
+    pub(crate) fn step(&mut self) {
+        if !self.is_over() {
+            clear_errors();
+            if let Err(error) = self.stream.do_handshake() {
+                self.stop(&error);
+            }
+        }
     }
 
-    pub(super) fn client(config: Result<ClientConfig, Error>, servername: Option<String>) -> Self {
-        let mut session = Self::new(Stage::Failed);
-        // rustls sends no name for an address.
-        let name = servername
-            .and_then(|name| ServerName::try_from(name).ok())
-            .unwrap_or(Ipv4Addr::UNSPECIFIED.into());
-        let connection = config.and_then(|mut config| {
-            config.key_log = session.key_lines.clone();
-            ClientConnection::new(Arc::new(config), name)
-        });
-        match connection {
-            Ok(connection) => session.run(connection.into()),
-            Err(error) => session.fail("no protocols available", &error),
-        }
-        session
+    fn is_over(&self) -> bool {
+        self.has_failed || self.has_peer_closed
     }
 
-    /// Answers the client's hello.
-    pub(super) fn accept(&mut self, config: Result<ServerConfig, Error>, logs_keys: bool) {
-        if !matches!(self.stage, Stage::AwaitingConfig(..)) {
-            return;
-        }
-        let Stage::AwaitingConfig(accepted, unread) = std::mem::replace(&mut self.stage, Stage::Failed)
-        else {
-            return;
+    /// Notes why OpenSSL has stopped, unless it only waits.
+    fn stop(&mut self, error: &Error) {
+        let event = match error.code() {
+            ErrorCode::SSL | ErrorCode::SYSCALL => {
+                self.has_failed = true;
+                Event::Failed(error.ssl_error().cloned().unwrap_or_else(ErrorStack::get))
+            }
+            ErrorCode::ZERO_RETURN => {
+                self.has_peer_closed = true;
+                Event::PeerClosed
+            }
+            _ => return,
         };
-        let mut config = match config {
-            Ok(config) => config,
-            Err(error) => return self.fail("no protocols available", &error),
-        };
-        if logs_keys {
-            config.key_log = self.key_lines.clone();
+        self.shared.lock().events.push_back(event);
+    }
+
+    /// Whether OpenSSL must not run before the script has acted.
+    fn awaits_script(&mut self, has_new_bytes: bool) -> bool {
+        let mut record = self.shared.lock();
+        if record.is_established {
+            return false;
         }
-        match accepted.into_connection(Arc::new(config)) {
-            Ok(connection) => {
-                self.run(connection.into());
-                // A client has no keys before our answer, so this holds no application data.
-                self.decrypt(&unread, &mut Vec::new());
+        if record.hello == Question::Asked || record.certificate == Question::Asked {
+            return true;
+        }
+        let Some(stepping) = &mut self.stepping else { return false };
+        if has_new_bytes || !stepping.is_current {
+            stepping.is_current = true;
+            record.events.push_back(Event::Ready);
+        }
+        true
+    }
+
+    fn read_records(&mut self, plain: &mut Vec<u8>) {
+        clear_errors();
+        loop {
+            // A record that began in an earlier read may hold more than this. The next round takes the rest.
+            plain.reserve(self.stream.get_ref().incoming.len().max(self.ssl().pending()).max(1));
+            if let Err(error) = connection::read_record(&mut self.stream, plain) {
+                return self.stop(&error);
             }
-            Err((error, alert)) => self.refuse(&error, alert, &[]),
-        }
-    }
-
-    pub(super) fn connection(&self) -> Option<&Connection> {
-        match &self.stage {
-            Stage::Running(connection) => Some(connection),
-            _ => None,
-        }
-    }
-
-    fn run(&mut self, mut connection: Connection) {
-        // The stream does the queueing, and the program's backpressure bounds it.
-        connection.set_buffer_limit(None);
-        self.stage = Stage::Running(Box::new(connection));
-    }
-
-    fn fail(&mut self, reason: &'static str, detail: &dyn ToString) {
-        self.last_words = self.take_output();
-        self.stage = Stage::Failed;
-        self.events.push_back(CipherEvent::Failed { reason, detail: detail.to_string() });
-    }
-
-    fn refuse(&mut self, error: &Error, mut alert: AcceptedAlert, input: &[u8]) {
-        self.fail(reason_for(error, input), error);
-        // An alert would be noise to a peer that speaks another protocol.
-        if !matches!(error, Error::InvalidMessage(InvalidMessage::InvalidContentType)) {
-            let _ = alert.write_all(&mut self.last_words);
-        }
-    }
-
-    fn read_hello(&mut self, wire: &mut &[u8]) {
-        let Stage::AwaitingHello(acceptor) = &mut self.stage else { return };
-        let input = *wire;
-        if let Err(error) = acceptor.read_tls(wire) {
-            return self.fail("excessive message size", &error);
-        }
-        match acceptor.accept() {
-            Ok(None) => {}
-            Ok(Some(accepted)) => {
-                let hello = accepted.client_hello();
-                let servername = hello.server_name().map(String::from);
-                let protocols = hello.alpn().into_iter().flatten().map(Vec::from).collect();
-                self.events.push_back(CipherEvent::Hello { servername, protocols });
-                self.stage = Stage::AwaitingConfig(Box::new(accepted), Vec::new());
-            }
-            Err((error, alert)) => self.refuse(&error, alert, input),
-        }
-    }
-
-    fn read_records(&mut self, wire: &mut &[u8], plain: &mut Vec<u8>) {
-        let Stage::Running(connection) = &mut self.stage else { return };
-        match connection.read_tls(wire) {
-            // Nothing counts after the peer's notice that it has closed.
-            Ok(0) => *wire = &[],
-            Ok(_) => {}
-            Err(error) => return self.fail("excessive message size", &error),
-        }
-        let outcome = connection.process_new_packets();
-        // This ends with `WouldBlock` once it has taken all that there is.
-        let _ = connection.reader().read_to_end(plain);
-        match outcome {
-            Err(error) => self.fail(reason_for(&error, &[]), &error),
-            Ok(state) => {
-                if !self.is_established && !connection.is_handshaking() {
-                    self.is_established = true;
-                    self.events.push_back(CipherEvent::Established);
-                }
-                if state.peer_has_closed() {
-                    self.events.push_back(CipherEvent::PeerClosed);
-                }
+            if self.stream.get_ref().incoming.is_empty() && self.ssl().pending() == 0 {
+                return;
             }
         }
+    }
+
+    fn write(&mut self, data: &[u8]) {
+        if self.has_failed || !self.unwritten.is_empty() {
+            return self.unwritten.extend_from_slice(data);
+        }
+        clear_errors();
+        self.stream.get_mut().outgoing.reserve(data.len() + (data.len() / RECORD_SIZE + 1) * 64);
+        // The wire takes everything, so a write is whole unless a handshake is in its way.
+        if let Err(error) = self.stream.ssl_write(data) {
+            self.stop(&error);
+            self.unwritten = data.into();
+        }
+    }
+
+    fn recharge(&mut self) {
+        self.charge.set(IDLE_SIZE + self.stream.get_ref().incoming.capacity());
     }
 }
 
 impl Cipher for Session {
-    fn decrypt(&mut self, mut wire: &[u8], plain: &mut Vec<u8>) {
-        while !wire.is_empty() {
-            match &mut self.stage {
-                Stage::AwaitingHello(_) => self.read_hello(&mut wire),
-                Stage::AwaitingConfig(_, unread) => return unread.extend_from_slice(wire),
-                Stage::Running(_) => self.read_records(&mut wire, plain),
-                Stage::Failed => return,
+    fn decrypt(&mut self, wire: &[u8], plain: &mut Vec<u8>) {
+        if self.is_over() {
+            return;
+        }
+        if !self.has_begun() && self.verifies_peer() {
+            // If this fails the store stays empty, and nobody is trusted.
+            _ = self.context.load_trust();
+        }
+        self.stream.get_mut().incoming.extend(wire);
+        if !self.awaits_script(!wire.is_empty()) {
+            self.read_records(plain);
+            let unwritten = take(&mut self.unwritten);
+            if !unwritten.is_empty() {
+                self.write(&unwritten);
             }
         }
+        if self.stream.get_ref().incoming.is_empty() {
+            self.stream.get_mut().incoming = VecDeque::new();
+        }
+        self.recharge();
     }
 
     fn encrypt(&mut self, parts: &[&[u8]]) {
-        let Stage::Running(connection) = &mut self.stage else { return };
-        // Small parts share a record. With no limit on the buffer, the writer takes everything.
-        let _ = match parts {
-            [only] => connection.writer().write_all(only),
-            _ => connection.writer().write_all(&parts.concat()),
-        };
+        match parts {
+            [only] => self.write(only),
+            // Small parts share a record.
+            _ => self.write(&parts.concat()),
+        }
     }
 
     fn finish(&mut self) {
-        if let Stage::Running(connection) = &mut self.stage {
-            connection.send_close_notify();
+        if !self.has_failed {
+            // It fails only in a handshake, and then the end of the transport has to do.
+            _ = self.stream.shutdown();
         }
     }
 
     fn take_output(&mut self) -> Vec<u8> {
-        let mut output = std::mem::take(&mut self.last_words);
-        if let Stage::Running(connection) = &mut self.stage {
-            while connection.wants_write() && connection.write_tls(&mut output).is_ok() {}
-        }
-        output
+        // A client that learnt of a session could try to resume it before it is stored.
+        let is_held = self.shared.lock().unsaved_sessions > 0;
+        if is_held { Vec::new() } else { take(&mut self.stream.get_mut().outgoing) }
+    }
+
+    fn unsent(&self) -> usize {
+        self.unwritten.len() + self.stream.get_ref().outgoing.len()
     }
 
     fn next_event(&mut self) -> Option<CipherEvent> {
-        let line = self.key_lines.0.lock().unwrap_or_else(PoisonError::into_inner).pop_front();
-        line.map(CipherEvent::KeyLog).or_else(|| self.events.pop_front())
+        self.shared.lock().events.pop_front().map(Into::into)
     }
 
     fn is_handshaking(&self) -> bool {
-        !self.is_established && matches!(self.stage, Stage::AwaitingHello(_) | Stage::Running(_))
+        !self.has_failed && self.stream.get_ref().incoming.len() < MAX_UNREAD && !self.shared.lock().is_established
     }
 }

@@ -1,13 +1,5 @@
-// `JSStreamSocket` gives a stream a native handle. Coil's TLS runs over any duplex, and so has no use for one.
-
-import { notImplemented } from '../internal/errors.js';
-import { Socket } from '../net/socket.js';
+import { JSStreamSocket } from '../tls/stream-socket.js';
 
 process.emitWarning('The _stream_wrap module is deprecated.', 'DeprecationWarning', 'DEP0125');
 
-export default class JSStreamSocket extends Socket {
-  constructor() {
-    super();
-    throw notImplemented('JSStreamSocket');
-  }
-}
+export default JSStreamSocket;

@@ -63,9 +63,11 @@ function lendAddress(member, query) {
   const share =
     shares.get(key) ??
     new Share(key, { ...query, address: addressType === -1 ? shortest(address) : address });
+  // The first worker's TLS ticket keys go to all.
+  share.data ??= query.data;
   share.join(member, (errno, reply, handle) => {
     if (errno === 0) shares.set(key, share);
-    member.link.reply(query, { errno, key, ...reply }, handle);
+    member.link.reply(query, { errno, key, data: share.data, ...reply }, handle);
   });
 }
 

@@ -67,13 +67,14 @@ function borrowAddress(owner, query, callback) {
   const address = isPath ? requireBuiltin('path').resolve(query.address) : query.address;
   const [index, freeIndex] = takeIndex({ ...query, address });
   link.send(
-    { ...query, act: 'queryServer', address, index },
+    { ...query, act: 'queryServer', address, index, data: owner._getServerData?.() },
     undefined,
-    ({ errno, key, sockname }, shared) => {
+    ({ errno, key, sockname, data }, shared) => {
       if (errno) {
         freeIndex();
         return callback(errno, null);
       }
+      if (data) owner._setServerData?.(data);
       const handle = shared ?? new RemoteListener(sockname, address);
       const { close } = handle;
       handle.close = (...args) => {

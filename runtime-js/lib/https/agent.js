@@ -3,9 +3,16 @@
 import { load } from 'native:loader';
 import { Agent as HttpAgent } from '../http/client/agent.js';
 import { kProxy } from '../http/symbols.js';
+import { sessionMethods, withSessionCache } from './sessions.js';
 
 const ifSet = (value) => value || '';
 const ifDefined = (value) => (value === undefined ? '' : value);
+
+/** A key or an archive may come in an object with its passphrase, and objects would all read alike. */
+const secrets = (value) =>
+  Array.isArray(value)
+    ? value.map((item) => (item?.pem || item?.buf ? `${item.pem ?? item.buf}:${item.passphrase}` : item))
+    : ifSet(value);
 
 /** The settings that name a pool, in Node's order. */
 const NAME_PARTS = Object.entries({
@@ -13,8 +20,8 @@ const NAME_PARTS = Object.entries({
   cert: ifSet,
   clientCertEngine: ifSet,
   ciphers: ifSet,
-  key: ifSet,
-  pfx: ifSet,
+  key: secrets,
+  pfx: secrets,
   rejectUnauthorized: ifDefined,
   servername: (name, { host }) => (name === host ? '' : ifSet(name)),
   minVersion: ifSet,
@@ -35,6 +42,7 @@ export function Agent(options) {
   if (!(this instanceof Agent)) return new Agent(options);
   HttpAgent.call(this, { defaultPort: 443, protocol: 'https:', ...options });
   this.maxCachedSessions = this.options.maxCachedSessions ?? 100;
+  this._sessionCache = { map: {}, list: [] };
   this.on('newListener', forwardKeyLog);
 }
 
@@ -52,12 +60,12 @@ function forwardKeyLog(event) {
 }
 
 function secure(agent, options) {
-  const socket = load('tls/connect.js').connect(options);
+  const socket = withSessionCache(agent, options, load('tls/index.js').default.connect);
   if (agent?.listenerCount?.('keylog') > 0) watchKeys(agent, socket);
   return socket;
 }
 
-Object.assign(Agent.prototype, {
+Object.assign(Agent.prototype, sessionMethods, {
   /** Takes `(options[, callback])` or `([port][, host][, options][, callback])`. */
   createConnection(...args) {
     const options = { ...args.find((argument) => typeof argument === 'object') };

@@ -31,7 +31,7 @@ export const features = {
   ipv6: true,
   tls_alpn: hasTls,
   tls_sni: hasTls,
-  tls_ocsp: false,
+  tls_ocsp: hasTls,
   tls: hasTls,
   openssl_is_boringssl: false,
   cached_builtins: false,

@@ -1,86 +1,74 @@
 // The certificate authorities that are trusted when a connection names none.
 
 import { requireBuiltin } from 'native:loader';
+import { runtimeOptions } from 'native:options';
 import * as binding from 'native:tls';
-import { Buffer } from '../buffer/buffer.js';
 import { codedError, invalidArgType, invalidArgValue } from '../internal/errors.js';
 import { validateArray, validateString } from '../internal/validators.js';
+import { describeErrno } from '../net/errors.js';
+import { requireTls } from './errors.js';
+import { pemOf } from './pem.js';
 
-const PEM_CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
+const trustsBundled = () => !runtimeOptions.network.useOpensslCa;
 
-/** The text of a key, a certificate or a list of them, without a byte order mark. */
-export function pemText(value, name) {
-  if (typeof value !== 'string' && !ArrayBuffer.isView(value)) {
-    throw invalidArgType(name, ['string', 'Buffer', 'TypedArray', 'DataView'], value);
-  }
-  const text =
-    typeof value === 'string'
-      ? value
-      : Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString();
-  return text.replaceAll('\ufeff', '');
+function trustsSystem() {
+  if (runtimeOptions.network.useSystemCa || runtimeOptions.network.useOpensslCa) return true;
+  if (runtimeOptions.network.noUseSystemCa) return false;
+  const wish = process.env.NODE_USE_SYSTEM_CA;
+  return wish === '1' || (wish !== '0' && !runtimeOptions.network.useBundledCa);
 }
 
 function readExtra() {
   const path = process.env.NODE_EXTRA_CA_CERTS;
   if (!path) return [];
   try {
-    return requireBuiltin('fs').readFileSync(path, 'utf8').match(PEM_CERTIFICATE) ?? [];
-  } catch (error) {
-    process.stderr.write(`Warning: Ignoring extra certs from \`${path}\`, load failed: ${error.message}\n`);
+    return binding.splitCertificates(pemOf(requireBuiltin('fs').readFileSync(path)));
+  } catch ({ errno, message }) {
+    const reason = errno ? describeErrno(errno)[1].replace(/^./, (first) => first.toUpperCase()) : message;
+    process.stderr.write(`Warning: Ignoring extra certs from \`${path}\`, load failed: ${reason}\n`);
     return [];
   }
 }
 
 const lists = {};
-let defaultTrust;
-let isOverridden = false;
+let defaults;
 
 const readers = {
-  // Coil carries no list of its own, so the system's stands for both.
-  bundled: () => getCACertificates('system'),
-  system: () => binding.systemAuthorities(),
+  bundled: () => binding.bundledCertificates(),
+  system: () => binding.systemCertificates(),
   extra: readExtra,
-  default: () => [...getCACertificates('system'), ...getCACertificates('extra')],
+  default: () => [
+    ...(trustsBundled() ? getCACertificates('bundled') : []),
+    ...(trustsSystem() ? getCACertificates('system') : []),
+    ...getCACertificates('extra'),
+  ],
 };
 
 export function getCACertificates(type = 'default') {
   validateString(type, 'type');
   if (!Object.hasOwn(readers, type)) throw invalidArgValue('type', type);
-  lists[type] ??= Object.freeze(readers[type]());
+  requireTls();
+  lists[type] ??= Object.freeze([...new Set(readers[type]())]);
   return lists[type];
 }
 
 export function setDefaultCACertificates(certs) {
   validateArray(certs, 'certs');
-  const found = certs.flatMap((cert, i) => pemText(cert, `certs[${i}]`).match(PEM_CERTIFICATE) ?? []);
+  requireTls();
+  const found = Array.from(certs).flatMap((cert, i) => {
+    if (typeof cert === 'string' || ArrayBuffer.isView(cert)) return binding.splitCertificates(pemOf(cert));
+    throw invalidArgType(`certs[${i}]`, ['string', 'ArrayBufferView'], cert);
+  });
   if (certs.length > 0 && found.length === 0) {
-    throw codedError(
-      Error,
-      'ERR_CRYPTO_OPERATION_FAILED',
-      'No valid certificates found in the provided array',
-    );
+    const message = 'No valid certificates found in the provided array';
+    throw codedError(Error, 'ERR_CRYPTO_OPERATION_FAILED', message);
   }
   lists.default = Object.freeze([...new Set(found)]);
-  isOverridden = true;
-  defaultTrust = undefined;
+  defaults = new binding.Authorities(false, false, lists.default.join(''));
 }
 
-/**
- * The native store that verifies peers.
- * @param {{ ca?: string[], crl: string[], extra: string[], allowPartialChain: boolean }} sources
- */
-export function trustFor({ ca, extra, crl, allowPartialChain }) {
-  const create = () => {
-    const withSystem = !ca && !isOverridden;
-    const named = ca ?? getCACertificates(withSystem ? 'extra' : 'default');
-    return binding.createTrust(
-      [...named, ...extra].join('\n'),
-      crl.join('\n'),
-      withSystem,
-      allowPartialChain,
-    );
-  };
-  if (ca || extra.length > 0 || crl.length > 0 || allowPartialChain) return create();
-  defaultTrust ??= create();
-  return defaultTrust;
+/** The native set of today's default authorities. */
+export function defaultAuthorities() {
+  defaults ??= new binding.Authorities(trustsBundled(), trustsSystem(), getCACertificates('extra').join(''));
+  return defaults;
 }

@@ -1,19 +1,17 @@
 // tls.connect.
 
+import * as binding from 'native:tls';
+import { codedError } from '../internal/errors.js';
 import { validateFunction, validateNumber, validateString } from '../internal/validators.js';
 import { normalizeArgs } from '../net/arguments.js';
 import { connectionReset } from '../net/errors.js';
 import { isIP } from '../net/ip.js';
-import { kTls, peerFault } from './handshake.js';
-import { settings } from './settings.js';
+import { peerFault } from './errors.js';
+import { checkServerIdentity as standardCheck } from './identity.js';
+import tls from './index.js';
 import { TLSSocket } from './socket.js';
-
-const warned = new Set();
-
-function warnOnce(message, ...rest) {
-  if (!warned.has(message)) process.emitWarning(message, ...rest);
-  warned.add(message);
-}
+import { kTls } from './state.js';
+import { warnOnce } from './warnings.js';
 
 function verifiesByDefault() {
   if (process.env.NODE_TLS_REJECT_UNAUTHORIZED !== '0') return true;
@@ -23,13 +21,30 @@ function verifiesByDefault() {
   return false;
 }
 
-function verifyServer(socket, { servername, host, socket: plain, checkServerIdentity, rejectUnauthorized }) {
+/**
+ * A resumed session has only the server's own certificate. So a program's check, which may walk the chain, is
+ * spared unless the name is wrong. A session that a pre-shared key began has none, and nothing to check.
+ */
+function identityFault(socket, name, check) {
+  if (check !== standardCheck && !socket.isSessionReused()) return check(name, socket.getPeerCertificate(true));
+  const certificate = socket.getPeerCertificate();
+  if (!certificate.raw && socket.isSessionReused()) return undefined;
+  return standardCheck(name, certificate) && check(name, socket.getPeerCertificate(true));
+}
+
+function verifyServer(socket, options) {
+  const { servername, host, socket: plain, checkServerIdentity, minDHSize } = options;
+  const [exchange, , size] = binding.ephemeralKey(socket._handle) ?? [];
+  if (exchange === 'DH' && size < minDHSize) {
+    socket.destroy(codedError(Error, 'ERR_TLS_DH_PARAM_SIZE', `DH parameter size ${size} is less than 2048`));
+    return;
+  }
   const name = servername || host || plain?._host || 'localhost';
-  const fault = peerFault(socket) ?? checkServerIdentity(name, socket.getPeerCertificate(true));
+  const fault = peerFault(socket._handle) ?? identityFault(socket, name, checkServerIdentity);
   socket.authorized = !fault;
   if (!fault) return;
   socket.authorizationError = fault.code || fault.message;
-  if (rejectUnauthorized) socket.destroy(fault);
+  if (socket._rejectUnauthorized) socket.destroy(fault);
 }
 
 function readOptions(args) {
@@ -37,7 +52,8 @@ function readOptions(args) {
   const extra = args.slice(1, 3).find((argument) => typeof argument === 'object' && argument !== null);
   const defaults = {
     rejectUnauthorized: verifiesByDefault(),
-    checkServerIdentity: settings.checkServerIdentity,
+    ciphers: tls.DEFAULT_CIPHERS,
+    checkServerIdentity: tls.checkServerIdentity,
   };
   const options = { ...defaults, minDHSize: 1024, ...target, ...extra };
   options.rejectUnauthorized = options.rejectUnauthorized !== false;
@@ -54,7 +70,10 @@ function readOptions(args) {
 
 export function connect(...args) {
   const [options, onSecureConnect] = readOptions(args);
-  const socket = new TLSSocket(options.socket, { ...options, isServer: false });
+  const secureContext = options.secureContext || tls.createSecureContext(options);
+  const socket = new TLSSocket(options.socket, { ...options, secureContext, isServer: false, server: undefined });
+  socket._releaseControl();
+  socket._start();
   const onEarlyEnd = () => {
     const error = connectionReset(
       'Client network socket disconnected before secure TLS connection was established',

@@ -1,145 +1,160 @@
 // tls.createSecureContext: one side's certificate, whom it trusts, and the protocols that it speaks.
 
 import * as binding from 'native:tls';
-import { codedError, notImplemented } from '../internal/errors.js';
-import { validateInt32, validateString } from '../internal/validators.js';
-import { pemText, trustFor } from './authorities.js';
-import { selectCiphers } from './ciphers.js';
-import { libraryError } from './errors.js';
-import { warnOfContextOptions } from './ignored.js';
+import { codedError, invalidArgType, invalidArgValue, notImplemented } from '../internal/errors.js';
+import { validateBuffer, validateInt32, validateString } from '../internal/validators.js';
+import { defaultAuthorities } from './authorities.js';
+import { requireTls } from './errors.js';
+import { bytesOf, pemOf } from './pem.js';
 import { settings } from './settings.js';
+import { limitVersions, requireTls13 } from './versions.js';
 
-const VERSIONS = ['TLSv1', 'TLSv1.1', 'TLSv1.2', 'TLSv1.3'];
-const METHOD = /^(?<protocol>TLS|SSLv23|SSLv2|SSLv3|TLSv1|TLSv1_1|TLSv1_2)(_client|_server)?_method$/;
-const CURVES = {
-  x25519: 'X25519',
-  prime256v1: 'secp256r1',
-  secp256r1: 'secp256r1',
-  'p-256': 'secp256r1',
-  secp384r1: 'secp384r1',
-  'p-384': 'secp384r1',
-};
-const SSL_OP_NO_VERSION = { 'TLSv1.2': 0x8000000, 'TLSv1.3': 0x20000000 };
-const UNSUPPORTED_OPTIONS = ['pfx', 'privateKeyEngine', 'privateKeyIdentifier', 'clientCertEngine'];
+const SSL_OP_CIPHER_SERVER_PREFERENCE = 0x400000;
+const TICKET_KEYS_SIZE = 48;
+const MODERN_SUITE = /^!?TLS_/;
 
 const isGiven = (value) => value !== undefined && value !== null;
+const listOf = (value) => (Array.isArray(value) ? value : value ? [value] : []);
 
-function rankOf(version, bound) {
-  if (VERSIONS.includes(version)) return VERSIONS.indexOf(version);
-  const message = `${JSON.stringify(version)} is not a valid ${bound} TLS protocol version`;
-  throw codedError(TypeError, 'ERR_TLS_INVALID_PROTOCOL_VERSION', message);
+/** OpenSSL takes the suites of TLS 1.3 apart from the others. The last list is kept, since it seldom changes. */
+let lastCiphers;
+
+function splitCiphers(list) {
+  if (lastCiphers?.list === list) return lastCiphers;
+  const terms = list.split(':');
+  const modern = terms.filter((term) => MODERN_SUITE.test(term)).join(':');
+  const classic = terms.filter((term) => term && !MODERN_SUITE.test(term)).join(':');
+  if (!modern && !classic) throw invalidArgValue('options.ciphers', terms);
+  lastCiphers = { list, modern, classic };
+  return lastCiphers;
 }
 
-function boundsOf({ secureProtocol, minVersion, maxVersion }) {
-  const bounds = [minVersion ?? settings.DEFAULT_MIN_VERSION, maxVersion ?? settings.DEFAULT_MAX_VERSION];
-  if (!secureProtocol) return bounds;
-  if (isGiven(minVersion ?? maxVersion)) {
-    const message = `TLS protocol version "${minVersion ?? maxVersion}" conflicts with secureProtocol "${secureProtocol}"`;
-    throw codedError(TypeError, 'ERR_TLS_PROTOCOL_VERSION_CONFLICT', message);
-  }
-  const protocol = METHOD.exec(secureProtocol)?.groups.protocol;
-  if (protocol === 'TLS') return [VERSIONS[0], VERSIONS.at(-1)];
-  if (protocol === 'SSLv23') return [bounds[0], 'TLSv1.2'];
-  if (protocol?.startsWith('TLS')) return [protocol.replace('_', '.'), protocol.replace('_', '.')];
-  const message = protocol ? `${protocol} methods disabled` : `Unknown method: ${secureProtocol}`;
-  throw codedError(TypeError, 'ERR_TLS_INVALID_PROTOCOL_METHOD', message);
-}
-
-function allowedVersions(options) {
-  const [lowest, highest] = boundsOf(options);
-  const inRange = VERSIONS.slice(rankOf(lowest, 'minimum'), rankOf(highest, 'maximum') + 1);
-  return inRange.filter((version) => !(options.secureOptions & SSL_OP_NO_VERSION[version]));
-}
-
-function allowedCiphers({ ciphers }) {
+function chooseAlgorithms(context, { ciphers, sigalgs, ecdhCurve = settings.DEFAULT_ECDH_CURVE, dhparam }) {
   if (isGiven(ciphers)) validateString(ciphers, 'options.ciphers');
-  const names = selectCiphers(ciphers || settings.DEFAULT_CIPHERS);
-  if (names.length === 0) throw libraryError('SSL routines', 'no cipher match');
-  return names;
-}
-
-/** An empty list stands for all. */
-function allowedCurves({ ecdhCurve = settings.DEFAULT_ECDH_CURVE }) {
+  const { modern, classic } = splitCiphers(ciphers || settings.DEFAULT_CIPHERS);
+  if (modern) context.setCipherSuites(modern);
+  context.setCiphers(classic);
+  if (!classic) requireTls13(context);
+  if (isGiven(sigalgs)) {
+    validateString(sigalgs, 'options.sigalgs');
+    if (sigalgs === '') throw invalidArgValue('options.sigalgs', sigalgs);
+    context.setSigalgs(sigalgs);
+  }
   validateString(ecdhCurve, 'options.ecdhCurve');
-  if (ecdhCurve === 'auto') return [];
-  const names = ecdhCurve
-    .toLowerCase()
-    .split(':')
-    .filter((name) => Object.hasOwn(CURVES, name));
-  if (names.length === 0) throw codedError(Error, 'ERR_CRYPTO_OPERATION_FAILED', 'Failed to set ECDH curve');
-  return names.map((name) => CURVES[name]);
+  context.setECDHCurve(ecdhCurve);
+  if (!isGiven(dhparam)) return;
+  const bits = context.setDHParam(dhparam === 'auto' ? undefined : pemOf(dhparam, 'options.dhparam'));
+  if (bits < 2048) process.emitWarning('DH parameter is less than 2048 bits', 'SecurityWarning');
 }
 
-const pemList = (value, name) =>
-  (value ? [value].flat() : []).map((item) => pemText(item?.pem ?? item, name));
+function chooseTrust(context, { ca, crl, allowPartialTrustChain }) {
+  if (!ca) context.useAuthorities(defaultAuthorities());
+  for (const item of listOf(ca)) context.addCACert(pemOf(item, 'options.ca'));
+  for (const item of listOf(crl)) context.addCRL(pemOf(item, 'options.crl'));
+  if (allowPartialTrustChain) context.setAllowPartialTrustChain();
+}
 
-/** The `context` of a SecureContext. */
-class Context {
-  #sources;
-  #trust;
+function passphraseOf(item, shared) {
+  const passphrase = item?.passphrase ?? shared;
+  if (isGiven(passphrase)) validateString(passphrase, 'options.passphrase');
+  return passphrase;
+}
 
-  constructor(options) {
-    const unsupported = UNSUPPORTED_OPTIONS.find((name) => options[name]);
-    if (unsupported) throw notImplemented(`The TLS option "${unsupported}"`);
-    for (const name of ['passphrase', 'sessionIdContext', 'sigalgs']) {
-      if (isGiven(options[name])) validateString(options[name], `options.${name}`);
+function chooseIdentity(context, { cert, key, pfx, passphrase }) {
+  for (const item of listOf(cert)) context.setCert(pemOf(item, 'options.cert'));
+  for (const item of listOf(key)) {
+    const pem = Array.isArray(key) ? (item?.pem ?? item) : item;
+    context.setKey(pemOf(pem, 'options.key'), passphraseOf(item, passphrase));
+  }
+  for (const item of listOf(pfx)) {
+    const archive = item?.buf ?? item;
+    if (typeof archive !== 'string' && !ArrayBuffer.isView(archive)) {
+      throw codedError(Error, 'ERR_CRYPTO_OPERATION_FAILED', 'Unable to load PFX certificate');
     }
-    if (isGiven(options.sessionTimeout)) validateInt32(options.sessionTimeout, 'options.sessionTimeout', 0);
-    warnOfContextOptions(options);
-    const versions = allowedVersions(options);
-    this.#sources = {
-      ca: options.ca ? pemList(options.ca, 'options.ca') : undefined,
-      extra: [],
-      crl: pemList(options.crl, 'options.crl'),
-      allowPartialChain: Boolean(options.allowPartialTrustChain),
-    };
-    const chains = pemList(options.cert, 'options.cert');
-    const keys = pemList(options.key, 'options.key');
-    if (keys.some((key) => /^(-----BEGIN ENCRYPTED|Proc-Type: 4,ENCRYPTED)/m.test(key))) {
-      throw notImplemented('A private key that is encrypted with a passphrase');
+    const secret = item.passphrase || passphrase;
+    context.loadPKCS12(archive, ArrayBuffer.isView(secret) ? bytesOf(secret).toString() : secret);
+  }
+}
+
+function refuseEngines({ privateKeyIdentifier, privateKeyEngine, clientCertEngine }) {
+  const given = isGiven(privateKeyIdentifier) ? { privateKeyIdentifier, privateKeyEngine } : {};
+  if (isGiven(clientCertEngine)) given.clientCertEngine = clientCertEngine;
+  const entries = Object.entries(given);
+  for (const [name, value] of entries) {
+    if (!isGiven(value)) throw invalidArgValue(`options.${name}`, value);
+    if (typeof value !== 'string') throw invalidArgType(`options.${name}`, ['string', 'null', 'undefined'], value);
+  }
+  if (entries.length === 0) return;
+  throw codedError(Error, 'ERR_CRYPTO_CUSTOM_ENGINE_NOT_SUPPORTED', 'Custom engines not supported by this OpenSSL');
+}
+
+function chooseSessions(context, { sessionIdContext, sessionTimeout, ticketKeys }) {
+  if (isGiven(sessionIdContext)) {
+    validateString(sessionIdContext, 'options.sessionIdContext');
+    context.setSessionIdContext(sessionIdContext);
+  }
+  if (isGiven(ticketKeys)) {
+    validateBuffer(ticketKeys, 'options.ticketKeys');
+    if (ticketKeys.byteLength !== TICKET_KEYS_SIZE) {
+      throw invalidArgValue('options.ticketKeys', ticketKeys.byteLength, 'must be exactly 48 bytes');
     }
-    const prefersOwnOrder = options.honorCipherOrder ?? true;
-    const result = binding.createContext(
-      chains,
-      keys,
-      this.#sources.ca?.join('\n') ?? '',
-      versions,
-      allowedCiphers(options),
-      allowedCurves(options),
-      Boolean(prefersOwnOrder),
-    );
-    if (Array.isArray(result)) throw libraryError(...result);
-    this.native = result;
-    // A revocation list that cannot be read is an error now, not at the first connection.
-    if (this.#sources.crl.length > 0 && !this.trust)
-      throw codedError(Error, 'ERR_CRYPTO_OPERATION_FAILED', 'Failed to parse CRL');
+    context.setTicketKeys(ticketKeys);
   }
-
-  /** Made at first use, since a server that asks for no certificate never needs it. */
-  get trust() {
-    this.#trust ??= trustFor(this.#sources);
-    return this.#trust;
-  }
-
-  addCACert(certificate) {
-    this.#sources.extra.push(pemText(certificate, 'cert'));
-    this.#trust = undefined;
+  if (isGiven(sessionTimeout)) {
+    validateInt32(sessionTimeout, 'options.sessionTimeout', 0);
+    context.setSessionTimeout(sessionTimeout);
   }
 }
 
-export function SecureContext(options) {
-  if (!(this instanceof SecureContext)) return new SecureContext(options);
-  if (!binding.createContext) throw notImplemented('TLS without the "tls" feature');
-  this.context = new Context(options ?? {});
+export function SecureContext(secureProtocol, secureOptions, minVersion, maxVersion) {
+  if (!(this instanceof SecureContext)) {
+    return new SecureContext(secureProtocol, secureOptions, minVersion, maxVersion);
+  }
+  requireTls();
+  this.context = new binding.SecureContext();
+  limitVersions(this.context, secureProtocol, minVersion, maxVersion);
+  if (secureOptions) this.context.setOptions(secureOptions);
 }
 
-export function createSecureContext(options) {
-  return new SecureContext(options);
+export function createSecureContext(given) {
+  const options = given || {};
+  const { secureProtocol, secureOptions, minVersion, maxVersion } = options;
+  const secureContext = new SecureContext(secureProtocol, secureOptions, minVersion, maxVersion);
+  const { context } = secureContext;
+  if (options.honorCipherOrder) context.setOptions(SSL_OP_CIPHER_SERVER_PREFERENCE);
+  // The list of ciphers comes first, since it sets the security level that keys must meet.
+  chooseAlgorithms(context, options);
+  chooseTrust(context, options);
+  chooseIdentity(context, options);
+  refuseEngines(options);
+  chooseSessions(context, options);
+  return secureContext;
 }
 
 /** The inner context of a SecureContext, which callbacks may also give bare. */
 export function contextOf(secureContext) {
   const context = secureContext?.context ?? secureContext;
-  if (context instanceof Context) return context;
-  throw codedError(TypeError, 'ERR_TLS_INVALID_CONTEXT', 'context must be a SecureContext');
+  return binding.SecureContext && context instanceof binding.SecureContext ? context : undefined;
 }
+
+let cipherNames;
+
+export function getCiphers() {
+  if (!cipherNames) {
+    const { context } = new SecureContext();
+    // OpenSSL leaves these two out unless they are named.
+    const names = [...context.getCiphers(), 'TLS_AES_128_CCM_8_SHA256', 'TLS_AES_128_CCM_SHA256'];
+    cipherNames = names.map((name) => name.toLowerCase()).sort();
+  }
+  return [...cipherNames];
+}
+
+Object.assign(binding.SecureContext?.prototype ?? {}, {
+  addRootCerts() {
+    this.useAuthorities(defaultAuthorities());
+  },
+
+  enableTicketKeyCallback() {
+    throw notImplemented('context.enableTicketKeyCallback()');
+  },
+});

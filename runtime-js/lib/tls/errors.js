@@ -1,35 +1,36 @@
 // The errors of TLS. Their codes are OpenSSL's, since programs match on them.
 
-const VERIFY_MESSAGES = {
-  CERT_HAS_EXPIRED: 'certificate has expired',
-  CERT_NOT_YET_VALID: 'certificate is not yet valid',
-  CERT_REJECTED: 'certificate rejected',
-  CERT_REVOKED: 'certificate revoked',
-  CERT_SIGNATURE_FAILURE: 'certificate signature failure',
-  CRL_HAS_EXPIRED: 'CRL has expired',
-  CRL_SIGNATURE_FAILURE: 'CRL signature failure',
-  DEPTH_ZERO_SELF_SIGNED_CERT: 'self-signed certificate',
-  INVALID_PURPOSE: 'unsuitable certificate purpose',
-  SELF_SIGNED_CERT_IN_CHAIN: 'self-signed certificate in certificate chain',
-  UNABLE_TO_GET_CRL: 'unable to get certificate CRL',
-  UNABLE_TO_GET_ISSUER_CERT: 'unable to get issuer certificate',
-  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: 'unable to get local issuer certificate',
-  UNABLE_TO_VERIFY_LEAF_SIGNATURE: 'unable to verify the first certificate',
-};
+import * as binding from 'native:tls';
+import { codedError, notImplemented } from '../internal/errors.js';
 
-const CODE_PREFIXES = {
-  'SSL routines': 'ERR_SSL_',
-  'PEM routines': 'ERR_OSSL_PEM_',
-  'x509 certificate routines': 'ERR_OSSL_X509_',
-  'DECODER routines': 'ERR_OSSL_',
-};
+/** The verdicts that Node has a code for, from OpenSSL's number 2 on. */
+const VERDICTS = `UNABLE_TO_GET_ISSUER_CERT UNABLE_TO_GET_CRL UNABLE_TO_DECRYPT_CERT_SIGNATURE
+  UNABLE_TO_DECRYPT_CRL_SIGNATURE UNABLE_TO_DECODE_ISSUER_PUBLIC_KEY CERT_SIGNATURE_FAILURE CRL_SIGNATURE_FAILURE
+  CERT_NOT_YET_VALID CERT_HAS_EXPIRED CRL_NOT_YET_VALID CRL_HAS_EXPIRED ERROR_IN_CERT_NOT_BEFORE_FIELD
+  ERROR_IN_CERT_NOT_AFTER_FIELD ERROR_IN_CRL_LAST_UPDATE_FIELD ERROR_IN_CRL_NEXT_UPDATE_FIELD OUT_OF_MEM
+  DEPTH_ZERO_SELF_SIGNED_CERT SELF_SIGNED_CERT_IN_CHAIN UNABLE_TO_GET_ISSUER_CERT_LOCALLY
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE CERT_CHAIN_TOO_LONG CERT_REVOKED UNSPECIFIED PATH_LENGTH_EXCEEDED
+  INVALID_PURPOSE CERT_UNTRUSTED CERT_REJECTED`;
+const FIRST_VERDICT = 2;
+const OTHER_VERDICTS = { 62: 'HOSTNAME_MISMATCH', 79: 'INVALID_CA' };
 
-/** Why the peer's certificate is not trusted. */
-export const verifyError = (code) => Object.assign(new Error(VERIFY_MESSAGES[code]), { code });
+/** Why the peer's certificate is not trusted, or `null`. */
+export function peerFault(handle) {
+  const verdict = binding.verifyPeer(handle);
+  if (!verdict) return null;
+  const [number, message] = verdict;
+  const code = VERDICTS.split(/\s+/)[number - FIRST_VERDICT] ?? OTHER_VERDICTS[number] ?? 'UNSPECIFIED';
+  return Object.assign(new Error(message), { code });
+}
 
-/** @param {string} [detail] What rustls says, which is often more exact than `reason`. */
-export function libraryError(library, reason, detail) {
-  const code = CODE_PREFIXES[library] + reason.toUpperCase().replaceAll(' ', '_');
-  const message = `error:${library}::${reason}${detail ? ` (${detail})` : ''}`;
-  return Object.assign(new Error(message), { library, reason, code });
+/** A failure of the protocol. `text` has a line for each of OpenSSL's errors, and `reason` is the first's. */
+export function protocolError(text, library, reason = 'unknown error') {
+  const code = `ERR_SSL_${reason.toUpperCase().replaceAll(' ', '_')}`;
+  return Object.assign(new Error(text || reason), { library, reason, code });
+}
+
+export const calledTwice = () => codedError(Error, 'ERR_MULTIPLE_CALLBACK', 'Callback called multiple times');
+
+export function requireTls() {
+  if (!binding.SecureContext) throw notImplemented('TLS without the "tls" feature');
 }

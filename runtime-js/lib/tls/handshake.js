@@ -1,104 +1,110 @@
 // The handshake of a TLSSocket, on either side. The handle holds back application data, in both
 // directions, until the peer has been verified here.
 
+import { load } from 'native:loader';
+import { runtimeOptions } from 'native:options';
 import * as binding from 'native:tls';
-import { Buffer } from '../buffer/buffer.js';
-import { codedError } from '../internal/errors.js';
 import { kOwner } from '../internal/owner.js';
 import { socketError } from '../net/errors.js';
-import { contextOf } from './context.js';
-import { libraryError, verifyError } from './errors.js';
+import { protocolError } from './errors.js';
+import { kTls } from './state.js';
 
 const EPROTO = -71;
 
-/** On a socket: `{ context, protocols, verify, ... }`, what its constructor was told. */
-export const kTls = Symbol('tls');
+const questions = () => load('tls/server-questions.js');
+const debugging = () => load('tls/debugging.js');
 
-/** Why the peer's certificate is not trusted, or `null`. */
-export function peerFault(socket) {
-  const code = binding.verifyPeer(socket._handle, socket[kTls].context.trust);
-  return code ? verifyError(code) : null;
+/** A server knows the name from the client's hello on. */
+export function noteServername(socket) {
+  socket.servername = binding.servername(socket._handle) ?? false;
 }
 
-function chooseProtocols(socket, offered) {
-  const { ALPNCallback, protocols } = socket[kTls];
-  if (!ALPNCallback || offered.length === 0) return protocols;
-  const choice = ALPNCallback.call(socket, { servername: socket.servername, protocols: offered });
-  // A name that the client did not offer makes the handshake fail as it should.
-  if (choice === undefined) return [`not ${offered.join(' or ')}`];
-  if (offered.includes(choice)) return [choice];
-  const message = `ALPN callback returned a value (${choice}) that did not match any of the client's offered protocols (${offered.join(', ')})`;
-  throw codedError(TypeError, 'ERR_TLS_ALPN_CALLBACK_INVALID_RESULT', message);
-}
-
-function answerHello(socket, offered) {
-  const protocols = chooseProtocols(socket, offered);
-  if (!socket._handle) return;
-  const { context } = socket[kTls];
-  const trust = socket._requestCert ? context.trust : undefined;
-  const logsKeys = socket.listenerCount('keylog') > 0;
-  binding.acceptClient(
-    socket._handle,
-    context.native,
-    protocols,
-    trust,
-    socket._rejectUnauthorized,
-    logsKeys,
-  );
-}
-
-function onClientHello(socket, servername, offered) {
-  const { SNICallback } = socket[kTls];
-  socket.servername = servername ?? false;
-  if (!servername || !SNICallback) {
-    answerHello(socket, offered);
-    return;
-  }
-  let hasAnswered = false;
-  SNICallback.call(socket, servername, (error, secureContext) => {
-    try {
-      if (hasAnswered) throw codedError(Error, 'ERR_MULTIPLE_CALLBACK', 'Callback called multiple times');
-      hasAnswered = true;
-      if (error) throw error;
-      if (secureContext) socket[kTls].context = contextOf(secureContext);
-      answerHello(socket, offered);
-    } catch (failure) {
-      socket.destroy(failure);
-    }
-  });
-}
-
-function onEstablished(socket) {
+export function finishHandshake(socket) {
+  const tls = socket[kTls];
+  const handle = socket._handle;
   socket._secureEstablished = true;
-  socket.alpnProtocol = binding.describeSession(socket._handle).protocol ?? false;
-  socket.servername ??= false;
-  socket[kTls].verify?.(socket);
+  socket.alpnProtocol = binding.protocol(handle) ?? false;
+  if (socket.servername === null) noteServername(socket);
+  tls.verify?.(socket);
   if (socket.destroyed) return;
   socket.secureConnecting = false;
-  socket._handle.releaseData();
-  socket[kTls].announce?.(socket);
+  handle.releaseData();
+  const { announce, earlySession } = tls;
+  tls.announce = tls.earlySession = undefined;
+  // As a listener, so that one which the program adds on hearing of the socket waits for the next handshake.
+  if (announce) socket.prependOnceListener('secure', announce);
   socket.emit('secure');
+  if (earlySession && !socket.destroyed) socket.emit('session', earlySession);
 }
 
-/** A write that was waiting takes the blame, as it does in Node. */
-function fail(socket, error) {
-  socket.destroy(socket._handle.writeQueueSize > 0 ? socketError(EPROTO, 'write', error.message) : error);
-}
+const listeners = {
+  __proto__: null,
+  hello: (socket, servername, protocols, id) => questions().onHello(socket, servername, protocols, id),
+  certificate: (socket, wantsOcsp) => questions().onCertificate(socket, wantsOcsp),
+  ready: (socket) => load('tls/psk.js').advance(socket),
+  ocsp: (socket, response) => socket.emit('OCSPResponse', response),
+  keylog: (socket, line) => socket.emit('keylog', line),
+  trace: (_, text) => process.stderr.write(text),
+
+  established(socket) {
+    const tls = socket[kTls];
+    if (tls.unsavedSessions > 0 && !socket._secureEstablished) tls.awaitsSessions = true;
+    else finishHandshake(socket);
+  },
+
+  renegotiating(socket) {
+    if (socket[kTls].isServer) questions().onRenegotiation(socket);
+  },
+
+  /** A client hears of no session before it has verified the server. */
+  session(socket, id, state) {
+    if (socket[kTls].isServer) questions().onNewSession(socket, id, state);
+    else if (socket.secureConnecting) socket[kTls].earlySession = state;
+    else socket.emit('session', state);
+  },
+
+  /** A write that was waiting for the handshake takes the blame, as it does in Node. */
+  failed(socket, text, library, reason) {
+    socket.servername ??= binding.servername(socket._handle) ?? null;
+    const hasWaitingWrite = !socket._secureEstablished && socket._handle.bytesWritten > 0;
+    socket.destroy(hasWaitingWrite ? socketError(EPROTO, 'write', text) : protocolError(text, library, reason));
+  },
+};
 
 /** The handle's `ontls`. */
-function onEvent(kind, first, second) {
+function onEvent(kind, first, second, third) {
   const socket = this[kOwner];
-  if (kind === 'hello') onClientHello(socket, first, second);
-  else if (kind === 'established') onEstablished(socket);
-  else if (kind === 'keylog') socket.emit('keylog', Buffer.from(first));
-  else fail(socket, libraryError('SSL routines', first, second));
+  if (socket._handle === this) listeners[kind](socket, first, second, third);
 }
 
-/** Puts TLS on the socket's handle. A client's hello goes out once the handle is connected. */
-export function beginHandshake(socket) {
+function startServer(socket, { context, protocols, ALPNCallback }) {
+  const { _handle: handle, server } = socket;
+  const isHeard = (event) => server?.listenerCount?.(event) > 0;
+  const asksAtHello = Boolean(ALPNCallback) || isHeard('resumeSession');
+  const asksForCertificate = Boolean(socket._SNICallback) || isHeard('OCSPRequest');
+  binding.startServer(handle, context, protocols, asksAtHello, asksForCertificate, isHeard('newSession'));
+  binding.requestCertificate(handle, socket._requestCert, socket._rejectUnauthorized);
+  if (isHeard('keylog')) socket.on('keylog', (line) => server.emit('keylog', line, socket));
+}
+
+function startClient(socket, { context, protocols, session }) {
   const handle = socket._handle;
-  const { isServer, context, protocols } = socket[kTls];
-  handle.ontls = onEvent;
-  if (isServer) binding.startServer(handle);
-  else binding.startClient(handle, context.native, socket.servername || undefined, protocols);
+  binding.startClient(handle, context, protocols, Boolean(socket._tlsOptions.requestOCSP));
+  if (socket.servername) binding.setServername(handle, socket.servername);
+  if (session) binding.setSession(handle, session);
+}
+
+/** Puts TLS on the socket's handle. Nothing is sent in this turn of the loop, so it can still be set up. */
+export function beginHandshake(socket) {
+  const tls = socket[kTls];
+  socket._handle.ontls = onEvent;
+  if (tls.isServer) startServer(socket, tls);
+  else startClient(socket, tls);
+  if (tls.pskCallback) load('tls/psk.js').useSharedKeys(socket);
+  if (socket.destroyed) return;
+  if (runtimeOptions.network.tlsKeylog) debugging().logKeysToFile(socket);
+  if (socket.listenerCount('keylog') > 0) binding.logKeys(socket._handle);
+  const { enableTrace } = socket._tlsOptions;
+  if (enableTrace) socket.enableTrace();
+  else if (enableTrace !== false && runtimeOptions.network.traceTls) debugging().traceByFlag(socket);
 }

@@ -3,12 +3,10 @@
 import { load } from 'native:loader';
 import { defineLazyExports } from '../internal/lazy.js';
 import { getCACertificates, setDefaultCACertificates } from './authorities.js';
-import { getCiphers } from './ciphers.js';
 import { convertALPNProtocols } from './protocols.js';
 import { settings as tls } from './settings.js';
 
 Object.assign(tls, {
-  getCiphers,
   getCACertificates,
   setDefaultCACertificates,
   convertALPNProtocols,
@@ -23,7 +21,7 @@ Object.assign(tls, {
 });
 
 Object.defineProperty(tls, 'rootCertificates', { enumerable: true, get: () => getCACertificates('bundled') });
-defineLazyExports(tls, 'tls/context.js', ['createSecureContext', 'SecureContext']);
+defineLazyExports(tls, 'tls/context.js', ['getCiphers', 'createSecureContext', 'SecureContext']);
 defineLazyExports(tls, 'tls/socket.js', ['TLSSocket']);
 defineLazyExports(tls, 'tls/server.js', ['Server']);
 

@@ -21,16 +21,15 @@ export function convertALPNProtocols(protocols, out) {
   }
 }
 
-/** The names in an `ALPNProtocols` option, with one character for each byte. */
-export function protocolNames(protocols) {
-  const out = { ALPNProtocols: Buffer.alloc(0) };
+/** The checked wire form of an `ALPNProtocols` option, unless it names none. */
+export function protocolList(protocols) {
+  if (!protocols) return undefined;
+  const out = {};
   convertALPNProtocols(protocols, out);
-  const wire = out.ALPNProtocols;
-  const names = [];
+  const wire = out.ALPNProtocols ?? [];
   for (let at = 0; at < wire.length; at += wire[at] + 1) {
     if (wire[at] === 0 || at + wire[at] >= wire.length)
       throw invalidArgValue('options.ALPNProtocols', protocols);
-    names.push(wire.toString('latin1', at + 1, at + 1 + wire[at]));
   }
-  return names;
+  return wire.length > 0 ? wire : undefined;
 }

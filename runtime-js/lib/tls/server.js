@@ -1,17 +1,27 @@
 // tls.Server.
 
-import { codedError, invalidArgType, notImplemented } from '../internal/errors.js';
-import { validateFunction, validateNumber, validateObject } from '../internal/validators.js';
+import * as binding from 'native:tls';
+import { Buffer } from '../buffer/buffer.js';
+import { codedError, invalidArgType } from '../internal/errors.js';
+import { validateBoolean, validateBuffer, validateFunction, validateNumber, validateObject, validateString } from '../internal/validators.js';
 import { connectionReset } from '../net/errors.js';
 import { Server as NetServer } from '../net/server.js';
 import { createSecureContext, SecureContext } from './context.js';
-import { kTls, peerFault } from './handshake.js';
-import { warnOfSocketOptions } from './ignored.js';
+import { peerFault, requireTls } from './errors.js';
 import { convertALPNProtocols } from './protocols.js';
 import { TLSSocket } from './socket.js';
+import { kTls } from './state.js';
 
 const DEFAULT_HANDSHAKE_TIMEOUT_MS = 120_000;
 const kHandshakeTimeout = Symbol('handshakeTimeout');
+/** The options that a server only passes on to its sockets. */
+const kSocketOptions = Symbol('socketOptions');
+
+/** The options of its context that a server shows as properties. */
+const SHOWN_OPTIONS = `pfx key passphrase cert ca minVersion maxVersion secureProtocol crl sigalgs ciphers ecdhCurve
+  dhparam honorCipherOrder secureOptions sessionIdContext`.split(/\s+/);
+const OTHER_OPTIONS = `allowPartialTrustChain sessionTimeout ticketKeys clientCertEngine privateKeyEngine
+  privateKeyIdentifier`.split(/\s+/);
 
 /** A test for the names that `pattern` covers. A `*` stands for any part of one label. */
 function namePattern(pattern) {
@@ -21,7 +31,7 @@ function namePattern(pattern) {
 
 function verifyClient(socket) {
   if (!socket._requestCert) return;
-  const fault = peerFault(socket);
+  const fault = peerFault(socket._handle);
   socket.authorized = !fault;
   if (!fault) return;
   socket.authorizationError = fault.code;
@@ -49,27 +59,31 @@ function superviseHandshake(server, socket) {
   socket[kTls].announce = () => {
     stopClock();
     socket.off('error', report).off('end', onEnd).off('close', onClose).off('close', stopClock);
-    socket[kTls].announce = undefined;
+    socket._releaseControl();
     if (server.pauseOnConnect) socket.pause();
     server.emit('secureConnection', socket);
   };
 }
 
+function contextForName(name, callback) {
+  callback(null, this.server._contexts.findLast(([pattern]) => pattern.test(name))?.[1]);
+}
+
 function secureConnection(plain) {
-  const { requestCert, rejectUnauthorized, ALPNProtocols, ALPNCallback, highWaterMark } = this;
+  const { requestCert, rejectUnauthorized, ALPNProtocols, ALPNCallback, highWaterMark, _SNICallback } = this;
   const socket = new TLSSocket(plain, {
+    ...this[kSocketOptions],
     isServer: true,
     server: this,
     secureContext: this._sharedCreds,
-    SNICallback: this._SNICallback,
+    // With nothing to choose from, the handshake need not pause.
+    SNICallback: _SNICallback === contextForName && this._contexts.length === 0 ? undefined : _SNICallback,
     requestCert,
     rejectUnauthorized,
     ALPNProtocols,
     ALPNCallback,
     highWaterMark,
   });
-  socket.server = this;
-  if (this.listenerCount('keylog') > 0) socket.on('keylog', (line) => this.emit('keylog', line, socket));
   superviseHandshake(this, socket);
 }
 
@@ -77,21 +91,22 @@ export function Server(first, second) {
   if (!(this instanceof Server)) return new Server(first, second);
   const [options, onSecureConnection] = typeof first === 'function' ? [{}, first] : [first ?? {}, second];
   if (typeof options !== 'object') throw invalidArgType('options', 'Object', options);
-  const { ALPNProtocols, ALPNCallback, SNICallback, handshakeTimeout } = options;
+  const { ALPNProtocols, ALPNCallback, SNICallback, handshakeTimeout, pskCallback, pskIdentityHint, enableTrace } = options;
   if (ALPNCallback && ALPNProtocols) {
     const message = 'The ALPNCallback and ALPNProtocols TLS options are mutually exclusive';
     throw codedError(TypeError, 'ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS', message);
   }
   if (SNICallback) validateFunction(SNICallback, 'options.SNICallback');
-  if (options.pskCallback) throw notImplemented('The TLS option "pskCallback"');
-  warnOfSocketOptions(options);
+  if (ALPNCallback) validateFunction(ALPNCallback, 'options.ALPNCallback');
+  if (pskCallback) validateFunction(pskCallback, 'options.pskCallback');
+  if (pskIdentityHint) validateString(pskIdentityHint, 'options.pskIdentityHint');
+  validateBoolean(enableTrace ?? false, 'options.enableTrace');
+  this[kSocketOptions] = { pskCallback, pskIdentityHint, enableTrace };
   this[kHandshakeTimeout] = handshakeTimeout || DEFAULT_HANDSHAKE_TIMEOUT_MS;
   validateNumber(this[kHandshakeTimeout], 'options.handshakeTimeout');
 
   this._contexts = [];
-  this._SNICallback =
-    SNICallback ??
-    ((name, callback) => callback(null, this._contexts.findLast(([pattern]) => pattern.test(name))?.[1]));
+  this._SNICallback = SNICallback || contextForName;
   this.requestCert = options.requestCert === true;
   this.rejectUnauthorized = options.rejectUnauthorized !== false;
   this.ALPNCallback = ALPNCallback;
@@ -109,9 +124,14 @@ const kRejection = Symbol.for('nodejs.rejection');
 Object.assign(Server.prototype, {
   setSecureContext(options) {
     validateObject(options, 'options');
-    this._sharedCreds = createSecureContext(options);
-    const { key, cert, ca } = options;
-    Object.assign(this, { key, cert, ca });
+    requireTls();
+    // Read by name, since they may be inherited.
+    const given = Object.fromEntries([...SHOWN_OPTIONS, ...OTHER_OPTIONS].map((name) => [name, options[name]]));
+    given.honorCipherOrder = options.honorCipherOrder === undefined || Boolean(options.honorCipherOrder);
+    // Programs that share a store of sessions must not resume each other's.
+    given.sessionIdContext ||= binding.toSessionIdContext(process.argv.join(' '));
+    this._sharedCreds = createSecureContext(given);
+    for (const name of SHOWN_OPTIONS) this[name] = given[name];
   },
 
   addContext(servername, context) {
@@ -129,11 +149,21 @@ Object.assign(Server.prototype, {
   },
 
   getTicketKeys() {
-    throw notImplemented('server.getTicketKeys()');
+    return this._sharedCreds.context.getTicketKeys();
   },
 
-  setTicketKeys() {
-    throw notImplemented('server.setTicketKeys()');
+  setTicketKeys(keys) {
+    validateBuffer(keys);
+    this._sharedCreds.context.setTicketKeys(keys);
+  },
+
+  /** The workers of a cluster take the ticket keys of the first to listen, so that any can resume a session. */
+  _getServerData() {
+    return { ticketKeys: this.getTicketKeys().toString('hex') };
+  },
+
+  _setServerData({ ticketKeys }) {
+    this.setTicketKeys(Buffer.from(ticketKeys, 'hex'));
   },
 
   [kRejection](error, event, socket) {

@@ -1,40 +1,73 @@
 // tls.TLSSocket.
 
-import { requireBuiltin } from 'native:loader';
 import { StreamHandle } from 'native:net';
 import * as binding from 'native:tls';
-import { codedError, invalidArgType, notImplemented } from '../internal/errors.js';
+import { Buffer } from '../buffer/buffer.js';
+import { codedError, invalidArgType } from '../internal/errors.js';
 import {
-  validateBuffer,
+  validateBoolean,
   validateFunction,
   validateInt32,
+  validateObject,
   validateString,
-  validateUint32,
 } from '../internal/validators.js';
 import { adopt } from '../net/handle.js';
 import { Socket } from '../net/socket.js';
-import { toCertificateObject, toLinkedChain } from './certificate.js';
-import { describeCipher } from './ciphers.js';
 import { contextOf, createSecureContext } from './context.js';
-import { beginHandshake, kTls, peerFault } from './handshake.js';
-import { warnOfSocketOptions } from './ignored.js';
-import { protocolNames } from './protocols.js';
+import { peerFault } from './errors.js';
+import { beginHandshake } from './handshake.js';
+import { protocolList } from './protocols.js';
+import { factMethods } from './socket-facts.js';
+import { kTls } from './state.js';
 import { handleOver } from './transport.js';
 
+function sessionBytes(session) {
+  if (typeof session === 'string') return Buffer.from(session, 'latin1');
+  if (ArrayBuffer.isView(session)) return session;
+  throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'Session must be a buffer');
+}
+
 function readSettings(options) {
-  const { isServer, SNICallback, ALPNCallback, ALPNProtocols } = options;
+  const { isServer, SNICallback, ALPNCallback, ALPNProtocols, pskCallback, enableTrace, session } = options;
   if (SNICallback) validateFunction(SNICallback, 'options.SNICallback');
   if (ALPNCallback) validateFunction(ALPNCallback, 'options.ALPNCallback');
-  if (options.pskCallback) throw notImplemented('The TLS option "pskCallback"');
-  warnOfSocketOptions(options);
-  const context = contextOf(options.secureContext ?? createSecureContext(options));
+  if (pskCallback) validateFunction(pskCallback, 'pskCallback');
+  validateBoolean(enableTrace ?? false, 'options.enableTrace');
+  const context = contextOf(options.secureContext || options.credentials || createSecureContext(options));
+  if (!context) throw codedError(TypeError, 'ERR_TLS_INVALID_CONTEXT', 'context must be a SecureContext');
   return {
     isServer: Boolean(isServer),
     context,
-    protocols: protocolNames(ALPNProtocols),
-    SNICallback,
+    protocols: protocolList(ALPNProtocols),
+    session: session ? sessionBytes(session) : undefined,
     ALPNCallback,
+    pskCallback,
+    unsavedSessions: 0,
+    verify: undefined,
+    announce: undefined,
+    earlySession: undefined,
   };
+}
+
+/** Secrets are logged only for a listener, and a client that somebody waits for starts unasked. */
+function onNewListener(event) {
+  if (event === 'keylog' && this._handle) binding.logKeys(this._handle);
+  else if (event === 'secure') this._start();
+}
+
+function verifyError() {
+  return peerFault(this);
+}
+
+/** Packages read `ssl` and the handle's other properties, which in Node belong to a handle of TLS's own. */
+function secureHandle(socket) {
+  const handle = socket._handle;
+  handle.beginTls();
+  handle._parent = handle;
+  handle._secureContext = socket._tlsOptions.secureContext ?? { context: socket[kTls].context };
+  handle.verifyError = verifyError;
+  socket.ssl = handle;
+  beginHandshake(socket);
 }
 
 export function TLSSocket(stream, given) {
@@ -46,14 +79,17 @@ export function TLSSocket(stream, given) {
   this[kTls] = readSettings(options);
   this._tlsOptions = options;
   this._secureEstablished = false;
+  this._controlReleased = false;
   this._requestCert = Boolean(options.requestCert) || !options.isServer;
   this._rejectUnauthorized = Boolean(options.rejectUnauthorized);
+  this._SNICallback = options.SNICallback ?? null;
   this.secureConnecting = true;
   this.servername = options.isServer ? null : options.servername || null;
   this.alpnProtocol = null;
   this.authorized = false;
   this.authorizationError = null;
   this.encrypted = true;
+  this.ssl = null;
 
   const { highWaterMark, signal, blockList, noDelay, keepAlive, keepAliveInitialDelay, typeOfService } =
     options;
@@ -70,12 +106,18 @@ export function TLSSocket(stream, given) {
     keepAliveInitialDelay,
     typeOfService,
   });
-  if (stream) this._parent = stream;
-  if (this.destroyed) return;
+  if (stream instanceof Socket) this._parent = stream;
+  if (options.server) this.server = options.server;
+  this.on('error', this._tlsError);
+  if (this.destroyed) {
+    stream?.destroy();
+    return;
+  }
 
   adopt(this, stream ? handleOver(stream, this) : new StreamHandle(options.path ? 'pipe' : 'tcp'));
-  this._handle.beginTls();
-  beginHandshake(this);
+  secureHandle(this);
+  // Nobody can reach a server's socket before its secrets are made.
+  if (!options.server) this.on('newListener', onNewListener);
   if (stream?.connecting) {
     this.connecting = true;
     stream.once('connect', () => {
@@ -89,111 +131,91 @@ export function TLSSocket(stream, given) {
 Object.setPrototypeOf(TLSSocket.prototype, Socket.prototype);
 Object.setPrototypeOf(TLSSocket, Socket);
 
-const sessionOf = (socket) => socket._handle && binding.describeSession(socket._handle);
-
-const toX509 = (der) => der && new (requireBuiltin('crypto').X509Certificate)(der);
-
-const refuse = (method) => () => {
-  throw notImplemented(`tlsSocket.${method}()`);
-};
-
-Object.assign(TLSSocket.prototype, {
+Object.assign(TLSSocket.prototype, factMethods, {
   connect(...args) {
     Socket.prototype.connect.apply(this, args);
     // Connecting anew makes a new handle, which must not be left in the clear.
-    if (this._handle && !this._handle.ontls) beginHandshake(this);
+    if (this._handle && !this._handle.ontls) secureHandle(this);
+    this._start();
     return this;
   },
 
   _destroy(error, callback) {
+    const plain = this._handle?._parentWrap;
+    this.ssl = null;
     Socket.prototype._destroy.call(this, error, callback);
-    this._parent?.destroy();
+    plain?.destroy();
   },
 
-  /** Runs a client's handshake, which starts unasked here. Packages that upgrade a socket call it. */
-  _start() {},
-
-  getPeerCertificate(detailed) {
-    if (!this._handle) return null;
-    const chain = binding.peerChain(this._handle, detailed ? this[kTls].context.trust : undefined);
-    if (chain.length === 0) return {};
-    return detailed ? toLinkedChain(chain) : toCertificateObject(chain[0]);
+  /** The session is part of the handle, so the two end together. */
+  _destroySSL() {
+    this.destroy();
   },
 
-  getCertificate() {
-    if (!this._handle) return null;
-    const der = binding.ownCertificate(this[kTls].context.native);
-    return der ? toCertificateObject(der) : {};
+  /** Has a client say hello. So does a write, or a listener for 'secure'. */
+  _start() {
+    this._handle?.startHandshake();
   },
 
-  getPeerX509Certificate() {
-    return toX509(this._handle ? binding.peerChain(this._handle)[0] : undefined);
+  /** Until `_releaseControl`, an error goes to '_tlsError' and needs no listener. */
+  _tlsError(error) {
+    this.emit('_tlsError', error);
   },
 
-  getX509Certificate() {
-    return toX509(binding.ownCertificate(this[kTls].context.native));
+  _releaseControl() {
+    if (this._controlReleased) return false;
+    this._controlReleased = true;
+    this.off('error', this._tlsError);
+    return true;
   },
 
-  getCipher() {
-    const session = sessionOf(this);
-    return session && (session.cipher ? describeCipher(session.cipher) : undefined);
-  },
-
-  getProtocol() {
-    const session = sessionOf(this);
-    return session && (session.version ?? 'TLSv1.3');
-  },
-
-  getEphemeralKeyInfo() {
-    if (!this._handle || this[kTls].isServer) return null;
-    const [name, size] =
-      { X25519: ['X25519', 253], secp256r1: ['prime256v1', 256], secp384r1: ['secp384r1', 384] }[
-        sessionOf(this).curve
-      ] ?? [];
-    return name ? { type: 'ECDH', name, size } : {};
-  },
-
-  isSessionReused() {
-    return sessionOf(this)?.isResumed ?? null;
-  },
-
-  // A client keeps no session, and these say so as they do in Node before there is one.
-  getSession() {},
-  getTLSTicket() {},
-
-  exportKeyingMaterial(length, label, context) {
-    validateUint32(length, 'length', 1);
-    validateString(label, 'label');
-    if (context !== undefined) validateBuffer(context, 'context');
-    if (!this._secureEstablished || !this._handle) {
-      throw codedError(Error, 'ERR_TLS_INVALID_STATE', 'TLS socket connection must be securely established');
+  setServername(name) {
+    validateString(name, 'name');
+    if (this[kTls].isServer) {
+      throw codedError(Error, 'ERR_TLS_SNI_FROM_SERVER', 'Cannot issue SNI from a TLS server-side socket');
     }
-    return binding.exportKeyingMaterial(this._handle, length, label, context);
+    if (this._handle) binding.setServername(this._handle, name);
   },
 
-  setKeyCert(context) {
-    this[kTls].context = contextOf(context?.context ? context : createSecureContext(context));
+  setSession(session) {
+    const bytes = sessionBytes(session);
+    if (this._handle) binding.setSession(this._handle, bytes);
   },
 
-  /** Renegotiation is always refused, so there is nothing to turn off. */
-  disableRenegotiation() {},
+  setKeyCert(given) {
+    this[kTls].context = contextOf(given) ?? createSecureContext(given).context;
+    if (this._handle) binding.adoptIdentity(this._handle, this[kTls].context);
+  },
 
   setMaxSendFragment(size) {
     validateInt32(size, 'size');
-    return false;
+    return Boolean(this._handle && binding.setMaxSendFragment(this._handle, size));
   },
 
-  renegotiate: refuse('renegotiate'),
-  enableTrace: refuse('enableTrace'),
-  getFinished: refuse('getFinished'),
-  getPeerFinished: refuse('getPeerFinished'),
-  getSharedSigalgs: refuse('getSharedSigalgs'),
-});
+  renegotiate(options, callback) {
+    validateObject(options, 'options');
+    if (callback !== undefined) validateFunction(callback, 'callback');
+    if (!this._handle) return undefined;
+    this._requestCert = Boolean(options.requestCert ?? this._requestCert);
+    this._rejectUnauthorized = Boolean(options.rejectUnauthorized ?? this._rejectUnauthorized);
+    try {
+      if (this[kTls].isServer) {
+        binding.requestCertificate(this._handle, this._requestCert, this._rejectUnauthorized);
+      }
+      binding.renegotiate(this._handle);
+    } catch (error) {
+      if (callback) process.nextTick(callback, error);
+      return false;
+    }
+    if (callback) this.once('secure', () => callback(null));
+    return true;
+  },
 
-// Database drivers that upgrade a socket themselves ask `socket.ssl.verifyError()`.
-Object.defineProperty(TLSSocket.prototype, 'ssl', {
-  configurable: true,
-  get() {
-    return this._handle ? { verifyError: () => peerFault(this) } : null;
+  disableRenegotiation() {
+    this[kTls].refusesRenegotiation = true;
+  },
+
+  enableTrace() {
+    if (this._handle) binding.trace(this._handle);
   },
 });

@@ -43,10 +43,6 @@ fn a_variable_warns_once_for_a_process_and_its_workers() {
     let script = ["-e", "new worker_threads.Worker('0', { eval: true })"];
     assert_warns_once(&with_variable("NODE_V8_COVERAGE", "out", &script), "NODE_V8_COVERAGE");
     assert_warns_once(&with_variable("NODE_DEBUG", "mine,NET,tls", &script), "NODE_DEBUG=net,tls");
-    assert_warns_once(
-        &with_variable("OPENSSL_CONF", "a.cnf", &["-e", "tls.createSecureContext()"]),
-        "OPENSSL_CONF",
-    );
     for (name, value) in [
         ("NODE_V8_COVERAGE", ""),
         ("NODE_DEBUG", "mine"),
@@ -72,12 +68,6 @@ fn an_option_or_a_call_warns_once() {
         ("getHeapCodeStatistics", "v8.getHeapCodeStatistics()"),
         ("detailed", "globalThis.kept = vm.createContext(); vm.measureMemory({ mode: 'detailed' })"),
         ("reportOnSignal", "process.report.reportOnSignal = true"),
-        ("sigalgs", "tls.createSecureContext({ sigalgs: 'ed25519' })"),
-        ("ticketKeys", "tls.createServer({ ticketKeys: Buffer.alloc(48) })"),
-        ("sessionTimeout", "tls.createServer({ sessionTimeout: 5 })"),
-        ("SSL_OP_NO_TICKET", "tls.createServer({ secureOptions: constants.SSL_OP_NO_TICKET })"),
-        ("requestOCSP", "new tls.TLSSocket(undefined, { requestOCSP: true }).destroy()"),
-        ("enableTrace", "tls.createServer({ enableTrace: true })"),
         ("randomSeed", "require('node:test').run({ files: [], randomSeed: 1 })"),
         ("stackSizeMb", &worker("resourceLimits: { stackSizeMb: 64 }")),
         ("--max-memory", &worker("execArgv: ['--max-memory=8']")),

@@ -74,6 +74,7 @@ impl Options {
             options.given.push(this);
         }
         options.crypto.check_heap_sizes()?;
+        options.network.refuse_conflicts()?;
         Ok(Self { words, ..options })
     }
 
@@ -102,6 +103,19 @@ impl ProgramOptions {
     /// Whether code is evaluated in place of a script. It comes from standard input if no flag holds it.
     pub fn evaluates(&self) -> bool {
         self.eval.is_some() || self.print.is_given
+    }
+}
+
+impl NetworkOptions {
+    fn refuse_conflicts(&self) -> Result<(), SetupError> {
+        let flags = if self.tls_min_v1_3 && self.tls_max_v1_2 {
+            "--tls-min-v1.3 or --tls-max-v1.2"
+        } else if self.use_openssl_ca && self.use_bundled_ca {
+            "--use-openssl-ca or --use-bundled-ca"
+        } else {
+            return Ok(());
+        };
+        Err(SetupError::InvalidOption(format!("either {flags} can be used, not both")))
     }
 }
 

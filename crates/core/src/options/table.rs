@@ -129,8 +129,24 @@ declare_options! {
         "--tls-max-v1.2" => tls_max_v1_2: bool;
         /// Allow TLS 1.2 by default, even with --tls-min-v1.3
         "--tls-min-v1.2" => tls_min_v1_2: bool;
+        /// Allow TLS 1.1 by default
+        "--tls-min-v1.1" => tls_min_v1_1: bool;
+        /// Allow TLS 1.0 by default
+        "--tls-min-v1.0" => tls_min_v1_0: bool;
         /// Allow TLS 1.3 by default, even with --tls-max-v1.2
         "--tls-max-v1.3" => tls_max_v1_3: bool;
+        /// Append the secrets of TLS connections to FILE
+        "--tls-keylog=FILE" => tls_keylog: Option<String>;
+        /// Describe each TLS message on standard error
+        "--trace-tls" => trace_tls: bool;
+        /// Trust the bundled roots, and not the system's store
+        "--use-bundled-ca" => use_bundled_ca: bool;
+        /// Trust the system's store, and not the bundled roots
+        "--use-openssl-ca" => use_openssl_ca: bool;
+        /// Trust the system's store, even with --use-bundled-ca or NODE_USE_SYSTEM_CA=0
+        "--use-system-ca" clears network.no_use_system_ca => use_system_ca: bool;
+        /// Do not trust the system's store
+        "--no-use-system-ca" clears network.use_system_ca => no_use_system_ca: bool;
         /// The most that HTTP headers may take (default: 16384)
         "--max-http-header-size=BYTES" => max_http_header_size: Option<u64>;
         /// Accept malformed HTTP
@@ -269,10 +285,6 @@ declare_options! {
         "--experimental-worker" [Unlisted];
         /// Make process.dlopen say that addons are disabled
         "--no-addons" [Unlisted] => no_addons: bool;
-        /// Coil behaves so by default
-        "--use-system-ca" [Unlisted];
-        /// Coil behaves so by default
-        "--use-openssl-ca" [Unlisted];
         /// Coil behaves so by default
         "--noconcurrent-recompilation" [Unlisted];
         /// Has no effect

@@ -42,6 +42,10 @@ pub(crate) fn define(exports: &mut Exports<'_>) {
         .method("setTimeout", ["msecs"], set_timeout)
         .method("beginTls", [], begin_tls)
         .method("asyncReset", [], |this: This, context: &mut Context| this.link.outermost().renew(context))
+        .method("startHandshake", [], |this: This| {
+            this.state().prompt_handshake();
+            this.settle();
+        })
         .method("releaseData", [], |this: This| this.open_gate())
         .method("acceptDescriptors", [], |this: This| {
             _ = this.state().input.descriptors.get_or_insert_default()

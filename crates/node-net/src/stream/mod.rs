@@ -30,7 +30,7 @@ pub(super) use methods::define;
 pub use read::Consumer;
 use read::Input;
 use secure::Secure;
-pub use secure::{Cipher, CipherEvent};
+pub use secure::{Cipher, CipherEvent, Notice};
 use transport::Transport;
 use write::Output;
 pub use write::Written;

@@ -82,7 +82,7 @@ enum Step {
 }
 
 impl State {
-    fn wants_data(&self) -> bool {
+    pub(super) fn wants_data(&self) -> bool {
         let input = &self.input;
         !self.is_gated() && if input.consumer.is_some() { input.consumer_reads } else { input.script_reads }
     }

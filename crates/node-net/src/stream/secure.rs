@@ -4,15 +4,17 @@
 
 use std::any::Any;
 use std::io;
+use std::mem::take;
 use std::rc::Rc;
 
-use coil_core::native::{Context, IntoJs, JsResult, JsValue, js_string};
+use coil_core::native::{Context, JsResult, JsValue, js_string};
 
 use super::{State, Stream};
 
 /// A TLS session, as a state machine over bytes.
 pub trait Cipher: Any {
     /// Takes bytes from the peer, and appends the application data in them to `plain`.
+    /// With no bytes, it only moves the handshake on.
     fn decrypt(&mut self, wire: &[u8], plain: &mut Vec<u8>);
 
     /// Takes application data to send.
@@ -24,77 +26,73 @@ pub trait Cipher: Any {
     /// The bytes that are ready for the peer.
     fn take_output(&mut self) -> Vec<u8>;
 
+    /// How many bytes it has for the peer that are not ready yet.
+    fn unsent(&self) -> usize;
+
     /// The oldest event that has not been taken.
     fn next_event(&mut self) -> Option<CipherEvent>;
 
-    /// Whether the handshake is waiting for the peer.
+    /// Whether the first handshake has use for more bytes from the peer.
     fn is_handshaking(&self) -> bool;
 }
 
+/// Makes the arguments of a call of the handle's `ontls`.
+pub type Notice = Box<dyn FnOnce(&mut Context) -> JsResult<Vec<JsValue>>>;
+
 /// What a [`Cipher`] has to tell.
 pub enum CipherEvent {
-    /// A client has said hello to a server.
-    Hello {
-        /// The name that it asks for (SNI).
-        servername: Option<String>,
-        /// The protocols that it offers (ALPN).
-        protocols: Vec<Vec<u8>>,
-    },
-    /// The handshake is complete.
-    Established,
-    /// A line for the `keylog` event.
-    KeyLog(String),
-    /// The session cannot go on.
-    Failed {
-        /// OpenSSL's words for it.
-        reason: &'static str,
-        /// What the TLS library said.
-        detail: String,
-    },
+    /// For JavaScript, ahead of any data.
+    Progress(Notice),
+    /// For JavaScript, after the data that came before it. The session cannot go on.
+    Failed(Notice),
     /// The peer will send no more.
     PeerClosed,
 }
 
-impl CipherEvent {
-    /// The arguments of the handle's `ontls`.
-    fn into_args(self, context: &mut Context) -> JsResult<Vec<JsValue>> {
-        let (kind, first, second) = match self {
-            Self::Hello { servername, protocols } => {
-                let names = protocols
-                    .iter()
-                    .map(|name| name.iter().map(|&byte| char::from(byte)).collect::<String>());
-                ("hello", servername, names.collect::<Vec<_>>().into_js(context)?)
-            }
-            Self::Established => ("established", None, JsValue::undefined()),
-            Self::KeyLog(line) => ("keylog", Some(line), JsValue::undefined()),
-            Self::Failed { reason, detail } => ("failed", Some(reason.into()), detail.into_js(context)?),
-            Self::PeerClosed => ("closed", None, JsValue::undefined()),
-        };
-        Ok(vec![kind.into_js(context)?, first.into_js(context)?, second])
-    }
-}
-
+#[derive(Default)]
 pub(super) struct Secure {
-    cipher: Box<dyn Cipher>,
+    /// Absent while [`Stream::change_cipher`] has lent it.
+    cipher: Option<Box<dyn Cipher>>,
     is_gate_open: bool,
     /// What was written while the gate was shut.
-    pub(super) held: Vec<u8>,
-    /// The cipher has run since its events were last taken.
+    held: Vec<u8>,
+    /// The cipher runs on these bytes in the next turn. Until then the script can still set it up.
+    prompt: Option<Vec<u8>>,
+    /// The cipher has been prompted, or has run, since its events were last taken.
     pub(super) has_events: bool,
+    failure: Option<Notice>,
     has_said_goodbye: bool,
 }
 
+impl Secure {
+    pub(super) fn unsent(&self) -> usize {
+        self.held.len() + self.cipher.as_ref().map_or(0, |cipher| cipher.unsent())
+    }
+}
+
 impl State {
+    fn cipher(&mut self) -> Option<&mut dyn Cipher> {
+        self.secure.as_mut()?.cipher.as_deref_mut()
+    }
+
     pub(super) fn is_gated(&self) -> bool {
         self.secure.as_ref().is_some_and(|secure| !secure.is_gate_open)
     }
 
     pub(super) fn is_handshaking(&self) -> bool {
-        self.secure.as_ref().is_some_and(|secure| secure.cipher.is_handshaking())
+        self.secure.as_ref().and_then(|secure| secure.cipher.as_ref()).is_some_and(|it| it.is_handshaking())
+    }
+
+    /// Has a client say hello in the next turn, if it has not yet.
+    pub(super) fn prompt_handshake(&mut self) {
+        if let Some(secure) = self.secure.as_mut().filter(|secure| !secure.is_gate_open) {
+            secure.prompt.get_or_insert_default();
+            secure.has_events = true;
+        }
     }
 
     fn transmit_output(&mut self) -> io::Result<()> {
-        let output = self.secure.as_mut().map(|secure| secure.cipher.take_output()).unwrap_or_default();
+        let output = self.cipher().map(Cipher::take_output).unwrap_or_default();
         if output.is_empty() { Ok(()) } else { self.transmit(&[&output]) }
     }
 
@@ -104,36 +102,57 @@ impl State {
     }
 
     pub(super) fn decrypt(&mut self, wire: &[u8]) {
-        let Some(secure) = &mut self.secure else { return };
-        let mut plain = Vec::from(std::mem::take(&mut self.input.inbox));
-        secure.cipher.decrypt(wire, &mut plain);
-        secure.has_events = true;
-        self.input.inbox = plain.into();
+        let Some(Secure { cipher: Some(cipher), has_events, .. }) = self.secure.as_deref_mut() else {
+            return;
+        };
+        let mut plain = Vec::from(take(&mut self.input.inbox));
+        cipher.decrypt(wire, &mut plain);
+        *has_events = true;
+        if !plain.is_empty() {
+            self.input.inbox = plain.into();
+        }
         self.transmit_quietly();
     }
 
     pub(super) fn encrypt(&mut self, parts: &[&[u8]]) -> io::Result<()> {
-        match &mut self.secure {
-            Some(secure) if secure.is_gate_open => secure.cipher.encrypt(parts),
+        match self.secure.as_deref_mut() {
+            Some(Secure { cipher: Some(cipher), is_gate_open: true, .. }) => cipher.encrypt(parts),
             Some(secure) => parts.iter().for_each(|part| secure.held.extend_from_slice(part)),
             None => {}
         }
-        self.transmit_output()
+        self.prompt_handshake();
+        self.transmit_output()?;
+        if let Some(secure) = &mut self.secure {
+            // What the cipher could not send may be a failure to report.
+            secure.has_events |= secure.unsent() > 0;
+        }
+        Ok(())
     }
 
     pub(super) fn say_goodbye(&mut self) {
         if let Some(secure) = self.secure.as_mut().filter(|secure| !secure.has_said_goodbye) {
             secure.has_said_goodbye = true;
-            secure.cipher.finish();
+            self.cipher().map(Cipher::finish);
             self.transmit_quietly();
         }
     }
 
     fn next_cipher_event(&mut self) -> Option<CipherEvent> {
-        let secure = self.secure.as_mut().filter(|secure| secure.has_events)?;
-        let event = secure.cipher.next_event();
+        if let Some(unread) = self.secure.as_mut().filter(|secure| secure.has_events)?.prompt.take() {
+            self.decrypt(&unread);
+        }
+        let has_data_for_reader = !self.input.inbox.is_empty() && self.wants_data();
+        let secure = self.secure.as_mut()?;
+        let event = secure.failure.take().map(CipherEvent::Failed);
+        let event = event.or_else(|| secure.cipher.as_mut()?.next_event());
         secure.has_events = event.is_some();
-        event
+        match event {
+            Some(CipherEvent::Failed(notice)) if has_data_for_reader => {
+                secure.failure = Some(notice);
+                None
+            }
+            event => event,
+        }
     }
 }
 
@@ -145,54 +164,53 @@ impl Stream {
         }
         let consumer = {
             let mut state = self.state();
-            let secure = Secure {
-                cipher,
-                is_gate_open: false,
-                held: Vec::new(),
-                has_events: true,
-                has_said_goodbye: false,
-            };
-            state.secure = Some(Box::new(secure));
+            let prompt = Some(Vec::from(take(&mut state.input.inbox))).filter(|unread| !unread.is_empty());
+            let has_events = prompt.is_some();
+            state.secure =
+                Some(Box::new(Secure { cipher: Some(cipher), prompt, has_events, ..Secure::default() }));
             (state.input.total, state.output.total) = (0, 0);
-            let unread = Vec::from(std::mem::take(&mut state.input.inbox));
-            state.decrypt(&unread);
             state.input.consumer.take()
         };
         drop(consumer);
         self.settle();
     }
 
-    /// Lends `read` the stream's cipher, if that is a `C`.
-    pub fn read_cipher<C: Cipher, T>(&self, read: impl FnOnce(&C) -> T) -> Option<T> {
-        let state = self.state.borrow();
-        let cipher: &dyn Any = &*state.secure.as_ref()?.cipher;
-        cipher.downcast_ref().map(read)
+    /// Lends `use_it` the stream's cipher, if that is a `C`. It must not call JavaScript.
+    pub fn with_cipher<C: Cipher, T>(&self, use_it: impl FnOnce(&mut C) -> T) -> Option<T> {
+        let mut state = self.state();
+        let cipher: &mut dyn Any = state.cipher()?;
+        cipher.downcast_mut().map(use_it)
     }
 
-    /// As [`read_cipher`](Self::read_cipher), for a change that may give output and events.
-    pub fn change_cipher<C: Cipher>(self: &Rc<Self>, change: impl FnOnce(&mut C)) {
+    /// As [`with_cipher`](Self::with_cipher), for a change after which the cipher runs again.
+    /// `change` may call JavaScript, which meanwhile finds a stream with no cipher to lend.
+    pub fn change_cipher<C: Cipher, T>(self: &Rc<Self>, change: impl FnOnce(&mut C) -> T) -> Option<T> {
+        let mut cipher = self.state().secure.as_mut()?.cipher.take()?;
+        let result = (&mut *cipher as &mut dyn Any).downcast_mut().map(change);
         {
             let mut state = self.state();
-            let Some(secure) = &mut state.secure else { return };
-            let cipher: &mut dyn Any = &mut *secure.cipher;
-            let Some(cipher) = cipher.downcast_mut() else { return };
-            change(cipher);
-            secure.has_events = true;
-            state.transmit_quietly();
+            if let Some(secure) = &mut state.secure {
+                secure.cipher = Some(cipher);
+                let unread = secure.prompt.take().unwrap_or_default();
+                state.decrypt(&unread);
+            }
         }
         self.settle();
+        result
     }
 
     pub(super) fn open_gate(self: &Rc<Self>) {
         {
             let mut state = self.state();
-            let Some(secure) = &mut state.secure else { return };
-            secure.is_gate_open = true;
-            let held = std::mem::take(&mut secure.held);
+            let Some(Secure { cipher: Some(cipher), is_gate_open, held, .. }) = state.secure.as_deref_mut()
+            else {
+                return;
+            };
+            *is_gate_open = true;
             if !held.is_empty() {
-                secure.cipher.encrypt(&[&held]);
+                cipher.encrypt(&[&take(held)]);
                 // Through the queue, so that a failure reaches the callback of the write.
-                let output = secure.cipher.take_output();
+                let output = cipher.take_output();
                 state.output.outbox.push(&output, None);
             }
         }
@@ -204,7 +222,12 @@ impl Stream {
         while let Some(event) = next() {
             match event {
                 CipherEvent::PeerClosed => self.state().input.reach_end(0),
-                event => self.link.emit(js_string!("ontls"), context, |context| event.into_args(context)),
+                CipherEvent::Progress(notice) => self.link.emit(js_string!("ontls"), context, notice),
+                CipherEvent::Failed(notice) => {
+                    // The script will close the stream, and the peer is owed the alert first.
+                    self.flush_to_bridge(context);
+                    self.link.emit(js_string!("ontls"), context, notice);
+                }
             }
         }
     }

@@ -76,7 +76,7 @@ impl Unfinished {
 
 impl State {
     fn queued_bytes(&self) -> usize {
-        self.output.outbox.len() + self.secure.as_ref().map_or(0, |secure| secure.held.len())
+        self.output.outbox.len() + self.secure.as_ref().map_or(0, |secure| secure.unsent())
     }
 
     fn is_bridge_busy(&self) -> bool {
@@ -194,6 +194,7 @@ impl Stream {
             return Err(Errno::NOTCONN.into());
         }
         self.state().output.on_shutdown = Some(request);
+        self.state().prompt_handshake();
         self.settle();
         Ok(())
     }
@@ -217,7 +218,7 @@ impl Stream {
         self.finish_shutdown(context);
     }
 
-    fn flush_to_bridge(&self, context: &mut Context) {
+    pub(super) fn flush_to_bridge(&self, context: &mut Context) {
         let mut chunk = Vec::new();
         {
             let State { output, transport, .. } = &mut *self.state();

@@ -1,0 +1,51 @@
+// `JSStreamSocket`: a net.Socket whose bytes pass through any duplex stream.
+
+import { StreamHandle } from 'native:net';
+import { codedError } from '../internal/errors.js';
+import { kOwner } from '../internal/owner.js';
+import { Socket } from '../net/socket.js';
+
+/** The handle reports to whichever socket has it, so a TLSSocket can take it over. */
+function bridgeTo(stream) {
+  const handle = new StreamHandle('bridge');
+  const fail = (error) => handle[kOwner].destroy(error);
+  handle.bridge();
+  Object.assign(handle, {
+    onoutput: (chunk) => stream.write(chunk, (error) => (error ? fail(error) : handle.outputDone())),
+    onoutputend: () => stream.end(),
+    oninputwanted: () => stream.resume(),
+  });
+  for (const name of ['getsockname', 'getpeername', 'setNoDelay', 'setKeepAlive', 'ref', 'unref']) {
+    handle[name] = (...args) => stream._handle?.[name]?.(...args);
+  }
+  stream.on('data', (chunk) => {
+    if (typeof chunk === 'string' || stream.readableObjectMode) {
+      fail(codedError(Error, 'ERR_STREAM_WRAP', 'Stream has StringDecoder set or is in objectMode'));
+    } else if (!handle.receive(chunk)) {
+      stream.pause();
+    }
+  });
+  stream.on('error', fail).on('end', () => handle.receiveEnd());
+  stream.on('close', () => {
+    const socket = handle[kOwner];
+    // What a stream delivered before it closed may still be on its way through the handle.
+    if (stream.readableEnded && !socket.readableEnded) socket.once('end', () => socket.destroy());
+    else socket.destroy();
+  });
+  stream.resume();
+  return handle;
+}
+
+export class JSStreamSocket extends Socket {
+  constructor(stream) {
+    super({ handle: bridgeTo(stream), manualStart: true, allowHalfOpen: stream.allowHalfOpen });
+    this.stream = stream;
+    if (stream.destroyed) process.nextTick(() => this.destroy());
+    this.read(0);
+  }
+
+  _destroy(error, callback) {
+    super._destroy(error, callback);
+    this.stream.destroy();
+  }
+}
