@@ -29,11 +29,13 @@ const IDLE_SIZE: usize = 20 * 1024;
 struct Wire {
     incoming: VecDeque<u8>,
     outgoing: Vec<u8>,
+    /// A write that runs a renegotiation would fail at application data, so only reads see what came in.
+    is_writing: bool,
 }
 
 impl Read for Wire {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.incoming.is_empty() { Err(io::ErrorKind::WouldBlock.into()) } else { self.incoming.read(buffer) }
+        if self.incoming.is_empty() || self.is_writing { Err(io::ErrorKind::WouldBlock.into()) } else { self.incoming.read(buffer) }
     }
 }
 
@@ -63,6 +65,7 @@ pub(crate) struct Session {
     pub(crate) stepping: Option<Stepping>,
     /// Application data that waits for a renegotiation to end, or for a failure to be reported.
     unwritten: Vec<u8>,
+    is_peer_accepted: bool,
     has_failed: bool,
     has_peer_closed: bool,
     charge: Charge,
@@ -83,6 +86,7 @@ impl Session {
             context,
             stepping: None,
             unwritten: Vec::new(),
+            is_peer_accepted: false,
             has_failed: false,
             has_peer_closed: false,
             charge,
@@ -171,17 +175,12 @@ impl Session {
         true
     }
 
-    fn read_records(&mut self, plain: &mut Vec<u8>) {
+    /// One record at a time, since programs see each as a chunk on Node.
+    fn read_record(&mut self, plain: &mut Vec<u8>) {
         clear_errors();
-        loop {
-            // A record that began in an earlier read may hold more than this. The next round takes the rest.
-            plain.reserve(self.stream.get_ref().incoming.len().max(self.ssl().pending()).max(1));
-            if let Err(error) = connection::read_record(&mut self.stream, plain) {
-                return self.stop(&error);
-            }
-            if self.stream.get_ref().incoming.is_empty() && self.ssl().pending() == 0 {
-                return;
-            }
+        plain.reserve(RECORD_SIZE);
+        if let Err(error) = connection::read_record(&mut self.stream, plain) {
+            self.stop(&error);
         }
     }
 
@@ -192,29 +191,29 @@ impl Session {
         clear_errors();
         self.stream.get_mut().outgoing.reserve(data.len() + (data.len() / RECORD_SIZE + 1) * 64);
         // The wire takes everything, so a write is whole unless a handshake is in its way.
-        if let Err(error) = self.stream.ssl_write(data) {
+        self.stream.get_mut().is_writing = true;
+        let written = self.stream.ssl_write(data);
+        self.stream.get_mut().is_writing = false;
+        if let Err(error) = written {
             self.stop(&error);
             self.unwritten = data.into();
         }
     }
-
-    fn recharge(&mut self) {
-        self.charge.set(IDLE_SIZE + self.stream.get_ref().incoming.capacity());
-    }
 }
 
 impl Cipher for Session {
-    fn decrypt(&mut self, wire: &[u8], plain: &mut Vec<u8>) {
+    fn decrypt(&mut self, wire: &[u8], plain: &mut Vec<u8>) -> bool {
         if self.is_over() {
-            return;
+            return false;
         }
         if !self.has_begun() && self.verifies_peer() {
             // If this fails the store stays empty, and nobody is trusted.
             _ = self.context.load_trust();
         }
         self.stream.get_mut().incoming.extend(wire);
-        if !self.awaits_script(!wire.is_empty()) {
-            self.read_records(plain);
+        let may_run = !self.awaits_script(!wire.is_empty());
+        if may_run {
+            self.read_record(plain);
             let unwritten = take(&mut self.unwritten);
             if !unwritten.is_empty() {
                 self.write(&unwritten);
@@ -223,7 +222,13 @@ impl Cipher for Session {
         if self.stream.get_ref().incoming.is_empty() {
             self.stream.get_mut().incoming = VecDeque::new();
         }
-        self.recharge();
+        let unread = &self.stream.get_ref().incoming;
+        self.charge.set(IDLE_SIZE + unread.capacity());
+        may_run && !self.is_over() && !unread.is_empty()
+    }
+
+    fn accept_peer(&mut self) {
+        self.is_peer_accepted = true;
     }
 
     fn encrypt(&mut self, parts: &[&[u8]]) {
@@ -242,8 +247,11 @@ impl Cipher for Session {
     }
 
     fn take_output(&mut self) -> Vec<u8> {
-        // A client that learnt of a session could try to resume it before it is stored.
-        let is_held = self.shared.lock().unsaved_sessions > 0;
+        let record = self.shared.lock();
+        // A client's last message may hold its certificate. And one that learnt of a session
+        // could try to resume it before the server has stored it.
+        let awaits_verdict = record.is_established && !self.is_peer_accepted && !self.ssl().is_server();
+        let is_held = awaits_verdict || record.unsaved_sessions > 0;
         if is_held { Vec::new() } else { take(&mut self.stream.get_mut().outgoing) }
     }
 

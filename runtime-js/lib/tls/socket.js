@@ -140,6 +140,13 @@ Object.assign(TLSSocket.prototype, factMethods, {
     return this;
   },
 
+  /** On Node no write over TLS is done at once, so programs count on a large one to ask for a pause. */
+  _write(chunk, encoding, callback) {
+    const isLarge = chunk.length >= this.writableHighWaterMark;
+    const done = isLarge ? (error) => process.nextTick(callback, error) : callback;
+    Socket.prototype._write.call(this, chunk, encoding, done);
+  },
+
   _destroy(error, callback) {
     const plain = this._handle?._parentWrap;
     this.ssl = null;

@@ -9,9 +9,11 @@ import { Socket } from '../net/socket.js';
 function bridgeTo(stream) {
   const handle = new StreamHandle('bridge');
   const fail = (error) => handle[kOwner].destroy(error);
+  const outputDone = () => handle.outputDone();
   handle.bridge();
   Object.assign(handle, {
-    onoutput: (chunk) => stream.write(chunk, (error) => (error ? fail(error) : handle.outputDone())),
+    // A write is done only after a reader in this process has had its turn.
+    onoutput: (chunk) => stream.write(chunk, (error) => (error ? fail(error) : setImmediate(outputDone))),
     onoutputend: () => stream.end(),
     oninputwanted: () => stream.resume(),
   });

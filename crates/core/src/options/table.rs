@@ -143,6 +143,10 @@ declare_options! {
         "--use-bundled-ca" => use_bundled_ca: bool;
         /// Trust the system's store, and not the bundled roots
         "--use-openssl-ca" => use_openssl_ca: bool;
+        /// Cancels an earlier --use-bundled-ca
+        "--no-use-bundled-ca" [Unlisted] clears network.use_bundled_ca;
+        /// Cancels an earlier --use-openssl-ca
+        "--no-use-openssl-ca" [Unlisted] clears network.use_openssl_ca;
         /// Trust the system's store, even with --use-bundled-ca or NODE_USE_SYSTEM_CA=0
         "--use-system-ca" clears network.no_use_system_ca => use_system_ca: bool;
         /// Do not trust the system's store

@@ -82,7 +82,7 @@ enum Step {
 }
 
 impl State {
-    pub(super) fn wants_data(&self) -> bool {
+    fn wants_data(&self) -> bool {
         let input = &self.input;
         !self.is_gated() && if input.consumer.is_some() { input.consumer_reads } else { input.script_reads }
     }
@@ -94,7 +94,7 @@ impl State {
 
     pub(super) fn has_input_work(&self) -> bool {
         let input = &self.input;
-        let has_any = input.may_have_more || !input.inbox.is_empty() || input.end != End::NotYet;
+        let has_any = input.may_have_more || !input.inbox.is_empty() || input.end != End::NotYet || self.has_backlog();
         has_any && self.awaits_input() || self.secure.as_ref().is_some_and(|secure| secure.has_events)
     }
 
@@ -110,6 +110,10 @@ impl State {
                 self.input.inbox = VecDeque::new();
             }
             return Step::Deliver(count);
+        }
+        if self.has_backlog() {
+            self.decrypt(&[]);
+            return Step::Continue;
         }
         if let End::Reached(errno) = self.input.end {
             self.input.end = End::Reported;

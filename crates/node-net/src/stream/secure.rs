@@ -13,9 +13,12 @@ use super::{State, Stream};
 
 /// A TLS session, as a state machine over bytes.
 pub trait Cipher: Any {
-    /// Takes bytes from the peer, and appends the application data in them to `plain`.
-    /// With no bytes, it only moves the handshake on.
-    fn decrypt(&mut self, wire: &[u8], plain: &mut Vec<u8>);
+    /// Takes bytes from the peer, which may be none, and appends the data of one record to `plain`.
+    /// Returns whether another call could do more with the bytes that it already has.
+    fn decrypt(&mut self, wire: &[u8], plain: &mut Vec<u8>) -> bool;
+
+    /// The script has accepted the peer, so the end of the handshake may go out.
+    fn accept_peer(&mut self);
 
     /// Takes application data to send.
     fn encrypt(&mut self, parts: &[&[u8]]);
@@ -41,9 +44,9 @@ pub type Notice = Box<dyn FnOnce(&mut Context) -> JsResult<Vec<JsValue>>>;
 
 /// What a [`Cipher`] has to tell.
 pub enum CipherEvent {
-    /// For JavaScript, ahead of any data.
+    /// For JavaScript.
     Progress(Notice),
-    /// For JavaScript, after the data that came before it. The session cannot go on.
+    /// For JavaScript too. The session cannot go on.
     Failed(Notice),
     /// The peer will send no more.
     PeerClosed,
@@ -60,7 +63,8 @@ pub(super) struct Secure {
     prompt: Option<Vec<u8>>,
     /// The cipher has been prompted, or has run, since its events were last taken.
     pub(super) has_events: bool,
-    failure: Option<Notice>,
+    /// The cipher holds records that it has not opened.
+    has_backlog: bool,
     has_said_goodbye: bool,
 }
 
@@ -83,6 +87,10 @@ impl State {
         self.secure.as_ref().and_then(|secure| secure.cipher.as_ref()).is_some_and(|it| it.is_handshaking())
     }
 
+    pub(super) fn has_backlog(&self) -> bool {
+        self.secure.as_ref().is_some_and(|secure| secure.has_backlog)
+    }
+
     /// Has a client say hello in the next turn, if it has not yet.
     pub(super) fn prompt_handshake(&mut self) {
         if let Some(secure) = self.secure.as_mut().filter(|secure| !secure.is_gate_open) {
@@ -102,11 +110,11 @@ impl State {
     }
 
     pub(super) fn decrypt(&mut self, wire: &[u8]) {
-        let Some(Secure { cipher: Some(cipher), has_events, .. }) = self.secure.as_deref_mut() else {
+        let Some(Secure { cipher: Some(cipher), has_events, has_backlog, .. }) = self.secure.as_deref_mut() else {
             return;
         };
         let mut plain = Vec::from(take(&mut self.input.inbox));
-        cipher.decrypt(wire, &mut plain);
+        *has_backlog = cipher.decrypt(wire, &mut plain);
         *has_events = true;
         if !plain.is_empty() {
             self.input.inbox = plain.into();
@@ -141,18 +149,10 @@ impl State {
         if let Some(unread) = self.secure.as_mut().filter(|secure| secure.has_events)?.prompt.take() {
             self.decrypt(&unread);
         }
-        let has_data_for_reader = !self.input.inbox.is_empty() && self.wants_data();
         let secure = self.secure.as_mut()?;
-        let event = secure.failure.take().map(CipherEvent::Failed);
-        let event = event.or_else(|| secure.cipher.as_mut()?.next_event());
+        let event = secure.cipher.as_mut()?.next_event();
         secure.has_events = event.is_some();
-        match event {
-            Some(CipherEvent::Failed(notice)) if has_data_for_reader => {
-                secure.failure = Some(notice);
-                None
-            }
-            event => event,
-        }
+        event
     }
 }
 
@@ -207,12 +207,13 @@ impl Stream {
                 return;
             };
             *is_gate_open = true;
+            cipher.accept_peer();
             if !held.is_empty() {
                 cipher.encrypt(&[&take(held)]);
-                // Through the queue, so that a failure reaches the callback of the write.
-                let output = cipher.take_output();
-                state.output.outbox.push(&output, None);
             }
+            // Through the queue, so that a failure reaches the callback of the write.
+            let output = cipher.take_output();
+            state.output.outbox.push(&output, None);
         }
         self.settle();
     }

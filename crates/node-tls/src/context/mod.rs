@@ -55,6 +55,7 @@ fn new_builder() -> Result<SslContextBuilder, ErrorStack> {
     let mut builder = SslContextBuilder::new(SslMethod::tls())?;
     builder.set_options(SslOptions::NO_SSLV3 | ALLOW_CLIENT_RENEGOTIATION);
     builder.set_mode(SslMode::RELEASE_BUFFERS | SslMode::ACCEPT_MOVING_WRITE_BUFFER);
+    raw::stop_at_each_message(&mut builder);
     hooks::install(&mut builder)?;
     Ok(builder)
 }

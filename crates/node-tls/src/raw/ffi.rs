@@ -6,6 +6,7 @@ pub(super) use openssl_sys::*;
 
 pub(super) const SSL_CTRL_SET_MAX_SEND_FRAGMENT: c_int = 52;
 pub(super) const SSL_CTRL_SET_TLSEXT_TICKET_KEYS: c_int = 59;
+pub(super) const SSL_CTRL_CLEAR_MODE: c_int = 78;
 pub(super) const SSL_CTRL_CHAIN: c_int = 88;
 pub(super) const SSL_CTRL_SET_CHAIN_CERT_STORE: c_int = 107;
 pub(super) const SSL_CTRL_GET_CHAIN_CERTS: c_int = 115;
