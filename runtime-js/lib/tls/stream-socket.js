@@ -5,6 +5,27 @@ import { codedError } from '../internal/errors.js';
 import { kOwner } from '../internal/owner.js';
 import { Socket } from '../net/socket.js';
 
+function readStream(stream, handle, fail) {
+  handle.oninputwanted = () => stream.resume();
+  stream.on('data', (chunk) => {
+    if (typeof chunk === 'string' || stream.readableObjectMode) {
+      fail(codedError(Error, 'ERR_STREAM_WRAP', 'Stream has StringDecoder set or is in objectMode'));
+    } else if (!handle.receive(chunk)) {
+      stream.pause();
+    }
+  });
+  stream.resume();
+}
+
+/** From now on a socket's bytes go past it, so its own 'data' listeners see none of them. */
+function readHandle(socket, handle) {
+  const source = socket._handle;
+  source.unread(socket.readableLength > 0 ? socket.read(socket.readableLength) : '');
+  source.onread = (chunk) => handle.receive(chunk) || source.readStop();
+  handle.oninputwanted = () => source.readStart();
+  source.readStart();
+}
+
 /** The handle reports to whichever socket has it, so a TLSSocket can take it over. */
 function bridgeTo(stream) {
   const handle = new StreamHandle('bridge');
@@ -15,18 +36,13 @@ function bridgeTo(stream) {
     // A write is done only after a reader in this process has had its turn.
     onoutput: (chunk) => stream.write(chunk, (error) => (error ? fail(error) : setImmediate(outputDone))),
     onoutputend: () => stream.end(),
-    oninputwanted: () => stream.resume(),
   });
   for (const name of ['getsockname', 'getpeername', 'setNoDelay', 'setKeepAlive', 'ref', 'unref']) {
     handle[name] = (...args) => stream._handle?.[name]?.(...args);
   }
-  stream.on('data', (chunk) => {
-    if (typeof chunk === 'string' || stream.readableObjectMode) {
-      fail(codedError(Error, 'ERR_STREAM_WRAP', 'Stream has StringDecoder set or is in objectMode'));
-    } else if (!handle.receive(chunk)) {
-      stream.pause();
-    }
-  });
+  const isNative = stream._handle instanceof StreamHandle && stream._handle[kOwner] === stream;
+  if (isNative && !stream.readableEncoding) readHandle(stream, handle);
+  else readStream(stream, handle, fail);
   stream.on('error', fail).on('end', () => handle.receiveEnd());
   stream.on('close', () => {
     const socket = handle[kOwner];
@@ -34,7 +50,6 @@ function bridgeTo(stream) {
     if (stream.readableEnded && !socket.readableEnded) socket.once('end', () => socket.destroy());
     else socket.destroy();
   });
-  stream.resume();
   return handle;
 }
 
