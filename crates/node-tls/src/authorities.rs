@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use coil_core::native::{Context, ContextExt, Exports, JsResult, OwnedBytes};
+use coil_core::native::{Context, ContextExt, Exports, IntoError, JsResult, OwnedBytes};
 use coil_node_crypto::OpensslError;
 use openssl::error::ErrorStack;
 use openssl::x509::X509;
@@ -41,10 +41,11 @@ coil_core::plain_native_value!(Authorities);
 
 impl Authorities {
     fn new(has_bundled: bool, has_system: bool, named: OwnedBytes, context: &mut Context) -> JsResult<Rc<Self>> {
+        let named = read_certificates(&named.0).whole();
         Ok(Rc::new(Self {
             has_bundled,
             system: has_system.then(|| context.state()),
-            named: read_certificates(&named.0).items,
+            named: named.map_err(|stack| OpensslError::from(stack).into_error(context))?,
             parsed: OnceCell::new(),
             store: OnceCell::new(),
         }))

@@ -18,15 +18,19 @@ function trustsSystem() {
   return wish === '1' || (wish !== '0' && !runtimeOptions.network.useBundledCa);
 }
 
-function readExtra() {
+let extraText;
+
+/** Gives `parse` the file that `NODE_EXTRA_CA_CERTS` names. One that cannot be used counts as empty. */
+function withExtra(parse) {
   const path = process.env.NODE_EXTRA_CA_CERTS;
-  if (!path) return [];
   try {
-    return binding.splitCertificates(pemOf(requireBuiltin('fs').readFileSync(path)));
+    extraText ??= path ? pemOf(requireBuiltin('fs').readFileSync(path)) : '';
+    return parse(extraText);
   } catch ({ errno, message }) {
     const reason = errno ? describeErrno(errno)[1].replace(/^./, (first) => first.toUpperCase()) : message;
     process.stderr.write(`Warning: Ignoring extra certs from \`${path}\`, load failed: ${reason}\n`);
-    return [];
+    extraText = '';
+    return parse(extraText);
   }
 }
 
@@ -36,7 +40,7 @@ let defaults;
 const readers = {
   bundled: () => binding.bundledCertificates(),
   system: () => binding.systemCertificates(),
-  extra: readExtra,
+  extra: () => withExtra(binding.splitCertificates),
   default: () => [
     ...(trustsBundled() ? getCACertificates('bundled') : []),
     ...(trustsSystem() ? getCACertificates('system') : []),
@@ -69,6 +73,7 @@ export function setDefaultCACertificates(certs) {
 
 /** The native set of today's default authorities. */
 export function defaultAuthorities() {
-  defaults ??= new binding.Authorities(trustsBundled(), trustsSystem(), getCACertificates('extra').join(''));
+  requireTls();
+  defaults ??= withExtra((text) => new binding.Authorities(trustsBundled(), trustsSystem(), text));
   return defaults;
 }

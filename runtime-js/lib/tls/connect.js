@@ -6,6 +6,7 @@ import { validateFunction, validateNumber, validateString } from '../internal/va
 import { normalizeArgs } from '../net/arguments.js';
 import { connectionReset } from '../net/errors.js';
 import { isIP } from '../net/ip.js';
+import { clientContext } from './client-context.js';
 import { peerFault } from './errors.js';
 import { checkServerIdentity as standardCheck } from './identity.js';
 import tls from './index.js';
@@ -70,7 +71,7 @@ function readOptions(args) {
 
 export function connect(...args) {
   const [options, onSecureConnect] = readOptions(args);
-  const secureContext = options.secureContext || tls.createSecureContext(options);
+  const secureContext = options.secureContext || clientContext(options);
   const socket = new TLSSocket(options.socket, { ...options, secureContext, isServer: false, server: undefined });
   socket._releaseControl();
   socket._start();
