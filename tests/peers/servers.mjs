@@ -6,6 +6,7 @@ import https from 'node:https';
 import tls from 'node:tls';
 
 const identity = { key: fs.readFileSync('server.key'), cert: fs.readFileSync('server.pem') };
+const sharedKeys = new Map([['visitor', Buffer.from('0123456789abcdef'.repeat(2), 'hex')]]);
 
 async function respond(request, response) {
   const { socket } = request;
@@ -30,4 +31,5 @@ function describe(socket) {
   https.createServer(identity, respond),
   https.createServer({ ...identity, ca: fs.readFileSync('ca.pem'), requestCert: true }, respond),
   tls.createServer({ ...identity, ALPNProtocols: ['first', 'second'] }, describe),
+  tls.createServer({ ciphers: 'PSK+HIGH:TLS_AES_128_GCM_SHA256', pskCallback: (_, name) => sharedKeys.get(name) }, describe),
 ].forEach((server, i) => server.listen(process.argv[2 + i], '127.0.0.1'));
