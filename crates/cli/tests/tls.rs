@@ -79,6 +79,7 @@ fn run(script: &str, environment: &[(&str, &str)]) {
         .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/tls").join(script))
         .current_dir(&folder)
         .env_remove("NODE_EXTRA_CA_CERTS")
+        .env_remove("NODE_USE_SYSTEM_CA")
         .env_remove("NODE_TLS_REJECT_UNAUTHORIZED")
         .envs(environment.iter().copied())
         .output()
@@ -94,6 +95,26 @@ fn servers_are_verified_by_default() {
 #[test]
 fn extra_authorities_come_from_the_environment() {
     run("extra-authorities.mjs", &[("NODE_EXTRA_CA_CERTS", "root.pem")]);
+}
+
+#[test]
+fn bundled_roots_and_the_system_store_are_trusted_unless_a_flag_chooses() {
+    run("default-trust.mjs", &[("SSL_CERT_FILE", "root.pem"), ("SSL_CERT_DIR", "none")]);
+}
+
+#[test]
+fn a_resumed_session_skips_no_check() {
+    run("resumption.mjs", &[]);
+}
+
+#[test]
+fn callbacks_and_options_that_misbehave_end_only_their_socket() {
+    run("bad-programs.mjs", &[]);
+}
+
+#[test]
+fn damaged_bytes_never_become_data() {
+    run("damage.mjs", &[]);
 }
 
 #[test]

@@ -86,7 +86,11 @@ fn to_pem(der: &[u8]) -> String {
 
 /// Each certificate in `text`, as PEM of its own.
 fn split_certificates(text: OwnedBytes) -> Result<Vec<String>, OpensslError> {
-    let certificates = read_certificates(&text.0).whole()?;
+    let certificates = read_certificates(&text.0).whole().map_err(|stack| {
+        // Here Node reports the last error, which names PEM, and not the first.
+        stack.errors().last().inspect(|error| error.put());
+        OpensslError::take()
+    })?;
     certificates.iter().map(|certificate| Ok(to_pem(&certificate.to_der()?) + "\n")).collect()
 }
 

@@ -30,7 +30,7 @@ export function finishHandshake(socket) {
   socket.secureConnecting = false;
   handle.releaseData();
   const { announce, earlySession } = tls;
-  tls.announce = tls.earlySession = undefined;
+  tls.earlySession = undefined;
   // As a listener, so that one which the program adds on hearing of the socket waits for the next handshake.
   if (announce) socket.prependOnceListener('secure', announce);
   socket.emit('secure');

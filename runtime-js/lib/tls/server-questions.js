@@ -86,12 +86,12 @@ export function onNewSession(socket, id, state) {
 export function onRenegotiation(socket) {
   const tls = socket[kTls];
   const now = process.uptime();
-  if (!(now - tls.lastRenegotiation < settings.CLIENT_RENEG_WINDOW)) tls.renegotiations = 0;
+  if (!(now - tls.lastRenegotiation < settings.CLIENT_RENEG_WINDOW)) socket._handle.handshakes = 0;
   tls.lastRenegotiation = now;
   if (tls.refusesRenegotiation) {
     const message = 'TLS session renegotiation disabled for this socket';
     socket.destroy(codedError(Error, 'ERR_TLS_RENEGOTIATION_DISABLED', message));
-  } else if (++tls.renegotiations > settings.CLIENT_RENEG_LIMIT) {
+  } else if (++socket._handle.handshakes > settings.CLIENT_RENEG_LIMIT) {
     socket.destroy(codedError(Error, 'ERR_TLS_SESSION_ATTACK', 'TLS session renegotiation attack detected'));
   }
 }

@@ -59,6 +59,7 @@ function superviseHandshake(server, socket) {
   socket[kTls].announce = () => {
     stopClock();
     socket.off('error', report).off('end', onEnd).off('close', onClose).off('close', stopClock);
+    socket[kTls].announce = undefined;
     socket._releaseControl();
     if (server.pauseOnConnect) socket.pause();
     server.emit('secureConnection', socket);

@@ -63,12 +63,20 @@ function verifyError() {
 function secureHandle(socket) {
   const handle = socket._handle;
   handle.beginTls();
-  handle._parent = handle;
+  handle.handshakes = 0;
   handle._secureContext = socket._tlsOptions.secureContext ?? { context: socket[kTls].context };
   handle.verifyError = verifyError;
   socket.ssl = handle;
   beginHandshake(socket);
 }
+
+// Packages that set options on the descriptor look for it on the handle underneath.
+Object.defineProperty(StreamHandle.prototype, '_parent', {
+  configurable: true,
+  get() {
+    return this.ontls && { fd: this.fd };
+  },
+});
 
 export function TLSSocket(stream, given) {
   if (!(this instanceof TLSSocket)) return new TLSSocket(stream, given);

@@ -1,4 +1,4 @@
-// The scripts here run in the folder of the certificates that `tls.rs` makes. They pass on Node too.
+// The scripts here run in the folder of the certificates that `tls.rs` makes. They pass on Node too, unless they say otherwise.
 import { once } from 'node:events';
 import fs from 'node:fs';
 import tls from 'node:tls';

@@ -40,6 +40,12 @@ for (const [presented, options, expected] of [
   assert.equal(received, expected === 'hello' ? 'hello' : '', `nothing reaches an unverified server: ${label}`);
 }
 
+const changing = Buffer.from(ca + ' '.repeat(100));
+const fixed = await serve(identity('server'));
+assert.equal(await greet(fixed, { ca: changing }), 'hello');
+changing.fill(' ');
+assert.equal(await greet(fixed, { ca: changing }), 'UNABLE_TO_VERIFY_LEAF_SIGNATURE', 'a buffer is read each time');
+
 const completed = await serve({ ...identity('deep'), ca: pem('middle') });
 assert.equal(await greet(completed, { ca }), 'hello', 'a server finds its issuers among its authorities');
 

@@ -100,7 +100,7 @@ impl SecureContext {
 }
 
 fn set_ticket_keys(this: This, Secret(keys): Secret) -> Result<(), CodedError> {
-    let wrong_size = |_| CodedError::type_error("ERR_INVALID_ARG_VALUE", "Ticket keys must be exactly 48 bytes");
+    let wrong_size = |_| CodedError::type_error("ERR_INVALID_ARG_VALUE", "Session ticket keys must be a 48-byte buffer");
     let keys = keys.as_slice().try_into().map_err(wrong_size)?;
     this.use_ticket_keys(keys).map_err(|_| operation_failed("Failed to set ticket keys"))
 }
@@ -173,7 +173,9 @@ pub(crate) fn define(exports: &mut Exports<'_>) {
         .method("getMinProto", [], |this: This| version_number(this.builder().min_proto_version()))
         .method("getMaxProto", [], |this: This| version_number(this.builder().max_proto_version()))
         .method("setOptions", ["secureOptions"], |this: This, bits: i64| {
-            this.builder().set_options(SslOptions::from_bits_retain(bits.cast_unsigned()));
+            // JavaScript's `|` makes a negative number of any set with `SSL_OP_ALL` in it.
+            let bits = u64::try_from(bits).unwrap_or_else(|_| (bits as u32).into());
+            this.builder().set_options(SslOptions::from_bits_retain(bits));
         })
         .method("setCiphers", ["ciphers"], set_ciphers)
         .method("setCipherSuites", ["ciphers"], |this: This, CText(list): CText| -> Outcome {
