@@ -14,6 +14,8 @@ show('turned off', ['--no-strip-types', '--no-experimental-require-module', '-p'
 show('and on again', ['--no-strip-types', '--experimental-strip-types', '--no-experimental-require-module', '--experimental-require-module', '-p', features]);
 show('transform', ['--experimental-transform-types', '-p', features]);
 show('least TLS', ['--tls-min-v1.2', '--tls-min-v1.3', '-p', 'tls.DEFAULT_MIN_VERSION']);
+show('oldest TLS', ['--tls-min-v1.0', '--tls-min-v1.3', '-p', 'tls.DEFAULT_MIN_VERSION']);
+show('TLS secrets', ['--tls-keylog=secrets', '-p', 'new tls.TLSSocket().destroy().listenerCount("keylog")']);
 show('most TLS', ['--tls-max-v1.3', '--tls-max-v1.2', '-p', 'tls.DEFAULT_MAX_VERSION']);
 show('ciphers', ['--tls-cipher-list=HIGH', '-p', 'require("crypto").constants.defaultCipherList']);
 show('addons', ['--no-addons', '-e', 'try { process.dlopen({}, "x.node") } catch ({ code }) { console.log(code) }']);

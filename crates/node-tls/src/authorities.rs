@@ -40,7 +40,12 @@ pub(crate) struct Authorities {
 coil_core::plain_native_value!(Authorities);
 
 impl Authorities {
-    fn new(has_bundled: bool, has_system: bool, named: OwnedBytes, context: &mut Context) -> JsResult<Rc<Self>> {
+    fn new(
+        has_bundled: bool,
+        has_system: bool,
+        named: OwnedBytes,
+        context: &mut Context,
+    ) -> JsResult<Rc<Self>> {
         let named = read_certificates(&named.0).whole();
         Ok(Rc::new(Self {
             has_bundled,
@@ -56,7 +61,8 @@ impl Authorities {
             let system = self.system.iter().flat_map(|system| system.certificates());
             // Most of the system's are also bundled.
             let mut seen = HashSet::new();
-            let distinct = bundled().filter(|_| self.has_bundled).chain(system).filter(|der| seen.insert(*der));
+            let distinct =
+                bundled().filter(|_| self.has_bundled).chain(system).filter(|der| seen.insert(*der));
             distinct.filter_map(|der| X509::from_der(der).ok()).collect()
         };
         self.parsed.get_or_init(parse).iter().chain(&self.named)

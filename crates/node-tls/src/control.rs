@@ -97,7 +97,8 @@ fn use_shared_keys(stream: Handle, hint: Option<String>) -> bool {
         session.stepping = Some(Stepping::default());
         callbacks::ask_for_keys(session.ssl_mut());
         hint.is_none_or(|hint| {
-            CString::new(hint).is_ok_and(|hint| connection::set_psk_identity_hint(session.ssl_mut(), &hint).is_ok())
+            CString::new(hint)
+                .is_ok_and(|hint| connection::set_psk_identity_hint(session.ssl_mut(), &hint).is_ok())
         })
     });
     outcome.unwrap_or(true)
@@ -165,7 +166,11 @@ pub(crate) fn define(exports: &mut Exports<'_>) {
         ["handle", "context", "ALPNProtocols", "asksAtHello", "asksForCertificate", "reportsSessions"],
         start_server,
     );
-    exports.function("requestCertificate", ["handle", "requestCert", "rejectUnauthorized"], request_certificate);
+    exports.function(
+        "requestCertificate",
+        ["handle", "requestCert", "rejectUnauthorized"],
+        request_certificate,
+    );
     exports.function("setServername", ["handle", "name"], |stream: Handle, CText(name): CText| {
         configure(&stream, |session| session.ssl_mut().set_hostname(&name))
     });

@@ -13,14 +13,19 @@ pub(crate) enum Event {
     /// The handshake waits for `answerHello`.
     Hello(Hello),
     /// The handshake waits for `answerCertificate`.
-    Certificate { wants_ocsp: bool },
+    Certificate {
+        wants_ocsp: bool,
+    },
     /// The handshake waits for `advance`.
     Ready,
     /// The first handshake or a later one is complete.
     Established,
     Renegotiating,
     /// On a server, output waits for `sessionSaved`.
-    Session { id: Vec<u8>, state: Zeroizing<Vec<u8>> },
+    Session {
+        id: Vec<u8>,
+        state: Zeroizing<Vec<u8>>,
+    },
     OcspResponse(Option<Vec<u8>>),
     KeyLog(Zeroizing<Vec<u8>>),
     Trace(Vec<u8>),

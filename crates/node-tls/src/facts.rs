@@ -33,7 +33,9 @@ fn read<T>(stream: &Stream, fact: impl FnOnce(&SslRef) -> Option<T>) -> Option<T
 fn is_proven_by_key(session: &Session) -> bool {
     let ssl = session.ssl();
     if ssl.version2() != Some(SslVersion::TLS1_3) {
-        return ssl.current_cipher().is_some_and(|suite| connection::authentication(suite) == PROVEN_BY_SHARED_KEY);
+        return ssl
+            .current_cipher()
+            .is_some_and(|suite| connection::authentication(suite) == PROVEN_BY_SHARED_KEY);
     }
     // Such a key looks like a resumed session. But so does the ticket of a client that never had a certificate.
     let has_key = session.stepping.as_ref().is_some_and(|stepping| stepping.has_key);
@@ -61,7 +63,9 @@ fn has_issued(issuer: &X509Ref, subject: &X509Ref) -> bool {
 fn peer_chain(session: &Session, with_store: bool) -> Option<Vec<X509>> {
     let mut chain = vec![session.ssl().peer_certificate()?];
     let mut sent: Vec<_> = session.ssl().peer_cert_chain().into_iter().flatten().collect();
-    while let Some(last) = chain.last().filter(|last| chain.len() < MAX_CHAIN_LENGTH && !has_issued(last, last)) {
+    while let Some(last) =
+        chain.last().filter(|last| chain.len() < MAX_CHAIN_LENGTH && !has_issued(last, last))
+    {
         let issuer = match sent.iter().position(|candidate| has_issued(candidate, last)) {
             Some(index) => Some(sent.remove(index).to_owned()),
             None => with_store.then(|| session.context.trusted_issuer_of(last)).flatten(),
@@ -154,5 +158,9 @@ pub(crate) fn define(exports: &mut Exports<'_>) {
     exports.function("verifyPeer", ["handle"], verify_peer);
     exports.function("peerChain", ["handle", "withStore"], describe_peer_chain);
     exports.function("finished", ["handle", "isPeers"], finished);
-    exports.function("exportKeyingMaterial", ["handle", "length", "label", "context"], export_keying_material);
+    exports.function(
+        "exportKeyingMaterial",
+        ["handle", "length", "label", "context"],
+        export_keying_material,
+    );
 }

@@ -17,7 +17,8 @@ pub(crate) struct Hello {
 
 impl Hello {
     pub(crate) fn read(ssl: &SslRef) -> Self {
-        let body = |kind, header: usize| hello_extension(ssl, kind)?.get(header..).filter(|it| !it.is_empty());
+        let body =
+            |kind, header: usize| hello_extension(ssl, kind)?.get(header..).filter(|it| !it.is_empty());
         let session_id = ssl.client_hello_session_id().filter(|id| !id.is_empty());
         Self {
             // The length of the list, the kind of its one name, and the length of that.

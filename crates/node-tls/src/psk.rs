@@ -7,7 +7,9 @@ use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr::NonNull;
 
-use coil_core::native::{Context, Function, IntoJs, JsObject, JsResult, JsValue, Nullable, FromArg, property};
+use coil_core::native::{
+    Context, FromArg, Function, IntoJs, JsObject, JsResult, JsValue, Nullable, property,
+};
 use zeroize::Zeroizing;
 
 use crate::arguments::{CText, Secret};
@@ -42,7 +44,9 @@ impl Asker<'_> {
     fn call(&mut self, name: Option<&str>, max_key: u32, max_identity: u32) -> JsResult<Option<Answer>> {
         let args = [Nullable(name).into_js(self.context)?, max_key.into(), max_identity.into()];
         let answer = self.callback.0.call(&JsValue::undefined(), &args, self.context)?;
-        let Some(answer) = Option::<JsObject>::from_arg(&answer, "psk", self.context)? else { return Ok(None) };
+        let Some(answer) = Option::<JsObject>::from_arg(&answer, "psk", self.context)? else {
+            return Ok(None);
+        };
         let Secret(key) = property(&answer, "psk", self.context)?;
         let CText(identity) = property(&answer, "identity", self.context)?;
         Ok(Some(Answer { key, identity: identity.into_bytes() }))

@@ -35,7 +35,11 @@ struct Wire {
 
 impl Read for Wire {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.incoming.is_empty() || self.is_writing { Err(io::ErrorKind::WouldBlock.into()) } else { self.incoming.read(buffer) }
+        if self.incoming.is_empty() || self.is_writing {
+            Err(io::ErrorKind::WouldBlock.into())
+        } else {
+            self.incoming.read(buffer)
+        }
     }
 }
 
@@ -264,6 +268,8 @@ impl Cipher for Session {
     }
 
     fn is_handshaking(&self) -> bool {
-        !self.has_failed && self.stream.get_ref().incoming.len() < MAX_UNREAD && !self.shared.lock().is_established
+        !self.has_failed
+            && self.stream.get_ref().incoming.len() < MAX_UNREAD
+            && !self.shared.lock().is_established
     }
 }

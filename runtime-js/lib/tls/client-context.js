@@ -8,7 +8,8 @@ import { bytesOf } from './pem.js';
 
 /** A context with any of these is not kept: they are secret, or rare. */
 const UNSHARED = 'key cert pfx crl dhparam ticketKeys privateKeyIdentifier clientCertEngine'.split(' ');
-const COMPARED = `ciphers sigalgs ecdhCurve minVersion maxVersion secureProtocol secureOptions honorCipherOrder
+const COMPARED =
+  `ciphers sigalgs ecdhCurve minVersion maxVersion secureProtocol secureOptions honorCipherOrder
   allowPartialTrustChain sessionIdContext sessionTimeout`.split(/\s+/);
 
 let last;
@@ -33,7 +34,8 @@ export function clientContext(options) {
   if (!isShareable) return tls.createSecureContext(options);
   const ingredients = ingredientsOf(options);
   const isSame =
-    ingredients.length === last?.ingredients.length && ingredients.every((it, i) => it === last.ingredients[i]);
+    ingredients.length === last?.ingredients.length &&
+    ingredients.every((it, i) => it === last.ingredients[i]);
   if (!isSame) last = { ingredients, secureContext: createSecureContext(options) };
   return last.secureContext;
 }

@@ -27,7 +27,8 @@ function verifiesByDefault() {
  * spared unless the name is wrong. A session that a pre-shared key began has none, and nothing to check.
  */
 function identityFault(socket, name, check) {
-  if (check !== standardCheck && !socket.isSessionReused()) return check(name, socket.getPeerCertificate(true));
+  if (check !== standardCheck && !socket.isSessionReused())
+    return check(name, socket.getPeerCertificate(true));
   const certificate = socket.getPeerCertificate();
   if (!certificate.raw && socket.isSessionReused()) return undefined;
   return standardCheck(name, certificate) && check(name, socket.getPeerCertificate(true));
@@ -72,7 +73,12 @@ function readOptions(args) {
 export function connect(...args) {
   const [options, onSecureConnect] = readOptions(args);
   const secureContext = options.secureContext || clientContext(options);
-  const socket = new TLSSocket(options.socket, { ...options, secureContext, isServer: false, server: undefined });
+  const socket = new TLSSocket(options.socket, {
+    ...options,
+    secureContext,
+    isServer: false,
+    server: undefined,
+  });
   socket._releaseControl();
   socket._start();
   const onEarlyEnd = () => {

@@ -82,10 +82,15 @@ function refuseEngines({ privateKeyIdentifier, privateKeyEngine, clientCertEngin
   const entries = Object.entries(given);
   for (const [name, value] of entries) {
     if (!isGiven(value)) throw invalidArgValue(`options.${name}`, value);
-    if (typeof value !== 'string') throw invalidArgType(`options.${name}`, ['string', 'null', 'undefined'], value);
+    if (typeof value !== 'string')
+      throw invalidArgType(`options.${name}`, ['string', 'null', 'undefined'], value);
   }
   if (entries.length === 0) return;
-  throw codedError(Error, 'ERR_CRYPTO_CUSTOM_ENGINE_NOT_SUPPORTED', 'Custom engines not supported by this OpenSSL');
+  throw codedError(
+    Error,
+    'ERR_CRYPTO_CUSTOM_ENGINE_NOT_SUPPORTED',
+    'Custom engines not supported by this OpenSSL',
+  );
 }
 
 function chooseSessions(context, { sessionIdContext, sessionTimeout, ticketKeys }) {

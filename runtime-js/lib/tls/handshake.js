@@ -67,7 +67,9 @@ const listeners = {
   failed(socket, text, library, reason) {
     socket.servername ??= binding.servername(socket._handle) ?? null;
     const hasWaitingWrite = !socket._secureEstablished && socket._handle.bytesWritten > 0;
-    socket.destroy(hasWaitingWrite ? socketError(EPROTO, 'write', text) : protocolError(text, library, reason));
+    socket.destroy(
+      hasWaitingWrite ? socketError(EPROTO, 'write', text) : protocolError(text, library, reason),
+    );
   },
 };
 

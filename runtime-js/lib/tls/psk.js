@@ -10,7 +10,9 @@ export function useSharedKeys(socket) {
   const hint = (socket[kTls].isServer && socket._tlsOptions.pskIdentityHint) || undefined;
   if (hint) validateString(hint, 'options.pskIdentityHint');
   if (binding.useSharedKeys(socket._handle, hint)) return;
-  socket.destroy(codedError(Error, 'ERR_TLS_PSK_SET_IDENTITY_HINT_FAILED', 'Failed to set PSK identity hint'));
+  socket.destroy(
+    codedError(Error, 'ERR_TLS_PSK_SET_IDENTITY_HINT_FAILED', 'Failed to set PSK identity hint'),
+  );
 }
 
 function checkSize(value, name, limit) {

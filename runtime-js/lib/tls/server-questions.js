@@ -39,7 +39,8 @@ function chooseProtocol(socket, servername, protocols) {
 }
 
 export function onHello(socket, servername, protocols, sessionId) {
-  const findSession = (answer) => (sessionId && socket.server?.emit('resumeSession', sessionId, answer)) || answer();
+  const findSession = (answer) =>
+    (sessionId && socket.server?.emit('resumeSession', sessionId, answer)) || answer();
   ask(socket, findSession, (session) => {
     const protocol = chooseProtocol(socket, servername ?? false, protocols);
     if (socket._handle) binding.answerHello(socket._handle, session || undefined, protocol);
@@ -59,7 +60,8 @@ function staple(socket, wantsOcsp) {
 export function onCertificate(socket, wantsOcsp) {
   noteServername(socket);
   const { servername, _SNICallback } = socket;
-  const findContext = (answer) => (servername && _SNICallback ? socket._SNICallback(servername, answer) : answer());
+  const findContext = (answer) =>
+    servername && _SNICallback ? socket._SNICallback(servername, answer) : answer();
   ask(socket, findContext, (secureContext) => {
     if (secureContext && !contextOf(secureContext)) throw new TypeError('Invalid SNI context');
     if (secureContext) socket.setKeyCert(secureContext);

@@ -3,7 +3,14 @@
 import * as binding from 'native:tls';
 import { Buffer } from '../buffer/buffer.js';
 import { codedError, invalidArgType } from '../internal/errors.js';
-import { validateBoolean, validateBuffer, validateFunction, validateNumber, validateObject, validateString } from '../internal/validators.js';
+import {
+  validateBoolean,
+  validateBuffer,
+  validateFunction,
+  validateNumber,
+  validateObject,
+  validateString,
+} from '../internal/validators.js';
 import { connectionReset } from '../net/errors.js';
 import { Server as NetServer } from '../net/server.js';
 import { createSecureContext, SecureContext } from './context.js';
@@ -18,7 +25,8 @@ const kHandshakeTimeout = Symbol('handshakeTimeout');
 const kSocketOptions = Symbol('socketOptions');
 
 /** The options of its context that a server shows as properties. */
-const SHOWN_OPTIONS = `pfx key passphrase cert ca minVersion maxVersion secureProtocol crl sigalgs ciphers ecdhCurve
+const SHOWN_OPTIONS =
+  `pfx key passphrase cert ca minVersion maxVersion secureProtocol crl sigalgs ciphers ecdhCurve
   dhparam honorCipherOrder secureOptions sessionIdContext`.split(/\s+/);
 const OTHER_OPTIONS = `allowPartialTrustChain sessionTimeout ticketKeys clientCertEngine privateKeyEngine
   privateKeyIdentifier`.split(/\s+/);
@@ -92,7 +100,15 @@ export function Server(first, second) {
   if (!(this instanceof Server)) return new Server(first, second);
   const [options, onSecureConnection] = typeof first === 'function' ? [{}, first] : [first ?? {}, second];
   if (typeof options !== 'object') throw invalidArgType('options', 'Object', options);
-  const { ALPNProtocols, ALPNCallback, SNICallback, handshakeTimeout, pskCallback, pskIdentityHint, enableTrace } = options;
+  const {
+    ALPNProtocols,
+    ALPNCallback,
+    SNICallback,
+    handshakeTimeout,
+    pskCallback,
+    pskIdentityHint,
+    enableTrace,
+  } = options;
   if (ALPNCallback && ALPNProtocols) {
     const message = 'The ALPNCallback and ALPNProtocols TLS options are mutually exclusive';
     throw codedError(TypeError, 'ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS', message);
@@ -127,7 +143,9 @@ Object.assign(Server.prototype, {
     validateObject(options, 'options');
     requireTls();
     // Read by name, since they may be inherited.
-    const given = Object.fromEntries([...SHOWN_OPTIONS, ...OTHER_OPTIONS].map((name) => [name, options[name]]));
+    const given = Object.fromEntries(
+      [...SHOWN_OPTIONS, ...OTHER_OPTIONS].map((name) => [name, options[name]]),
+    );
     given.honorCipherOrder = options.honorCipherOrder === undefined || Boolean(options.honorCipherOrder);
     // Programs that share a store of sessions must not resume each other's.
     given.sessionIdContext ||= binding.toSessionIdContext(process.argv.join(' '));

@@ -94,7 +94,8 @@ impl State {
 
     pub(super) fn has_input_work(&self) -> bool {
         let input = &self.input;
-        let has_any = input.may_have_more || !input.inbox.is_empty() || input.end != End::NotYet || self.has_backlog();
+        let has_any =
+            input.may_have_more || !input.inbox.is_empty() || input.end != End::NotYet || self.has_backlog();
         has_any && self.awaits_input() || self.secure.as_ref().is_some_and(|secure| secure.has_events)
     }
 

@@ -110,7 +110,8 @@ impl State {
     }
 
     pub(super) fn decrypt(&mut self, wire: &[u8]) {
-        let Some(Secure { cipher: Some(cipher), has_events, has_backlog, .. }) = self.secure.as_deref_mut() else {
+        let Some(Secure { cipher: Some(cipher), has_events, has_backlog, .. }) = self.secure.as_deref_mut()
+        else {
             return;
         };
         let mut plain = Vec::from(take(&mut self.input.inbox));

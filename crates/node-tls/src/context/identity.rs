@@ -1,6 +1,8 @@
 //! A context's own certificates and keys. It holds one of each for every type of key.
 
-use coil_core::native::{Buffer, Class, CodedError, Context, IntoError, JsError, JsResult, Nullable, OwnedBytes};
+use coil_core::native::{
+    Buffer, Class, CodedError, Context, IntoError, JsError, JsResult, Nullable, OwnedBytes,
+};
 use coil_node_crypto::OpensslError;
 use openssl::error::ErrorStack;
 use openssl::pkcs12::Pkcs12;
@@ -39,15 +41,19 @@ fn set_key(this: This, Secret(pem): Secret, passphrase: Option<Secret>) -> Outco
 /// Node gives only OpenSSL's reason, such as "mac verify failure".
 fn archive_error(stack: &ErrorStack, context: &mut Context) -> JsError {
     match stack.errors().first().and_then(|error| error.reason()).unwrap_or("Unknown error") {
-        "unsupported" => {
-            CodedError::new("ERR_CRYPTO_UNSUPPORTED_OPERATION", "Unsupported PKCS12 PFX data").into_error(context)
-        }
+        "unsupported" => CodedError::new("ERR_CRYPTO_UNSUPPORTED_OPERATION", "Unsupported PKCS12 PFX data")
+            .into_error(context),
         reason => boa_engine::JsNativeError::error().with_message(reason).into(),
     }
 }
 
 /// As in Node, the issuers in the archive are also trusted.
-fn load_archive(this: This, Secret(der): Secret, passphrase: Option<CText>, context: &mut Context) -> JsResult<()> {
+fn load_archive(
+    this: This,
+    Secret(der): Secret,
+    passphrase: Option<CText>,
+    context: &mut Context,
+) -> JsResult<()> {
     let passphrase = zeroize::Zeroizing::new(passphrase.map(|text| text.0).unwrap_or_default());
     crate::raw::clear_errors();
     let archive = Pkcs12::from_der(&der).and_then(|archive| archive.parse2(&passphrase));

@@ -100,7 +100,8 @@ impl SecureContext {
 }
 
 fn set_ticket_keys(this: This, Secret(keys): Secret) -> Result<(), CodedError> {
-    let wrong_size = |_| CodedError::type_error("ERR_INVALID_ARG_VALUE", "Session ticket keys must be a 48-byte buffer");
+    let wrong_size =
+        |_| CodedError::type_error("ERR_INVALID_ARG_VALUE", "Session ticket keys must be a 48-byte buffer");
     let keys = keys.as_slice().try_into().map_err(wrong_size)?;
     this.use_ticket_keys(keys).map_err(|_| operation_failed("Failed to set ticket keys"))
 }

@@ -135,7 +135,12 @@ pub(crate) fn ask_for_keys(ssl: &mut SslRef) {
         }
         answer.key.len() as c_uint
     }
-    unsafe extern "C" fn on_server(ssl: *mut ffi::SSL, name: *const c_char, key: *mut u8, max: c_uint) -> c_uint {
+    unsafe extern "C" fn on_server(
+        ssl: *mut ffi::SSL,
+        name: *const c_char,
+        key: *mut u8,
+        max: c_uint,
+    ) -> c_uint {
         // SAFETY: the same contract, with no identity to write.
         unsafe { on_client(ssl, name, null_mut(), 0, key, max) }
     }

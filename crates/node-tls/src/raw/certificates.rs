@@ -27,7 +27,8 @@ impl<T> PemList<T> {
     }
 }
 
-type PemReader<T> = unsafe extern "C" fn(*mut ffi::BIO, *mut *mut T, ffi::pem_password_cb, *mut c_void) -> *mut T;
+type PemReader<T> =
+    unsafe extern "C" fn(*mut ffi::BIO, *mut *mut T, ffi::pem_password_cb, *mut c_void) -> *mut T;
 
 /// Without this, OpenSSL would ask at the terminal for a block that claims to be encrypted.
 extern "C" fn no_password(_: *mut c_char, _: c_int, _: c_int, _: *mut c_void) -> c_int {
@@ -62,7 +63,10 @@ pub(crate) fn read_revocation_lists(text: &[u8]) -> PemList<X509Crl> {
     read_all(text, ffi::PEM_read_bio_X509_CRL)
 }
 
-pub(crate) fn add_revocation_list(store: &mut X509StoreBuilderRef, list: &X509CrlRef) -> Result<(), ErrorStack> {
+pub(crate) fn add_revocation_list(
+    store: &mut X509StoreBuilderRef,
+    list: &X509CrlRef,
+) -> Result<(), ErrorStack> {
     // SAFETY: both are live, and the store takes a reference of its own.
     check(unsafe { ffi::X509_STORE_add_crl(store.as_ptr(), list.as_ptr()) })
 }
@@ -73,7 +77,8 @@ pub(crate) fn find_issuer(store: &X509StoreRef, certificate: &X509Ref) -> Option
         let mut issuer = null_mut();
         // SAFETY: the search is initialised, and an issuer comes with a reference that is ours.
         Ok(unsafe {
-            let status = ffi::X509_STORE_CTX_get1_issuer(&raw mut issuer, search.as_ptr(), certificate.as_ptr());
+            let status =
+                ffi::X509_STORE_CTX_get1_issuer(&raw mut issuer, search.as_ptr(), certificate.as_ptr());
             (status == 1).then(|| X509::from_ptr(issuer))
         })
     });

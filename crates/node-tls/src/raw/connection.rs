@@ -33,7 +33,8 @@ pub(crate) fn adopt_identity(ssl: &mut SslRef, source: &SslContextRef) -> Result
     // SAFETY: both are live and on this thread. The connection takes its own reference to everything but
     // the list of names, which is a copy for it.
     unsafe {
-        let select = |which| ffi::SSL_CTX_ctrl(source, ffi::SSL_CTRL_SET_CURRENT_CERT, which, null_mut()) == 1;
+        let select =
+            |which| ffi::SSL_CTX_ctrl(source, ffi::SSL_CTRL_SET_CURRENT_CERT, which, null_mut()) == 1;
         let mut has_more = select(ffi::SSL_CERT_SET_FIRST);
         if has_more {
             ffi::SSL_certs_clear(ssl);
@@ -82,7 +83,8 @@ pub(crate) fn is_before_handshake(ssl: &SslRef) -> bool {
 
 pub(crate) fn is_ocsp_requested(ssl: &SslRef) -> bool {
     // SAFETY: it reads a number of a live connection.
-    let kind = unsafe { ffi::SSL_ctrl(ssl.as_ptr(), ffi::SSL_CTRL_GET_TLSEXT_STATUS_REQ_TYPE, 0, null_mut()) };
+    let kind =
+        unsafe { ffi::SSL_ctrl(ssl.as_ptr(), ffi::SSL_CTRL_GET_TLSEXT_STATUS_REQ_TYPE, 0, null_mut()) };
     kind == c_long::from(StatusType::OCSP.as_raw())
 }
 
@@ -91,7 +93,8 @@ pub(crate) fn hello_extension(ssl: &SslRef, kind: u32) -> Option<&[u8]> {
     let (mut start, mut length) = (null(), 0);
     // SAFETY: the bytes belong to the connection, which cannot run while it is borrowed.
     unsafe {
-        let is_found = ffi::SSL_client_hello_get0_ext(ssl.as_ptr(), kind, &raw mut start, &raw mut length) == 1;
+        let is_found =
+            ffi::SSL_client_hello_get0_ext(ssl.as_ptr(), kind, &raw mut start, &raw mut length) == 1;
         is_found.then(|| bytes_at(start, length))
     }
 }

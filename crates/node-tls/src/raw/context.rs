@@ -24,7 +24,9 @@ pub(crate) fn built(builder: &SslContextBuilder) -> &SslContextRef {
 /// A read then returns after each message that is not data, so the script hears of each in turn.
 pub(crate) fn stop_at_each_message(builder: &mut SslContextBuilder) {
     // SAFETY: it clears a flag of a live context.
-    unsafe { ffi::SSL_CTX_ctrl(builder.as_ptr(), ffi::SSL_CTRL_CLEAR_MODE, ffi::SSL_MODE_AUTO_RETRY, null_mut()) };
+    unsafe {
+        ffi::SSL_CTX_ctrl(builder.as_ptr(), ffi::SSL_CTRL_CLEAR_MODE, ffi::SSL_MODE_AUTO_RETRY, null_mut())
+    };
 }
 
 pub(crate) fn share_store(builder: &mut SslContextBuilder, store: &X509StoreRef) {

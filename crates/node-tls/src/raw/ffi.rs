@@ -26,8 +26,10 @@ type OnCertificate = unsafe extern "C" fn(*mut SSL, *mut c_void) -> c_int;
 type OnMessage = unsafe extern "C" fn(c_int, c_int, c_int, *const c_void, usize, *mut SSL, *mut c_void);
 type OnVerify = unsafe extern "C" fn(*mut X509_STORE_CTX, *mut c_void) -> c_int;
 type OnNewTicket = unsafe extern "C" fn(*mut SSL, *mut c_void) -> c_int;
-type OnTicket = unsafe extern "C" fn(*mut SSL, *mut SSL_SESSION, *const u8, usize, c_int, *mut c_void) -> c_int;
-type OnClientPsk = unsafe extern "C" fn(*mut SSL, *const c_char, *mut c_char, c_uint, *mut u8, c_uint) -> c_uint;
+type OnTicket =
+    unsafe extern "C" fn(*mut SSL, *mut SSL_SESSION, *const u8, usize, c_int, *mut c_void) -> c_int;
+type OnClientPsk =
+    unsafe extern "C" fn(*mut SSL, *const c_char, *mut c_char, c_uint, *mut u8, c_uint) -> c_uint;
 type OnServerPsk = unsafe extern "C" fn(*mut SSL, *const c_char, *mut u8, c_uint) -> c_uint;
 
 unsafe extern "C" {
@@ -47,13 +49,21 @@ unsafe extern "C" {
     ) -> c_int;
 
     pub(super) fn SSL_CIPHER_get_auth_nid(cipher: *const SSL_CIPHER) -> c_int;
-    pub(super) fn SSL_SESSION_get0_ticket(session: *const SSL_SESSION, out: *mut *const u8, length: *mut usize);
+    pub(super) fn SSL_SESSION_get0_ticket(
+        session: *const SSL_SESSION,
+        out: *mut *const u8,
+        length: *mut usize,
+    );
 
     pub(super) fn SSL_CTX_get_ciphers(context: *const SSL_CTX) -> *mut stack_st_SSL_CIPHER;
     pub(super) fn SSL_CTX_get_client_CA_list(context: *const SSL_CTX) -> *mut stack_st_X509_NAME;
     pub(super) fn SSL_CTX_set1_cert_store(context: *mut SSL_CTX, store: *mut X509_STORE);
     pub(super) fn SSL_CTX_set_timeout(context: *mut SSL_CTX, seconds: c_long) -> c_long;
-    pub(super) fn SSL_CTX_set_cert_verify_callback(context: *mut SSL_CTX, callback: OnVerify, data: *mut c_void);
+    pub(super) fn SSL_CTX_set_cert_verify_callback(
+        context: *mut SSL_CTX,
+        callback: OnVerify,
+        data: *mut c_void,
+    );
     pub(super) fn SSL_CTX_set_info_callback(context: *mut SSL_CTX, callback: OnInfo);
     pub(super) fn SSL_CTX_set_session_ticket_cb(
         context: *mut SSL_CTX,
