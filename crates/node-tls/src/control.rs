@@ -52,9 +52,7 @@ fn start_client(
     if wants_ocsp {
         ssl.set_status_type(StatusType::OCSP)?;
     }
-    let mut record = Record::default();
-    record.reports_sessions = true;
-    start(&stream, ssl, record, secure, context)
+    start(&stream, ssl, Record::default(), secure, context)
 }
 
 fn start_server(
@@ -189,6 +187,9 @@ pub(crate) fn define(exports: &mut Exports<'_>) {
     });
     exports.function("logKeys", ["handle"], |stream: Handle| {
         stream.with_cipher(|session: &mut Session| session.shared.lock().logs_keys = true)
+    });
+    exports.function("reportSessions", ["handle"], |stream: Handle| {
+        stream.with_cipher(|session: &mut Session| session.shared.lock().reports_sessions = true)
     });
     exports.function("trace", ["handle"], |stream: Handle| {
         stream.with_cipher(|session: &mut Session| callbacks::trace(session.ssl_mut()))

@@ -18,9 +18,10 @@ pub(crate) enum Event {
     },
     /// The handshake waits for `advance`.
     Ready,
-    /// The first handshake or a later one is complete.
+    /// The first handshake or a later one has begun.
+    Started,
+    /// It is complete.
     Established,
-    Renegotiating,
     /// On a server, output waits for `sessionSaved`.
     Session {
         id: Vec<u8>,
@@ -68,7 +69,7 @@ impl Event {
             Self::Certificate { wants_ocsp } => args!["certificate", wants_ocsp],
             Self::Ready => args!["ready"],
             Self::Established => args!["established"],
-            Self::Renegotiating => args!["renegotiating"],
+            Self::Started => args!["started"],
             Self::Session { id, state } => args!["session", Buffer(id), new_buffer(&state, context)?],
             Self::OcspResponse(response) => args!["ocsp", Nullable(response.map(Buffer))],
             Self::KeyLog(line) => args!["keylog", new_buffer(&line, context)?],

@@ -26,7 +26,7 @@ pub(crate) enum Question {
 pub(crate) struct Record {
     pub(crate) events: VecDeque<Event>,
     pub(crate) is_established: bool,
-    is_renegotiating: bool,
+    is_negotiating: bool,
     pub(crate) logs_keys: bool,
     pub(crate) reports_sessions: bool,
     /// A server's sessions that the script is still storing.
@@ -85,15 +85,15 @@ pub(crate) fn install(builder: &mut SslContextBuilder) -> Result<(), ErrorStack>
 }
 
 pub(crate) fn on_handshake_start(ssl: &SslRef) {
-    if let Some(mut record) = record(ssl).filter(|record| record.is_established && !record.is_renegotiating) {
-        record.is_renegotiating = true;
-        record.events.push_back(Event::Renegotiating);
+    if let Some(mut record) = record(ssl).filter(|record| !record.is_negotiating) {
+        record.is_negotiating = true;
+        record.events.push_back(Event::Started);
     }
 }
 
 pub(crate) fn on_handshake_done(ssl: &SslRef) {
-    if let Some(mut record) = record(ssl).filter(|record| !record.is_established || record.is_renegotiating) {
-        (record.is_established, record.is_renegotiating) = (true, false);
+    if let Some(mut record) = record(ssl).filter(|record| record.is_negotiating) {
+        (record.is_established, record.is_negotiating) = (true, false);
         record.events.push_back(Event::Established);
     }
 }

@@ -52,8 +52,8 @@ const listeners = {
     else finishHandshake(socket);
   },
 
-  renegotiating(socket) {
-    if (socket[kTls].isServer) questions().onRenegotiation(socket);
+  started(socket) {
+    if (socket[kTls].isServer && socket._secureEstablished) questions().onRenegotiation(socket);
   },
 
   /** A client hears of no session before it has verified the server. */
@@ -94,6 +94,7 @@ function startClient(socket, { context, protocols, session }) {
   binding.startClient(handle, context, protocols, Boolean(socket._tlsOptions.requestOCSP));
   if (socket.servername) binding.setServername(handle, socket.servername);
   if (session) binding.setSession(handle, session);
+  if (socket.listenerCount('session') > 0) binding.reportSessions(handle);
 }
 
 /** Puts TLS on the socket's handle. Nothing is sent in this turn of the loop, so it can still be set up. */

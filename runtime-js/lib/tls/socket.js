@@ -49,9 +49,11 @@ function readSettings(options) {
   };
 }
 
-/** Secrets are logged only for a listener, and a client that somebody waits for starts unasked. */
+/** Secrets and sessions are reported only for a listener, and a client that somebody waits for starts unasked. */
 function onNewListener(event) {
-  if (event === 'keylog' && this._handle) binding.logKeys(this._handle);
+  if (!this._handle) return;
+  if (event === 'keylog') binding.logKeys(this._handle);
+  else if (event === 'session' && !this[kTls].isServer) binding.reportSessions(this._handle);
   else if (event === 'secure') this._start();
 }
 
