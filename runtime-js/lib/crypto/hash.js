@@ -1,31 +1,45 @@
 import { Digest, describeHash } from 'native:crypto';
+import { load } from 'native:loader';
 import { Buffer } from '../buffer/buffer.js';
 import { codedError, invalidArgType, invalidArgValue } from '../internal/errors.js';
 import { validateObject, validateString, validateUint32 } from '../internal/validators.js';
 import { createSlot } from '../internal/web-idl/slot.js';
-import { secretOf } from './arguments.js';
-import { inheritLazily, optionsSlot } from './lazy-transform.js';
+import { DATA_TYPES, secretOf, validateChunk } from './arguments.js';
+import { inheritTransformLazily } from './lazy-stream.js';
 
-/** Holds `{ digest, algorithm, length, result, isSpent }`. */
+/** Holds `{ digest, algorithm, length, options, result, isSpent }`. */
 const slot = createSlot('Hash');
 
-const DATA_TYPES = ['string', 'Buffer', 'TypedArray', 'DataView'];
+/** These need `--openssl-legacy-provider`. */
+const LEGACY_HASHES = /^(md4|mdc2|whirlpool)$/i;
 
 /** The length of the output, or undefined if the algorithm cannot give the one that was asked for. */
 function lengthOf([size, isExtendable], requested, name) {
-  if (requested === undefined) return size;
+  if (requested === undefined) {
+    if (isExtendable) {
+      const message = 'Creating SHAKE128/256 digests without an explicit options.outputLength is deprecated.';
+      load('util/deprecate.js').warnPending(message, 'DEP0198');
+    }
+    return size;
+  }
   validateUint32(requested, name);
   return isExtendable || requested === size ? requested : undefined;
 }
 
 function setUp(stream, digest, algorithm, length, options) {
-  slot.attach(stream, { digest, algorithm, length, result: null, isSpent: false });
-  return optionsSlot.attach(stream, options);
+  return slot.attach(stream, { digest, algorithm, length, options, result: null, isSpent: false });
 }
 
 function hashLength(algorithm, options) {
   validateString(algorithm, 'algorithm');
   const traits = describeHash(algorithm);
+  // Bundlers try MD4, and fall back on this code.
+  if (!traits && LEGACY_HASHES.test(algorithm))
+    throw codedError(
+      Error,
+      'ERR_OSSL_EVP_UNSUPPORTED',
+      'error:0308010C:digital envelope routines::unsupported',
+    );
   if (!traits) throw new Error('Digest method not supported');
   const length = lengthOf(traits, options?.outputLength, 'options.outputLength');
   if (length !== undefined) return length;
@@ -58,10 +72,7 @@ function finish(state, encoding) {
 
 const shared = {
   update(data, encoding) {
-    if (typeof data !== 'string' && !ArrayBuffer.isView(data)) throw invalidArgType('data', DATA_TYPES, data);
-    if (encoding === 'hex' && typeof data === 'string' && data.length % 2 !== 0) {
-      throw invalidArgValue('encoding', encoding, `is invalid for data of length ${data.length}`);
-    }
+    validateChunk(data, encoding);
     slot.of(this).digest.update(data, encoding);
     return this;
   },
@@ -107,7 +118,7 @@ Object.assign(Hmac.prototype, shared, {
   },
 });
 
-inheritLazily(Hash, Hmac);
+inheritTransformLazily(slot, Hash, Hmac);
 
 export function hash(algorithm, input, options = undefined) {
   validateString(algorithm, 'algorithm');

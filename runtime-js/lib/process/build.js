@@ -1,13 +1,21 @@
 // What this build is. Packages read `versions` to learn what exists, so it names the levels of Node
-// and of its libraries whose behaviour Coil follows, though it contains none of them.
+// and of its libraries whose behaviour Coil follows, though of those it contains only OpenSSL.
 import { runtimeOptions } from 'native:options';
-import { coilVersion, hasInspector, hasIntl, hasTls, hasTypeScript, process } from 'native:process';
+import {
+  coilVersion,
+  hasInspector,
+  hasIntl,
+  hasTls,
+  hasTypeScript,
+  opensslVersion,
+  process,
+} from 'native:process';
 
 export const versions = {
   node: process.version.slice(1),
   coil: coilVersion,
   modules: '137',
-  openssl: '3.5.0',
+  ...(opensslVersion && { openssl: opensslVersion }),
   uv: '1.51.0',
   v8: '13.6.233.17-node.0',
 };
@@ -23,7 +31,7 @@ export const features = {
   ipv6: true,
   tls_alpn: hasTls,
   tls_sni: hasTls,
-  tls_ocsp: false,
+  tls_ocsp: hasTls,
   tls: hasTls,
   openssl_is_boringssl: false,
   cached_builtins: false,
