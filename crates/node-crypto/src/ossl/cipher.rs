@@ -129,8 +129,8 @@ impl Run {
 
     /// `bytes` is null, or has room for `length`.
     fn control(&mut self, command: c_int, length: usize, bytes: *mut u8) -> bool {
-        // SAFETY: the state is valid, and each caller here keeps the rule above.
         c_int::try_from(length).is_ok_and(|length| {
+            // SAFETY: the state is valid, and each caller here keeps the rule above.
             is_yes(unsafe { ffi::EVP_CIPHER_CTX_ctrl(self.state.as_ptr(), command, length, bytes.cast()) })
         })
     }
@@ -201,8 +201,8 @@ impl Run {
     fn add_associated_data(&mut self, data: &[u8], message_length: Option<usize>) -> Outcome<bool> {
         let length = int_length(data, "buffer")?;
         let state = self.state.as_ptr();
-        // SAFETY: with no output, it reads `length` bytes. With no input either, it only notes the length.
         let announce = |start, length| {
+            // SAFETY: with no output, it reads `length` bytes. With no input either, it only notes the length.
             is_yes(unsafe { ffi::EVP_CipherUpdate(state, ptr::null_mut(), &mut 0, start, length) })
         };
         if self.mode == Mode::Ccm {

@@ -149,11 +149,11 @@ impl Key {
     }
 
     /// Whether the public part is valid, and for a private key whether the parts belong together.
-    pub(super) fn is_valid(self, is_private: bool) -> Outcome<bool> {
+    pub(super) fn validate(self, is_private: bool) -> Outcome<bool> {
         let operation = PkeyCtx::new(&self.0)?;
-        let validate = if is_private { ffi::EVP_PKEY_check } else { ffi::EVP_PKEY_public_check };
+        let test = if is_private { ffi::EVP_PKEY_check } else { ffi::EVP_PKEY_public_check };
         // SAFETY: the operation is valid.
-        Ok(is_yes(unsafe { validate(operation.as_ptr()) }))
+        Ok(is_yes(unsafe { test(operation.as_ptr()) }))
     }
 
     pub(super) fn share(self) -> Rc<Parcel> {

@@ -61,7 +61,7 @@ fn define_keys(exports: &mut Exports<'_>) {
         .method("text", ["name"], Key::text)
         .method("integer", ["name"], Key::integer)
         .method("equals", ["other"], Key::equals)
-        .method("isValid", ["isPrivate"], Key::is_valid)
+        .method("isValid", ["isPrivate"], Key::validate)
         .method("share", [], Key::share)
         .method("encodePublic", ["type", "isPem"], key_codec::encode_public)
         .method("encodePrivate", ["type", "isPem", "cipher", "passphrase"], key_codec::encode_private);

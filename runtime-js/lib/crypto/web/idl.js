@@ -38,9 +38,10 @@ export const unsignedLong = upTo(2 ** 32 - 1);
 export const bitLength = (value, place) =>
   value === null || value === undefined ? null : integer(value, place) >>> 0;
 
-/** A `Uint8Array` over the same memory. A detached buffer is empty. */
+/** A `Uint8Array`, perhaps a `Buffer`, over the same memory. A detached buffer is empty. */
 export function bufferSource(value, place) {
   const isView = ArrayBuffer.isView(value);
+  if (isView && value instanceof Uint8Array && value.buffer instanceof ArrayBuffer) return value;
   const buffer = isView ? value.buffer : value;
   if (kindOf(buffer) !== 'ArrayBuffer') {
     throw isView
@@ -54,7 +55,7 @@ export function bufferSource(value, place) {
 export function bigInteger(value, place) {
   if (!ArrayBuffer.isView(value) || value[Symbol.toStringTag] !== 'Uint8Array')
     throw refusal(place, 'is not an Uint8Array object');
-  return bufferSource(value, place).slice();
+  return new Uint8Array(bufferSource(value, place));
 }
 
 /** The state of the key. */

@@ -36,7 +36,7 @@ function mac(prefix, members, signParams, secret, authenticate) {
     secret: { usages: ['sign', 'verify'], ...secret },
     sign: (params, key, data) => resultOf(authenticate(params, key, data)),
     verify(params, key, data, signature) {
-      const claimed = signature.slice();
+      const claimed = new Uint8Array(signature);
       return authenticate(params, key, data).then(
         (actual) => constantTimeEqual(claimed, actual),
         operationFailed,
