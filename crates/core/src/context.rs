@@ -10,6 +10,7 @@ use crate::Hooks;
 use crate::diagnostics::Probe;
 use crate::door::Door;
 use crate::halt::Halt;
+use crate::limits::Watch;
 use crate::options::Options;
 use crate::process::{ListenedSignals, Process};
 use crate::remote::Remote;
@@ -32,6 +33,8 @@ pub struct Core {
     pub resources: Rc<Tracker>,
     /// Why no more JavaScript runs, once that is so.
     pub halt: RefCell<Option<Halt>>,
+    /// Stops code that has run out of time.
+    pub watch: Watch,
     /// How other threads reach this runtime.
     pub remote: Remote,
     /// Diagnostics, once something has asked for them.

@@ -1,19 +1,20 @@
 //! One engine context with its loop: what the public `Runtime` and each worker thread own.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use boa_engine::Context;
 use boa_engine::context::time::JsInstant;
 use boa_engine::module::ModuleLoader;
+use boa_engine::{Context, Finalize, Trace};
 use coil_loop::{Clock, Receiver, Simulation};
 
 use crate::context::{ContextExt, Core, EventLoop};
 use crate::door::{self, Door};
 use crate::halt::Halt;
-use crate::limits::Deadline;
+use crate::limits::{Deadline, Watch};
 use crate::remote::Remote;
 use crate::resource::Tracker;
 use crate::settings::Settings;
@@ -22,7 +23,7 @@ use crate::{Hooks, SetupError, diagnostics, simulation};
 /// One runtime.
 pub struct Instance {
     /// Its engine, which leads to the rest.
-    pub context: Context,
+    pub context: Engine,
     simulation: Option<Rc<Simulation>>,
     _errands: Receiver<Context>,
     /// `--max-run-time`.
@@ -31,13 +32,44 @@ pub struct Instance {
     _heap: HeapShare,
 }
 
+/// A context that leaves its garbage to [`HeapShare`] when it drops.
+pub struct Engine(Option<Context>);
+
+impl Deref for Engine {
+    type Target = Context;
+
+    fn deref(&self) -> &Context {
+        self.0.as_ref().expect("only dropping takes the context")
+    }
+}
+
+impl DerefMut for Engine {
+    fn deref_mut(&mut self) -> &mut Context {
+        self.0.as_mut().expect("only dropping takes the context")
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        #[derive(Finalize, Trace)]
+        #[boa_gc(unsafe_no_drop)]
+        struct OnHeap {
+            #[unsafe_ignore_trace]
+            _context: Option<Box<Context>>,
+        }
+
+        // A context collects the thread's whole heap as it drops, except as a part of a value on that heap.
+        drop(boa_gc::Gc::new(OnHeap { _context: self.0.take().map(Box::new) }));
+    }
+}
+
 thread_local! {
     /// How many instances live on this thread's heap, and how many have left their garbage there.
     static SHARES: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
 }
 
 /// Frees what a dropped instance leaves. A collection visits the other instances of the thread too,
-/// so among many it waits until that is worth it.
+/// so it waits until as many have gone as are left. Each drop then pays for visiting two.
 struct HeapShare;
 
 impl HeapShare {
@@ -51,7 +83,7 @@ impl HeapShare {
 impl Drop for HeapShare {
     fn drop(&mut self) {
         let (living, dropped) = SHARES.get();
-        let is_due = (dropped + 1) * 4 >= living;
+        let is_due = dropped + 1 >= living - 1;
         SHARES.set((living - 1, if is_due { 0 } else { dropped + 1 }));
         if is_due {
             boa_gc::force_collect();
@@ -102,6 +134,7 @@ impl Instance {
         let engine_ready = clock.now();
         let event_loop = EventLoop::new(options)?;
         let (remote, errands) = Remote::new(&event_loop, &mut context);
+        let watch = Watch::new(&context);
         context.insert_data(Rc::new(Core {
             settings,
             hooks,
@@ -109,14 +142,16 @@ impl Instance {
             event_loop,
             door: Door::default(),
             halt: RefCell::default(),
+            watch,
             remote,
             probe: OnceCell::new(),
             listened_signals: Arc::default(),
         }));
+        let context = Engine(Some(context));
         let mut instance =
             Self { context, simulation, _errands: errands, deadline: None, _heap: HeapShare::new() };
         (hooks.install_globals)(&mut instance.context).map_err(engine_failure)?;
-        let context = &mut instance.context;
+        let context = &mut *instance.context;
         context.insert_data(StartUpTimes([engine_starting, engine_ready, clock.now()]));
         if let Some(seed) = context.options().simulation.seed {
             context.seed_random(u64::wrapping_add(seed, context.settings().thread_id.into()));

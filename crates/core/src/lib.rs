@@ -9,6 +9,7 @@ pub mod context;
 pub mod diagnostics;
 pub mod door;
 mod error;
+pub mod files;
 pub mod halt;
 mod hooks;
 pub mod instance;

@@ -36,6 +36,7 @@ impl Remote {
             // `vm` cancels the termination that its timeout caused, which must not undo a halt.
             crate::halt::check(context)?;
             crate::diagnostics::on_interrupt(context);
+            context.core().clone().watch.sample(context)?;
             run_errands(context)
         });
         (Self { errands: Arc::default(), interrupt: context.interrupt_handle().clone(), wake }, receiver)

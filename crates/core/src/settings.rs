@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use coil_loop::Pool;
 
+use crate::files::MemoryFiles;
 use crate::memory::Budget;
 use crate::options::Options;
 use crate::permission::Permissions;
@@ -35,6 +36,8 @@ pub struct Settings {
     pub memory_limit: Option<usize>,
     /// The `node:` modules that scripts can load, or `None` for all.
     pub modules: Option<Vec<String>>,
+    /// The modules that the host keeps in memory.
+    pub files: MemoryFiles,
     /// 0 unless the runtime is a worker.
     pub thread_id: u32,
 }

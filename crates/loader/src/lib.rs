@@ -9,6 +9,7 @@ mod entry;
 mod esm;
 mod eval;
 mod failure;
+mod files;
 mod format;
 mod hooks;
 mod host;
@@ -21,6 +22,7 @@ pub mod syntax_error;
 pub mod tools;
 mod tracing;
 pub mod typescript;
+mod unload;
 mod values;
 
 use std::cell::Cell;
@@ -37,6 +39,7 @@ pub use entry::{Entry, is_entry_unsettled, run_main};
 pub use esm::{Loader, sync_builtin_exports, vm_modules};
 pub use host::HostModule;
 pub use resolve::{ESCAPED_IN_FILE_PATH, join};
+pub use unload::unload;
 
 /// What one runtime's loaders remember.
 struct Modules {
@@ -59,9 +62,10 @@ fn state(context: &mut Context) -> Rc<Modules> {
     let options = &context.options().modules;
     let implied = (!options.no_require_module).then(|| "module-sync".to_owned());
     let conditions = implied.into_iter().chain(options.conditions.iter().cloned()).collect();
+    let files = files::Files(context.settings().files.clone());
     let modules = Rc::new(Modules {
         realm: context.realm().clone(),
-        resolver: resolve::Resolver::new(conditions, options.preserve_symlinks),
+        resolver: resolve::Resolver::new(conditions, options.preserve_symlinks, files),
         commonjs: Default::default(),
         esm: Default::default(),
         hooks: Default::default(),

@@ -13,8 +13,11 @@ pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode_with_bom_removal(bytes).0
 }
 
-/// The text of the file at the absolute `path`, if the script may read it.
+/// The text of the file at the absolute `path`, if it is the host's or the script may read it.
 pub(super) fn read(path: &Path, context: &mut Context) -> JsResult<String> {
+    if let Some(contents) = context.settings().files.get(path) {
+        return Ok(decode((*contents).as_ref()).into_owned());
+    }
     report_to_watcher(path, context);
     let path = ReadPath::check(PathArg::new(path.to_owned(), context), context)?;
     let bytes =

@@ -36,7 +36,8 @@ pub fn find_package_manifest(
     let is_bare = !is_relative(&specifier) && Url::parse(&specifier).is_err();
     let installed = path_of(&base).filter(|_| is_bare).and_then(|base| {
         let manifest = Path::new("node_modules").join(split_package_name(&specifier).0).join("package.json");
-        base.ancestors().find_map(|directory| directory.join(&manifest).canonicalize().ok())
+        base.ancestors()
+            .find_map(|directory| modules.resolver.files.real_path(&directory.join(&manifest)).ok())
     });
     if let Some(manifest) = installed {
         return Ok(Some(manifest.to_string_lossy().into_owned()));
@@ -44,7 +45,7 @@ pub fn find_package_manifest(
     let url =
         esm::resolve(&specifier, parent.as_ref(), &modules.resolver.conditions("import"), is_bare, context)?;
     let Some(path) = path_of(url.as_str()) else { return Ok(None) };
-    let file = if path.is_dir() { path.join("package.json") } else { path };
+    let file = if modules.resolver.files.is_folder(&path) { path.join("package.json") } else { path };
     let manifest = modules.resolver.manifests.governing(&file).map_err(|failure| failure.throw(context))?;
     Ok(manifest.map(|manifest| manifest.path.to_string_lossy().into_owned()))
 }

@@ -1,7 +1,7 @@
 //! Waiting in the kernel for descriptors and for other threads.
 
 use std::io;
-use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -71,6 +71,8 @@ pub struct Poller {
     /// mio is edge-triggered, so the kernel does not repeat what a watcher left unread.
     still_ready: Vec<Event>,
     watchers: usize,
+    /// Whether another loop waits for `poll`, which then must be emptied in every turn.
+    is_embedded: bool,
     handles: Rc<Handles>,
 }
 
@@ -79,11 +81,16 @@ impl Poller {
         let poll = mio::Poll::new()?;
         let mailbox = Arc::new(Mailbox::new(mio::Waker::new(poll.registry(), MAILBOX)?));
         let events = mio::Events::with_capacity(EVENTS_PER_WAIT);
-        Ok(Self { poll, events, mailbox, still_ready: Vec::new(), watchers: 0, handles })
+        Ok(Self { poll, events, mailbox, still_ready: Vec::new(), watchers: 0, is_embedded: false, handles })
     }
 
     pub(crate) fn mailbox(&self) -> Arc<Mailbox> {
         self.mailbox.clone()
+    }
+
+    /// Whether events are waiting of which the descriptor will give no new sign.
+    pub(crate) fn has_backlog(&self) -> bool {
+        !self.still_ready.is_empty() || self.events.iter().count() == EVENTS_PER_WAIT
     }
 
     /// Whether a handle of one of these kinds keeps the loop alive.
@@ -106,7 +113,7 @@ impl Poller {
         let timeout = if self.still_ready.is_empty() { timeout } else { Some(Duration::ZERO) };
         let letters =
             |mailbox: &Mailbox| mailbox.take().into_iter().map(|letter| Event(Source::Letter(letter)));
-        if timeout == Some(Duration::ZERO) && self.watchers == 0 {
+        if timeout == Some(Duration::ZERO) && self.watchers == 0 && !self.is_embedded {
             // The kernel could only tell us to look in the mailbox.
             events.extend(letters(&self.mailbox));
         } else {
@@ -197,6 +204,14 @@ impl<C: 'static> Loop<C> {
         poller.watchers += 1;
         self.0.watchers.borrow_mut().insert(id, Rc::new(on_ready));
         Ok(Watcher { event_loop: self.clone(), id, descriptor: raw })
+    }
+
+    /// A descriptor that is readable when the poll phase has news, for another loop to wait on.
+    /// [`timeout`](Self::timeout) says for how long.
+    pub fn descriptor(&self) -> io::Result<OwnedFd> {
+        let mut poller = self.0.poller.borrow_mut();
+        poller.is_embedded = true;
+        poller.poll.registry().as_fd().try_clone_to_owned()
     }
 
     pub(crate) fn dispatch(&self, event: Event, context: &mut C) {

@@ -258,7 +258,16 @@ impl<C: 'static> Loop<C> {
 
     /// How long the next poll phase would sleep. `None` is for ever.
     pub fn poll_timeout(&self) -> Option<Duration> {
-        if self.has_work_now() || !self.0.before_immediates.borrow().is_empty() || !self.is_alive() {
+        if self.is_alive() { self.time_until_work() } else { Some(Duration::ZERO) }
+    }
+
+    /// How long another loop may wait for the [descriptor](Self::descriptor) before this one needs a turn.
+    pub fn timeout(&self) -> Option<Duration> {
+        if self.0.poller.borrow().has_backlog() { Some(Duration::ZERO) } else { self.time_until_work() }
+    }
+
+    fn time_until_work(&self) -> Option<Duration> {
+        if self.has_work_now() || !self.0.before_immediates.borrow().is_empty() {
             return Some(Duration::ZERO);
         }
         let expiry = Duration::from_millis(self.0.timers.borrow().next_expiry()?);

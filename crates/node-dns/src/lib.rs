@@ -14,7 +14,7 @@ mod resolver;
 mod sockets;
 mod system;
 
-use coil_core::native::{Completion, Context, Exports, Function, IntoJs, JsResult, submit};
+use coil_core::native::{Completion, Context, ContextExt, Exports, Function, IntoJs, JsResult, submit};
 use coil_core::resource::{Kind, Resource};
 use coil_loop::JobKind;
 use coil_node_net::permitted::NetHost;
@@ -36,13 +36,17 @@ fn look_up(
 }
 
 fn get_address_info(host: NetHost, family: i32, flags: i32, callback: Function, context: &mut Context) {
-    let work =
-        move || Ok(system::addresses_of(&host, family, flags)?.iter().map(ToString::to_string).collect());
+    let permissions = context.settings().permissions.clone();
+    let work = move || {
+        let addresses = system::addresses_of(&host, family, flags)?;
+        permissions.note_lookup(host.as_str(), &addresses);
+        Ok(addresses.iter().map(ToString::to_string).collect())
+    };
     look_up(Kind::AddressLookup, work, callback, context);
 }
 
 fn get_name_info(ip: NetHost, port: u16, callback: Function, context: &mut Context) {
-    let work = move || system::names_of(ip.with_port(port).or(Err(Errno::INVAL))?).map(Vec::from);
+    let work = move || system::names_of(&ip, port).map(Vec::from);
     look_up(Kind::NameLookup, work, callback, context);
 }
 

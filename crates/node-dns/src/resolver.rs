@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::io;
+use std::net::SocketAddr;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,6 +21,8 @@ use tokio::task::AbortHandle;
 use super::query::{Outcome, Patience, Question};
 use super::records;
 use super::sockets::Sockets;
+
+const DNS_PORT: u16 = 53;
 
 struct Worker {
     tasks: tokio::runtime::Handle,
@@ -90,7 +93,12 @@ fn query(
     context: &mut Context,
 ) -> JsResult<u32> {
     let patience = read_patience(&options, context)?;
-    let servers = parsed(servers).into_iter().map(|server| name.access().to(server)).collect();
+    let permitted = |server: SocketAddr| {
+        let is_system_server =
+            || server.port() == DNS_PORT && system_servers().contains(&server.ip().to_string());
+        name.name_server(server, is_system_server, context)
+    };
+    let servers = parsed(servers).into_iter().map(permitted).collect::<JsResult<_>>()?;
     let question = Question { name, kind, servers, local_addresses: parsed(local_addresses), patience };
     let queries: Rc<Queries> = context.state();
     let worker = match queries.worker.get() {

@@ -4,7 +4,7 @@
 
 use std::net::IpAddr;
 
-use coil_node_net::permitted::{NetAddress, NetHost};
+use coil_node_net::permitted::NetHost;
 use coil_sys::errno::Errno;
 use coil_sys::resolver::{self, Family};
 
@@ -19,7 +19,7 @@ pub(super) fn addresses_of(host: &NetHost, family: i32, flags: i32) -> Result<Ve
     resolver::addresses_of(&ascii, family, flags)
 }
 
-/// The host name and the service name of `address`.
-pub(super) fn names_of(address: NetAddress) -> Result<[String; 2], Errno> {
-    resolver::names_of(*address)
+/// The host name and the service name of an address.
+pub(super) fn names_of(ip: &NetHost, port: u16) -> Result<[String; 2], Errno> {
+    resolver::names_of(ip.with_service(port).or(Err(Errno::INVAL))?)
 }

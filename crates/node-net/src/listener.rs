@@ -18,7 +18,7 @@ use socket2::Domain;
 
 use super::device::{Device, Kind};
 use super::link::{self, Link, Linked};
-use super::permitted::{self, BindPath, NetAccess, NetHost};
+use super::permitted::{self, BindPath, NetAccess, NetAddress};
 use super::{Stream, status};
 
 /// As many as one turn turns away when there are no descriptors left.
@@ -92,20 +92,22 @@ impl Listener {
         status(make().map(|device| drop(self.device.replace(Some(device)))))
     }
 
-    fn open(self: Rc<Self>, fd: RawFd, context: &mut Context) -> i32 {
-        self.take_device(|| Device::open(fd, Kind::is_stream_socket, context))
+    fn open(self: Rc<Self>, fd: RawFd, context: &mut Context) -> JsResult<i32> {
+        NetAccess::check_all(context)?;
+        Ok(self.take_device(|| Device::open(fd, Kind::is_stream_socket, context)))
     }
 
     fn bind(
         self: Rc<Self>,
-        ip: NetHost,
+        ip: String,
         port: u16,
         is_v6_only: bool,
         reuses_port: bool,
         context: &mut Context,
-    ) -> i32 {
-        self.take_device(|| {
-            let address = ip.with_port(port)?;
+    ) -> JsResult<i32> {
+        let address = NetAddress::check_local(&ip, port, context)?;
+        Ok(self.take_device(|| {
+            let address = address?;
             let device = Device::create(Domain::for_address(*address), Kind::Tcp, context)?;
             let socket = device.socket();
             socket.set_reuse_address(true)?;
@@ -115,7 +117,7 @@ impl Listener {
             }
             address.bind(&socket)?;
             Ok(device)
-        })
+        }))
     }
 
     fn bind_path(&self, path: &BindPath, context: &mut Context) -> i32 {

@@ -7,38 +7,38 @@
 #![allow(clippy::disallowed_methods)]
 
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::ops::Deref;
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use coil_core::native::{Context, ContextExt, FromArg, JsResult, JsValue, PathArg};
-use coil_core::permission::{self, Access};
+use coil_core::permission::{self, Access, Endpoint};
 use coil_sys::errno::Errno;
 use coil_sys::sockets::set_source_membership_v6;
 use socket2::{SockAddr, Socket};
 
 use crate::address::socket_address;
 
-/// Proof that the script may use the network.
+/// Proof that the script may use some of the network.
 #[derive(Clone, Copy, Debug)]
 pub struct NetAccess(());
 
 impl NetAccess {
-    /// Throws unless the script may use the network.
+    /// Throws unless the script may reach some host.
     pub fn check(context: &mut Context) -> JsResult<Self> {
-        permission::require(Access::Net, context).map(|()| Self(()))
+        permission::require(Access::SomeHost, context).map(|()| Self(()))
     }
 
-    /// The permission covers every address.
-    pub fn to(self, address: SocketAddr) -> NetAddress {
-        NetAddress(address)
+    /// Throws unless the script may reach every host. It is for a socket whose address is not checked.
+    pub(crate) fn check_all(context: &mut Context) -> JsResult<Self> {
+        permission::require(Access::Net, context).map(|()| Self(()))
     }
 }
 
-/// A host that the script may look up or reach: a name, or the text of an IP address.
+/// A host that the script may look up: a name, or the text of an IP address.
 #[derive(Clone, Debug)]
-pub struct NetHost(String, NetAccess);
+pub struct NetHost(String);
 
 impl NetHost {
     /// The host as the script wrote it.
@@ -46,20 +46,27 @@ impl NetHost {
         &self.0
     }
 
-    /// The check that it passed.
-    pub fn access(&self) -> NetAccess {
-        self.1
+    /// For a lookup of the names of this IP address. `EINVAL` if it is none.
+    pub fn with_service(&self, port: u16) -> io::Result<SocketAddr> {
+        socket_address(&self.0, port)
     }
 
-    /// `EINVAL` unless the host is an IP address.
-    pub fn with_port(&self, port: u16) -> io::Result<NetAddress> {
-        socket_address(&self.0, port).map(NetAddress)
+    /// A server that may be asked about this host: one that is granted, or one of the system's.
+    pub fn name_server(
+        &self,
+        server: SocketAddr,
+        is_system_server: impl FnOnce() -> bool,
+        context: &mut Context,
+    ) -> JsResult<NetAddress> {
+        NetAddress::destination(server, context)
+            .or_else(|denial| is_system_server().then_some(NetAddress(server)).ok_or(denial))
     }
 }
 
 impl FromArg for NetHost {
     fn from_arg(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
-        Ok(Self(String::from_arg(value, name, context)?, NetAccess::check(context)?))
+        let host = String::from_arg(value, name, context)?;
+        permission::require(Access::Host(&host), context).map(|()| Self(host))
     }
 }
 
@@ -76,6 +83,45 @@ impl Deref for NetAddress {
 }
 
 impl NetAddress {
+    /// Throws unless the script may connect or send to this address. It is `EINVAL` if `ip` is no IP address.
+    pub(crate) fn check(ip: &str, port: u16, context: &mut Context) -> JsResult<io::Result<Self>> {
+        match socket_address(ip, port) {
+            Ok(address) => Self::destination(address, context).map(Ok),
+            Err(error) => NetAccess::check(context).map(|_| Err(error)),
+        }
+    }
+
+    /// As [`check`](Self::check), for an address to listen on.
+    pub(crate) fn check_local(ip: &str, port: u16, context: &mut Context) -> JsResult<io::Result<Self>> {
+        match socket_address(ip, port) {
+            Ok(address) => Self::granted(address, address.ip(), context).map(Ok),
+            Err(error) => NetAccess::check(context).map(|_| Err(error)),
+        }
+    }
+
+    /// As [`check`](Self::check), for the local end of a client. A port that the system picks needs no grant.
+    pub(crate) fn check_source(ip: &str, port: u16, context: &mut Context) -> JsResult<io::Result<Self>> {
+        match port {
+            0 => NetAccess::check(context).map(|_| socket_address(ip, port).map(Self)),
+            _ => Self::check_local(ip, port, context),
+        }
+    }
+
+    /// What is sent to the unspecified address reaches the loopback interface.
+    fn destination(address: SocketAddr, context: &mut Context) -> JsResult<Self> {
+        let reached = match address.ip().to_canonical() {
+            IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),
+            IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
+            ip => ip,
+        };
+        Self::granted(address, reached, context)
+    }
+
+    fn granted(address: SocketAddr, judged_as: IpAddr, context: &mut Context) -> JsResult<Self> {
+        let endpoint = Endpoint { host: judged_as.into(), port: Some(address.port()) };
+        permission::require(Access::Endpoint(&endpoint), context).map(|()| Self(address))
+    }
+
     pub(crate) fn bind(self, socket: &Socket) -> io::Result<()> {
         socket.bind(&self.0.into())
     }
@@ -142,9 +188,9 @@ struct UnixName {
 }
 
 impl UnixName {
-    /// Throws unless the script may use the network, and has `access` to the socket's file.
+    /// Throws unless the script may use all of the network, and has `access` to the socket's file.
     fn check(given: String, access: fn(&Path) -> Access<'_>, context: &mut Context) -> JsResult<Self> {
-        NetAccess::check(context)?;
+        NetAccess::check_all(context)?;
         if given.starts_with('\0') {
             return Ok(Self { given, file: None });
         }

@@ -1,16 +1,16 @@
 //! `native:async_context`: resources and their frames, for `node:async_hooks` and what builds on it.
 
 use boa_engine::{Finalize, JsData, Trace};
-use coil_core::door;
 use coil_core::native::{
     Context, ContextExt, Exports, FromArg, Function, JsArgs, JsObject, JsResult, JsString, JsValue,
     invalid_arg_type, new_object,
 };
 use coil_core::resource::{self, AsyncId, HookFunctions, Kind, OwnedResource, Resource};
+use coil_core::{door, limits};
 
 pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
-    exports.function("currentFrame", [], |context: &mut Context| door::current_frame(context));
-    exports.function("setFrame", ["frame"], door::set_frame);
+    exports.function("currentFrame", [], limits::current_stores);
+    exports.function("setFrame", ["frame"], limits::set_stores);
     exports.function("executionAsyncId", [], |context: &mut Context| context.resources().current_ids().0);
     exports.function("triggerAsyncId", [], |context: &mut Context| context.resources().current_ids().1);
     exports.function("executionAsyncResource", [], resource::current_object);

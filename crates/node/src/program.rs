@@ -23,7 +23,7 @@ pub fn new_instance(settings: Settings) -> Result<Instance, SetupError> {
 
 /// Runs `start` as a program's first script, and then the loop to its end.
 pub fn run_program(instance: &mut Instance, start: impl FnOnce(&mut Context) -> JsResult<()>) -> Halt {
-    let context = &mut instance.context;
+    let context = &mut *instance.context;
     let started = door::enter(&Resource::script(), context, |context| {
         globals::prepare_for_script(context)?;
         start(context)

@@ -1,13 +1,19 @@
 //! Setting a runtime up.
 
+use std::any::Any;
+use std::fmt;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use boa_engine::{JsObject, JsResult};
 use coil_core::SetupError;
+use coil_core::context::ContextExt;
+use coil_core::files::MemoryFiles;
 use coil_core::instance::Instance;
+use coil_core::library;
 use coil_core::memory::Budget;
 use coil_core::native::system_error::SysError;
 use coil_core::options::{EnvFile, Options, environment_options};
@@ -18,8 +24,10 @@ use coil_loader::HostModule;
 use coil_loop::Pool;
 use coil_node::dotenv;
 
-use super::handle::StopOnDrop;
-use super::{Error, Handle, Module, Runtime};
+use super::calls::StopOnDrop;
+use super::{Error, Files, Handle, Module, Runtime, host};
+
+type MakeState = Arc<dyn Fn() -> Rc<dyn Any> + Send + Sync>;
 
 /// Sets a [`Runtime`] up. A clone makes another runtime like it.
 ///
@@ -56,10 +64,33 @@ pub struct Builder {
     modules: Vec<(String, Module)>,
     sources: Vec<(String, String)>,
     globals: Vec<Module>,
+    files: Vec<(PathBuf, Files)>,
+    states: Vec<MakeState>,
+    #[cfg(feature = "tokio")]
+    tokio: Option<tokio::runtime::Handle>,
     memory_limit: Option<usize>,
+    busy_limit: Option<Duration>,
     call_time_limit: Option<Duration>,
     keeps_metrics: bool,
     owns_process: bool,
+}
+
+/// It leaves the environment out, which may hold secrets.
+impl fmt::Debug for Builder {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Builder")
+            .field("args", &self.args)
+            .field("flags", &self.flags)
+            .field("cwd", &self.cwd)
+            .field("modules", &self.modules)
+            .field("globals", &self.globals)
+            .field("files", &self.files)
+            .field("memory_limit", &self.memory_limit)
+            .field("call_time_limit", &self.call_time_limit)
+            .field("busy_limit", &self.busy_limit)
+            .finish_non_exhaustive()
+    }
 }
 
 fn strings(items: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
@@ -121,7 +152,8 @@ impl Builder {
     }
 
     /// The only `node:` modules that scripts can load. `fs` also brings `fs/promises`.
-    /// This hides modules; `--permission` is what denies access.
+    /// This hides modules; `--permission` is what denies access. An unknown name gets a warning on
+    /// the runtime's standard error.
     pub fn node_modules(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let names = strings(names).iter().map(|name| name.trim_start_matches("node:").into()).collect();
         Self { node_modules: Some(names), ..self }
@@ -139,6 +171,33 @@ impl Builder {
         self
     }
 
+    /// Makes `files` appear to `import` and `require` in the folder `root`, in front of what the disk has
+    /// there. A relative `root` counts from the working directory. They need no permission to be loaded.
+    pub fn files(mut self, root: impl Into<PathBuf>, files: Files) -> Self {
+        self.files.push((root.into(), files));
+        self
+    }
+
+    /// Gives each runtime a `T` of its own, which `make` makes on that runtime's thread, and which is dropped
+    /// with it. Host functions get it from [`Scope::state`](crate::Scope::state).
+    pub fn state<T: 'static>(mut self, make: impl Fn() -> T + Send + Sync + 'static) -> Self {
+        self.states.push(Arc::new(move || Rc::new(make())));
+        self
+    }
+
+    /// The `tokio` runtime whose timers, sockets and tasks [host futures](Module::future) use. The default
+    /// is the one in which [`build`](Self::build) or [`spawn`](Self::spawn) is called, if there is one.
+    #[cfg(feature = "tokio")]
+    pub fn tokio(self, handle: tokio::runtime::Handle) -> Self {
+        Self { tokio: Some(handle), ..self }
+    }
+
+    /// Allows one host, as `--allow-net=HOST[:PORT]` does: `example.com`, `10.0.0.1:5432` or `[::1]:80`.
+    /// Building fails unless `--permission` is among the [flags](Self::flags), which denies the others.
+    pub fn allow_net(self, host: &str) -> Self {
+        self.flags([format!("--allow-net={host}")])
+    }
+
     /// Makes each member of `module` a global.
     pub fn globals(mut self, module: Module) -> Self {
         self.globals.push(module);
@@ -152,8 +211,17 @@ impl Builder {
 
     /// Bounds each call into the runtime, with its waiting. A call that takes longer is stopped where
     /// it is, and its ticks and microtasks are thrown away. Its timers and sockets stay.
+    /// It is also the default of [`Call::time_limit`](crate::Call::time_limit).
     pub fn call_time_limit(self, limit: Duration) -> Self {
         Self { call_time_limit: Some(limit), ..self }
+    }
+
+    /// Bounds how long JavaScript may hold the thread without returning to the loop, whoever started it.
+    ///
+    /// The callback is stopped where it is, and the runtime goes on. If it is part of a call, that call fails
+    /// with [`Error::TimeLimit`]. Otherwise a warning goes to standard error. An interval does not repeat.
+    pub fn busy_limit(self, limit: Duration) -> Self {
+        Self { busy_limit: Some(limit), ..self }
     }
 
     /// Ends the runtime if it needs more than this many bytes, as `--max-memory` does.
@@ -192,23 +260,56 @@ impl Builder {
         if self.keeps_metrics {
             coil_core::diagnostics::probe(&instance.context).map_err(Error::from_setup)?;
         }
-        Ok(Runtime { instance, posted: Arc::default(), call_time_limit: self.call_time_limit })
+        if let Some(limit) = self.busy_limit {
+            instance.context.core().watch.set_busy_limit(limit);
+        }
+        self.warn_of_unknown_modules(instance.context.settings());
+        Ok(Runtime::around(instance, self.call_time_limit))
     }
 
     /// Makes the runtime on a thread of its own, where its loop runs until it ends or the last
     /// [`Handle`] drops. This is the way to use one from async code.
     pub fn spawn(self) -> Result<Handle, Error> {
+        #[cfg(feature = "tokio")]
+        let builder = Self { tokio: self.chosen_tokio(), ..self };
+        #[cfg(not(feature = "tokio"))]
+        let builder = self;
         let (report, started) = mpsc::channel();
-        std::thread::Builder::new().name("coil-runtime".into()).spawn(move || match self.build() {
+        std::thread::Builder::new().name("coil-runtime".into()).spawn(move || match builder.build() {
             Ok(runtime) => report.send(Ok(runtime.handle())).map(|()| runtime.serve()),
             Err(error) => report.send(Err(error)),
         })?;
         let handle = started.recv().map_err(|_| Error::Stopped)??;
-        Ok(Handle { owner: Some(Arc::new(StopOnDrop(handle.remote.clone()))), ..handle })
+        Ok(Handle { owner: Some(Arc::new(StopOnDrop(handle.link.remote.clone()))), ..handle })
+    }
+
+    #[cfg(feature = "tokio")]
+    fn chosen_tokio(&self) -> Option<tokio::runtime::Handle> {
+        self.tokio.clone().or_else(|| tokio::runtime::Handle::try_current().ok())
+    }
+
+    fn warn_of_unknown_modules(&self, settings: &Settings) {
+        for name in self.node_modules.iter().flatten().filter(|_| !settings.options.errors.no_warnings) {
+            let problem = match name.split_once('/') {
+                _ if !library::is_public(name) => "there is no such module".into(),
+                Some((family, _)) if !settings.modules.iter().flatten().any(|it| it == family) => {
+                    format!("it comes only with '{family}'")
+                }
+                _ => continue,
+            };
+            settings
+                .stdio
+                .report(&format!("Warning: '{name}' in Builder::node_modules has no effect: {problem}\n"));
+        }
     }
 
     fn provide(&self, instance: &mut Instance) -> JsResult<()> {
-        let context = &mut instance.context;
+        let context = &mut *instance.context;
+        #[cfg(feature = "tokio")]
+        if let Some(handle) = self.chosen_tokio() {
+            context.insert_data(handle);
+        }
+        self.states.iter().for_each(|make| host::add_state(make(), context));
         for (name, module) in &self.modules {
             let exports = JsObject::with_object_proto(context.intrinsics());
             module.assign_to(&exports, context)?;
@@ -254,7 +355,13 @@ impl Builder {
         let to_bytes =
             |megabytes: u64| usize::try_from(megabytes.saturating_mul(1 << 20)).unwrap_or(usize::MAX);
         let memory_limit = self.memory_limit.or(options.limits.max_memory_mb.map(to_bytes));
+        let mount = |(root, files): &(PathBuf, Files)| {
+            let root = coil_loader::join(&cwd, root);
+            // A module is known by its real path.
+            (root.canonicalize().unwrap_or(root), files.tree.clone())
+        };
         Ok(Settings {
+            files: MemoryFiles(self.files.iter().map(mount).collect()),
             args,
             options,
             executable: self

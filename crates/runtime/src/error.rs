@@ -1,10 +1,15 @@
 //! The one error type.
 
-use std::fmt;
+use std::time::Duration;
+use std::{fmt, io};
 
 use boa_engine::{Context, JsString, JsValue};
 use coil_core::SetupError;
 use coil_core::halt::{Halt, after_halt};
+use coil_core::limits::Deadline;
+
+/// How long the getters of an uncaught error may take to describe it.
+const TIME_TO_DESCRIBE: Duration = Duration::from_secs(1);
 
 /// Why a call into a runtime gave no result.
 #[derive(Debug, thiserror::Error)]
@@ -31,19 +36,18 @@ pub enum Error {
     /// The loop ran out of work while the promise that was waited for was still pending.
     #[error("the promise can never settle, since nothing is left to run")]
     Unsettled,
-    /// A value does not fit the type that it has to cross as.
+    /// A value does not fit the type that it has to cross as, or its `serde` implementation panicked.
     #[error("{0}")]
     Conversion(String),
     /// A flag or a setting is wrong.
     #[error("{0}")]
     InvalidOption(String),
-    /// A flaw in Coil, or a panic in a `serde` implementation that it called. This runtime has ended,
-    /// and others are unharmed.
+    /// A flaw in Coil. This runtime has ended, and others are unharmed.
     #[error("internal error: {0}")]
     Internal(String),
     /// The system refused something that the runtime itself needs.
     #[error(transparent)]
-    Io(#[from] std::io::Error),
+    Io(#[from] io::Error),
 }
 
 impl Error {
@@ -52,6 +56,23 @@ impl Error {
         match self {
             Self::Thrown(exception) | Self::Uncaught(exception) => Some(exception),
             _ => None,
+        }
+    }
+
+    /// A copy, for when several callers are told of one failure.
+    pub(crate) fn duplicate(&self) -> Self {
+        match self {
+            Self::Thrown(exception) => Self::Thrown(exception.clone()),
+            Self::Uncaught(exception) => Self::Uncaught(exception.clone()),
+            Self::Exit(code) => Self::Exit(*code),
+            Self::TimeLimit => Self::TimeLimit,
+            Self::MemoryLimit => Self::MemoryLimit,
+            Self::Stopped => Self::Stopped,
+            Self::Unsettled => Self::Unsettled,
+            Self::Conversion(message) => Self::Conversion(message.clone()),
+            Self::InvalidOption(message) => Self::InvalidOption(message.clone()),
+            Self::Internal(message) => Self::Internal(message.clone()),
+            Self::Io(error) => Self::Io(io::Error::new(error.kind(), error.to_string())),
         }
     }
 
@@ -66,7 +87,8 @@ impl Error {
         match halt {
             Halt::Exit(code) => Self::Exit(code),
             Halt::Uncaught { error, .. } => {
-                Self::Uncaught(after_halt(context, |context| Exception::new(&error, context)))
+                let _deadline = Deadline::for_call(TIME_TO_DESCRIBE, context);
+                Self::Uncaught(after_halt(context, |context| Exception::of(&error, context)))
             }
             Halt::Stopped => Self::Stopped,
             Halt::TimeLimit | Halt::CallTimeLimit => Self::TimeLimit,
@@ -76,7 +98,21 @@ impl Error {
     }
 }
 
-/// What JavaScript threw.
+/// What JavaScript threw, or what a host function throws.
+///
+/// ```
+/// use coiljs::{Exception, Module, Runtime};
+///
+/// let host = Module::new().function("spend", |(amount,): (u32,)| match amount {
+///     ..=100 => Ok(100 - amount),
+///     _ => Err(Exception::new("RangeError", "over the quota").with_code("ERR_QUOTA").into()),
+/// });
+/// let mut runtime = Runtime::builder().globals(host).build()?;
+///
+/// let script = "try { spend(101) } catch (error) { error instanceof RangeError && error.code }";
+/// assert_eq!(runtime.eval::<String>(script)?, "ERR_QUOTA");
+/// # Ok::<(), coiljs::Error>(())
+/// ```
 #[derive(Clone, Debug, Eq, PartialEq)]
 #[non_exhaustive]
 pub struct Exception {
@@ -91,7 +127,18 @@ pub struct Exception {
 }
 
 impl Exception {
-    pub(super) fn new(thrown: &JsValue, context: &mut Context) -> Self {
+    /// An error for a host function to return. If `name` is that of a standard class, it is of that class.
+    pub fn new(name: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { name: name.into(), message: message.into(), code: None, stack: None }
+    }
+
+    /// Gives it a `code`.
+    #[must_use]
+    pub fn with_code(self, code: impl Into<String>) -> Self {
+        Self { code: Some(code.into()), ..self }
+    }
+
+    pub(super) fn of(thrown: &JsValue, context: &mut Context) -> Self {
         let mut text = |name: &str| {
             let value = thrown.as_object()?.get(JsString::from(name), context).ok()?;
             Some(value.as_string()?.to_std_string_lossy())
@@ -101,6 +148,8 @@ impl Exception {
         Self { name: name.unwrap_or_default(), message: message.unwrap_or_default(), code, stack }
     }
 }
+
+impl std::error::Error for Exception {}
 
 impl fmt::Display for Exception {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -17,6 +17,7 @@ const INVALID_ARGUMENT: i32 = 9;
 
 /// Returns the exit code, after reporting an uncaught error or a limit.
 pub(super) fn run(instance: &mut Instance) -> i32 {
+    instance.context.core().watch.is_busy_limit_fatal.set(true);
     panics::contain(instance, |instance| &mut instance.context, run_and_report)
         .unwrap_or_else(|ending| report(ending, &mut instance.context))
 }

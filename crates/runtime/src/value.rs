@@ -3,20 +3,18 @@
 use std::cell::RefCell;
 use std::fmt;
 use std::rc::{Rc, Weak};
+use std::sync::{Arc, Mutex};
 
 use boa_engine::{Context, JsValue};
 use coil_core::context::ContextExt;
-use serde::de::{self, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+use coil_core::mutex::lock;
+use coil_core::native::buffer_of;
+use serde::de::Visitor;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use slab::Slab;
 
-/// The name under which a [`Value`] passes through serde.
-pub(super) const VALUE_TOKEN: &str = "$coiljs::Value";
-
-thread_local! {
-    /// Serde has no channel for a foreign type, so a handle waits here while its token goes through.
-    static IN_TRANSIT: RefCell<Option<Value>> = const { RefCell::new(None) };
-}
+use crate::convert::{ConvertError, Converted, transit};
+use crate::promises::mark_handled;
 
 /// The runtime owns what handles refer to, so dropping it frees them too.
 #[derive(Default)]
@@ -37,6 +35,7 @@ impl Drop for Slot {
 ///
 /// Ask for a `Value` wherever a result is deserialised, and pass one wherever an argument is
 /// serialised, also inside a struct or a list. It works only with the runtime that it came from.
+/// A promise that is kept so counts as handled: its rejection waits for the host.
 #[derive(Clone)]
 pub struct Value(Rc<Slot>);
 
@@ -47,18 +46,10 @@ impl Value {
         Self(Rc::new(Slot { table: Rc::downgrade(&table), index }))
     }
 
-    /// `None` in another runtime.
-    pub(super) fn get(&self, context: &mut Context) -> Option<JsValue> {
-        let table = self.0.table.upgrade().filter(|table| Rc::ptr_eq(table, &context.state()))?;
-        table.0.borrow().get(self.0.index).cloned()
-    }
-
-    pub(super) fn send(self) {
-        IN_TRANSIT.set(Some(self));
-    }
-
-    pub(super) fn receive() -> Option<Self> {
-        IN_TRANSIT.take()
+    pub(super) fn get(&self, context: &mut Context) -> Converted {
+        let table = self.0.table.upgrade().filter(|table| Rc::ptr_eq(table, &context.state()));
+        let value = table.and_then(|table| table.0.borrow().get(self.0.index).cloned());
+        value.ok_or_else(|| ConvertError::mismatch("the Value belongs to another runtime"))
     }
 }
 
@@ -68,25 +59,53 @@ impl fmt::Debug for Value {
     }
 }
 
-const FOREIGN_FORMAT: &str = "a coiljs::Value can only pass to and from its runtime";
-
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.clone().send();
-        let result = serializer.serialize_unit_struct(VALUE_TOKEN);
-        if Self::receive().is_some() { Err(ser::Error::custom(FOREIGN_FORMAT)) } else { result }
+        let value = self.clone();
+        transit::send(serializer, "Value", move |context| value.get(context))
     }
 }
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_unit_struct(VALUE_TOKEN, de::IgnoredAny)?;
-        Self::receive().ok_or_else(|| de::Error::custom(FOREIGN_FORMAT))
+        transit::receive(deserializer, "Value", |value, arrival| {
+            mark_handled(&value, arrival.context)?;
+            Ok(Self::new(value, arrival.context))
+        })
+    }
+}
+
+/// Bytes that move into a runtime with no copy, and become a `Buffer`. They can cross only once.
+///
+/// To read or write a script's bytes with no copy, use [`Scope::with_bytes`](crate::Scope::with_bytes)
+/// or [`Runtime::with_bytes`](crate::Runtime::with_bytes).
+pub struct Buffer(Arc<Mutex<Option<Vec<u8>>>>);
+
+impl From<Vec<u8>> for Buffer {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(Arc::new(Mutex::new(Some(bytes))))
+    }
+}
+
+impl fmt::Debug for Buffer {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Buffer").field("len", &lock(&self.0).as_ref().map(Vec::len)).finish()
+    }
+}
+
+impl Serialize for Buffer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let held = self.0.clone();
+        transit::send(serializer, "Buffer", move |context| {
+            let bytes =
+                lock(&held).take().ok_or_else(|| ConvertError::mismatch("the Buffer has moved already"))?;
+            Ok(buffer_of(bytes, context)?.into())
+        })
     }
 }
 
 /// Bytes that cross as a `Buffer`, and come back from any typed array or `ArrayBuffer`.
-/// A plain `Vec<u8>` crosses as an array of numbers.
+/// A plain `Vec<u8>` crosses as an array of numbers. Both are copied, and a [`Buffer`] is not.
 #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
 pub struct Bytes(pub Vec<u8>);
 

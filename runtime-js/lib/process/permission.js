@@ -17,10 +17,11 @@ const quoted = (word) => `"${word.replace(/["\\]/g, '\\$&')}"`;
 function permissionFlags() {
   return [
     runtimeOptions.permission.isOn && '--permission',
-    runtimeOptions.permission.allowNet && '--allow-net',
+    runtimeOptions.permission.allowNet.all && '--allow-net',
     runtimeOptions.permission.allowChildProcess && '--allow-child-process',
     runtimeOptions.permission.allowWorker && '--allow-worker',
     runtimeOptions.permission.allowInspector && '--allow-inspector',
+    ...runtimeOptions.permission.allowNet.chosen.map((host) => `--allow-net=${host}`),
     ...runtimeOptions.permission.allowFsRead.map((path) => quoted(`--allow-fs-read=${path}`)),
     ...runtimeOptions.permission.allowFsWrite.map((path) => quoted(`--allow-fs-write=${path}`)),
   ].filter(Boolean);

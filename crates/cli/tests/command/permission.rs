@@ -64,6 +64,14 @@ fn a_child_of_the_same_program_inherits_the_flags() {
 }
 
 #[test]
+fn a_child_inherits_the_chosen_hosts() {
+    let script = "const asked = '[`a.test:1`, `a.test:2`, `[::1]:2`].map((it) => process.permission.has(`net`, it)).join()';
+        process.stdout.write(require('child_process').execFileSync(process.execPath, ['-p', asked]))";
+    let flags = ["--allow-child-process", "--allow-net=a.test:1", "--allow-net=::1"];
+    assert_eq!(confined(script, &flags).1, "true,false,true\n");
+}
+
+#[test]
 fn a_preloaded_file_needs_no_grant() {
     let project = Project::new("");
     project.write("first.js", "console.log('first')");
@@ -73,13 +81,13 @@ fn a_preloaded_file_needs_no_grant() {
 #[test]
 fn a_switch_takes_no_value_from_any_source() {
     let project = Project::new("console.log('ran')");
-    project.write(".env", "NODE_OPTIONS=--allow-net=localhost");
+    project.write(".env", "NODE_OPTIONS=--allow-worker=one");
     let mut with_options = project.command(&["--permission", "main.js"]);
     for run in [
-        project.run(&["--permission", "--allow-net=localhost", "main.js"]),
+        project.run(&["--permission", "--allow-worker=one", "main.js"]),
         project.run(&["--permission", "--env-file=.env", "main.js"]),
-        with_options.env("NODE_OPTIONS", "--allow-net=localhost").output().unwrap().into(),
+        with_options.env("NODE_OPTIONS", "--allow-worker=one").output().unwrap().into(),
     ] {
-        assert_eq!((run.code, &*run.errors), (Some(9), "coil: --allow-net does not take a value\n"));
+        assert_eq!((run.code, &*run.errors), (Some(9), "coil: --allow-worker does not take a value\n"));
     }
 }

@@ -65,12 +65,7 @@ impl Door {
     }
 }
 
-/// The state of every `AsyncLocalStorage`, as one value that only they understand.
-pub fn current_frame(context: &Context) -> JsValue {
-    context.async_context().clone()
-}
-
-/// Returns the frame that was current.
+/// Replaces the async context, and returns the one that was current.
 pub fn set_frame(frame: JsValue, context: &mut Context) -> JsValue {
     context.set_async_context(frame)
 }
@@ -109,8 +104,11 @@ pub fn enter<T>(
     // Looked up twice, since the script may be what starts it.
     let probe = || core.probe.get().filter(|_| !was_open);
     probe().inspect(|probe| probe.callback_started(resource, context));
+    if !was_open {
+        core.watch.run_began(context);
+    }
     let result = run_guarded(resource, &core, context, body);
-    if result.is_some() && !was_open && !is_halted(context) {
+    if !was_open && (core.watch.task_ended(context) || result.is_some()) && !is_halted(context) {
         drain(&core, context);
         // What a `WeakRef` gave out stays alive only until the end of the job.
         context.clear_kept_objects();
@@ -148,27 +146,37 @@ fn drain(core: &Core, context: &mut Context) {
             core.probe
                 .get()
                 .inspect(|probe| probe.task_started(Queue::NextTick, tick.resource.site(), context));
-            if !tick.run(&args, core, context) || !is_running() {
+            let has_returned = tick.run(&args, core, context);
+            if !(core.watch.task_ended(context) || has_returned) || !is_running() {
                 return;
             }
         }
-        run_microtasks(context);
+        while run_microtask(core, context) {
+            core.watch.task_ended(context);
+        }
         if door.ticks.borrow().is_empty() && !door.rejections.report(context) {
             return;
         }
+        core.watch.task_ended(context);
     }
 }
 
 /// Empties the microtask queue, and leaves ticks alone.
 pub fn run_microtasks(context: &mut Context) {
     let core = context.core().clone();
-    let next = || core.door.microtasks.borrow_mut().pop_front();
-    while core.halt.borrow().is_none()
-        && let Some(microtask) = next()
-    {
-        core.probe.get().inspect(|probe| probe.task_started(Queue::Microtask, microtask.site(), context));
-        microtask.run(&core, context);
+    while !core.watch.is_striking() && run_microtask(&core, context) {}
+}
+
+/// False if there was none to run.
+#[inline]
+fn run_microtask(core: &Core, context: &mut Context) -> bool {
+    if core.halt.borrow().is_some() {
+        return false;
     }
+    let Some(microtask) = core.door.microtasks.borrow_mut().pop_front() else { return false };
+    core.probe.get().inspect(|probe| probe.task_started(Queue::Microtask, microtask.site(), context));
+    microtask.run(core, context);
+    true
 }
 
 /// Runs `body` and then the microtasks that it queued, ahead of those that were waiting.

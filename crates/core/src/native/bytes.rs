@@ -1,6 +1,7 @@
 //! Bytes in and out of JavaScript.
 
 use std::cell::OnceCell;
+use std::ptr::NonNull;
 
 use boa_engine::builtins::array_buffer::Bytes;
 use boa_engine::host::{self, ByteView};
@@ -71,10 +72,39 @@ pub fn array_buffer(bytes: &[u8], context: &mut Context) -> JsResult<JsArrayBuff
 
 /// A `Buffer` with a copy of `bytes`.
 pub fn new_buffer(bytes: &[u8], context: &mut Context) -> JsResult<JsObject> {
+    Ok(host::uint8_array(bytes, buffer_prototype(context)?, context))
+}
+
+/// A `Buffer` that takes over the memory of `bytes`.
+pub fn buffer_of(bytes: Vec<u8>, context: &mut Context) -> JsResult<JsObject> {
+    let prototype = buffer_prototype(context)?
+        .unwrap_or_else(|| context.intrinsics().constructors().typed_uint8_array().prototype());
+    // The engine counts the length alone, so spare room would escape the memory limit.
+    let block = Block(NonNull::from(Box::leak(bytes.into_boxed_slice())));
+    // SAFETY: the bytes are initialized, and nothing else can reach them until `block` drops.
+    let bytes = unsafe { Bytes::foreign(block.0.cast(), block.0.len(), move || drop(block)) };
+    let buffer = JsValue::from(JsArrayBuffer::from_bytes(bytes, context));
+    Ok(locate(&buffer, "buffer", context)?.to_uint8_array(prototype))
+}
+
+/// A leaked `Box<[u8]>`, which is freed when this drops.
+struct Block(NonNull<[u8]>);
+
+// SAFETY: it owns its bytes, as the box did.
+unsafe impl Send for Block {}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        // SAFETY: the pointer came from a box, and this is its only owner.
+        drop(unsafe { Box::from_raw(self.0.as_ptr()) });
+    }
+}
+
+fn buffer_prototype(context: &mut Context) -> JsResult<Option<JsObject>> {
     let cached = context.state::<BufferPrototype>();
     if cached.0.get().is_none() {
         let class = library::export("buffer/buffer.js", "Buffer", context)?.to_object(context)?;
         _ = cached.0.set(class.get(js_string!("prototype"), context)?.as_object());
     }
-    Ok(host::uint8_array(bytes, cached.0.get().cloned().flatten(), context))
+    Ok(cached.0.get().cloned().flatten())
 }

@@ -104,7 +104,8 @@ pub fn instance<T: NativeValue>(value: Rc<T>, context: &mut Context) -> JsObject
     wrap(value, prototype, context)
 }
 
-fn wrap<T: NativeValue>(value: Rc<T>, prototype: Option<JsObject>, context: &mut Context) -> JsObject {
+/// A new object that owns `value`, and inherits from `prototype`.
+pub fn wrap<T: NativeValue>(value: Rc<T>, prototype: Option<JsObject>, context: &mut Context) -> JsObject {
     let object = new_object(prototype, Native::new(value.clone(), &context.state()), context);
     if let Some(resource) = value.resource() {
         resource.announce_as_object(&object, context);

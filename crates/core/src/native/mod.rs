@@ -37,8 +37,8 @@ pub use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsV
 pub use crate::context::{ContextExt, EventLoop};
 pub use crate::process::Descriptor;
 pub use arguments::{FromArg, Function, invoke, property};
-pub use bytes::{Buffer, OwnedBytes, array_buffer, new_buffer, with_bytes, with_bytes_mut};
-pub use class::{Class, NativeValue, instance, native, new_object};
+pub use bytes::{Buffer, OwnedBytes, array_buffer, buffer_of, new_buffer, with_bytes, with_bytes_mut};
+pub use class::{Class, NativeValue, instance, native, new_object, wrap};
 pub use errors::{CodedError, IntoError, invalid_arg_type, invalid_arg_value, out_of_range};
 pub use exports::{Define, Exports, RawFunction, define_method, function, raw_function};
 pub use job::{Completion, Operation, pooled, size_pool, submit};

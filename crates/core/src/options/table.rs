@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use super::choices::{DnsResultOrder, InputType, TestIsolation, UnhandledRejections};
 use super::declare::declare_options;
-use super::values::{EnvFile, Inspector, OptionalValue, SeedChoices};
+use super::values::{AllowedHosts, EnvFile, Inspector, OptionalValue, SeedChoices};
 
 declare_options! {
     /// The program, where it is not simply a script to run.
@@ -187,8 +187,8 @@ declare_options! {
         "--allow-fs-read=PATH" => allow_fs_read: Vec<String>;
         /// Allow changing PATH and what is under it
         "--allow-fs-write=PATH" => allow_fs_write: Vec<String>;
-        /// Allow the network
-        "--allow-net" => allow_net: bool;
+        /// Allow the network, or only these hosts and ports
+        "--allow-net[=HOST:PORT,...]" => allow_net: AllowedHosts;
         /// Allow child processes
         "--allow-child-process" => allow_child_process: bool;
         /// Allow worker threads

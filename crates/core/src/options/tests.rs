@@ -39,7 +39,10 @@ fn only_a_permission_refuses_a_stray_value() {
         }
     }
     assert!(parse(&["--no-warnings=false"], "").unwrap().errors.no_warnings);
-    assert_eq!(parse(&[], "--allow-net=a").unwrap_err().to_string(), "--allow-net does not take a value");
+    assert_eq!(
+        parse(&[], "--allow-worker=a").unwrap_err().to_string(),
+        "--allow-worker does not take a value"
+    );
 }
 
 #[test]

@@ -11,6 +11,7 @@ use super::declare::frozen_object;
 use super::words::Given;
 use crate::SetupError;
 use crate::native::{Context, IntoJs, JsResult, JsValue};
+use crate::permission::Endpoint;
 
 /// The type of a field of the options, which says what a repeated flag does.
 pub(super) trait Field {
@@ -125,6 +126,32 @@ impl Field for Inspector {
             ("port", self.port.to_js(context)?),
         ];
         frozen_object(&fields, context)
+    }
+}
+
+/// What every `--allow-net` allows together.
+#[derive(Clone, Debug, Default)]
+pub struct AllowedHosts {
+    /// Whether it was given with no value.
+    pub all: bool,
+    /// The hosts that were listed.
+    pub chosen: Vec<Endpoint>,
+}
+
+impl Field for AllowedHosts {
+    fn store(&mut self, Given { flag, value }: &Given) -> Result<(), SetupError> {
+        self.all |= value.is_none();
+        for text in value.iter().flat_map(|list| list.split(',')) {
+            let problem =
+                |()| invalid(flag, &format!("'{text}' is not like example.com, 10.0.0.1:80 or [::1]:80"));
+            self.chosen.push(text.parse().map_err(problem)?);
+        }
+        Ok(())
+    }
+
+    fn to_js(&self, context: &mut Context) -> JsResult<JsValue> {
+        let chosen = self.chosen.iter().map(ToString::to_string).collect::<Vec<_>>().into_js(context)?;
+        frozen_object(&[("all", self.all.into()), ("chosen", chosen)], context)
     }
 }
 

@@ -1,9 +1,11 @@
 //! What the `--allow-…` flags grant.
 
 use std::ffi::OsString;
+use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
 use super::Access;
+use super::hosts::{Host, HostGrant};
 use super::resolve::{LastLink, resolve};
 use crate::options::PermissionOptions;
 
@@ -12,6 +14,7 @@ pub(super) struct Grants {
     read: Vec<Grant>,
     write: Vec<Grant>,
     net: bool,
+    hosts: Vec<HostGrant>,
     child_process: bool,
     worker: bool,
     inspector: bool,
@@ -61,7 +64,8 @@ impl Grants {
         Self {
             read: grants(&options.allow_fs_read),
             write: grants(&options.allow_fs_write),
-            net: options.allow_net,
+            net: options.allow_net.all,
+            hosts: options.allow_net.chosen.iter().map(HostGrant::new).collect(),
             child_process: options.allow_child_process,
             worker: options.allow_worker,
             inspector: options.allow_inspector,
@@ -70,6 +74,12 @@ impl Grants {
 
     pub(super) fn allow_reading(&mut self, file: &Path) {
         self.read.extend(Grant::trees(file));
+    }
+
+    pub(super) fn note_lookup(&self, name: &str, addresses: &[IpAddr]) {
+        if let Some(name) = Host::parse(name) {
+            self.hosts.iter().for_each(|grant| grant.note_lookup(&name, addresses));
+        }
     }
 
     pub(super) fn allow(&self, access: Access<'_>, cwd: &Path) -> bool {
@@ -85,6 +95,12 @@ impl Grants {
             Access::Write(path) => cover(&self.write, path, LastLink::Followed),
             Access::WriteLink(path) => cover(&self.write, path, LastLink::Itself),
             Access::Net => self.net,
+            Access::SomeHost => self.net || !self.hosts.is_empty(),
+            Access::Host(host) => {
+                self.net
+                    || Host::parse(host).is_some_and(|host| self.hosts.iter().any(|it| it.covers_host(&host)))
+            }
+            Access::Endpoint(endpoint) => self.net || self.hosts.iter().any(|grant| grant.covers(endpoint)),
             Access::ChildProcess => self.child_process,
             Access::Worker => self.worker,
             Access::Inspector => self.inspector,

@@ -1,13 +1,16 @@
 //! The permission model. Every check is made here.
 
 mod grants;
+mod hosts;
 mod resolve;
 
+use std::net::IpAddr;
 use std::path::Path;
 use std::sync::Arc;
 
 use boa_engine::JsNativeError;
 use grants::Grants;
+pub use hosts::{Endpoint, Host};
 pub use resolve::file_identity;
 
 use crate::SetupError;
@@ -31,8 +34,14 @@ pub enum Access<'a> {
     ReadLink(&'a Path),
     /// As `Write`, by a call that does not follow a link at the end of the path.
     WriteLink(&'a Path),
-    /// Listening, connecting, sending or looking up a name.
+    /// Using any of the network, which a socket with no IP address needs.
     Net,
+    /// Using a socket, before its address is known or after that has been checked.
+    SomeHost,
+    /// Looking up a name or an IP address.
+    Host(&'a str),
+    /// Listening on an address, or connecting or sending to it.
+    Endpoint(&'a Endpoint),
     /// Starting or signalling another process.
     ChildProcess,
     /// Starting a worker thread.
@@ -66,6 +75,9 @@ impl Permissions {
             Arc::make_mut(&mut self.0).push(grants);
         }
         // Whoever gives a grant believes that all else is denied.
+        if !permission.allow_net.chosen.is_empty() && !permission.is_on {
+            return Err(SetupError::InvalidOption("--permission is required for --allow-net=HOST".into()));
+        }
         let grants = [
             ("--allow-fs-read", &permission.allow_fs_read),
             ("--allow-fs-write", &permission.allow_fs_write),
@@ -83,6 +95,11 @@ impl Permissions {
         !self.0.is_empty()
     }
 
+    /// Lets a grant of `name` cover the `addresses` that the system's resolver gave for it.
+    pub fn note_lookup(&self, name: &str, addresses: &[IpAddr]) {
+        self.0.iter().for_each(|grants| grants.note_lookup(name, addresses));
+    }
+
     /// A relative path counts from `cwd`.
     pub fn allows(&self, access: Access<'_>, cwd: &Path) -> bool {
         self.0.iter().all(|grants| grants.allow(access, cwd))
@@ -93,6 +110,8 @@ impl Permissions {
 pub fn require(access: Access<'_>, context: &mut Context) -> JsResult<()> {
     let resource = match access {
         Access::Read(path) | Access::ReadLink(path) | Access::Write(path) | Access::WriteLink(path) => path,
+        Access::Host(host) => Path::new(host),
+        Access::Endpoint(endpoint) => return require_for(access, endpoint.to_string().as_ref(), context),
         _ => Path::new(""),
     };
     require_for(access, resource, context)
@@ -112,7 +131,7 @@ pub fn require_for(access: Access<'_>, resource: &Path, context: &mut Context) -
     let (permission, flag) = match access {
         Access::Read(_) | Access::ReadLink(_) => ("FileSystemRead", "--allow-fs-read"),
         Access::Write(_) | Access::WriteLink(_) => ("FileSystemWrite", "--allow-fs-write"),
-        Access::Net => ("Net", "--allow-net"),
+        Access::Net | Access::SomeHost | Access::Host(_) | Access::Endpoint(_) => ("Net", "--allow-net"),
         Access::ChildProcess => ("ChildProcess", "--allow-child-process"),
         Access::Worker => ("WorkerThreads", "--allow-worker"),
         Access::Inspector => ("Inspector", "--allow-inspector"),

@@ -37,7 +37,7 @@ pub struct Resource {
     label: &'static str,
     id: AsyncId,
     trigger_id: AsyncId,
-    /// The state of every `AsyncLocalStorage` where it was made.
+    /// The async context where it was made: its activity, and the state of every `AsyncLocalStorage`.
     frame: JsValue,
     /// Where in the program it was made, if diagnostics are on.
     #[unsafe_ignore_trace]

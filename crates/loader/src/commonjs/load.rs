@@ -100,7 +100,7 @@ fn require_builtin(specifier: &str, context: &mut Context) -> JsResult<JsValue> 
     library::require(name, context)
 }
 
-fn cache(context: &mut Context) -> JsResult<JsObject> {
+pub(super) fn cache(context: &mut Context) -> JsResult<JsObject> {
     get(&class(context)?, "_cache", context)?.to_object(context)
 }
 

@@ -173,8 +173,8 @@ pub(super) fn init_paths(_: &JsValue, _: &[JsValue], context: &mut Context) -> J
 pub(super) fn stat(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let path = join(&context.process().cwd(), as_text(arguments.get_or_undefined(0)).unwrap_or_default());
     permission::require(Access::Read(&path), context)?;
-    Ok(match path.metadata() {
-        Ok(metadata) => i32::from(metadata.is_dir()),
+    Ok(match state(context).resolver.files.holds_folder(&path) {
+        Ok(is_folder) => i32::from(is_folder),
         Err(error) => Errno::from_io_error(&error).unwrap_or(Errno::NOENT).negative(),
     }
     .into())

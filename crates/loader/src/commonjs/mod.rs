@@ -19,7 +19,8 @@ use rustc_hash::FxHashMap;
 
 use super::compile::WRAPPER;
 use super::values::{
-    array, as_text, call_method, define, define_hidden, elements, function, get, path_text, set, text,
+    array, as_text, call_method, define, define_hidden, elements, function, get, get_text, path_text, set,
+    text,
 };
 use super::{entry, state};
 pub(super) use evaluate::native_addon;
@@ -65,6 +66,18 @@ pub(super) struct CommonJs {
     global_paths: RefCell<Vec<JsValue>>,
     /// The file that a request from a directory led to, for as long as that file stays in `require.cache`.
     shortcuts: RefCell<FxHashMap<(JsString, JsString), JsString>>,
+}
+
+/// The files that the cached module `filename` has required.
+pub(super) fn required_by(filename: &str, context: &mut Context) -> JsResult<Vec<String>> {
+    let module = load::cache(context)?.get(JsString::from(filename), context)?;
+    let children = children_of(&module, context)?.map(|(_, children)| children).unwrap_or_default();
+    children.iter().filter_map(|child| get_text(child, "filename", context).transpose()).collect()
+}
+
+/// Makes the next `require` of `filename` load it again.
+pub(super) fn forget(filename: &str, context: &mut Context) -> JsResult<()> {
+    load::cache(context)?.delete_property_or_throw(JsString::from(filename), context).map(drop)
 }
 
 /// The `Module` class.

@@ -35,6 +35,13 @@ pub(super) struct Facades {
     of_commonjs: RefCell<FxHashMap<Module, FxHashSet<JsString>>>,
 }
 
+impl Facades {
+    pub(super) fn forget(&self, module: &Module) {
+        self.of_values.borrow_mut().remove(module);
+        self.of_commonjs.borrow_mut().remove(module);
+    }
+}
+
 /// The facade of a builtin, or of a value from the host.
 struct ValueFacade {
     exports: JsValue,

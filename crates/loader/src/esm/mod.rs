@@ -40,6 +40,8 @@ type Attributes = Vec<(String, String)>;
 pub(super) struct EsModules {
     /// Every module so far, by URL and import attributes.
     registry: RefCell<FxHashMap<(Url, Attributes), Module>>,
+    /// What each module has imported, so that it can be unloaded with those.
+    imports: RefCell<FxHashMap<Url, FxHashSet<Module>>>,
     /// The URL of the program's entry point.
     pub(crate) main: RefCell<Option<Url>>,
     /// Modules that were loaded with no turn of the loop. Asynchronous hooks are among them, and what those
@@ -49,6 +51,29 @@ pub(super) struct EsModules {
 }
 
 impl EsModules {
+    /// For each module, the URLs of those that it has imported.
+    pub(crate) fn import_graph(&self) -> FxHashMap<Url, Vec<Url>> {
+        let registry = self.registry.borrow();
+        let urls: FxHashMap<&Module, &Url> =
+            registry.iter().map(|((url, _), module)| (module, url)).collect();
+        let urls_of = |modules: &FxHashSet<Module>| {
+            modules.iter().filter_map(|module| urls.get(module).copied().cloned()).collect()
+        };
+        self.imports.borrow().iter().map(|(url, modules)| (url.clone(), urls_of(modules))).collect()
+    }
+
+    /// Makes the next import of each of `urls` load it again.
+    pub(crate) fn forget(&self, urls: &FxHashSet<Url>) {
+        let forgotten: Vec<_> =
+            self.registry.borrow_mut().extract_if(|(url, _), _| urls.contains(url)).collect();
+        let mut imports = self.imports.borrow_mut();
+        imports.retain(|url, _| !urls.contains(url));
+        for (_, module) in &forgotten {
+            imports.values_mut().for_each(|imported| _ = imported.remove(module));
+            self.facades.forget(module);
+        }
+    }
+
     /// A module that is stopped at its own top-level `await`.
     pub(crate) fn awaiting_module(&self) -> Option<Url> {
         let registry = self.registry.borrow();
@@ -154,6 +179,9 @@ fn load_for(
             let importer = request.parent.as_ref().map_or("<anonymous>", Url::as_str);
             facade::prepare(&module, names, &request.specifier, context)
                 .map_err(|error| super::syntax_error::ensure_frame(error, importer, context))?;
+            if let Some(parent) = request.parent {
+                modules.esm.imports.borrow_mut().entry(parent).or_default().insert(module.clone());
+            }
             Ok(module)
         })
     })

@@ -97,8 +97,7 @@ impl Resolver {
         }
         let path = file_path(&url)?;
         // A final slash names a directory, whatever is there.
-        let is_directory =
-            if url.path().ends_with('/') { Ok(true) } else { path.metadata().map(|found| found.is_dir()) };
+        let is_directory = if url.path().ends_with('/') { Ok(true) } else { self.files.holds_folder(&path) };
         let failure = match is_directory {
             Ok(false) => {
                 let mut real = file_url(&self.identity(path))?;
@@ -166,7 +165,7 @@ impl Resolver {
             Failure::error("ERR_MODULE_NOT_FOUND", format!("Cannot find package '{what}' {}", from()))
         };
         let mut packages = node_modules_paths(directory).map(|path| path.join(name));
-        let package = packages.find(|path| path.is_dir()).ok_or_else(|| not_found(&name))?;
+        let package = packages.find(|path| self.files.is_folder(path)).ok_or_else(|| not_found(&name))?;
         match self.manifests.of_directory(&package)? {
             Some(manifest) if manifest.exports.is_some() => export(&manifest),
             manifest if subpath.is_empty() => {
@@ -176,7 +175,7 @@ impl Resolver {
                 let indexes = MAIN_ENDINGS[4..].iter().map(|index| format!(".{index}"));
                 let mut files = named.chain(indexes).map(|file| super::join(&package, file));
                 let missing = || not_found(&super::join(&package, main.unwrap_or("index.js")).display());
-                let file = files.find(|file| file.is_file()).ok_or_else(missing)?;
+                let file = files.find(|file| self.files.is_file(file)).ok_or_else(missing)?;
                 self.warn_of_guessed_main(&package, main, &file, importer)?;
                 file_url(&file)
             }

@@ -4,10 +4,12 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use oxc_resolver::FileSystem;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::super::failure::Failure;
+use super::super::files::Files;
 use super::super::format::Format;
 use super::super::source;
 
@@ -30,17 +32,27 @@ impl Manifest {
 }
 
 /// Manifests by directory. Each is read once.
-#[derive(Default)]
-pub(crate) struct Manifests(RefCell<FxHashMap<PathBuf, Option<Rc<Manifest>>>>);
+pub(crate) struct Manifests {
+    known: RefCell<FxHashMap<PathBuf, Option<Rc<Manifest>>>>,
+    files: Files,
+}
 
 impl Manifests {
+    pub(super) fn new(files: Files) -> Self {
+        Self { known: RefCell::default(), files }
+    }
+
+    pub(super) fn forget_all(&self) {
+        self.known.borrow_mut().clear();
+    }
+
     /// The manifest in `directory` itself.
     pub(crate) fn of_directory(&self, directory: &Path) -> Result<Option<Rc<Manifest>>, Failure> {
-        if let Some(known) = self.0.borrow().get(directory) {
+        if let Some(known) = self.known.borrow().get(directory) {
             return Ok(known.clone());
         }
-        let manifest = read(directory.join("package.json"))?.map(Rc::new);
-        self.0.borrow_mut().insert(directory.to_owned(), manifest.clone());
+        let manifest = read(directory.join("package.json"), &self.files)?.map(Rc::new);
+        self.known.borrow_mut().insert(directory.to_owned(), manifest.clone());
         Ok(manifest)
     }
 
@@ -52,12 +64,12 @@ impl Manifests {
 
     /// Forgets the directories that had no manifest, since they may have gained one.
     pub(crate) fn forget_absent(&self) {
-        self.0.borrow_mut().retain(|_, manifest| manifest.is_some());
+        self.known.borrow_mut().retain(|_, manifest| manifest.is_some());
     }
 }
 
-fn read(path: PathBuf) -> Result<Option<Manifest>, Failure> {
-    let Ok(bytes) = std::fs::read(&path) else { return Ok(None) };
+fn read(path: PathBuf, files: &Files) -> Result<Option<Manifest>, Failure> {
+    let Ok(bytes) = files.read(&path) else { return Ok(None) };
     let mut fields = match serde_json::from_str(&source::decode(&bytes)) {
         Ok(Value::Object(fields)) => fields,
         Ok(_) => return Err(Failure::invalid_package_config(&path, "It must hold an object")),

@@ -8,8 +8,9 @@ mod warnings;
 
 use std::path::{Component, Path, PathBuf};
 
-use oxc_resolver::ResolveOptions;
+use oxc_resolver::{ResolveOptions, ResolverGeneric};
 
+use super::files::Files;
 pub use import::ESCAPED_IN_FILE_PATH;
 pub(super) use import::{file_path, file_url, split_package_name};
 use manifest::Manifests;
@@ -26,7 +27,8 @@ pub(super) enum Target {
 /// One runtime's resolver, with its caches.
 pub(super) struct Resolver {
     /// Holds the cache that the differently configured resolver of each lookup shares.
-    shared: oxc_resolver::Resolver,
+    shared: ResolverGeneric<Files>,
+    pub(crate) files: Files,
     /// The conditions that hold beside `import` or `require`.
     conditions: Vec<String>,
     preserve_symlinks: bool,
@@ -35,13 +37,14 @@ pub(super) struct Resolver {
 }
 
 impl Resolver {
-    pub fn new(conditions: Vec<String>, preserve_symlinks: bool) -> Self {
-        let shared = oxc_resolver::Resolver::new(ResolveOptions { node_path: false, ..Default::default() });
+    pub fn new(conditions: Vec<String>, preserve_symlinks: bool, files: Files) -> Self {
+        let options = ResolveOptions { node_path: false, ..Default::default() };
         Self {
-            shared,
+            shared: ResolverGeneric::new_with_file_system(files.clone(), options),
             conditions,
             preserve_symlinks,
-            manifests: Manifests::default(),
+            manifests: Manifests::new(files.clone()),
+            files,
             warnings: Warnings::default(),
         }
     }
@@ -57,7 +60,13 @@ impl Resolver {
 
     /// The name by which the module in the existing file `path` is known.
     fn identity(&self, path: PathBuf) -> PathBuf {
-        if self.preserve_symlinks { path } else { path.canonicalize().unwrap_or(path) }
+        if self.preserve_symlinks { path } else { self.files.real_path(&path).unwrap_or(path) }
+    }
+
+    /// Forgets all that it has learnt of the files.
+    pub(crate) fn clear_caches(&self) {
+        self.shared.clear_cache();
+        self.manifests.forget_all();
     }
 
     /// Runs `lookup`, and again with empty caches if it fails: a program may write a module and then load it.

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use oxc_resolver::{EnforceExtension, ResolveError, ResolveOptions};
+use oxc_resolver::{EnforceExtension, ResolveError, ResolveOptions, ResolverGeneric};
 use url::Url;
 
 use super::super::failure::Failure;
+use super::super::files::Files;
 use super::import::{ENCODED_SEPARATOR, has_encoded_separator, is_package_name};
 use super::manifest::Manifest;
 use super::package_map::PackageMap;
@@ -55,7 +56,7 @@ impl Resolver {
     fn find_exported(&self, request: &str, directory: &Path) -> Result<Option<PathBuf>, Failure> {
         let (name, subpath) = split_package_name(request);
         let package = directory.join(name);
-        if !is_package_name(name) || !package.is_dir() {
+        if !is_package_name(name) || !self.files.is_folder(&package) {
             return Ok(None);
         }
         let manifest = self.manifests.of_directory(&package)?;
@@ -71,7 +72,7 @@ impl Resolver {
             return Err(Failure::invalid_specifier(url.as_str(), ENCODED_SEPARATOR));
         }
         let path = file_path(url)?;
-        if path.is_file() {
+        if self.files.is_file(&path) {
             return Ok(self.identity(path));
         }
         let message = format!("Cannot find module '{}'", path.display());
@@ -103,7 +104,7 @@ impl Resolver {
             self.find_at(&resolver, join(directory, request), names_directory)
         };
         let outcome = self.retrying(|| {
-            let searched = directories.iter().filter(|directory| is_path || directory.is_dir());
+            let searched = directories.iter().filter(|directory| is_path || self.files.is_folder(directory));
             searched.map(find_under).find_map(Result::transpose).ok_or(None)?.map_err(Some)
         });
         let file = match outcome {
@@ -116,7 +117,7 @@ impl Resolver {
         }
 
         // The lookup may have met a package whose "main" leads nowhere.
-        let package = candidates().find(|path| path.is_dir());
+        let package = candidates().find(|path| self.files.is_folder(path));
         let manifest = package.as_ref().and_then(|path| self.manifests.of_directory(path).ok()?);
         let broken_main = package.zip(manifest).and_then(|(package, manifest)| {
             let main = manifest.main.clone().filter(|_| is_path || manifest.exports.is_none())?;
@@ -147,11 +148,11 @@ impl Resolver {
 
     fn find_at(
         &self,
-        resolver: &oxc_resolver::Resolver,
+        resolver: &ResolverGeneric<Files>,
         path: PathBuf,
         as_directory: bool,
     ) -> Result<Option<PathBuf>, Failure> {
-        if !as_directory && path.is_file() {
+        if !as_directory && self.files.is_file(&path) {
             return Ok(Some(self.identity(path)));
         }
         file_of(match (path.parent(), path.file_name()) {

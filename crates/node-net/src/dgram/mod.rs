@@ -20,7 +20,7 @@ use socket2::Domain;
 use crate::address::describe;
 use crate::device::{Device, Kind};
 use crate::link::{self, Link, Linked, MAX_READS_PER_EVENT, with_read_buffer};
-use crate::permitted::{NetAccess, NetAddress, NetHost, send_to_peer};
+use crate::permitted::{NetAccess, NetAddress, send_to_peer};
 use crate::{number_or_errno, status};
 
 #[derive(Finalize, Trace)]
@@ -73,8 +73,8 @@ impl Udp {
     }
 
     /// An address of the other family is `EINVAL`.
-    fn address(&self, ip: &NetHost, port: u16) -> io::Result<NetAddress> {
-        let address = ip.with_port(port)?;
+    fn address(&self, address: io::Result<NetAddress>) -> io::Result<NetAddress> {
+        let address = address?;
         if address.is_ipv6() == self.is_v6.get() { Ok(address) } else { Err(Errno::INVAL.into()) }
     }
 
@@ -157,41 +157,44 @@ impl Udp {
 
 fn bind(
     this: Rc<Udp>,
-    ip: NetHost,
+    ip: String,
     port: u16,
     is_v6_only: bool,
     reuses_address: bool,
     reuses_port: bool,
     context: &mut Context,
-) -> i32 {
-    status(this.create(context).and_then(|()| {
+) -> JsResult<i32> {
+    let address = NetAddress::check_source(&ip, port, context)?;
+    Ok(status(this.create(context).and_then(|()| {
         this.with_socket(|socket| {
             socket.set_reuse_address(reuses_address)?;
             socket.set_reuse_port(reuses_port)?;
             if is_v6_only {
                 socket.set_only_v6(true)?;
             }
-            this.address(&ip, port)?.bind(&socket)
+            this.address(address)?.bind(&socket)
         })
-    }))
+    })))
 }
 
-fn connect(this: Rc<Udp>, ip: NetHost, port: u16) -> i32 {
-    status(this.with_socket(|socket| this.address(&ip, port)?.connect(&socket)))
+fn connect(this: Rc<Udp>, ip: String, port: u16, context: &mut Context) -> JsResult<i32> {
+    let address = NetAddress::check(&ip, port, context)?;
+    Ok(status(this.with_socket(|socket| this.address(address)?.connect(&socket))))
 }
 
 /// A connected socket gives no address. `EAGAIN` means that there is no room: see `whenWritable`.
 fn send(
     this: Rc<Udp>,
     message: JsValue,
-    ip: Option<NetHost>,
+    ip: Option<String>,
     port: Option<u16>,
     context: &mut Context,
 ) -> JsResult<i32> {
     let access = NetAccess::check(context)?;
+    let address = ip.zip(port).map(|(ip, port)| NetAddress::check(&ip, port, context)).transpose()?;
     with_bytes(&message, "message", context, |bytes| {
-        status(this.with_socket(|socket| match ip.zip(port) {
-            Some((ip, port)) => this.address(&ip, port)?.send(&socket, bytes).map(drop),
+        status(this.with_socket(|socket| match address {
+            Some(address) => this.address(address)?.send(&socket, bytes).map(drop),
             None => send_to_peer(&socket, bytes, access).map(drop),
         }))
     })

@@ -3,13 +3,13 @@
 use std::net::SocketAddr;
 use std::rc::Rc;
 
-use coil_core::native::Context;
+use coil_core::native::{Context, JsResult};
 use coil_sys::errno::Errno;
 
 use super::Udp;
 use crate::address::socket_address;
 use crate::link::Linked;
-use crate::permitted::NetHost;
+use crate::permitted::NetAddress;
 use crate::status;
 
 pub(super) fn set_ttl(this: Rc<Udp>, ttl: i32) -> i32 {
@@ -41,18 +41,19 @@ pub(super) fn set_interface(this: Rc<Udp>, interface: String) -> i32 {
 pub(super) fn set_membership(
     this: Rc<Udp>,
     is_joining: bool,
-    group: NetHost,
+    group: String,
     interface: Option<String>,
     source: Option<String>,
     context: &mut Context,
-) -> i32 {
+) -> JsResult<i32> {
+    let group = NetAddress::check(&group, 0, context)?;
     let parse = |text: Option<String>| text.map(|text| socket_address(&text, 0)).transpose();
     let change = || {
-        let (group, interface, source) = (group.with_port(0)?, parse(interface)?, parse(source)?);
+        let (group, interface, source) = (group?, parse(interface)?, parse(source)?);
         this.create(context)?;
         this.with_socket(|socket| {
             group.set_membership(&socket, is_joining, interface, source.map(|it| it.ip()))
         })
     };
-    status(change())
+    Ok(status(change()))
 }

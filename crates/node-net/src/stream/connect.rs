@@ -14,7 +14,7 @@ use super::Stream;
 use super::transport::Transport;
 use crate::device::{Device, Kind};
 use crate::link::Linked;
-use crate::permitted::{ConnectPath, NetHost};
+use crate::permitted::{ConnectPath, NetAddress};
 use crate::status;
 
 impl Stream {
@@ -31,8 +31,7 @@ impl Stream {
     }
 
     /// Chooses the local end of the connection to come.
-    pub(super) fn bind(&self, ip: &NetHost, port: u16, context: &Context) -> io::Result<()> {
-        let address = ip.with_port(port)?;
+    pub(super) fn bind(&self, address: NetAddress, context: &Context) -> io::Result<()> {
         let device = self.unconnected_device(Domain::for_address(*address), Kind::Tcp, context)?;
         device.socket().set_reuse_address(true)?;
         address.bind(&device.socket())?;
@@ -42,12 +41,10 @@ impl Stream {
 
     pub(super) fn connect(
         self: &Rc<Self>,
-        ip: &NetHost,
-        port: u16,
+        address: NetAddress,
         request: Request,
         context: &Context,
     ) -> io::Result<()> {
-        let address = ip.with_port(port)?;
         let device = self.unconnected_device(Domain::for_address(*address), Kind::Tcp, context)?;
         self.link.event_loop.schedule().connecting(device.as_fd());
         match begun(address.connect(&device.socket())) {

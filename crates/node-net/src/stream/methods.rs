@@ -19,7 +19,7 @@ use super::transport::{Bridge, Transport};
 use super::{Stream, Written};
 use crate::device::{Device, Kind, with_descriptor};
 use crate::link::{self, Linked, READ_SIZE};
-use crate::permitted::{ConnectPath, NetHost};
+use crate::permitted::{ConnectPath, NetAddress};
 use crate::{number_or_errno, status};
 
 type This = Rc<Stream>;
@@ -88,12 +88,15 @@ fn open(this: This, fd: RawFd, context: &mut Context) -> i32 {
     status(Device::open(fd, is_stream, context).and_then(|device| this.run_on(device)))
 }
 
-fn bind(this: This, ip: NetHost, port: u16, context: &mut Context) -> i32 {
-    status(this.bind(&ip, port, context))
+fn bind(this: This, ip: String, port: u16, context: &mut Context) -> JsResult<i32> {
+    let address = NetAddress::check_source(&ip, port, context)?;
+    Ok(status(address.and_then(|address| this.bind(address, context))))
 }
 
-fn connect(this: This, ip: NetHost, port: u16, callback: Function, context: &mut Context) -> i32 {
-    status(this.connect(&ip, port, request(&this, resource::Kind::TcpConnect, callback, context), context))
+fn connect(this: This, ip: String, port: u16, callback: Function, context: &mut Context) -> JsResult<i32> {
+    let address = NetAddress::check(&ip, port, context)?;
+    let request = request(&this, resource::Kind::TcpConnect, callback, context);
+    Ok(status(address.and_then(|address| this.connect(address, request, context))))
 }
 
 fn connect_path(this: This, path: ConnectPath, callback: Function, context: &mut Context) -> i32 {

@@ -194,15 +194,16 @@ fn builtin_module(id: String, context: &mut Context) -> JsResult<Option<JsValue>
     name.map(|name| library::require(name, context)).transpose()
 }
 
-/// `process.permission.has`. With no path, it asks about the whole file system.
+/// `process.permission.has`. With no path, it asks about the whole file system or network.
 fn is_permitted(scope: String, path: Option<PathArg>, context: &mut Context) -> bool {
+    let endpoint = path.as_ref().and_then(|it| it.given().to_str()?.parse().ok());
     let path = path.as_deref().unwrap_or("/".as_ref());
     let allows = |access| context.settings().permissions.allows(access, &context.process().cwd());
     match &*scope {
         "fs" => allows(Access::Read(path)) && allows(Access::Write(path)),
         "fs.read" => allows(Access::Read(path)),
         "fs.write" => allows(Access::Write(path)),
-        "net" => allows(Access::Net),
+        "net" => allows(endpoint.as_ref().map_or(Access::Net, Access::Endpoint)),
         "child" => allows(Access::ChildProcess),
         "worker" => allows(Access::Worker),
         "inspector" => allows(Access::Inspector),

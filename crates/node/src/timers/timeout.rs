@@ -170,7 +170,9 @@ fn fire(timer: &JsObject, context: &mut Context) {
         let result = callback.call(&timer.clone().into(), &args, context);
         timeouts.firing.take();
         // An interval starts again even if it threw, and before the ticks that it left.
-        match with(timer, |state| (state.repeats && state.delay >= 0.0, state.armed.is_some())) {
+        let may_repeat = !context.core().watch.is_stopping_busy_code();
+        match with(timer, |state| (may_repeat && state.repeats && state.delay >= 0.0, state.armed.is_some()))
+        {
             Some((true, _)) => arm(timer, start.unwrap_or_else(|| context.event_loop().now_ms()), context),
             Some((false, false)) => retire(timer, context),
             _ => {}

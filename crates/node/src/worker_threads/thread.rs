@@ -148,7 +148,7 @@ impl Launch {
                 return fail("ERR_WORKER_INIT_FAILED", format!("Worker initialization failure: {error}"));
             }
         };
-        let context = &mut instance.context;
+        let context = &mut *instance.context;
         family.adopt(context);
         disable_process_methods(context);
         context.state::<RefCell<Startup>>().replace(startup);

@@ -1,22 +1,25 @@
 //! From Rust to JavaScript.
 
+use std::cell::Cell;
+
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsBigInt, JsObject, JsString, JsValue};
 use coil_core::native::{new_buffer, object};
-use serde::ser::{self, Error, Serialize, Serializer};
+use serde::ser::{self, Serialize, Serializer};
 
-use super::{ConvertError, MAX_SAFE_INTEGER, deeper};
-use crate::value::{VALUE_TOKEN, Value};
-
-type Converted<T = JsValue> = Result<T, ConvertError>;
+use super::{ConvertError, Converted, MAX_SAFE_INTEGER, deeper, transit, without_panic};
 
 pub(crate) fn to_js(value: &(impl Serialize + ?Sized), context: &mut Context) -> Converted {
-    value.serialize(Writer { depth: 0, context })
+    let is_in_engine = Cell::new(false);
+    without_panic(&is_in_engine, || {
+        value.serialize(Writer { depth: 0, context, is_in_engine: &is_in_engine })
+    })
 }
 
 struct Writer<'a> {
     depth: usize,
     context: &'a mut Context,
+    is_in_engine: &'a Cell<bool>,
 }
 
 /// An array or an object that is being filled.
@@ -31,7 +34,16 @@ struct Compound<'a> {
 
 impl<'a> Writer<'a> {
     fn nested(&mut self, value: &(impl Serialize + ?Sized)) -> Converted {
-        value.serialize(Writer { depth: deeper(self.depth)?, context: self.context })
+        let (depth, is_in_engine) = (deeper(self.depth)?, self.is_in_engine);
+        value.serialize(Writer { depth, context: self.context, is_in_engine })
+    }
+
+    /// For work that may run JavaScript.
+    fn with<T>(&mut self, action: impl FnOnce(&mut Context) -> Converted<T>) -> Converted<T> {
+        self.is_in_engine.set(true);
+        let result = action(self.context);
+        self.is_in_engine.set(false);
+        result
     }
 
     fn tagged(self, variant: &str, value: JsValue) -> Converted {
@@ -98,8 +110,8 @@ impl<'a> Serializer for Writer<'a> {
         Ok(JsString::from(value).into())
     }
 
-    fn serialize_bytes(self, value: &[u8]) -> Converted {
-        Ok(new_buffer(value, self.context)?.into())
+    fn serialize_bytes(mut self, value: &[u8]) -> Converted {
+        self.with(|context| Ok(new_buffer(value, context)?.into()))
     }
 
     fn serialize_none(self) -> Converted {
@@ -115,12 +127,11 @@ impl<'a> Serializer for Writer<'a> {
         Ok(JsValue::null())
     }
 
-    fn serialize_unit_struct(self, name: &'static str) -> Converted {
-        if name != VALUE_TOKEN {
-            return self.serialize_unit();
+    fn serialize_unit_struct(mut self, name: &'static str) -> Converted {
+        match transit::departing(name) {
+            Some(make) => self.with(make),
+            None => self.serialize_unit(),
         }
-        let value = Value::receive().and_then(|value| value.get(self.context));
-        value.ok_or_else(|| Error::custom("the Value belongs to another runtime"))
     }
 
     fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Converted {
@@ -138,7 +149,7 @@ impl<'a> Serializer for Writer<'a> {
         variant: &'static str,
         value: &T,
     ) -> Converted {
-        let value = self.nested(value)?;
+        let value = self.nested(value).map_err(|error| error.within(&JsString::from(variant).into()))?;
         self.tagged(variant, value)
     }
 
@@ -186,8 +197,8 @@ impl<'a> Serializer for Writer<'a> {
 impl Compound<'_> {
     /// Defines rather than assigns, so that a key such as `__proto__` stays a plain key.
     fn put(&mut self, value: &(impl Serialize + ?Sized)) -> Converted<()> {
-        let value = self.writer.nested(value)?;
-        let key = self.next_key.to_property_key(self.writer.context)?;
+        let value = self.writer.nested(value).map_err(|error| error.within(&self.next_key))?;
+        let key = self.writer.with(|context| Ok(self.next_key.to_property_key(context)?))?;
         self.target.create_data_property_or_throw(key, value, self.writer.context)?;
         Ok(())
     }

@@ -2,10 +2,13 @@
 
 use boa_engine::{NativeFunction, js_string};
 
-use crate::{Error, Runtime};
+use crate::{Error, Module, Runtime, Value};
 
 fn with_flaw() -> Runtime {
-    let mut runtime = Runtime::new().unwrap();
+    let host = Module::new()
+        .function("read", |(_,): (Vec<i32>,)| Ok(()))
+        .function_with("attempt", |scope, (work,): (Value,)| Ok(scope.call::<()>(&work, ()).is_ok()));
+    let mut runtime = Runtime::builder().globals(host).build().unwrap();
     let flaw = NativeFunction::from_fn_ptr(|_, _, _| panic!("a flaw"));
     runtime.instance.context.register_global_callable(js_string!("flaw"), 0, flaw).unwrap();
     runtime
@@ -18,6 +21,8 @@ fn a_panic_ends_its_own_runtime_wherever_it_happens() {
         "try { [1].map(() => new (class { field = flaw() })()) } catch {}",
         "process.on('uncaughtException', () => {}); new Promise(() => setTimeout(flaw, 1))",
         "(async () => { for await (const _ of (async function* () { yield flaw() })()); })()",
+        "try { attempt(() => flaw()) } catch {}",
+        "try { read(Object.defineProperty([], 0, { get: flaw })) } catch {}",
         "require('node:fs/promises').stat('.').then(flaw)",
         "require('node:vm').runInNewContext('flaw()', { flaw }, { timeout: 60000 })",
     ] {

@@ -1,6 +1,6 @@
 use coiljs::{Bytes, HostError, Module, Runtime};
 
-use crate::code_of;
+use crate::{Captured, code_of};
 
 fn with_host(host: Module) -> Runtime {
     Runtime::builder().module("host", host).build().unwrap()
@@ -88,4 +88,43 @@ fn a_host_call_is_a_resource_that_hooks_see_begin_and_end() {
     })()";
     let seen: Vec<String> = runtime.eval(script).unwrap();
     assert_eq!(seen, ["HostTask", "HostTask", "before", "before", "destroy", "destroy"]);
+}
+
+#[test]
+fn a_name_that_is_no_node_module_gets_a_warning() {
+    let errors = Captured::default();
+    let names = ["node:path", "path/posix", "fss", "timers/promises"];
+    Runtime::builder().node_modules(names).stderr(errors.clone()).build().unwrap();
+    assert_eq!(
+        errors.text(),
+        "Warning: 'fss' in Builder::node_modules has no effect: there is no such module\n\
+         Warning: 'timers/promises' in Builder::node_modules has no effect: it comes only with 'timers'\n"
+    );
+}
+
+#[test]
+fn debug_output_leaves_the_environment_out() {
+    let builder = Runtime::builder().env([("TOKEN", "secret")]).module("host", Module::new().value("one", 1));
+    let text = format!("{builder:?} {:?}", builder.clone().build().unwrap());
+    assert!(text.contains(r#"("host", Module(["one"]))"#) && !text.contains("secret"), "{text}");
+}
+
+#[cfg(feature = "tokio")]
+#[test]
+fn a_future_uses_the_tokio_in_which_the_runtime_was_made() {
+    let tokio = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
+    let host = Module::new().future("nap", |(n,): (u32,)| async move {
+        tokio::time::sleep(std::time::Duration::from_millis(1)).await;
+        Ok(tokio::spawn(async move { n }).await?)
+    });
+    // More naps than one tokio task may take without yielding.
+    let script = "export const naps = async () => (await Promise.all([...Array(200).keys()].map((n) => nap(n)))).at(-1)";
+    let builder = Runtime::builder().globals(host).source("app", script);
+    tokio.block_on(async {
+        assert_eq!(builder.clone().spawn().unwrap().call::<u32>("app", "naps", ()).await.unwrap(), 199);
+        let mut here = builder.clone().build().unwrap();
+        assert_eq!(here.eval::<u32>("require('app').naps()").unwrap(), 199);
+    });
+    let named = builder.tokio(tokio.handle().clone()).spawn().unwrap();
+    assert_eq!(named.call::<u32>("app", "naps", ()).wait().unwrap(), 199);
 }

@@ -141,3 +141,12 @@ fn a_walk_ends_though_cycles_of_links_multiply() {
     let count: usize = runtime.eval("require('fs').readdirSync('.', { recursive: true }).length").unwrap();
     assert_eq!(count, 3 * (1 + 3 * LAPS_ROUND_A_CYCLE));
 }
+
+#[test]
+fn dropping_a_crowd_of_runtimes_takes_few_full_collections() {
+    let crowd: Vec<_> = (0..64).map(|_| coiljs::Runtime::new().unwrap()).collect();
+    let before = boa_gc::statistics().collections;
+    drop(crowd);
+    let collections = boa_gc::statistics().collections - before;
+    assert!((1..16).contains(&collections), "{collections}");
+}

@@ -84,3 +84,14 @@ fn garbage_and_a_neighbours_objects_do_not_count() {
         .eval::<()>("for (let i = 0; i < 200; i++) { const it = [new Uint8Array(1 << 20)]; it.push(it) }")
         .unwrap();
 }
+
+#[test]
+fn a_call_that_ends_with_a_blocking_function_is_still_late() {
+    let host = coiljs::Module::new().function("block", |()| {
+        std::thread::sleep(Duration::from_millis(300));
+        Ok(1)
+    });
+    let mut runtime =
+        Runtime::builder().globals(host).call_time_limit(Duration::from_millis(30)).build().unwrap();
+    assert!(matches!(runtime.eval::<u8>("block()"), Err(Error::TimeLimit)));
+}

@@ -235,7 +235,14 @@ fn an_inspector_session_needs_its_flag() {
 fn a_grant_that_would_mislead_is_refused() {
     let refusal =
         |flags: &[&str]| Runtime::builder().flags(flags.to_vec()).build().err().unwrap().to_string();
-    assert_eq!(refusal(&["--permission", "--allow-net=localhost"]), "--allow-net does not take a value");
+    assert_eq!(refusal(&["--permission", "--allow-worker=one"]), "--allow-worker does not take a value");
+    assert_eq!(refusal(&["--allow-net=localhost"]), "--permission is required for --allow-net=HOST");
+    for value in
+        ["", "localhost:", "localhost:65536", "*.test", "http://localhost", "localhost,", ":80", "80", "a b"]
+    {
+        let flag = format!("--allow-net={value}");
+        assert!(refusal(&["--permission", &flag]).starts_with("invalid value for --allow-net"), "{value}");
+    }
     assert_eq!(refusal(&["--allow-fs-read=data"]), "--permission is required for --allow-fs-read");
 }
 

@@ -1,0 +1,39 @@
+//! Forgets a module, so that it can be loaded afresh.
+
+use std::path::Path;
+
+use boa_engine::{Context, JsResult};
+use rustc_hash::FxHashSet;
+use url::Url;
+
+use super::resolve::{file_path, file_url, split_package_name};
+use super::{commonjs, esm, host, state};
+
+/// Forgets the module that `import(specifier)` gives, and the files that it has imported or required,
+/// apart from those of other installed packages. Whatever holds the old modules keeps them.
+pub fn unload(specifier: &str, context: &mut Context) -> JsResult<()> {
+    let modules = state(context);
+    modules.resolver.clear_caches();
+    let root = esm::resolve(specifier, None, &modules.resolver.conditions("import"), false, context)?;
+    let is_own = |url: &Url| url.scheme() == "file" && package_of(url) == package_of(&root);
+    let mut imports = modules.esm.import_graph();
+    let (mut found, mut pending) = (FxHashSet::from_iter([root.clone()]), vec![root.clone()]);
+    while let Some(url) = pending.pop() {
+        let mut loaded = imports.remove(&url).unwrap_or_default();
+        let path = || file_path(&url).ok().map(|path| path.to_string_lossy().into_owned());
+        if let Some(filename) = host::name_of(&url).or_else(path) {
+            let required = commonjs::required_by(&filename, context)?;
+            loaded.extend(required.iter().filter_map(|file| file_url(Path::new(file)).ok()));
+            commonjs::forget(&filename, context)?;
+        }
+        pending.extend(loaded.into_iter().filter(|url| is_own(url) && found.insert(url.clone())));
+    }
+    modules.esm.forget(&found);
+    Ok(())
+}
+
+/// The `node_modules` that holds the file, as the path before it, and the name of its package there.
+fn package_of(url: &Url) -> Option<(&str, &str)> {
+    let (place, rest) = url.path().rsplit_once("/node_modules/")?;
+    Some((place, split_package_name(rest).0))
+}
