@@ -1,13 +1,14 @@
 //! A benchmark: the cost of a short-lived runtime, and whether many of them leave anything behind.
 
 use std::fs;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use coiljs::{Error, Runtime};
 
 const RUNTIMES: u32 = 10_000;
 const THREADS: u32 = 8;
 const AT_ONCE: u32 = 100;
+const ON_ONE_THREAD: usize = 500;
 
 fn footprint() -> Result<String, Error> {
     let status = fs::read_to_string("/proc/self/status")?;
@@ -30,7 +31,34 @@ fn share_a_thread(thread: u32) -> Result<(), Error> {
     Ok(())
 }
 
+/// Prints the mean of each fifth of `times`.
+fn print_trend(name: &str, times: &[Duration]) {
+    let fifths: Vec<_> =
+        times.chunks(times.len() / 5).map(|it| it.iter().sum::<Duration>() / it.len() as u32).collect();
+    println!("{name} {} on one thread, the mean of each fifth: {fifths:.1?}", times.len());
+}
+
+fn crowd_a_thread() -> Result<(), Error> {
+    let (mut runtimes, mut making, mut dropping) = (Vec::new(), Vec::new(), Vec::new());
+    for _ in 0..ON_ONE_THREAD {
+        let start = Instant::now();
+        runtimes.push(Runtime::new()?);
+        making.push(start.elapsed());
+    }
+    for runtime in runtimes {
+        let start = Instant::now();
+        drop(runtime);
+        dropping.push(start.elapsed());
+    }
+    print_trend("making", &making);
+    print_trend("dropping", &dropping);
+    Ok(())
+}
+
 fn main() -> Result<(), Error> {
+    // On a thread of its own, so that its heap is no part of the footprint below.
+    std::thread::spawn(crowd_a_thread).join().expect("making runtimes does not panic")?;
+
     let start = Instant::now();
     for count in 1..=RUNTIMES {
         assert_eq!(Runtime::new()?.eval::<u32>("6 * 7")?, 42);

@@ -24,17 +24,17 @@ fn main() -> Result<(), coiljs::Error> {
         println!("plug-in: {message}");
         Ok(())
     });
-    let mut runtime = Runtime::builder()
+    let plugin = Runtime::builder()
         .cwd(concat!(env!("CARGO_MANIFEST_DIR"), "/plugin"))
         .module("host", host)
         .flags(["--permission", "--allow-fs-read=."])
         .memory_limit(128 << 20)
-        .call_time_limit(Duration::from_secs(10))
-        .build()?;
+        .busy_limit(Duration::from_secs(10))
+        .spawn()?;
 
-    let plugin = runtime.import("./index.js")?;
     let page = Page { title: "Welcome", markdown: "# Hello\n\nFrom an *npm* package." };
-    let Rendered { html, words } = runtime.call_method(&plugin, "render", (page,))?;
+    let Rendered { html, words } =
+        plugin.call("./index.js", "render", (page,)).time_limit(Duration::from_secs(10)).wait()?;
     println!("{html}({words} words)");
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! A `tokio` web service that gives each tenant's code a limited runtime on a thread of its own.
 //!
-//! Try `/counter` a few times, and `/spinner` and `/hoarder`, which harm nobody else.
+//! Try `/counter` a few times, and `/spinner`, `/sneak` and `/hoarder`, which harm nobody else.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,9 +12,10 @@ use tokio::net::{TcpListener, TcpStream};
 
 const LONGEST_REQUEST_HEAD: u64 = 8192;
 
-const TENANTS: [(&str, &str); 3] = [
+const TENANTS: [(&str, &str); 4] = [
     ("/counter", "let visits = 0; export const handle = async () => `visit ${++visits}`;"),
     ("/spinner", "export function handle() { for (;;); }"),
+    ("/sneak", "export function handle() { setTimeout(() => { for (;;); }); return 'done'; }"),
     ("/hoarder", "export function handle() { for (const all = []; ; ) all.push(new Uint8Array(1e6)); }"),
 ];
 
@@ -25,6 +26,7 @@ fn start(code: &str) -> Result<Handle, Error> {
         .flags(["--permission"])
         .memory_limit(32 << 20)
         .call_time_limit(Duration::from_millis(500))
+        .busy_limit(Duration::from_millis(200))
         .spawn()
 }
 
@@ -33,13 +35,9 @@ async fn respond(mut connection: TcpStream, tenants: &HashMap<&str, Handle>) -> 
     let request = head.next_line().await?.unwrap_or_default();
     while head.next_line().await?.is_some_and(|header| !header.is_empty()) {}
 
-    let handle = |runtime: &mut Runtime| {
-        let tenant = runtime.import("tenant")?;
-        runtime.call_method::<String>(&tenant, "handle", ())
-    };
     let (status, body) = match request.split(' ').nth(1).and_then(|path| tenants.get(path)) {
         None => ("404 Not Found", "no such tenant".into()),
-        Some(tenant) => match tenant.post(handle).await {
+        Some(tenant) => match tenant.call::<String>("tenant", "handle", ()).await {
             Ok(body) => ("200 OK", body),
             Err(error) => ("500 Internal Server Error", error.to_string()),
         },
