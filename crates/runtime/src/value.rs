@@ -76,6 +76,7 @@ impl<'de> Deserialize<'de> for Value {
 }
 
 /// Bytes that move into a runtime with no copy, and become a `Buffer`. They can cross only once.
+/// A vector that is less than half full is shrunk first.
 ///
 /// To read or write a script's bytes with no copy, use [`Scope::with_bytes`](crate::Scope::with_bytes)
 /// or [`Runtime::with_bytes`](crate::Runtime::with_bytes).

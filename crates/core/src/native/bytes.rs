@@ -76,28 +76,18 @@ pub fn new_buffer(bytes: &[u8], context: &mut Context) -> JsResult<JsObject> {
 }
 
 /// A `Buffer` that takes over the memory of `bytes`.
-pub fn buffer_of(bytes: Vec<u8>, context: &mut Context) -> JsResult<JsObject> {
+pub fn buffer_of(mut bytes: Vec<u8>, context: &mut Context) -> JsResult<JsObject> {
     let prototype = buffer_prototype(context)?
         .unwrap_or_else(|| context.intrinsics().constructors().typed_uint8_array().prototype());
-    // The engine counts the length alone, so spare room would escape the memory limit.
-    let block = Block(NonNull::from(Box::leak(bytes.into_boxed_slice())));
-    // SAFETY: the bytes are initialized, and nothing else can reach them until `block` drops.
-    let bytes = unsafe { Bytes::foreign(block.0.cast(), block.0.len(), move || drop(block)) };
+    // The engine counts the length alone, so much spare room would escape the memory limit.
+    if bytes.capacity() / 2 > bytes.len() {
+        bytes.shrink_to_fit();
+    }
+    let (start, len) = (NonNull::from(bytes.as_mut_slice()).cast(), bytes.len());
+    // SAFETY: the bytes are initialized, and stay where they are until the vector drops. Nothing else uses it.
+    let bytes = unsafe { Bytes::foreign(start, len, move || drop(bytes)) };
     let buffer = JsValue::from(JsArrayBuffer::from_bytes(bytes, context));
     Ok(locate(&buffer, "buffer", context)?.to_uint8_array(prototype))
-}
-
-/// A leaked `Box<[u8]>`, which is freed when this drops.
-struct Block(NonNull<[u8]>);
-
-// SAFETY: it owns its bytes, as the box did.
-unsafe impl Send for Block {}
-
-impl Drop for Block {
-    fn drop(&mut self) {
-        // SAFETY: the pointer came from a box, and this is its only owner.
-        drop(unsafe { Box::from_raw(self.0.as_ptr()) });
-    }
 }
 
 fn buffer_prototype(context: &mut Context) -> JsResult<Option<JsObject>> {

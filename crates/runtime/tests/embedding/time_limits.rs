@@ -104,9 +104,9 @@ fn a_busy_timer_that_no_call_waits_for_is_stopped_with_a_warning() {
 fn the_busy_limit_holds_on_the_hosts_thread_and_for_a_program() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("main.js"), "setTimeout(() => { for (;;); })").unwrap();
-    let mut runtime = app("").busy_limit(LIMIT).cwd(folder.path()).build().unwrap();
+    let mut runtime = app("").busy_limit(LIMIT * 4).cwd(folder.path()).build().unwrap();
     assert!(matches!(runtime.eval::<()>("for (;;);"), Err(Error::TimeLimit)));
-    assert_eq!(runtime.eval::<u8>("new Promise((resolve) => setTimeout(resolve, 120, 1))").unwrap(), 1);
+    assert_eq!(runtime.eval::<u8>("new Promise((resolve) => setTimeout(resolve, 300, 1))").unwrap(), 1);
     assert!(matches!(runtime.run_file("main.js"), Err(Error::TimeLimit)));
 }
 

@@ -185,7 +185,8 @@ fn a_panic_in_serde_code_is_an_error_and_the_runtime_goes_on() {
 #[test]
 fn a_buffer_moves_in_and_is_borrowed_out_in_place() {
     let mut runtime = runtime();
-    let bytes = vec![1_u8; 4096];
+    let mut bytes = Vec::with_capacity(6000);
+    bytes.resize(4096, 1_u8);
     let address = bytes.as_ptr();
     let (buffer, tail) =
         (Buffer::from(bytes), runtime.eval("(it) => (globalThis.kept = it).subarray(1)").unwrap());
