@@ -1,4 +1,4 @@
-// A client for the `render` example: `coil load.js URL`. It streams one page, cancels one, and then
+// A client for the `render` example: `node load.js URL`. It streams one page, cancels one, and then
 // sends requests at a fixed rate, whether or not the earlier ones have been answered.
 
 import { once } from 'node:events';
@@ -36,8 +36,12 @@ await once(unwanted, 'data');
 unwanted.destroy();
 
 const pages = [];
-for (const start = performance.now(); pages.length < PER_SECOND * SECONDS; await sleep(1))
-  while (pages.length < ((performance.now() - start) / 1000) * PER_SECOND) pages.push(timePage());
+const start = performance.now();
+while (pages.length < PER_SECOND * SECONDS) {
+  const due = Math.min((performance.now() - start) / 1000, SECONDS) * PER_SECOND;
+  while (pages.length < due) pages.push(timePage());
+  await sleep(1);
+}
 const times = (await Promise.all(pages)).sort((a, b) => a - b);
 const at = (share) => times[Math.floor(times.length * share)].toFixed(1);
 console.log(`${times.length} pages: median ${at(0.5)} ms, 99th percentile ${at(0.99)} ms`);
