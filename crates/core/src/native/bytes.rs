@@ -1,6 +1,7 @@
 //! Bytes in and out of JavaScript.
 
 use std::cell::OnceCell;
+use std::ptr::NonNull;
 
 use boa_engine::builtins::array_buffer::Bytes;
 use boa_engine::host::{self, ByteView};
@@ -69,6 +70,30 @@ pub fn array_buffer(bytes: &[u8], context: &mut Context) -> JsResult<JsArrayBuff
     Ok(JsArrayBuffer::from_bytes(Bytes::copy_of(bytes), context))
 }
 
+/// A `Buffer` with a copy of `bytes`.
+pub fn new_buffer(bytes: &[u8], context: &mut Context) -> JsResult<JsObject> {
+    Ok(host::uint8_array(bytes, buffer_prototype(context)?, context))
+}
+
+/// A `Buffer` that takes over the memory of `bytes`.
+pub fn buffer_of(mut bytes: Vec<u8>, context: &mut Context) -> JsResult<JsObject> {
+    // The engine counts the length alone, so much spare room would escape the memory limit.
+    if bytes.capacity() / 2 > bytes.len() {
+        bytes.shrink_to_fit();
+    }
+    let (start, len) = (NonNull::from(bytes.as_mut_slice()).cast(), bytes.len());
+    // SAFETY: the bytes are initialized, and stay where they are until the vector drops. Nothing else uses it.
+    let bytes = unsafe { Bytes::foreign(start, len, move || drop(bytes)) };
+    adopt(bytes, context)
+}
+
+fn adopt(bytes: Bytes, context: &mut Context) -> JsResult<JsObject> {
+    let prototype = buffer_prototype(context)?
+        .unwrap_or_else(|| context.intrinsics().constructors().typed_uint8_array().prototype());
+    let buffer = JsValue::from(JsArrayBuffer::from_bytes(bytes, context));
+    Ok(locate(&buffer, "buffer", context)?.to_uint8_array(prototype))
+}
+
 fn buffer_prototype(context: &mut Context) -> JsResult<Option<JsObject>> {
     let cached = context.state::<BufferPrototype>();
     if cached.0.get().is_none() {
@@ -78,17 +103,9 @@ fn buffer_prototype(context: &mut Context) -> JsResult<Option<JsObject>> {
     Ok(cached.0.get().cloned().flatten())
 }
 
-/// A `Buffer` with a copy of `bytes`.
-pub fn new_buffer(bytes: &[u8], context: &mut Context) -> JsResult<JsObject> {
-    Ok(host::uint8_array(bytes, buffer_prototype(context)?, context))
-}
-
 /// A `Buffer` that takes over the memory, with no copy.
 impl IntoJs for Bytes {
     fn into_js(self, context: &mut Context) -> JsResult<JsValue> {
-        let prototype = buffer_prototype(context)?;
-        let whole = JsValue::from(JsArrayBuffer::from_bytes(self, context));
-        let view = locate(&whole, "buffer", context)?;
-        Ok(prototype.map_or(whole, |prototype| view.to_uint8_array(prototype).into()))
+        adopt(self, context).map(Into::into)
     }
 }
