@@ -128,11 +128,13 @@ impl Header {
     }
 }
 
+#[inline(always)]
 fn flat_layout(len: usize, wide: bool) -> Layout {
     let size = size_of::<Header>() + (len << usize::from(wide));
     Layout::from_size_align(size, align_of::<Header>()).unwrap_or_else(|_| crate::alloc_overflow())
 }
 
+#[inline(always)]
 fn allocate(layout: Layout) -> NonNull<Header> {
     boa_gc::block::allocate(layout.size()).cast()
 }
@@ -195,7 +197,7 @@ impl JsString {
     }
 
     /// A flat string and the address of its units, which the caller writes before anything reads them.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn uninitialized(len: usize, wide: bool, kind: Kind) -> (Self, *mut u8) {
         let Ok(short_len) = u32::try_from(len) else { crate::alloc_overflow() };
         let ptr = allocate(flat_layout(len, wide));
@@ -232,6 +234,19 @@ impl JsString {
             return Self::allocate_copy(text);
         }
         text.get(0).map_or_else(Self::default, Self::from_unit)
+    }
+
+    /// Copies `units`, with no call, for a loop that makes many short strings.
+    #[inline(always)]
+    #[must_use]
+    pub fn copy_of_latin1(units: &[u8]) -> Self {
+        if units.len() < 2 {
+            return units.first().map_or_else(Self::default, |&unit| Self::from_unit(unit.into()));
+        }
+        let (string, target) = Self::uninitialized(units.len(), false, Kind::Flat);
+        // SAFETY: the new string has room for exactly these units.
+        unsafe { ptr::copy_nonoverlapping(units.as_ptr(), target, units.len()) };
+        string
     }
 
     #[inline]
@@ -357,13 +372,29 @@ impl JsString {
     }
 }
 
+/// # Safety
+///
+/// Nothing uses `ptr` afterwards.
+#[inline(never)]
+unsafe fn free(ptr: NonNull<Header>) {
+    // SAFETY: the string is unreferenced but still allocated, and a flat one has this layout.
+    unsafe {
+        match ptr.as_ref() {
+            &Header { kind: Kind::Flat, len, wide, .. } => {
+                boa_gc::block::free(ptr.cast(), flat_layout(len as usize, wide).size());
+            }
+            _ => free_with_parts(ptr),
+        }
+    }
+}
+
 /// Frees a string and whatever only it refers to, in a loop: a rope can be millions of nodes deep.
 ///
 /// # Safety
 ///
 /// Nothing uses `ptr` afterwards.
 #[inline(never)]
-unsafe fn free(ptr: NonNull<Header>) {
+unsafe fn free_with_parts(ptr: NonNull<Header>) {
     let mut waiting = Vec::new();
     let mut next = Some(ptr);
     while let Some(ptr) = next.take().or_else(|| waiting.pop()) {

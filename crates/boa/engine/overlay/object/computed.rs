@@ -118,4 +118,12 @@ impl JsObject {
             iter::empty(),
         )
     }
+
+    /// The data of a closure whose properties no script has changed.
+    #[inline]
+    pub(crate) fn as_untouched_function(&self) -> Option<&OrdinaryFunction> {
+        let function = self.immutable_data::<OrdinaryFunction>()?;
+        let first_shapes = &function.realm().intrinsics().templates().closures.0;
+        first_shapes.iter().any(|first| self.properties().shape.is(first.shape())).then_some(function)
+    }
 }

@@ -100,7 +100,7 @@ impl JsObject {
     }
 
     /// Adds an element, or a hole for `UNINITIALIZED`, to an array that no script has seen. Fails past the limit.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push_value(&self, value: JsValue) -> bool {
         self.properties().array_elements().is_some_and(|elements| elements.push(value).is_ok())
     }

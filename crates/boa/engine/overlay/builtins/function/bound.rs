@@ -3,7 +3,7 @@
 use boa_gc::{Finalize, Trace};
 
 use crate::{
-    Context, JsArgs, JsData, JsExpect, JsObject, JsResult, JsValue, js_error, js_string,
+    Context, JsArgs, JsData, JsExpect, JsObject, JsResult, JsString, JsValue, js_error, js_string,
     object::internal_methods::{InternalObjectMethods, ORDINARY_INTERNAL_METHODS},
     string::StaticJsStrings,
 };
@@ -67,17 +67,25 @@ fn construct(
     bound.target.construct(&[bound.args(), args].concat(), Some(new_target), context)
 }
 
+/// The `length` of `target` less that of `bound` arguments, and its `name`.
+fn read_length_and_name(target: &JsObject, bound: usize, context: &mut Context) -> JsResult<(JsValue, JsString)> {
+    let has_length = target.has_own_property(StaticJsStrings::LENGTH, context)?;
+    let length = if has_length { target.get(StaticJsStrings::LENGTH, context)?.number() } else { None };
+    let length = length.map(|length| length.trunc() - bound as f64).filter(|left| *left > 0.0).unwrap_or(0.0);
+    let name = target.get(js_string!("name"), context)?.as_string().unwrap_or_default();
+    Ok((JsValue::float(length).narrowed(), name))
+}
+
 pub(super) fn bind(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let target =
         this.as_callable().ok_or_else(|| js_error!(TypeError: "Bind must be called on a function"))?;
     let (this, args) = (args.get_or_undefined(0).clone(), args.get(1..).unwrap_or_default());
     let prototype = target.__get_prototype_of__(context)?;
 
-    let has_length = target.has_own_property(StaticJsStrings::LENGTH, context)?;
-    let length = if has_length { target.get(StaticJsStrings::LENGTH, context)?.number() } else { None };
-    let length =
-        length.map(|length| length.trunc() - args.len() as f64).filter(|left| *left > 0.0).unwrap_or(0.0);
-    let name = target.get(js_string!("name"), context)?.as_string().unwrap_or_default();
+    let (length, name) = match target.as_untouched_function() {
+        Some(function) => (function.length().saturating_sub(args.len() as u32).into(), function.name()),
+        None => read_length_and_name(&target, args.len(), context)?,
+    };
     let name =
         js_string!("bound ").append(&name).ok_or_else(|| js_error!(RangeError: "Invalid string length"))?;
 
@@ -86,7 +94,7 @@ pub(super) fn bind(this: &JsValue, args: &[JsValue], context: &mut Context) -> J
         .intrinsics()
         .templates()
         .function()
-        .create(data, [JsValue::float(length).narrowed(), name.into()]);
+        .create(data, [length, name.into()]);
     if function.prototype() != prototype {
         function.set_prototype(prototype);
     }

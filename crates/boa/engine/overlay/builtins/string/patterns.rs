@@ -126,35 +126,22 @@ pub(super) fn split(this: &JsValue, args: &[JsValue], context: &mut Context) -> 
     }
     /// Up to this length, a look at each unit beats setting a search up for each part.
     const LONGEST_SCANNED: usize = 128;
-    let cutter = Cutter { text: &text, gap: separator.len(), limit };
-    match (text.as_str().as_latin1(), separator.as_str().as_latin1()) {
-        _ if args.get_or_undefined(0).is_undefined() => cutter.cut(|_| None, context),
-        (Some(units), Some(&[unit])) if units.len() <= LONGEST_SCANNED => {
-            cutter.cut(|from| Some(from + units[from..].iter().position(|&other| other == unit)?), context)
+    let (parts, has_separator) = (growing(context), !args.get_or_undefined(0).is_undefined());
+    if let (Some(units), Some(&[separator])) = (text.as_str().as_latin1(), separator.as_str().as_latin1())
+        && units.len() <= LONGEST_SCANNED
+    {
+        for part in units.split(|&unit| unit == separator).take(limit) {
+            append_element(&parts, JsString::copy_of_latin1(part).into())?;
         }
-        _ => cutter.cut(|from| text.index_of(separator.as_str(), from), context),
+        return Ok(parts.into());
     }
-}
-
-struct Cutter<'a> {
-    text: &'a JsString,
-    /// The separator's length.
-    gap: usize,
-    limit: usize,
-}
-
-impl Cutter<'_> {
-    /// The parts between the separators. `find` gives the first one from a position on.
-    #[inline(always)]
-    fn cut(&self, find: impl Fn(usize) -> Option<usize>, context: &mut Context) -> JsResult<JsValue> {
-        let (parts, mut start) = (growing(context), 0);
-        for _ in 0..self.limit {
-            let end = find(start);
-            append_element(&parts, self.text.slice(start, end.unwrap_or(self.text.len())).into())?;
-            let Some(end) = end else { break };
-            start = end + self.gap;
-            context.poll_interrupt()?;
-        }
-        Ok(parts.into())
+    let mut start = 0;
+    for _ in 0..limit {
+        let end = has_separator.then(|| text.index_of(separator.as_str(), start)).flatten();
+        append_element(&parts, text.slice(start, end.unwrap_or(text.len())).into())?;
+        let Some(end) = end else { break };
+        start = end + separator.len();
+        context.poll_interrupt()?;
     }
+    Ok(parts.into())
 }

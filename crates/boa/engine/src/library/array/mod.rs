@@ -13,7 +13,7 @@ use crate::builtins::Array;
 pub(crate) use crate::object::MOST_ELEMENTS;
 use crate::object::{CONSTRUCTOR, PropertyCache, Read};
 use crate::realm::Realm;
-use crate::{Context, JsObject, JsResult, JsSymbol, JsValue, js_error};
+use crate::{Context, JsError, JsObject, JsResult, JsSymbol, JsValue, js_error};
 
 #[derive(Trace, Finalize)]
 pub(super) struct Arrays {
@@ -58,7 +58,12 @@ pub(crate) fn copy_elements(array: &JsObject, first: usize, target: &mut impl Ex
 #[inline]
 pub(crate) fn check_count(count: usize) -> JsResult<()> {
     let fits = count <= MOST_ELEMENTS && crate::host::may_allocate(count * size_of::<JsValue>());
-    if fits { Ok(()) } else { Err(js_error!(RangeError: "Invalid array length")) }
+    if fits { Ok(()) } else { Err(too_many()) }
+}
+
+#[cold]
+fn too_many() -> JsError {
+    js_error!(RangeError: "Invalid array length")
 }
 
 /// An empty array with room for the results of a typical search, for [`append_element`].
@@ -70,7 +75,7 @@ pub(crate) fn growing(context: &Context) -> JsObject {
 }
 
 /// Adds an element to an array that no script has seen.
-#[inline]
+#[inline(always)]
 pub(crate) fn append_element(array: &JsObject, value: JsValue) -> JsResult<()> {
-    if array.push_value(value) { Ok(()) } else { Err(js_error!(RangeError: "Invalid array length")) }
+    if array.push_value(value) { Ok(()) } else { Err(too_many()) }
 }
