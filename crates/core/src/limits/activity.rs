@@ -1,10 +1,12 @@
 //! Whose code is running: each call from the host, with all the work that it starts.
 
+use std::io;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use boa_engine::{Context, Finalize, JsData, JsValue, Trace};
 
+use super::Alarm;
 use crate::mutex::lock;
 use crate::native::new_object;
 
@@ -70,6 +72,12 @@ impl Activity {
     pub fn deadline(&self) -> Option<Instant> {
         let state = lock(&self.0);
         state.deadline().filter(|_| matches!(state.stage, Stage::Running))
+    }
+
+    /// An alarm that times it out at its deadline, if it has one, whatever the runtime is doing then.
+    pub fn alarm(self: &Arc<Self>) -> io::Result<Option<Alarm>> {
+        let activity = self.clone();
+        self.deadline().map(|deadline| Alarm::at(deadline, move || _ = activity.is_overdue())).transpose()
     }
 
     /// Whether it has timed out, which this also notices.

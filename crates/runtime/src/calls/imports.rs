@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use coil_core::door;
+use coil_core::halt::is_halted;
 use coil_core::limits::{Activity, Alarm};
 use coil_core::mutex::lock;
 use coil_core::native::{Context, ContextExt, JsObject, JsResult, JsString, JsValue, js_string};
@@ -73,29 +74,29 @@ impl Imports {
         let (id, activity) = (link.next_id(), Activity::new(*lock(&link.time_limit)));
         let late_link = Arc::downgrade(&link);
         activity.on_timeout(move || _ = late_link.upgrade().inspect(|link| link.send(Message::Cancel(id))));
-        let late = activity.clone();
-        let alarm = activity.deadline().map(|deadline| Alarm::at(deadline, move || _ = late.is_overdue()));
-        let (alarm, refusal) =
-            alarm.transpose().map_or_else(|error| (None, Some(error)), |alarm| (alarm, None));
+        let (alarm, refusal) = match activity.alarm() {
+            Ok(alarm) => (alarm, None),
+            Err(error) => (None, Some(error)),
+        };
         let load = Load { id, activity: activity.clone(), _alarm: alarm, reloader, waiting };
         self.loads.borrow_mut().insert(specifier.into(), load);
         if let Some(error) = refusal {
             return Self::end_load(id, Err(error.into()), context);
         }
+        let settled = move |outcome: JsResult<JsValue>, context: &mut Context| {
+            let namespace = outcome.and_then(|namespace| namespace.to_object(context));
+            let namespace = namespace.map_err(|error| ConvertError::from(error).into_public(context));
+            Self::end_load(id, namespace, context);
+        };
+        let import = |context: &mut Context| {
+            if reloader.is_some() {
+                coil_loader::unload(specifier, context)?;
+            }
+            on_settled(&coil_loader::import(specifier, context), context, settled)
+        };
         door::enter(&Resource::root("host"), context, |context| {
             activity.enter(context);
-            let settled = move |outcome: JsResult<JsValue>, context: &mut Context| {
-                let namespace = outcome.and_then(|namespace| namespace.to_object(context));
-                Self::end_load(
-                    id,
-                    namespace.map_err(|error| ConvertError::from(error).into_public(context)),
-                    context,
-                );
-            };
-            let unloaded = if reloader.is_some() { coil_loader::unload(specifier, context) } else { Ok(()) };
-            if let Err(error) =
-                unloaded.and_then(|()| on_settled(&coil_loader::import(specifier, context), context, settled))
-            {
+            if let Err(error) = import(context) {
                 settled(Err(error), context);
             }
             Ok(())
@@ -117,7 +118,7 @@ impl Imports {
 
     fn end_load(id: CallId, outcome: Result<JsObject, Error>, context: &mut Context) {
         let imports = context.state::<Self>();
-        if coil_core::halt::is_halted(context) {
+        if is_halted(context) {
             return;
         }
         let ended = imports.loads.borrow_mut().extract_if(|_, load| load.id == id).next();

@@ -97,16 +97,13 @@ impl<T> Ticket<T> {
     }
 
     fn set_alarm(&mut self) {
-        self.alarm = None;
-        let Some(deadline) = self.activity.deadline() else { return };
-        self.link.watch.turn_on();
-        let activity = self.activity.clone();
-        match Alarm::at(deadline, move || _ = activity.is_overdue()) {
-            Ok(alarm) => self.alarm = Some(alarm),
-            Err(error) => {
-                self.link.send(Message::Cancel(self.id));
-                self.slot.close(Some(error.into()));
-            }
+        self.alarm = self.activity.alarm().unwrap_or_else(|error| {
+            self.link.send(Message::Cancel(self.id));
+            self.slot.close(Some(error.into()));
+            None
+        });
+        if self.alarm.is_some() {
+            self.link.watch.turn_on();
         }
     }
 
