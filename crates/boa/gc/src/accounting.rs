@@ -140,6 +140,14 @@ pub fn note_growth(bytes: usize) {
     change(&space, &space.reported, 0, bytes);
 }
 
+/// As [`note_growth`], for a list that a value has just been given. A short one can wait for the collector.
+#[inline]
+pub fn note_list<T>(len: usize) {
+    if len * size_of::<T>() > 128 {
+        note_growth(len * size_of::<T>());
+    }
+}
+
 /// Says, from inside [`Trace::trace`], that the value owns `bytes` that are not counted as they come and go.
 ///
 /// They count from when the value survives a collection until the collector finds that they are gone.

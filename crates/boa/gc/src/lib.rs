@@ -39,7 +39,7 @@ mod weak;
 
 pub use accounting::{
     ExternalBytes, HeapBytes, Owner, Usage, allocated_bytes, note_allocated, note_freed, note_growth,
-    report_bytes,
+    note_list, report_bytes,
 };
 pub use boa_macros::{Finalize, Trace};
 pub use cell::{GcRef, GcRefCell, GcRefMut};

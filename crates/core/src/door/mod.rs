@@ -13,6 +13,7 @@ use std::collections::VecDeque;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
+use boa_gc::HeapBytes;
 use coil_diagnostics::Queue;
 
 use crate::context::{ContextExt, Core};
@@ -28,11 +29,18 @@ use rejections::Rejections;
 #[derive(Default)]
 pub struct Door {
     is_open: Cell<bool>,
-    ticks: RefCell<VecDeque<(Task, Vec<JsValue>)>>,
+    ticks: RefCell<VecDeque<Tick>>,
     microtasks: RefCell<VecDeque<Microtask>>,
     rejections: Rejections,
     /// For the room that the two queues take.
     charge: RefCell<Option<Charge>>,
+}
+
+struct Tick {
+    task: Task,
+    args: Box<[JsValue]>,
+    /// For many arguments. A few are little beside the queue's own room.
+    _bytes: Option<Box<HeapBytes>>,
 }
 
 impl Door {
@@ -42,7 +50,7 @@ impl Door {
         tasks.push_back(task);
         drop(tasks);
         if grows {
-            let bytes = self.ticks.borrow().capacity() * size_of::<(Task, Vec<JsValue>)>()
+            let bytes = self.ticks.borrow().capacity() * size_of::<Tick>()
                 + self.microtasks.borrow().capacity() * size_of::<Microtask>();
             self.charge.borrow_mut().get_or_insert_with(|| Charge::empty(context)).set(bytes);
         }
@@ -142,7 +150,7 @@ fn drain(core: &Core, context: &mut Context) {
     let is_running = || core.halt.borrow().is_none();
     let next_tick = || door.ticks.borrow_mut().pop_front();
     while is_running() {
-        while let Some((tick, args)) = next_tick() {
+        while let Some(Tick { task: tick, args, .. }) = next_tick() {
             core.probe
                 .get()
                 .inspect(|probe| probe.task_started(Queue::NextTick, tick.resource.site(), context));
@@ -203,9 +211,10 @@ pub fn next_tick(function: JsObject, args: Vec<JsValue>, context: &mut Context) 
         let args = (!args.is_empty()).then(|| JsArray::from_iter(args.clone(), context).into());
         [("callback", function.clone().into()), ("args", args.unwrap_or_default())]
     });
-    let tick = Task { function, resource };
+    let _bytes = (args.len() > 8).then(|| Box::new(HeapBytes::new(size_of_val(&args[..]))));
+    let tick = Tick { task: Task { function, resource }, args: args.into(), _bytes };
     let door = &context.core().door;
-    door.push(&door.ticks, (tick, args), context);
+    door.push(&door.ticks, tick, context);
 }
 
 /// `queueMicrotask`.

@@ -3,12 +3,16 @@
 use std::cell::OnceCell;
 
 use boa_engine::{Finalize, JsData, Trace};
+use boa_gc::HeapBytes;
 use coil_core::door;
 use coil_core::native::{
     Context, ContextExt, FromArg, Function, JsArgs, JsObject, JsResult, JsValue, new_object,
 };
 use coil_core::resource::{AsyncId, Kind, Resource};
 use coil_loop::ImmediateId;
+
+/// About what the loop's entry and its closure take.
+const BYTES_IN_QUEUE: usize = 160;
 
 #[derive(Default, Finalize, JsData, Trace)]
 struct Immediate {
@@ -54,7 +58,9 @@ pub(super) fn set(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsRes
     let resource = Resource::new(Kind::Immediate, context).shown_as(immediate.clone()).announce(context);
     let async_id = resource.id();
     let (this, args) = (immediate.clone(), args[1..].to_vec());
+    let bytes = HeapBytes::new(BYTES_IN_QUEUE + size_of_val(&args[..]));
     let id = context.event_loop().set_immediate(move |context| {
+        drop(bytes);
         retire(&this);
         door::enter(&resource, context, |context| {
             let result = function.0.call(&this.into(), &args, context);

@@ -96,6 +96,7 @@ pub(super) fn set_interval(_: &JsValue, args: &[JsValue], context: &mut Context)
 }
 
 fn create(resource: Resource, repeats: bool, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    boa_gc::note_list::<JsValue>(args.len());
     let state = Timeout {
         callback: Function::from_arg(args.get_or_undefined(0), "callback", context)?.0.into(),
         delay: delay(args.get_or_undefined(1), context)?,

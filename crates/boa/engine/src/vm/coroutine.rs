@@ -100,6 +100,7 @@ impl Context {
         // SAFETY: they are the frame's registers, and the interpreter holds no reference to one.
         let (header, rest) =
             unsafe { Row { start: frame.registers, count: live - HEADER }.values() }.split_at_mut(1);
+        boa_gc::note_list::<JsValue>(live.saturating_sub(registers.capacity()));
         registers.reserve_exact(live);
         // The callee stays as well, since it keeps the frame's body alive.
         registers.push(header[0].clone());

@@ -68,7 +68,11 @@ fn construct(
 }
 
 /// The `length` of `target` less that of `bound` arguments, and its `name`.
-fn read_length_and_name(target: &JsObject, bound: usize, context: &mut Context) -> JsResult<(JsValue, JsString)> {
+fn read_length_and_name(
+    target: &JsObject,
+    bound: usize,
+    context: &mut Context,
+) -> JsResult<(JsValue, JsString)> {
     let has_length = target.has_own_property(StaticJsStrings::LENGTH, context)?;
     let length = if has_length { target.get(StaticJsStrings::LENGTH, context)?.number() } else { None };
     let length = length.map(|length| length.trunc() - bound as f64).filter(|left| *left > 0.0).unwrap_or(0.0);
@@ -89,12 +93,9 @@ pub(super) fn bind(this: &JsValue, args: &[JsValue], context: &mut Context) -> J
     let name =
         js_string!("bound ").append(&name).ok_or_else(|| js_error!(RangeError: "Invalid string length"))?;
 
+    boa_gc::note_list::<JsValue>(args.len());
     let data = BoundFunction { target, this, args: args.into() };
-    let function = context
-        .intrinsics()
-        .templates()
-        .function()
-        .create(data, [length, name.into()]);
+    let function = context.intrinsics().templates().function().create(data, [length, name.into()]);
     if function.prototype() != prototype {
         function.set_prototype(prototype);
     }
