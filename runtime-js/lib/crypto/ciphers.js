@@ -133,9 +133,13 @@ Object.assign(Decipheriv.prototype, shared, {
 
 inheritTransformLazily(slot, Cipheriv, Decipheriv);
 
-export const createCipheriv = (cipher, key, iv, options) => new Cipheriv(cipher, key, iv, options);
+export function createCipheriv(cipher, key, iv, options) {
+  return new Cipheriv(cipher, key, iv, options);
+}
 
-export const createDecipheriv = (cipher, key, iv, options) => new Decipheriv(cipher, key, iv, options);
+export function createDecipheriv(cipher, key, iv, options) {
+  return new Decipheriv(cipher, key, iv, options);
+}
 
 export const getCiphers = () => (hasOpenssl ? openssl.cipherNames().sort() : []);
 

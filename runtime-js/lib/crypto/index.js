@@ -20,9 +20,18 @@ function timingSafeEqual(first, second) {
   return constantTimeEqual(first, second);
 }
 
+// Packages call the `create…` functions with `new`, so none of them is an arrow.
+function createHash(algorithm, options) {
+  return new Hash(algorithm, options);
+}
+
+function createHmac(algorithm, key, options) {
+  return new Hmac(algorithm, key, options);
+}
+
 const crypto = {
-  createHash: (algorithm, options) => new Hash(algorithm, options),
-  createHmac: (algorithm, key, options) => new Hmac(algorithm, key, options),
+  createHash,
+  createHmac,
   hash,
   getHashes: () => hashNames(),
   timingSafeEqual,

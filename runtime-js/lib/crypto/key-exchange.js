@@ -154,14 +154,19 @@ ECDH.convertKey = function convertKey(key, curve, inputEncoding, outputEncoding,
   return point.byteLength === 0 ? '' : inEncoding(openssl.convertPoint(curve, point, form), outputEncoding);
 };
 
-export const createDiffieHellman = (sizeOrKey, keyEncoding, generator, generatorEncoding) =>
-  new DiffieHellman(sizeOrKey, keyEncoding, generator, generatorEncoding);
+export function createDiffieHellman(sizeOrKey, keyEncoding, generator, generatorEncoding) {
+  return new DiffieHellman(sizeOrKey, keyEncoding, generator, generatorEncoding);
+}
 
-export const createDiffieHellmanGroup = (name) => new DiffieHellmanGroup(name);
+export function createDiffieHellmanGroup(name) {
+  return new DiffieHellmanGroup(name);
+}
 
 export { createDiffieHellmanGroup as getDiffieHellman };
 
-export const createECDH = (curve) => new ECDH(curve);
+export function createECDH(curve) {
+  return new ECDH(curve);
+}
 
 export const getCurves = () => (hasOpenssl ? openssl.curveNames().sort() : []);
 

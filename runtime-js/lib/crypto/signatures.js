@@ -187,6 +187,10 @@ Object.assign(Verify.prototype, shared, {
 
 inheritWritableLazily(slot, Sign, Verify);
 
-export const createSign = (algorithm, options) => new Sign(algorithm, options);
+export function createSign(algorithm, options) {
+  return new Sign(algorithm, options);
+}
 
-export const createVerify = (algorithm, options) => new Verify(algorithm, options);
+export function createVerify(algorithm, options) {
+  return new Verify(algorithm, options);
+}

@@ -83,6 +83,10 @@ export const privateHandleOf = (key) => readKey(key, TO_USE_PRIVATE);
 /** A private key or a certificate serves too. */
 export const publicHandleOf = (key) => readKey(key, TO_USE_PUBLIC);
 
-export const createPrivateKey = (key) => keyObjectOf('private', readKey(key, TO_CREATE_PRIVATE));
+export function createPrivateKey(key) {
+  return keyObjectOf('private', readKey(key, TO_CREATE_PRIVATE));
+}
 
-export const createPublicKey = (key) => keyObjectOf('public', readKey(key, TO_CREATE_PUBLIC));
+export function createPublicKey(key) {
+  return keyObjectOf('public', readKey(key, TO_CREATE_PUBLIC));
+}

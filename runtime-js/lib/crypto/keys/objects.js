@@ -139,5 +139,6 @@ const CLASSES = { secret: SecretKeyObject, public: PublicKeyObject, private: Pri
 export const keyObjectOf = (type, handle) =>
   keySlot.attach(Object.create(CLASSES[type].prototype), { type, handle });
 
-export const createSecretKey = (key, encoding) =>
-  keyObjectOf('secret', new Secret(bytesOf(key, 'key', encoding)));
+export function createSecretKey(key, encoding) {
+  return keyObjectOf('secret', new Secret(bytesOf(key, 'key', encoding)));
+}
