@@ -19,10 +19,19 @@ export function noteServername(socket) {
   socket.servername = binding.servername(socket._handle) ?? false;
 }
 
+/**
+ * A peer that has left cannot finish the handshake, for which writes and `end()` would wait for ever.
+ * The other listeners of 'end' go first, since they may have an error to give.
+ */
+function abandonHandshake() {
+  process.nextTick(() => this.destroy());
+}
+
 export function finishHandshake(socket) {
   const tls = socket[kTls];
   const handle = socket._handle;
   socket._secureEstablished = true;
+  socket.off('end', abandonHandshake);
   socket.alpnProtocol = binding.protocol(handle) ?? false;
   if (socket.servername === null) noteServername(socket);
   tls.verify?.(socket);
@@ -101,6 +110,7 @@ function startClient(socket, { context, protocols, session }) {
 export function beginHandshake(socket) {
   const tls = socket[kTls];
   socket._handle.ontls = onEvent;
+  socket.once('end', abandonHandshake);
   if (tls.isServer) startServer(socket, tls);
   else startClient(socket, tls);
   if (tls.pskCallback) load('tls/psk.js').useSharedKeys(socket);
