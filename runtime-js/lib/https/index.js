@@ -37,3 +37,6 @@ defineLazyExports(https, 'https/agent.js', ['Agent']);
 defineLazyExports(https, 'https/server.js', ['Server']);
 
 export default https;
+
+// Agents that serve both protocols, as most proxy agents do, look for this name on the stack to tell them apart.
+//# sourceURL=node:https
