@@ -8,7 +8,7 @@ import { socketError } from './errors.js';
 export const kOnWritten = Symbol('onWritten');
 /** On a socket: the `onread` option, and the buffer that the next read fills. */
 export const kReader = Symbol('reader');
-/** On a socket: the timer of `setTimeout`, until there is a handle to keep the time. */
+/** On a socket: the timer of `setTimeout`, while it has no handle of its own to keep the time. */
 export const kEarlyTimer = Symbol('earlyTimer');
 
 /** Makes `socket` the one that `handle` reports to. */

@@ -4,6 +4,7 @@ import { load } from 'native:loader';
 import { descriptorKind, StreamHandle } from 'native:net';
 import { Buffer } from '../buffer/buffer.js';
 import { codedError, invalidArgValue, outOfRange } from '../internal/errors.js';
+import { kOwner } from '../internal/owner.js';
 import { validateFunction, validateInt32, validateNumber } from '../internal/validators.js';
 import { Duplex } from '../stream/duplex.js';
 import { checked, socketClosed, socketError, unsupportedDescriptor } from './errors.js';
@@ -13,6 +14,7 @@ import { kFinalCounts, kUnsent, stateAccessors } from './socket-state.js';
 
 const OBJECT_MODES = ['objectMode', 'readableObjectMode', 'writableObjectMode'];
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+const LOOKS_PER_TIMEOUT = 8;
 const kReset = Symbol('reset');
 
 function openDescriptor(fd) {
@@ -65,6 +67,24 @@ export function Socket(given) {
 
 Object.setPrototypeOf(Socket.prototype, Duplex.prototype);
 Object.setPrototypeOf(Socket, Duplex);
+
+/**
+ * A handle's timer serves its owner. A socket that gave its handle to TLS looks at the counts of bytes
+ * instead, so its 'timeout' can be late by one look.
+ */
+function startOwnTimer(socket, delay) {
+  if (!socket._handle) return setTimeout(() => socket._onTimeout(), delay);
+  const traffic = () => socket._handle?.bytesRead + socket._handle?.bytesWritten;
+  let seen = traffic();
+  let quietLooks = 0;
+  const look = () => {
+    const now = traffic();
+    quietLooks = now === seen ? quietLooks + 1 : 0;
+    seen = now;
+    if (quietLooks === LOOKS_PER_TIMEOUT) socket._onTimeout();
+  };
+  return setInterval(look, Math.ceil(delay / LOOKS_PER_TIMEOUT));
+}
 
 function timerDelay(timeout) {
   validateNumber(timeout, 'msecs');
@@ -173,8 +193,8 @@ Object.assign(Socket.prototype, optionMethods, {
     }
     this.timeout = timeout;
     stopEarlyTimer(this);
-    if (this._handle) this._handle.setTimeout(delay);
-    else if (delay > 0) this[kEarlyTimer] = setTimeout(() => this._onTimeout(), delay).unref();
+    if (this._handle?.[kOwner] === this) this._handle.setTimeout(delay);
+    else if (delay > 0) this[kEarlyTimer] = startOwnTimer(this, delay).unref();
     return this;
   },
 

@@ -126,6 +126,11 @@ export function TLSSocket(stream, given) {
 
   adopt(this, stream ? handleOver(stream, this) : new StreamHandle(options.path ? 'pipe' : 'tcp'));
   secureHandle(this);
+  if (stream?.timeout && stream._handle === this._handle) {
+    // The plain socket's timeout stays its own.
+    this._handle?.setTimeout(0);
+    stream.setTimeout(stream.timeout);
+  }
   // Nobody can reach a server's socket before its secrets are made.
   if (!options.server) this.on('newListener', onNewListener);
   if (stream?.connecting) {
@@ -155,6 +160,19 @@ Object.assign(TLSSocket.prototype, factMethods, {
     const isLarge = chunk.length >= this.writableHighWaterMark;
     const done = isLarge ? (error) => process.nextTick(callback, error) : callback;
     Socket.prototype._write.call(this, chunk, encoding, done);
+  },
+
+  /** The end goes out after the handshake, which may never finish, so 'finish' does not wait for it. */
+  _final(callback) {
+    if (this._secureEstablished || this.connecting) return Socket.prototype._final.call(this, callback);
+    Socket.prototype._final.call(this, () => {});
+    callback();
+  },
+
+  /** A socket that has ended with nothing to send gives up on a handshake that stalls. */
+  _onTimeout() {
+    Socket.prototype._onTimeout.call(this);
+    if (!this._secureEstablished && this.writableEnded && this.writableLength === 0) this.destroy();
   },
 
   _destroy(error, callback) {
