@@ -11,11 +11,11 @@ Object.assign(tls, {
   setDefaultCACertificates,
   convertALPNProtocols,
 
-  connect(...args) {
+  connect: function connect(...args) {
     return load('tls/connect.js').connect(...args);
   },
 
-  createServer(options, onSecureConnection) {
+  createServer: function createServer(options, onSecureConnection) {
     return new tls.Server(options, onSecureConnection);
   },
 });
