@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use boa_engine::host::may_allocate;
+use boa_gc::ExternalBytes;
 use coil_core::codec::{self, Encoding};
 use coil_core::native::{
     Buffer, CodedError, Context, IntoError, IntoJs, JsResult, JsString, JsValue, OwnedBytes, with_bytes,
@@ -43,13 +44,17 @@ fn finalized() -> CodedError {
 }
 
 /// Empty once it is finished.
-pub(super) struct Digest(RefCell<Option<Box<dyn Hasher>>>);
+pub(super) struct Digest {
+    hasher: RefCell<Option<Box<dyn Hasher>>>,
+    _bytes: ExternalBytes,
+}
 
 plain_native_value!(Digest);
 
 impl Digest {
     fn holding(hasher: Box<dyn Hasher>) -> Rc<Self> {
-        Rc::new(Self(RefCell::new(Some(hasher))))
+        let _bytes = ExternalBytes::new(size_of_val(&*hasher));
+        Rc::new(Self { hasher: RefCell::new(Some(hasher)), _bytes })
     }
 
     pub(super) fn new(
@@ -67,7 +72,7 @@ impl Digest {
         encoding: JsValue,
         context: &mut Context,
     ) -> JsResult<()> {
-        let absorb = |bytes: &[u8]| self.0.borrow_mut().as_mut().map(|hasher| hasher.absorb(bytes));
+        let absorb = |bytes: &[u8]| self.hasher.borrow_mut().as_mut().map(|hasher| hasher.absorb(bytes));
         let absorbed = match data.as_string() {
             Some(text) => {
                 let encoding = encoding.as_string().and_then(|name| Encoding::from_name(&name));
@@ -85,7 +90,8 @@ impl Digest {
         encoding: Option<JsString>,
         context: &mut Context,
     ) -> JsResult<JsValue> {
-        let output = self.0.take().ok_or_else(finalized).and_then(|hasher| finish(hasher, length as usize));
+        let output =
+            self.hasher.take().ok_or_else(finalized).and_then(|hasher| finish(hasher, length as usize));
         let output = output.map_err(|error| error.into_error(context))?;
         match encoding.and_then(|name| Encoding::from_name(&name)) {
             Some(encoding) => codec::decode(&output, encoding).map(Into::into),
@@ -94,6 +100,6 @@ impl Digest {
     }
 
     pub(super) fn copy(self: Rc<Self>) -> Result<Rc<Self>, CodedError> {
-        self.0.borrow().as_ref().map(|hasher| Self::holding(hasher.duplicate())).ok_or_else(finalized)
+        self.hasher.borrow().as_ref().map(|hasher| Self::holding(hasher.duplicate())).ok_or_else(finalized)
     }
 }

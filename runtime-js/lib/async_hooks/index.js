@@ -6,7 +6,9 @@ import { AsyncResource } from './resource.js';
 
 const asyncHooks = {
   AsyncLocalStorage,
-  createHook: (callbacks) => new (load('async_hooks/hooks.js').AsyncHook)(callbacks),
+  createHook: function (callbacks) {
+    return new (load('async_hooks/hooks.js').AsyncHook)(callbacks);
+  },
   executionAsyncId,
   triggerAsyncId,
   executionAsyncResource,

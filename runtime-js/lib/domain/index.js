@@ -175,7 +175,9 @@ EventEmitter.prototype.emit = function emitInDomain(...args) {
 
 process.domain = null;
 
-const create = () => new Domain();
+function create() {
+  return new Domain();
+}
 
 export default {
   Domain,

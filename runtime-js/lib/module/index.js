@@ -11,7 +11,7 @@ Object.assign(Module, {
   builtinModules: Object.freeze(builtinModules()),
   isBuiltin: (name) => typeof name === 'string' && isBuiltin(name),
   syncBuiltinESMExports,
-  createRequire(filename) {
+  createRequire: function (filename) {
     const location = typeof filename === 'string' ? filename : filename?.href;
     const require = typeof location === 'string' ? createRequire(location) : undefined;
     if (require) return require;

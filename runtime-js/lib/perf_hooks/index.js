@@ -7,7 +7,9 @@ const perfHooks = {
   performance,
   eventLoopUtilization: performance.eventLoopUtilization,
   timerify: performance.timerify,
-  createHistogram: (options) => load('perf_hooks/histogram.js').createHistogram(options),
+  createHistogram: function (options) {
+    return load('perf_hooks/histogram.js').createHistogram(options);
+  },
   monitorEventLoopDelay: (options) => load('perf_hooks/histogram.js').monitorEventLoopDelay(options),
   constants: {
     NODE_PERFORMANCE_GC_MAJOR: 4,

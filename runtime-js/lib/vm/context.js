@@ -49,8 +49,9 @@ function contextify(object, options, spell) {
   return context;
 }
 
-export const createContext = (contextObject = {}, options = {}) =>
-  contextify(contextObject, options, (name) => name);
+export function createContext(contextObject = {}, options = {}) {
+  return contextify(contextObject, options, (name) => name);
+}
 
 /** The context for `runInNewContext`. */
 export const createContextFor = (contextObject = {}, options = {}) =>

@@ -12,7 +12,9 @@ const asOptions = (options) => (typeof options === 'string' ? { filename: option
 const vm = {
   Script,
   createContext,
-  createScript: (code, options) => new Script(code, options),
+  createScript: function (code, options) {
+    return new Script(code, options);
+  },
   runInContext: (code, contextifiedObject, options) =>
     runSource(code, contextOf(contextifiedObject), asOptions(options)),
   runInNewContext(code, contextObject, options) {

@@ -46,7 +46,10 @@ function functionsOf(name, kind) {
     },
     [`${kind.call}Sync`]: (input, options) =>
       present(jobs[`${kind.call}Sync`](...argumentsOf(input, options)), options),
-    [`create${name}`]: (options) => new (streamClass(name))(options),
+    // Programs call it with `new` too.
+    [`create${name}`]: function (options) {
+      return new (streamClass(name))(options);
+    },
   };
 }
 

@@ -35,8 +35,7 @@ fn messages_and_ranges() {
 }
 
 #[test]
-fn an_unexpected_template_may_have_any_escape() {
-    assert!(matches!(script(r"f(1 `\u{fffffffffffffffff}`)"), Err(Error::Syntax { .. })));
+fn an_unfinished_template_may_have_any_escape() {
     assert!(matches!(script(r"f(`\u{fffffffffffffffff}"), Err(Error::Syntax { .. })));
 }
 

@@ -65,7 +65,8 @@ fn bad_values_are_refused_at_once() {
 fn each_flag_takes_what_its_usage_offers() {
     for flag in Flag::all() {
         let Some(value_name) = flag.value_name() else { continue };
-        let choices = if value_name.contains('|') { value_name } else { "1" };
+        let example = if value_name.contains("HOST:PORT") { "127.0.0.1:1" } else { "1" };
+        let choices = if value_name.contains('|') { value_name } else { example };
         for value in choices.split('|') {
             parse(&[&format!("{}={value}", flag.name())], "").unwrap();
         }

@@ -74,7 +74,8 @@ class Readline {
   }
 }
 
-const createInterface = (input, output, completer, terminal) =>
-  new Interface(input, output, completer, terminal);
+function createInterface(input, output, completer, terminal) {
+  return new Interface(input, output, completer, terminal);
+}
 
 export default { Interface, Readline, createInterface };
