@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use boa_engine::host::{Kind, kind};
+use boa_engine::host::{Kind, boxed_value, kind, proxy_parts};
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsValue, JsVariant, js_string};
 use coil_core::native::with_bytes;
@@ -42,6 +42,18 @@ fn convert<T: DeserializeOwned>(value: JsValue, is_argument: bool, context: &mut
             Err(ConvertError::Mismatch(_)) if shared.undefined.borrow_mut().try_another_way() => {}
             result => return result.inspect(|_| commits.into_iter().for_each(|commit| commit())),
         }
+    }
+}
+
+/// A proxy crosses in the shape of its target, and is read through its traps.
+fn shape(object: &JsObject) -> Kind {
+    let mut target = object.clone();
+    while let Some((inner, _)) = proxy_parts(&target) {
+        target = inner;
+    }
+    match kind(&target) {
+        listed @ (Kind::Array | Kind::Map | Kind::Set | Kind::TypedArray) => listed,
+        _ => kind(object),
     }
 }
 
@@ -98,13 +110,15 @@ impl<'a, 'b> Reader<'a, 'b> {
     }
 
     /// What its `toJSON` returns, if it has one. A `Buffer` has, and crosses better without.
+    /// As in JSON, a boxed primitive is unwrapped.
     fn through_to_json(self) -> Converted<Self> {
-        let object = self.value.as_object().filter(|it| !self.is_json && kind(it) != Kind::TypedArray);
+        let object = self.value.as_object().filter(|it| !self.is_json && shape(it) != Kind::TypedArray);
         let Some(object) = object else { return Ok(self) };
         let value = self.with(|context| match object.get(js_string!("toJSON"), context)?.as_callable() {
             Some(method) => method.call(&self.value, &[js_string!("").into()], context),
             None => Ok(self.value.clone()),
         })?;
+        let value = value.as_object().and_then(|it| boxed_value(&it)).unwrap_or(value);
         Ok(Self { value, is_json: true, ..self })
     }
 
@@ -172,7 +186,7 @@ impl<'a, 'b> Reader<'a, 'b> {
         name: Option<&'static str>,
         visitor: V,
     ) -> Converted<V::Value> {
-        match kind(object) {
+        match shape(object) {
             Kind::Array => Elements::visit(self.elements(object, None)?, visitor),
             Kind::Set | Kind::TypedArray => Elements::visit(self.listed(true)?, visitor),
             Kind::ArrayBuffer | Kind::SharedArrayBuffer | Kind::DataView => {
@@ -307,7 +321,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
 
     /// As with the arguments of a call, missing elements are `undefined` and extra ones are ignored.
     fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, ConvertError> {
-        match self.value.as_object().filter(JsObject::is_array) {
+        match self.value.as_object().filter(|it| shape(it) == Kind::Array) {
             Some(array) => Elements::visit(self.elements(&array, Some(length))?, visitor),
             None => self.deserialize_any(visitor),
         }

@@ -210,3 +210,25 @@ fn a_buffer_that_moved_in_counts_towards_the_memory_limit() {
     let hoard = runtime.eval::<()>("const all = []; for (let n = 0; n < 100; n++) all.push(chunk())");
     assert!(matches!(hoard, Err(Error::MemoryLimit)));
 }
+
+#[test]
+fn a_proxy_crosses_in_the_shape_of_its_target() {
+    let mut runtime = runtime();
+    let script = "const get = (it, key) => typeof it[key] === 'function' ? it[key].bind(it) : it[key];
+        const watched = (target) => new Proxy(target, { get });
+        [watched(watched([1, 2])), watched(new Set([3])), watched(new Map([['k', 4]])), watched({ n: 5 })]";
+    assert_eq!(
+        runtime.eval::<serde_json::Value>(script).unwrap().to_string(),
+        r#"[[1,2],[3],{"k":4},{"n":5}]"#
+    );
+    assert_eq!(
+        runtime.eval::<(u8, Option<u8>)>("new Proxy([1], { get: (it, key) => it[key] && 7 })").unwrap(),
+        (7, None)
+    );
+}
+
+#[test]
+fn a_boxed_primitive_crosses_as_its_value() {
+    let boxed = runtime().eval::<(String, f64, bool, u8)>("['text', 1.5, true, 2n].map(Object)");
+    assert_eq!(boxed.unwrap(), ("text".into(), 1.5, true, 2));
+}
