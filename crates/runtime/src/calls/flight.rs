@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
+use boa_engine::object::builtins::JsArray;
 use coil_core::door;
 use coil_core::halt::is_halted;
 use coil_core::limits::Activity;
@@ -193,9 +194,11 @@ impl Flight {
                     context,
                 )
             }),
-            Some(Target::Value(kept)) => {
-                self.enter(context, |flight, context| flight.open(kept.get(context)?, context))
-            }
+            Some(Target::Value { kept, early_errors }) => self.enter(context, |flight, context| {
+                let list = early_errors.map(|list| list.get(context)).transpose()?;
+                let list = list.and_then(|list| JsArray::from_object(list.as_object()?).ok());
+                flight.read_from(Source::open_watched(&kept.get(context)?, list, context)?, context)
+            }),
             Some(Target::Reload(module)) => {
                 Imports::reload(&module, self.id, context);
                 self.target.replace(Some(Target::Reload(module)));
@@ -291,7 +294,11 @@ impl Flight {
     }
 
     fn open(&self, iterable: JsValue, context: &mut Context) -> Converted<()> {
-        _ = self.source.set(Source::open(&iterable, context)?);
+        self.read_from(Source::open(&iterable, context)?, context)
+    }
+
+    fn read_from(&self, source: Source, context: &mut Context) -> Converted<()> {
+        _ = self.source.set(source);
         self.activity.pause();
         if self.is_pulled.get() { self.pull(context) } else { Ok(()) }
     }

@@ -44,7 +44,7 @@ pub(super) struct Request {
 pub(super) enum Target {
     Export { module: String, export: String, args: Arguments },
     Function(Arc<Kept>, Arguments),
-    Value(Arc<Kept>),
+    Value { kept: Arc<Kept>, early_errors: Option<Arc<Kept>> },
     Reload(String),
 }
 

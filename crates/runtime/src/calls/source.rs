@@ -1,8 +1,11 @@
 //! The script's end of a stream.
 
-use boa_engine::JsSymbol;
+use std::cell::RefCell;
+
+use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
-use coil_core::native::{Context, JsObject, JsResult, JsValue, function, js_string};
+use boa_engine::{JsSymbol, NativeFunction};
+use coil_core::native::{Context, JsError, JsObject, JsResult, JsValue, js_string};
 
 use crate::convert::{ConvertError, Converted};
 use crate::promises::mark_handled;
@@ -27,6 +30,9 @@ impl Method {
 pub(super) struct Source {
     next: Method,
     close: Option<Method>,
+    /// What a Node stream has emitted as `error`, until it is first asked for an item. Its iterator listens
+    /// only from then on.
+    early_errors: RefCell<Option<JsArray>>,
 }
 
 fn not_iterable() -> ConvertError {
@@ -40,32 +46,69 @@ fn iterate_method(value: &JsValue, context: &mut Context) -> Converted<Method> {
     }
 }
 
+/// A list whose first element will be the first error that the stream emits.
+/// It is `None` unless `value` is a Node stream.
+fn listen_for_error(value: &JsValue, context: &mut Context) -> JsResult<Option<JsArray>> {
+    let destroy = Method::of(value, js_string!("destroy"), context)?;
+    let (Some(_), Some(on)) = (destroy, Method::of(value, js_string!("on"), context)?) else {
+        return Ok(None);
+    };
+    let errors = JsArray::from_iter([], context);
+    let keep = |_: &JsValue, args: &[JsValue], errors: &JsArray, context: &mut Context| {
+        if errors.length(context)? == 0 {
+            errors.create_data_property(0, args.first().cloned().unwrap_or_default(), context)?;
+        }
+        Ok(JsValue::undefined())
+    };
+    let listener = NativeFunction::from_copy_closure_with_captures(keep, errors.clone());
+    on.call(&[js_string!("error").into(), listener.to_js_function(context.realm()).into()], context)?;
+    Ok(Some(errors))
+}
+
 impl Source {
-    /// Fails unless `value` can be opened.
-    pub(super) fn check(value: &JsValue, context: &mut Context) -> Converted<()> {
-        iterate_method(value, context).map(drop)
+    fn new(next: Method, close: Option<Method>) -> Self {
+        Self { next, close, early_errors: RefCell::default() }
+    }
+
+    /// Fails unless `value` can be opened. A Node stream may fail before it is, so this gives the list that
+    /// collects its error, for [`open_watched`](Self::open_watched).
+    pub(super) fn watch(value: &JsValue, context: &mut Context) -> Converted<Option<JsArray>> {
+        iterate_method(value, context)?;
+        Ok(listen_for_error(value, context)?)
+    }
+
+    pub(super) fn open(value: &JsValue, context: &mut Context) -> Converted<Self> {
+        let early_errors = listen_for_error(value, context)?;
+        Self::open_watched(value, early_errors, context)
     }
 
     /// An iterator's `return` waits for the item that is on its way, so a stream is closed by its own means.
-    pub(super) fn open(value: &JsValue, context: &mut Context) -> Converted<Self> {
+    pub(super) fn open_watched(
+        value: &JsValue,
+        early_errors: Option<JsArray>,
+        context: &mut Context,
+    ) -> Converted<Self> {
         if let Some(get_reader) = Method::of(value, js_string!("getReader"), context)? {
             let reader = get_reader.call(&[], context)?;
             let next = Method::of(&reader, js_string!("read"), context)?.ok_or_else(not_iterable)?;
-            return Ok(Self { next, close: Method::of(&reader, js_string!("cancel"), context)? });
+            return Ok(Self::new(next, Method::of(&reader, js_string!("cancel"), context)?));
         }
         let iterator = iterate_method(value, context)?.call(&[], context)?;
         let next = Method::of(&iterator, js_string!("next"), context)?.ok_or_else(not_iterable)?;
-        if let Some(destroy) = Method::of(value, js_string!("destroy"), context)?
-            && let Some(on) = Method::of(value, js_string!("on"), context)?
-        {
-            // The iterator reports an error, but listens for none until it is first asked for an item.
-            on.call(&[js_string!("error").into(), function("", [], || (), context).into()], context)?;
-            return Ok(Self { next, close: Some(destroy) });
+        if early_errors.is_some() {
+            let close = Method::of(value, js_string!("destroy"), context)?;
+            return Ok(Self { next, close, early_errors: early_errors.into() });
         }
-        Ok(Self { next, close: Method::of(&iterator, js_string!("return"), context)? })
+        Ok(Self::new(next, Method::of(&iterator, js_string!("return"), context)?))
     }
 
     pub(super) fn next(&self, context: &mut Context) -> JsResult<JsValue> {
+        if let Some(errors) = self.early_errors.take()
+            && errors.length(context)? > 0
+        {
+            self.close(context);
+            return Err(JsError::from_opaque(errors.get(0, context)?));
+        }
         self.next.call(&[], context)
     }
 

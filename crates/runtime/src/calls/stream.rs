@@ -95,10 +95,11 @@ impl<T> futures_core::Stream for CallStream<T> {
 impl<'de, T: DeserializeOwned + Send + 'static> Deserialize<'de> for CallStream<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         transit::receive(deserializer, "CallStream", |value, arrival| {
-            Source::check(&value, arrival.context)?;
+            let early_errors = Source::watch(&value, arrival.context)?;
+            let early_errors = early_errors.map(|list| Kept::new(list.into(), false, arrival.context));
             let link = Flights::link(arrival.context);
             let kept = Kept::new(value, false, arrival.context);
-            let (ticket, start) = Ticket::new(&link, None, Target::Value(kept), true);
+            let (ticket, start) = Ticket::new(&link, None, Target::Value { kept, early_errors }, true);
             arrival.on_success(move || link.send(start));
             Ok(Self { ticket, has_pulled: false })
         })

@@ -113,3 +113,26 @@ fn a_stream_can_be_part_of_a_result_or_an_argument() {
     assert_eq!((status, body.wait().flat_map(|chunk| chunk.unwrap().0).collect()), (201, b"hello".to_vec()));
     assert_eq!(handle.call::<u32>("app", "run", ("sum(Readable.from([1, 2, 3]))",)).wait().unwrap(), 6);
 }
+
+#[test]
+fn an_error_that_is_emitted_before_the_first_item_is_asked_for_is_not_lost() {
+    let handle = app(SCRIPT).spawn().unwrap();
+    let code = "const it = silentNode(); process.nextTick(() => it.emit('error', new Error('no'))); it";
+    let stream = handle.stream::<u8>("app", "run", (code,)).time_limit(Duration::from_secs(10));
+    let items: Vec<_> = stream.wait().map(|item| item.unwrap_err().to_string()).collect();
+    assert_eq!(items, ["Error: no"]);
+    assert_eq!(log(&handle), ["closed"]);
+}
+
+#[test]
+fn a_stream_within_a_result_may_fail_at_once_without_ending_the_runtime() {
+    let handle = app(SCRIPT).spawn().unwrap();
+    for fail in ["it.destroy(new Error('no'))", "process.nextTick(() => it.emit('error', new Error('no')))"] {
+        let destroy = "(error, done) => { events.push('closed'); done(error) }";
+        let code = format!("const it = new Readable({{ read() {{}}, destroy: {destroy} }}); {fail}; [it]");
+        let (body,): (CallStream<u8>,) = handle.call("app", "run", (code,)).wait().unwrap();
+        let items = body.time_limit(Duration::from_secs(10)).wait();
+        assert_eq!(items.map(|item| item.unwrap_err().to_string()).collect::<Vec<_>>(), ["Error: no"]);
+        assert_eq!(log(&handle), ["closed"], "{fail}");
+    }
+}
