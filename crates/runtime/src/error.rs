@@ -11,6 +11,9 @@ use coil_core::limits::Deadline;
 /// How long the getters of an uncaught error may take to describe it.
 const TIME_TO_DESCRIBE: Duration = Duration::from_secs(1);
 
+/// A chain of causes may have no end.
+pub(crate) const MAX_CAUSES: usize = 8;
+
 /// Why a call into a runtime gave no result.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -124,12 +127,14 @@ pub struct Exception {
     pub code: Option<String>,
     /// The stack, in V8's format.
     pub stack: Option<String>,
+    /// The error's `cause`, such as the reason why a `fetch` failed. A chain is cut after eight.
+    pub cause: Option<Box<Exception>>,
 }
 
 impl Exception {
     /// An error for a host function to return. If `name` is that of a standard class, it is of that class.
     pub fn new(name: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { name: name.into(), message: message.into(), code: None, stack: None }
+        Self { name: name.into(), message: message.into(), code: None, stack: None, cause: None }
     }
 
     /// Gives it a `code`.
@@ -139,17 +144,29 @@ impl Exception {
     }
 
     pub(super) fn of(thrown: &JsValue, context: &mut Context) -> Self {
+        Self::with_causes(thrown, MAX_CAUSES, context)
+    }
+
+    fn with_causes(thrown: &JsValue, causes_left: usize, context: &mut Context) -> Self {
         let mut text = |name: &str| {
             let value = thrown.as_object()?.get(JsString::from(name), context).ok()?;
             Some(value.as_string()?.to_std_string_lossy())
         };
         let (name, message, code, stack) = (text("name"), text("message"), text("code"), text("stack"));
         let message = message.or_else(|| Some(thrown.to_string(context).ok()?.to_std_string_lossy()));
-        Self { name: name.unwrap_or_default(), message: message.unwrap_or_default(), code, stack }
+        let cause = (thrown.as_object().filter(|_| causes_left > 0))
+            .and_then(|error| error.get(JsString::from("cause"), context).ok())
+            .filter(|cause| !cause.is_null_or_undefined())
+            .map(|cause| Box::new(Self::with_causes(&cause, causes_left - 1, context)));
+        Self { name: name.unwrap_or_default(), message: message.unwrap_or_default(), code, stack, cause }
     }
 }
 
-impl std::error::Error for Exception {}
+impl std::error::Error for Exception {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.cause.as_deref()?)
+    }
+}
 
 impl fmt::Display for Exception {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

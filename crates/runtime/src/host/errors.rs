@@ -6,15 +6,13 @@ use boa_engine::JsNativeError;
 use coil_core::native::{Context, JsError, JsObject, JsResult, JsString, JsValue, define_method, js_string};
 use coil_sys::errno::{ERRORS, describe};
 
+use crate::error::MAX_CAUSES;
 use crate::{Error, Exception};
-
-/// A chain of sources may have no end.
-const MAX_CAUSES: usize = 8;
 
 /// The error of a host function. `?` and `.into()` make one from any error or string.
 ///
 /// The script sees an `Error` with its text as the message, and its `source` as the `cause`.
-/// An [`Exception`] keeps its name and code. An [`io::Error`] has the `code` and `errno` of Node's own.
+/// An [`Exception`] keeps its name, code and cause. An [`io::Error`] has the `code` and `errno` of Node's own.
 pub type HostError = Box<dyn std::error::Error + Send + Sync>;
 
 type AnyError = dyn std::error::Error + 'static;
@@ -42,7 +40,8 @@ fn to_object(error: &AnyError, causes_left: usize, context: &mut Context) -> JsR
         (_, Some(error)) => of_io_error(error, context)?,
         _ => JsNativeError::error().with_message(error.to_string()).into_opaque(context),
     };
-    if let Some(source) = error.source().filter(|_| causes_left > 0) {
+    let source = exception_in(error).map_or_else(|| error.source(), std::error::Error::source);
+    if let Some(source) = source.filter(|_| causes_left > 0) {
         define_method(&object, js_string!("cause"), to_object(source, causes_left - 1, context)?);
     }
     Ok(object)

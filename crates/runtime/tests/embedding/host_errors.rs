@@ -1,6 +1,6 @@
 use std::io;
 
-use coiljs::{Exception, HostError, Module};
+use coiljs::{Exception, Function, HostError, Module};
 
 use crate::with_globals;
 
@@ -51,4 +51,20 @@ fn a_source_becomes_the_cause() {
         as_seen(|| Wrapper(io::ErrorKind::NotFound.into()).into()),
         "Error|Error: cannot load|||ENOENT"
     );
+}
+
+#[test]
+fn a_cause_reaches_the_host_and_comes_back() {
+    let host =
+        Module::new().future("relay", |(fail,): (Function,)| async move { Ok(fail.call::<()>(()).await?) });
+    let mut runtime = with_globals(host);
+    let fail =
+        "() => { throw new TypeError('outer', { cause: Object.assign(new Error('inner'), { code: 'E' }) }) }";
+    let error = runtime.eval::<()>(&format!("({fail})()")).unwrap_err();
+    let cause = error.exception().unwrap().cause.as_deref().unwrap();
+    assert_eq!((&*cause.message, cause.code.as_deref(), &cause.cause), ("inner", Some("E"), &None));
+    assert_eq!(runtime.eval::<String>(&format!("relay({fail}).catch((it) => it.cause.code)")).unwrap(), "E");
+
+    let endless = runtime.eval::<()>("const own = new Error('again'); throw own.cause = own").unwrap_err();
+    assert_eq!(std::iter::successors(endless.exception(), |it| it.cause.as_deref()).count(), 9);
 }
