@@ -91,7 +91,7 @@ fn registered(code: Code<'_>, rival: Option<ParseError>, context: &mut Context) 
         .ok_or_else(|| Failure::invalid_specifier(code.name, "is not a path").throw(context))?;
     let modules = state(context);
     let key = (url.clone(), Vec::new());
-    let known = modules.esm.registry.borrow().get(&key).cloned();
+    let known = modules.esm.find(&key);
     let module = known.map_or_else(|| parse(code, &url, |_| rival, context), Ok)?;
     modules.esm.registry.borrow_mut().insert(key, module.clone());
     Ok((url, module))

@@ -42,6 +42,8 @@ pub(super) struct EsModules {
     registry: RefCell<FxHashMap<(Url, Attributes), Module>>,
     /// What each module has imported, so that it can be unloaded with those.
     imports: RefCell<FxHashMap<Url, FxHashSet<Module>>>,
+    /// What each has imported that was forgotten since. A reload must reach what has taken its place.
+    former_imports: RefCell<FxHashMap<Url, FxHashSet<Url>>>,
     /// The URL of the program's entry point.
     pub(crate) main: RefCell<Option<Url>>,
     /// Modules that were loaded with no turn of the loop. Asynchronous hooks are among them, and what those
@@ -59,7 +61,12 @@ impl EsModules {
         let urls_of = |modules: &FxHashSet<Module>| {
             modules.iter().filter_map(|module| urls.get(module).copied().cloned()).collect()
         };
-        self.imports.borrow().iter().map(|(url, modules)| (url.clone(), urls_of(modules))).collect()
+        let mut graph: FxHashMap<Url, Vec<Url>> =
+            self.imports.borrow().iter().map(|(url, modules)| (url.clone(), urls_of(modules))).collect();
+        for (url, former) in &*self.former_imports.borrow() {
+            graph.entry(url.clone()).or_default().extend(former.iter().cloned());
+        }
+        graph
     }
 
     /// Makes the next import of each of `urls` load it again.
@@ -68,9 +75,53 @@ impl EsModules {
             self.registry.borrow_mut().extract_if(|(url, _), _| urls.contains(url)).collect();
         let mut imports = self.imports.borrow_mut();
         imports.retain(|url, _| !urls.contains(url));
-        for (_, module) in &forgotten {
-            imports.values_mut().for_each(|imported| _ = imported.remove(module));
+        let mut former_imports = self.former_imports.borrow_mut();
+        former_imports.retain(|url, _| !urls.contains(url));
+        for ((url, _), module) in &forgotten {
+            for (importer, imported) in &mut *imports {
+                if imported.remove(module) {
+                    former_imports.entry(importer.clone()).or_default().insert(url.clone());
+                }
+            }
             self.facades.forget(module);
+        }
+    }
+
+    /// The module that is registered under `key`, unless a time limit has spoilt it.
+    fn find(&self, key: &(Url, Attributes)) -> Option<Module> {
+        let module = self.registry.borrow().get(key).cloned()?;
+        if !was_stopped(&module) && !matches!(module.status(), ModuleStatus::Linked) {
+            return Some(module);
+        }
+        self.forget_stopped();
+        self.registry.borrow().get(key).cloned()
+    }
+
+    /// Forgets the modules that were stopped as they ran, and those that are linked to one and have yet to
+    /// run. The engine would throw the stop again, at code that has passed no limit.
+    fn forget_stopped(&self) {
+        let urls_where = |test: fn(&Module) -> bool| -> FxHashSet<Url> {
+            self.registry
+                .borrow()
+                .iter()
+                .filter(|(_, it)| test(it))
+                .map(|((url, _), _)| url.clone())
+                .collect()
+        };
+        let mut spoilt = urls_where(was_stopped);
+        if spoilt.is_empty() {
+            return;
+        }
+        let (graph, mut linked) =
+            (self.import_graph(), urls_where(|it| matches!(it.status(), ModuleStatus::Linked)));
+        loop {
+            let imports_spoilt =
+                |url: &Url| graph.get(url).into_iter().flatten().any(|it| spoilt.contains(it));
+            let found: Vec<_> = linked.extract_if(imports_spoilt).collect();
+            if found.is_empty() {
+                return self.forget(&spoilt);
+            }
+            spoilt.extend(found);
         }
     }
 
@@ -82,6 +133,10 @@ impl EsModules {
         };
         registry.iter().filter(|(_, module)| is_waiting(module)).map(|((url, _), _)| url.clone()).min()
     }
+}
+
+fn was_stopped(module: &Module) -> bool {
+    matches!(module.status(), ModuleStatus::Errored(error) if error.is_termination())
 }
 
 #[derive(Clone)]
@@ -215,8 +270,8 @@ fn load_resolved(
         modules.esm.loaded_now.borrow_mut().insert(resolved.url.clone());
     }
     let key = (resolved.url.clone(), resolved.attributes.clone());
-    if let Some(module) = modules.esm.registry.borrow().get(&key) {
-        return Ok(Progress::Ready(module.clone()));
+    if let Some(module) = modules.esm.find(&key) {
+        return Ok(Progress::Ready(module));
     }
     let loading = if has_hooks {
         let started = hooks::load_import(&resolved, may_wait, context)?;

@@ -1,8 +1,9 @@
 //! Modules in memory, and loading a module afresh.
 
 use std::fs;
+use std::time::Duration;
 
-use coiljs::{Files, Runtime};
+use coiljs::{Error, Files, Runtime};
 
 use crate::{Captured, code_of};
 
@@ -111,4 +112,43 @@ fn calls_in_flight_finish_on_the_old_version_and_a_broken_one_is_not_taken() {
     assert_eq!(call("quick").wait().unwrap(), 2);
     assert!(files.remove("plugin.mjs"));
     assert_eq!(code_of(handle.reload("/app/plugin.mjs").wait()), "ERR_MODULE_NOT_FOUND");
+}
+
+#[test]
+fn each_plug_in_that_is_reloaded_reads_a_shared_file_again() {
+    let plugin = "export { version } from './shared.mjs'";
+    let files = Files::from_iter([("a.mjs", plugin), ("b.mjs", plugin)]);
+    let handle = Runtime::builder().files("/app", files.clone()).spawn().unwrap();
+    let plugins = ["/app/a.mjs", "/app/b.mjs"];
+    files.insert("shared.mjs", "export const version = () => {}");
+    plugins.iter().for_each(|plugin| handle.call::<()>(plugin, "version", ()).wait().unwrap());
+    for (version, plugin) in plugins.into_iter().cycle().take(5).enumerate() {
+        files.insert("shared.mjs", format!("export const version = () => {version}"));
+        handle.reload(plugin).wait().unwrap();
+        assert_eq!(handle.call::<usize>(plugin, "version", ()).wait().unwrap(), version);
+    }
+}
+
+#[test]
+fn a_module_that_a_time_limit_stopped_runs_afresh_for_the_next_call() {
+    let files = Files::from_iter([
+        (
+            "main.cjs",
+            "exports.spin = (spins) => { globalThis.spins = spins };
+             exports.imported = async () => (await import('./top.mjs')).n;
+             exports.required = () => require('./top.mjs').n;",
+        ),
+        ("top.mjs", "import './slow.mjs'; export { n } from './later.mjs'"),
+        ("later.mjs", "export { n } from './slow.mjs'"),
+        ("slow.mjs", "while (globalThis.spins); export const n = 2"),
+    ]);
+    for export in ["imported", "required"] {
+        let handle = Runtime::builder().files("/app", files.clone()).spawn().unwrap();
+        let spin = |spins: bool| handle.call::<()>("/app/main.cjs", "spin", (spins,)).wait().unwrap();
+        let load = || handle.call::<u8>("/app/main.cjs", export, ());
+        spin(true);
+        assert!(matches!(load().time_limit(Duration::from_millis(200)).wait(), Err(Error::TimeLimit)));
+        spin(false);
+        assert_eq!(load().wait().unwrap(), 2, "{export}");
+    }
 }
