@@ -22,7 +22,10 @@ pub struct FatalThrow(pub CallSite);
 
 /// Offers `error` to the script's listeners, and halts the runtime if there are none.
 pub fn handle(error: JsError, context: &mut Context) {
-    if !is_halted(context) && !context.is_terminating() {
+    // A module that one call's limit stopped throws that stop again at another call that was loading it too.
+    // That import stays pending, as whatever else waits for stopped code does.
+    let is_past_stop = error.is_termination() && context.core().watch.is_shared.get();
+    if !is_halted(context) && !context.is_terminating() && !is_past_stop {
         let error = thrown_value(error, context);
         if !is_halted(context) {
             raise_thrown(error, "uncaughtException", context);

@@ -152,3 +152,19 @@ fn a_module_that_a_time_limit_stopped_runs_afresh_for_the_next_call() {
         assert_eq!(load().wait().unwrap(), 2, "{export}");
     }
 }
+
+#[test]
+fn the_runtime_goes_on_when_a_module_that_two_calls_import_is_stopped() {
+    let main = "const gate = Promise.withResolvers();
+        export const load = async () => (await gate.promise, (await import('./slow.mjs')).n);
+        export const open = () => gate.resolve();";
+    let slow = "if (!globalThis.hasRun) for (globalThis.hasRun = true; ; ); export const n = 2";
+    let files = Files::from_iter([("main.mjs", main), ("slow.mjs", slow)]);
+    let handle = Runtime::builder().files("/app", files).spawn().unwrap();
+    handle.reload("/app/main.mjs").wait().unwrap();
+    let load = || handle.call::<u8>("/app/main.mjs", "load", ());
+    let (stopped, _other) = (load().time_limit(Duration::from_millis(500)), load());
+    handle.call::<()>("/app/main.mjs", "open", ()).wait().unwrap();
+    assert!(matches!(stopped.wait(), Err(Error::TimeLimit)));
+    assert_eq!(load().wait().unwrap(), 2);
+}
