@@ -274,3 +274,6 @@ Object.assign(Socket.prototype, optionMethods, {
 });
 
 Object.defineProperties(Socket.prototype, Object.getOwnPropertyDescriptors(stateAccessors));
+
+/** Each `_write` of ours. They only pass bytes to the handle, so HTTP may go past them. */
+export const plainWrites = new Set([Socket.prototype._write]);

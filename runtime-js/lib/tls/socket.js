@@ -12,7 +12,7 @@ import {
   validateString,
 } from '../internal/validators.js';
 import { adopt } from '../net/handle.js';
-import { Socket } from '../net/socket.js';
+import { plainWrites, Socket } from '../net/socket.js';
 import { contextOf, createSecureContext } from './context.js';
 import { peerFault } from './errors.js';
 import { beginHandshake } from './handshake.js';
@@ -254,3 +254,5 @@ Object.assign(TLSSocket.prototype, factMethods, {
     if (this._handle) binding.trace(this._handle);
   },
 });
+
+plainWrites.add(TLSSocket.prototype._write);

@@ -2,17 +2,17 @@
 
 import { frameChunk, transmit } from 'native:http';
 import { socketError } from '../../net/errors.js';
-import { Socket } from '../../net/socket.js';
+import { plainWrites, Socket } from '../../net/socket.js';
 import { kBacklog, kConnection, kCorked, kCorkedChunk, kNeedsDrain, kUnflushed } from '../symbols.js';
 
 /** A chunk up to this size is copied in with its framing, which costs less than three more writes. */
 const LARGEST_COPIED_CHUNK = 16 * 1024;
 const NOT_ASCII = /[^\0-\x7f]/;
 
-const { write: streamWrite, _write: socketWrite } = Socket.prototype;
+const streamWrite = Socket.prototype.write;
 
 /** Whether no program has put itself between `socket.write` and the kernel. */
-const isPlain = (socket) => socket.write === streamWrite && socket._write === socketWrite;
+const isPlain = (socket) => socket.write === streamWrite && plainWrites.has(socket._write);
 
 function countBacklog(message, size) {
   message.outputSize += size;
