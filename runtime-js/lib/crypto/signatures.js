@@ -80,19 +80,23 @@ function validateCall(algorithm, callback) {
   if (callback !== undefined) validateFunction(callback, 'callback');
 }
 
-export function sign(algorithm, data, key, callback) {
-  validateCall(algorithm, callback);
-  const message = bytesOf(data, 'data');
-  if (!key) throw keyRequired();
-  const options = readOptions(key);
-  const handle = privateHandleOf(key);
-  const job = [
+/** The arguments that the native `sign` and `verify` both start with. */
+function jobOf(handle, algorithm, message, options) {
+  return [
     handle,
     hashNamed(algorithm),
     message,
     paramsOf(handle.algorithm, options),
     widthOf(handle, options),
   ];
+}
+
+export function sign(algorithm, data, key, callback) {
+  validateCall(algorithm, callback);
+  const message = bytesOf(data, 'data');
+  if (!key) throw keyRequired();
+  const options = readOptions(key);
+  const job = jobOf(privateHandleOf(key), algorithm, message, options);
   return callback ? openssl.sign(...job, callback) : openssl.signSync(...job);
 }
 
@@ -101,15 +105,7 @@ export function verify(algorithm, data, key, signature, callback) {
   const message = bytesOf(data, 'data');
   const options = readOptions(key);
   validateBuffer(signature, 'signature');
-  const handle = publicHandleOf(key);
-  const job = [
-    handle,
-    hashNamed(algorithm),
-    message,
-    paramsOf(handle.algorithm, options),
-    widthOf(handle, options),
-    signature,
-  ];
+  const job = [...jobOf(publicHandleOf(key), algorithm, message, options), signature];
   return callback ? openssl.verify(...job, callback) : openssl.verifySync(...job);
 }
 

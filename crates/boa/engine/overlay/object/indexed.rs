@@ -118,8 +118,12 @@ impl JsObject {
 
     /// The elements up to the [`dense_len`](Self::dense_len).
     pub(crate) fn dense_values(&self) -> Option<Vec<JsValue>> {
-        let len = self.dense_len()?;
-        Some(self.stored_elements()?.peek(|run| run[..len].to_vec()))
+        self.dense_len().map(|len| self.first_values(len))
+    }
+
+    /// As [`dense_values`](Self::dense_values), for a caller that has just asked for the `len`.
+    pub(crate) fn first_values(&self, len: usize) -> Vec<JsValue> {
+        self.stored_elements().map(|elements| elements.peek(|run| run[..len].to_vec())).unwrap_or_default()
     }
 
     /// Reads the element `index`.

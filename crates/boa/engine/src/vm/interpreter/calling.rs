@@ -64,7 +64,7 @@ impl Context {
                 let write = |registers: &mut [JsValue]| elements.peek(|run| assign_each(registers, run));
                 self.enter_with((callee, function), this, (count, write), None, link).map(|()| None)
             }
-            None => self.start_call(callee, this, [&elements.peek(|run| run[..count].to_vec()), &[]], link),
+            None => self.start_call(callee, this, [&list.first_values(count), &[]], link),
         }
     }
 
@@ -238,8 +238,8 @@ impl Machine<'_> {
 
     /// As [`take_list`](Self::take_list), with a copy of the elements.
     fn take_spread(&mut self, arguments: Arguments) -> Result<(JsValue, JsValue, Vec<JsValue>), Stop> {
-        let (callee, this, list, _) = self.take_list(arguments)?;
-        Ok((callee, this, list.dense_values().unwrap_or_default()))
+        let (callee, this, list, count) = self.take_list(arguments)?;
+        Ok((callee, this, list.first_values(count)))
     }
 
     pub(super) fn call_spread(&mut self, op: &op::CallSpread) -> Flow {
