@@ -39,6 +39,10 @@ pub use util::dotenv;
 /// The module that JavaScript imports as `native:<name>`.
 fn find_native(name: &str) -> Option<Define> {
     Some(match name {
+        #[cfg(feature = "addons")]
+        "addons" => coil_node_addons::define,
+        #[cfg(not(feature = "addons"))]
+        "addons" => |_| Ok(()),
         "async_context" => async_context::define,
         "buffer" => buffer::define,
         "child_process" => child_process::define,
@@ -53,6 +57,10 @@ fn find_native(name: &str) -> Option<Define> {
         "fs" => coil_node_fs::define,
         "gc_entries" => gc_entries::define,
         "http" => coil_node_http::define,
+        #[cfg(feature = "http2")]
+        "http2" => coil_node_http2::define,
+        #[cfg(not(feature = "http2"))]
+        "http2" => |_| Ok(()),
         #[cfg(feature = "inspector")]
         "inspector" => coil_node_inspector::define,
         #[cfg(feature = "intl")]
@@ -68,6 +76,10 @@ fn find_native(name: &str) -> Option<Define> {
         "process" => process::define,
         "promise_hooks" => promise_hooks::define,
         "repl" => repl::define,
+        #[cfg(feature = "sqlite")]
+        "sqlite" => coil_node_sqlite::define,
+        #[cfg(not(feature = "sqlite"))]
+        "sqlite" => |_| Ok(()),
         "string_decoder" => string_decoder::define,
         "timers" => timers::define,
         #[cfg(feature = "tls")]
@@ -80,6 +92,10 @@ fn find_native(name: &str) -> Option<Define> {
         "util" => util::define,
         "v8" => v8::define,
         "vm" => vm::define,
+        #[cfg(feature = "wasm")]
+        "wasm" => coil_node_wasm::define,
+        #[cfg(not(feature = "wasm"))]
+        "wasm" => |_| Ok(()),
         "worker_threads" => worker_threads::define,
         "zlib" => coil_node_zlib::define,
         _ => return None,

@@ -46,6 +46,13 @@ impl ByteView {
         self.range.clone()
     }
 
+    /// The address of the first byte, for foreign code. It is null if the buffer is detached, and
+    /// holds until the buffer is detached, resized or dropped.
+    #[must_use]
+    pub fn as_ptr(&self) -> *mut u8 {
+        self.buffer.store.start().wrapping_add(self.range.start)
+    }
+
     /// Another range of the same buffer.
     #[must_use]
     pub fn with_range(&self, range: Range<usize>) -> Self {

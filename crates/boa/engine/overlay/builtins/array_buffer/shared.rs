@@ -47,6 +47,17 @@ macro_rules! with_atomic {
 
 #[allow(clippy::useless_conversion, trivial_numeric_casts, reason = "one body serves every width")]
 impl SharedArrayBuffer {
+    /// Shares `bytes`, which may be [foreign](Bytes::foreign). They count against no script's limit.
+    #[must_use]
+    pub fn from_bytes(bytes: Bytes) -> Self {
+        let len = bytes.size().into();
+        Self(Arc::new(Memory { bytes, len, can_grow: false, held: Held::for_running_script() }))
+    }
+
+    pub(super) fn start(&self) -> *mut u8 {
+        self.0.bytes.start()
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.0.len.load(SeqCst)
     }

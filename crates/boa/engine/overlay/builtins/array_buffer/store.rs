@@ -68,6 +68,10 @@ impl Store {
         self.shared.as_ref()
     }
 
+    pub(crate) fn start(&self) -> *mut u8 {
+        self.shared.as_ref().map_or(self.start.get(), SharedArrayBuffer::start)
+    }
+
     #[inline(always)]
     pub(crate) fn least_len(&self) -> usize {
         self.least_len.get()

@@ -121,6 +121,25 @@ impl Wait {
     }
 }
 
+impl SharedArrayBuffer {
+    /// `Atomics.wait` on the `size` bytes at `at`, with its answer. An interrupt ends it.
+    pub fn wait(
+        &self,
+        at: usize,
+        size: usize,
+        expected: u64,
+        timeout: Option<Duration>,
+        context: &mut Context,
+    ) -> JsResult<JsString> {
+        Wait { memory: self.clone(), at, size, expected, timeout }.block(context)
+    }
+
+    /// `Atomics.notify` on the byte at `at`.
+    pub fn notify(&self, at: usize, most: usize) -> usize {
+        notify(self.address(at), most)
+    }
+}
+
 /// Wakes up to `most` of those who wait at `address`, the earliest first, and gives their number.
 pub(super) fn notify(address: usize, most: usize) -> usize {
     let mut queues = queues();
