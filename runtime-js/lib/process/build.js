@@ -9,6 +9,7 @@ import {
   hasTypeScript,
   opensslVersion,
   process,
+  sqliteVersion,
 } from 'native:process';
 
 export const versions = {
@@ -16,6 +17,7 @@ export const versions = {
   coil: coilVersion,
   modules: '137',
   ...(opensslVersion && { openssl: opensslVersion }),
+  ...(sqliteVersion && { sqlite: sqliteVersion }),
   uv: '1.51.0',
   v8: '13.6.233.17-node.0',
 };

@@ -285,6 +285,10 @@ declare_options! {
         "--experimental-json-modules" [Unlisted];
         /// Coil behaves so by default
         "--experimental-modules" [Unlisted];
+        /// Cancels an earlier --no-experimental-sqlite
+        "--experimental-sqlite" [Unlisted] clears compatibility.no_sqlite;
+        /// Make node:sqlite fail to load
+        "--no-experimental-sqlite" [Unlisted] => no_sqlite: bool;
         /// Coil behaves so by default
         "--experimental-worker" [Unlisted];
         /// Make process.dlopen say that addons are disabled

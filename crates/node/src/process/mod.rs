@@ -54,6 +54,10 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.value("hasInspector", cfg!(feature = "inspector"));
     exports.value("hasIntl", cfg!(feature = "intl"));
     exports.value("hasTypeScript", cfg!(feature = "typescript"));
+    #[cfg(feature = "sqlite")]
+    exports.value("sqliteVersion", js_string!(coil_node_sqlite::version()));
+    #[cfg(not(feature = "sqlite"))]
+    exports.value("sqliteVersion", false);
     exports.value("isWorker", exports.context.settings().is_worker());
     exports
         .function("getEnv", ["name"], |name: String, context: &mut Context| context.process().env.get(&name));
