@@ -12,8 +12,10 @@ pub(crate) mod memory;
 pub(crate) mod native_stack;
 mod promise_hook;
 pub(crate) mod random;
+pub mod reflect;
 mod sandbox;
 mod stack;
+mod weak;
 
 pub use bytes::{ByteView, uint8_array};
 pub use compile::{Origin, ParseError, compile_function, compile_module, compile_script};
@@ -32,6 +34,7 @@ pub use stack::{
     CallSite, ThrowSite, add_awaiters, current_stack, error_stack, find_call, frame_source_line,
     function_location,
 };
+pub use weak::{ObjectMap, WeakValue};
 
 pub use boa_string::{Allowance, Enforced, may_allocate};
 

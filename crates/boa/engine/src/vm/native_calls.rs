@@ -23,6 +23,14 @@ impl Vm {
 }
 
 impl Context {
+    /// The `this` of the running native function. A constructor that is called without `new` gets it only here.
+    #[inline]
+    #[must_use]
+    pub fn native_this(&self) -> JsValue {
+        let frame = Some(self.vm.stack.top()).filter(|frame| frame.body.is_none());
+        frame.and_then(|frame| frame.values().get(1)).cloned().unwrap_or_default()
+    }
+
     /// Calls `function`, which is in the first register of `row`, with the arguments where they are.
     ///
     /// # Safety
