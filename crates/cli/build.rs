@@ -1,4 +1,4 @@
-//! Has the linker put the functions that start-up runs side by side.
+//! Has the linker export the functions that addons call, and put the functions that start-up runs side by side.
 //!
 //! The kernel maps a program's code 64 KB at a time. Scattered through the binary, those functions
 //! would bring in nearly ten times their own size.
@@ -10,6 +10,9 @@ const SCRIPT: &str = "startup.ld";
 
 fn main() {
     println!("cargo::rerun-if-changed={SCRIPT}");
+    for prefix in ["napi_", "node_api_", "uv_"] {
+        println!("cargo::rustc-link-arg=-Wl,--export-dynamic-symbol={prefix}*");
+    }
     let setting = |name| env::var(name).unwrap_or_default();
     let flags = setting("CARGO_ENCODED_RUSTFLAGS");
     // mold and gold cannot read the script, so a linker that the user chose is left alone.

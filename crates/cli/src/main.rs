@@ -16,7 +16,7 @@ static ALLOCATOR: allocator::Explaining<mimalloc::MiMalloc> = allocator::Explain
 
 fn main() {
     let Invocation { flags, args } = Invocation::from_env();
-    match Runtime::builder().own_process().flags(flags).args(args).build() {
+    match Runtime::builder().own_process().allow_addons().flags(flags).args(args).build() {
         // Exiting here skips freeing the heap, which the system does faster.
         Ok(mut runtime) => std::process::exit(runtime.run_main()),
         Err(error) => refuse(&error),

@@ -94,6 +94,18 @@ impl Drop for HeapShare {
 /// When the engine began to start, when it was ready, and when the globals were.
 pub struct StartUpTimes(pub [Duration; 3]);
 
+/// Work that must come after the last script and before the heap goes, such as an addon's cleanup hooks.
+pub struct Teardown(pub fn(&mut Context));
+
+impl Teardown {
+    /// Does the work that the context has as its data, once. The runtime has halted.
+    pub fn run(context: &mut Context) {
+        if let Some(teardown) = context.remove_data::<Self>() {
+            (teardown.0)(context);
+        }
+    }
+}
+
 /// Gives `Date` the loop's time.
 struct EngineClock(Rc<dyn Clock>);
 
@@ -180,8 +192,9 @@ impl Instance {
 impl Drop for Instance {
     fn drop(&mut self) {
         diagnostics::finish(&self.context);
+        self.context.core().halt.replace(Some(Halt::Stopped));
+        Teardown::run(&mut self.context);
         let core = self.context.core();
-        core.halt.replace(Some(Halt::Stopped));
         core.resources.clear();
         core.event_loop.shut_down();
         core.door.clear();

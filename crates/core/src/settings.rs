@@ -1,13 +1,13 @@
 //! What a runtime starts with.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use coil_loop::Pool;
 
 use crate::files::MemoryFiles;
 use crate::memory::Budget;
 use crate::options::Options;
-use crate::permission::Permissions;
+use crate::permission::{Access, Permissions};
 use crate::process::{Process, Stdio};
 
 /// A worker starts from a clone of its parent's settings, and so shares its pool, working
@@ -26,6 +26,8 @@ pub struct Settings {
     pub stdio: Stdio,
     /// What the script may do.
     pub permissions: Permissions,
+    /// Whether the host allows addons, and no `--no-addons` forbids them.
+    pub allows_addons: bool,
     /// The threads for blocking work.
     pub pool: Pool,
     /// Whether the pool's size is out of the script's hands, which can set `UV_THREADPOOL_SIZE`.
@@ -43,6 +45,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Whether the host, the flags and the permissions all allow addons.
+    pub fn may_load_addons(&self) -> bool {
+        self.allows_addons && self.permissions.allows(Access::Addon, Path::new("/"))
+    }
+
     /// Whether the runtime is a worker thread's.
     pub fn is_worker(&self) -> bool {
         self.thread_id != 0

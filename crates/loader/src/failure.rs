@@ -70,14 +70,4 @@ impl Failure {
     pub(crate) fn unknown_builtin(specifier: &str) -> Self {
         Self::error("ERR_UNKNOWN_BUILTIN_MODULE", format!("No such built-in module: {specifier}"))
     }
-
-    /// Names the package that a native addon belongs to, since that is what the user can replace.
-    pub(crate) fn native_addon(path: &Path, package: Option<&str>) -> Self {
-        let owner = package.map(|name| format!(" of the package '{name}'")).unwrap_or_default();
-        let message = format!(
-            "Cannot load the native addon {}{owner}: Coil does not support native addons",
-            path.display()
-        );
-        Self::error("ERR_DLOPEN_DISABLED", message)
-    }
 }

@@ -61,7 +61,8 @@ fn state(context: &mut Context) -> Rc<Modules> {
     }
     let options = &context.options().modules;
     let implied = (!options.no_require_module).then(|| "module-sync".to_owned());
-    let conditions = implied.into_iter().chain(options.conditions.iter().cloned()).collect();
+    let addons = context.settings().may_load_addons().then(|| "node-addons".to_owned());
+    let conditions = implied.into_iter().chain(addons).chain(options.conditions.iter().cloned()).collect();
     let files = files::Files(context.settings().files.clone());
     let modules = Rc::new(Modules {
         realm: context.realm().clone(),

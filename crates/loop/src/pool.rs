@@ -11,6 +11,8 @@ use crate::{Job, JobKind};
 
 const DEFAULT_THREADS: usize = 4;
 const MAX_THREADS: usize = 1024;
+/// As in libuv, which foreign code counts on. Only the pages that are used take memory.
+const STACK_BYTES: usize = 8 << 20;
 
 /// Threads for blocking work. They start with the first job, and a clone shares them.
 ///
@@ -97,6 +99,7 @@ impl Pool {
             let (index, shared) = (*index, self.0.shared.clone());
             thread::Builder::new()
                 .name(format!("coil-pool-{index}"))
+                .stack_size(STACK_BYTES)
                 .spawn(move || shared.serve(index))
                 .is_ok()
         };

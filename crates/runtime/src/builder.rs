@@ -72,6 +72,7 @@ pub struct Builder {
     busy_limit: Option<Duration>,
     call_time_limit: Option<Duration>,
     keeps_metrics: bool,
+    allows_addons: bool,
     owns_process: bool,
 }
 
@@ -196,6 +197,21 @@ impl Builder {
     /// Building fails unless `--permission` is among the [flags](Self::flags), which denies the others.
     pub fn allow_net(self, host: &str) -> Self {
         self.flags([format!("--allow-net={host}")])
+    }
+
+    /// Lets scripts and their workers load Node-API addons, which can do anything that the host can.
+    /// With `--permission`, they also need `--allow-addons` among the [flags](Self::flags).
+    ///
+    /// An addon looks its functions up in the program, so the host's `build.rs` must export them:
+    ///
+    /// ```
+    /// for prefix in ["napi_", "node_api_", "uv_"] {
+    ///     println!("cargo::rustc-link-arg=-Wl,--export-dynamic-symbol={prefix}*");
+    /// }
+    /// ```
+    #[cfg(feature = "addons")]
+    pub fn allow_addons(self) -> Self {
+        Self { allows_addons: true, ..self }
     }
 
     /// Makes each member of `module` a global.
@@ -363,6 +379,7 @@ impl Builder {
         Ok(Settings {
             files: MemoryFiles(self.files.iter().map(mount).collect()),
             args,
+            allows_addons: self.allows_addons && !options.modules.no_addons,
             options,
             executable: self
                 .executable

@@ -27,7 +27,7 @@ use super::{Builder, Error, Handle, Value, host, objects};
 /// A JavaScript engine with Node's modules and an event loop.
 ///
 /// It stays on the thread that made it; a [`Handle`] reaches it from others. Dropping it closes its
-/// sockets, files and workers, and waits for nothing.
+/// sockets, files and workers, and waits for nothing but an addon's running work.
 ///
 /// # Results
 /// A method that returns a `T` deserialises it with serde. If JavaScript gives a promise or a thenable,

@@ -31,4 +31,6 @@ pub mod signals;
 #[cfg(feature = "full")]
 pub mod terminal;
 #[cfg(feature = "full")]
+pub mod threads;
+#[cfg(feature = "full")]
 pub mod users;

@@ -3,6 +3,7 @@
 import { runtimeOptions } from 'native:options';
 import {
   coilVersion,
+  hasAddons,
   hasInspector,
   hasIntl,
   hasTls,
@@ -15,6 +16,7 @@ export const versions = {
   node: process.version.slice(1),
   coil: coilVersion,
   modules: '137',
+  ...(hasAddons && { napi: '10' }),
   ...(opensslVersion && { openssl: opensslVersion }),
   uv: '1.51.0',
   v8: '13.6.233.17-node.0',
@@ -45,6 +47,7 @@ export const config = Object.freeze({
     asan: 0,
     host_arch: process.arch,
     target_arch: process.arch,
+    napi_build_version: '10',
     node_shared: false,
     node_use_amaro: hasTypeScript,
     v8_enable_i18n_support: Number(hasIntl),

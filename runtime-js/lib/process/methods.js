@@ -1,7 +1,6 @@
 // The methods of `process` that few programs call.
 
 import { systemError } from 'native:errors';
-import { runtimeOptions } from 'native:options';
 import { load, requireBuiltin } from 'native:loader';
 import * as binding from 'native:process';
 import { codedError, invalidArgType, invalidArgValue, notImplemented } from '../internal/errors.js';
@@ -110,14 +109,3 @@ function legacyBinding(name) {
 }
 
 export { legacyBinding as binding };
-
-export function dlopen(_module, filename) {
-  if (runtimeOptions.compatibility.noAddons) {
-    throw codedError(
-      Error,
-      'ERR_DLOPEN_DISABLED',
-      'Cannot load native addon because loading addons is disabled.',
-    );
-  }
-  throw notImplemented(`Loading the native addon ${filename}`);
-}

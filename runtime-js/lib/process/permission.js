@@ -19,6 +19,7 @@ function permissionFlags() {
     runtimeOptions.permission.isOn && '--permission',
     runtimeOptions.permission.allowNet.all && '--allow-net',
     runtimeOptions.permission.allowChildProcess && '--allow-child-process',
+    runtimeOptions.permission.allowAddons && '--allow-addons',
     runtimeOptions.permission.allowWorker && '--allow-worker',
     runtimeOptions.permission.allowInspector && '--allow-inspector',
     ...runtimeOptions.permission.allowNet.chosen.map((host) => `--allow-net=${host}`),

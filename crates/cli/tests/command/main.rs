@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod addons;
 mod bad_input;
 mod crypto;
 mod diagnostics;

@@ -88,10 +88,15 @@ pub fn buffer_of(mut bytes: Vec<u8>, context: &mut Context) -> JsResult<JsObject
 }
 
 fn adopt(bytes: Bytes, context: &mut Context) -> JsResult<JsObject> {
+    let buffer = JsValue::from(JsArrayBuffer::from_bytes(bytes, context));
+    buffer_over(&locate(&buffer, "buffer", context)?, context)
+}
+
+/// A `Buffer` that shares the memory of `view`.
+pub fn buffer_over(view: &ByteView, context: &mut Context) -> JsResult<JsObject> {
     let prototype = buffer_prototype(context)?
         .unwrap_or_else(|| context.intrinsics().constructors().typed_uint8_array().prototype());
-    let buffer = JsValue::from(JsArrayBuffer::from_bytes(bytes, context));
-    Ok(locate(&buffer, "buffer", context)?.to_uint8_array(prototype))
+    Ok(view.to_uint8_array(prototype))
 }
 
 fn buffer_prototype(context: &mut Context) -> JsResult<Option<JsObject>> {

@@ -97,10 +97,7 @@ pub fn submit<T: Send + 'static>(
     context: &Context,
 ) {
     let name = completion.label();
-    size_pool(context);
-    if let Some(probe) = context.core().probe.get() {
-        probe.recorder.expect_job(completion.open.resource().site(), context.event_loop().pool().size());
-    }
+    expect_job(&completion.open.resource(), context);
     let allowance = context.allowance();
     let work = move || {
         let _memory = allowance.enforce();
@@ -110,6 +107,14 @@ pub fn submit<T: Send + 'static>(
         let panicked = move |_| JsNativeError::error().with_message(format!("{name} panicked"));
         completion.finish(context, Box::new(move |context| finish(result.map_err(panicked)?, context)));
     });
+}
+
+/// Readies the pool and the diagnostics for the next job that the loop is given, which is `resource`'s.
+pub fn expect_job(resource: &Resource, context: &Context) {
+    size_pool(context);
+    if let Some(probe) = context.core().probe.get() {
+        probe.recorder.expect_job(resource.site(), context.event_loop().pool().size());
+    }
 }
 
 /// Scripts set `UV_THREADPOOL_SIZE` themselves, so it is read as late as possible.

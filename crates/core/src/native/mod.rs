@@ -24,6 +24,7 @@ mod bytes;
 mod class;
 mod errors;
 mod exports;
+mod external;
 mod job;
 mod lazy;
 mod paths;
@@ -37,11 +38,14 @@ pub use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsV
 pub use crate::context::{ContextExt, EventLoop};
 pub use crate::process::Descriptor;
 pub use arguments::{FromArg, Function, invoke, property};
-pub use bytes::{Buffer, OwnedBytes, array_buffer, buffer_of, new_buffer, with_bytes, with_bytes_mut};
+pub use bytes::{
+    Buffer, OwnedBytes, array_buffer, buffer_of, buffer_over, new_buffer, with_bytes, with_bytes_mut,
+};
 pub use class::{Class, NativeValue, instance, native, new_object, wrap};
 pub use errors::{CodedError, IntoError, invalid_arg_type, invalid_arg_value, out_of_range};
 pub use exports::{Define, Exports, RawFunction, define_method, function, raw_function};
-pub use job::{Completion, Operation, pooled, size_pool, submit};
+pub use external::External;
+pub use job::{Completion, Operation, expect_job, pooled, size_pool, submit};
 pub use lazy::{define_lazy, forwarder};
 pub use paths::{PathArg, ReadLinkPath, ReadPath, WriteLinkPath, WritePath};
 pub use results::{IntoJs, Nullable, object};

@@ -48,6 +48,8 @@ declare_options! {
         "--no-strip-types" => no_strip_types: bool;
         /// Also compile TypeScript's enums, namespaces and parameter properties
         "--experimental-transform-types" => transform_types: bool;
+        /// Load no native addons, and drop the node-addons condition
+        "--no-addons" => no_addons: bool;
         /// Make require() refuse ES modules
         "--no-experimental-require-module" => no_require_module: bool;
         /// Add the module classes to node:vm
@@ -91,6 +93,8 @@ declare_options! {
             => unhandled_rejections: Option<UnhandledRejections>;
         /// Abort instead of exiting on an uncaught error
         "--abort-on-uncaught-exception" => abort_on_uncaught_exception: bool;
+        /// Treat an error in any callback of an addon as uncaught
+        "--force-node-api-uncaught-exceptions-policy" [Unlisted] => raises_addon_errors: bool;
         /// Print no warnings
         "--no-warnings" => no_warnings: bool;
         /// Print no warning with this code or type
@@ -211,6 +215,8 @@ declare_options! {
         "--allow-net[=HOST:PORT,...]" => allow_net: AllowedHosts;
         /// Allow child processes
         "--allow-child-process" => allow_child_process: bool;
+        /// Allow native addons, which can do anything
+        "--allow-addons" => allow_addons: bool;
         /// Allow worker threads
         "--allow-worker" => allow_worker: bool;
         /// Allow the inspector
@@ -287,8 +293,10 @@ declare_options! {
         "--experimental-modules" [Unlisted];
         /// Coil behaves so by default
         "--experimental-worker" [Unlisted];
-        /// Make process.dlopen say that addons are disabled
-        "--no-addons" [Unlisted] => no_addons: bool;
+        /// Coil behaves so by default
+        "--experimental-addon-modules" [Unlisted];
+        /// Cancels an earlier --force-node-api-uncaught-exceptions-policy
+        "--no-force-node-api-uncaught-exceptions-policy" [Unlisted] clears errors.raises_addon_errors;
         /// Coil behaves so by default
         "--noconcurrent-recompilation" [Unlisted];
         /// Has no effect

@@ -16,6 +16,7 @@ pub(super) struct Grants {
     net: bool,
     hosts: Vec<HostGrant>,
     child_process: bool,
+    addons: bool,
     worker: bool,
     inspector: bool,
 }
@@ -67,6 +68,7 @@ impl Grants {
             net: options.allow_net.all,
             hosts: options.allow_net.chosen.iter().map(HostGrant::new).collect(),
             child_process: options.allow_child_process,
+            addons: options.allow_addons,
             worker: options.allow_worker,
             inspector: options.allow_inspector,
         }
@@ -102,6 +104,7 @@ impl Grants {
             }
             Access::Endpoint(endpoint) => self.net || self.hosts.iter().any(|grant| grant.covers(endpoint)),
             Access::ChildProcess => self.child_process,
+            Access::Addon => self.addons,
             Access::Worker => self.worker,
             Access::Inspector => self.inspector,
         }

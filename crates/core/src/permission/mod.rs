@@ -44,6 +44,8 @@ pub enum Access<'a> {
     Endpoint(&'a Endpoint),
     /// Starting or signalling another process.
     ChildProcess,
+    /// Loading a native addon, which can then do anything.
+    Addon,
     /// Starting a worker thread.
     Worker,
     /// Using the inspector.
@@ -133,6 +135,7 @@ pub fn require_for(access: Access<'_>, resource: &Path, context: &mut Context) -
         Access::Write(_) | Access::WriteLink(_) => ("FileSystemWrite", "--allow-fs-write"),
         Access::Net | Access::SomeHost | Access::Host(_) | Access::Endpoint(_) => ("Net", "--allow-net"),
         Access::ChildProcess => ("ChildProcess", "--allow-child-process"),
+        Access::Addon => ("Addon", "--allow-addons"),
         Access::Worker => ("WorkerThreads", "--allow-worker"),
         Access::Inspector => ("Inspector", "--allow-inspector"),
     };

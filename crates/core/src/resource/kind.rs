@@ -138,6 +138,8 @@ kinds! {
     RandomPrime: "crypto.generatePrime", "RANDOMPRIMEREQUEST", "RandomPrimeJob", Unlisted;
     /// Testing a number for primality.
     CheckPrime: "crypto.checkPrime", "CHECKPRIMEREQUEST", "CheckPrimeJob", Unlisted;
+    /// An addon's pool work or callbacks. The addon names its type.
+    Addon: "addon", "", "Addon", Unlisted;
     /// A blocking or asynchronous function of the embedding program. Node has no such thing.
     HostCall: "host", "HOSTCALL", "HostTask", Request;
 }

@@ -1,13 +1,11 @@
 //! `require.extensions` and `Module.prototype._compile`: from a file to its exports.
 
-use std::path::Path;
-
 use boa_engine::host::ParseError;
-use boa_engine::{Context, JsArgs, JsError, JsNativeError, JsResult, JsValue};
+use boa_engine::{Context, JsArgs, JsNativeError, JsResult, JsValue};
 use coil_core::native::ContextExt;
+use coil_core::process;
 
 use super::super::compile::{self, Code, WRAPPER};
-use super::super::failure::Failure;
 use super::super::format::Format;
 use super::super::values::{as_text, call_method, get, get_text, path_text, set, string_argument, text};
 use super::super::{esm, source, source_maps, state, typescript};
@@ -43,14 +41,8 @@ pub(super) fn json_file(_: &JsValue, arguments: &[JsValue], context: &mut Contex
 }
 
 pub(super) fn addon_file(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (_, filename) = module_and_filename(arguments, context)?;
-    Err(native_addon(Path::new(&filename), context))
-}
-
-pub(crate) fn native_addon(path: &Path, context: &mut Context) -> JsError {
-    let manifest = state(context).resolver.manifests.governing(path).ok().flatten();
-    Failure::native_addon(path, manifest.as_ref().and_then(|manifest| manifest.name.as_deref()))
-        .throw(context)
+    let (module, filename) = module_and_filename(arguments, context)?;
+    call_method(&process::object(context).into(), "dlopen", &[module.clone(), text(&filename)], context)
 }
 
 pub(super) fn run_source(

@@ -23,7 +23,6 @@ use super::values::{
     text,
 };
 use super::{entry, state};
-pub(super) use evaluate::native_addon;
 pub(super) use load::load_for_import;
 pub(super) use require::make_require;
 

@@ -29,7 +29,7 @@ use super::compile::{self, Code};
 use super::format::Format;
 use super::hooks::{self, Loaded};
 use super::resolve::{file_path, file_url};
-use super::{commonjs, source_maps, state, tracing, typescript};
+use super::{source_maps, state, tracing, typescript};
 pub use facade::sync_builtin_exports;
 pub(super) use fetch::{fetch, format_of, resolve};
 pub(super) use graph::{import, import_now, run_for_commonjs, start};
@@ -297,7 +297,7 @@ fn create(url: &Url, loaded: Loaded, is_from_hooks: bool, context: &mut Context)
     let filename = path.as_ref().map_or_else(|| url.to_string(), |path| path.to_string_lossy().into_owned());
     match loaded.format {
         Format::Builtin => return facade::of_ready_exports(url, context),
-        Format::Addon => return Err(commonjs::native_addon(Path::new(&filename), context)),
+        Format::Addon => return Ok(facade::of_commonjs(url, filename, Default::default(), None, context)),
         Format::Json => {
             return facade::of_json(
                 &filename,

@@ -7,6 +7,7 @@ use std::process::Command;
 use boa_engine::property::PropertyDescriptor;
 use coil_core::door::{self, uncaught};
 use coil_core::halt::{self, Halt, halt};
+use coil_core::instance::Teardown;
 use coil_core::native::{
     CodedError, Context, ContextExt, Exports, FromArg, Function, IntoError, IntoJs, JsObject, JsResult,
     JsValue, SysError, function, invoke, js_string,
@@ -168,6 +169,7 @@ pub(crate) fn run_to_end(context: &mut Context) -> Halt {
         }
     }
     context.insert_data(LoopExit(event_loop.clock().now()));
+    let has_run_out = !halt::is_halted(context);
     let mut default_code = 0;
     door::enter(&Resource::root("exit").shown_as(object(context)), context, |context| {
         if coil_loader::is_entry_unsettled(context) {
@@ -180,5 +182,10 @@ pub(crate) fn run_to_end(context: &mut Context) -> Halt {
         JsResult::<()>::Err(halt(Halt::Exit(code), context))
     });
     let code = exit_code(context).unwrap_or(default_code);
-    context.core().halt.borrow_mut().get_or_insert(Halt::Exit(code)).clone()
+    let ending = context.core().halt.borrow_mut().get_or_insert(Halt::Exit(code)).clone();
+    // The command never drops its runtime. As on Node, an early exit leaves the cleaning to the system.
+    if has_run_out && matches!(ending, Halt::Exit(_)) {
+        Teardown::run(context);
+    }
+    ending
 }

@@ -27,10 +27,11 @@ const FORWARDED: &[(&str, &[&str])] = &[
     ("process/credentials.js", &["setuid", "seteuid", "setgid", "setegid", "setgroups", "initgroups"]),
     ("process/methods.js", &[
         "umask", "kill", "cpuUsage", "threadCpuUsage", "resourceUsage", "ref", "unref", "loadEnvFile", "_rawDebug",
-        "openStdin", "binding", "dlopen", "execve",
+        "openStdin", "binding", "execve",
     ]),
     ("process/active.js", &["_getActiveHandles", "_getActiveRequests"]),
     ("module/source-maps.js", &["setSourceMapsEnabled"]),
+    ("process/dlopen.js", &["dlopen"]),
     ("process/warnings.js", &["emitWarning"]),
 ];
 
@@ -48,6 +49,8 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     let process = object(exports.context);
     exports.value("process", process);
     exports.value("coilVersion", js_string!(env!("CARGO_PKG_VERSION")));
+    exports.value("hasAddons", cfg!(feature = "addons"));
+    exports.value("mayLoadAddons", exports.context.settings().may_load_addons());
     exports.value("hasTls", cfg!(feature = "tls"));
     let openssl_version = coil_node_crypto::openssl_version().into_js(exports.context)?;
     exports.value("opensslVersion", openssl_version);
@@ -207,6 +210,7 @@ fn is_permitted(scope: String, path: Option<PathArg>, context: &mut Context) -> 
         "fs.write" => allows(Access::Write(path)),
         "net" => allows(endpoint.as_ref().map_or(Access::Net, Access::Endpoint)),
         "child" => allows(Access::ChildProcess),
+        "addon" => allows(Access::Addon),
         "worker" => allows(Access::Worker),
         "inspector" => allows(Access::Inspector),
         _ => false,

@@ -11,6 +11,7 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("kindOf", ["value"], objects::kind_of);
     exports.function("functionKind", ["fn"], objects::function_kind);
     exports.function("originalClassName", ["object"], objects::original_class_name);
+    exports.function("externalAddress", ["external"], objects::external_address);
     exports.function("proxyParts", ["proxy"], objects::proxy_parts);
     exports.function("promiseState", ["promise"], objects::promise_state);
     exports.function("previewIterator", ["iterator"], objects::preview_iterator);

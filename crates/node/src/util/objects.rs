@@ -5,11 +5,12 @@ use boa_engine::host::{self, Kind};
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::property::PropertyKey;
 use coil_core::native::{
-    Context, IntoJs, JsObject, JsResult, JsString, JsValue, Nullable, js_string, with_bytes,
+    Context, External, IntoJs, JsObject, JsResult, JsString, JsValue, Nullable, js_string, with_bytes,
 };
 
 fn kind_name(object: &JsObject) -> JsString {
     match host::kind(object) {
+        Kind::Other if object.is::<External>() => js_string!("External"),
         Kind::Ordinary | Kind::Other => js_string!("Object"),
         Kind::Array => js_string!("Array"),
         Kind::Function | Kind::AsyncFunction | Kind::GeneratorFunction | Kind::AsyncGeneratorFunction => {
@@ -37,6 +38,11 @@ pub(super) fn function_kind(function: JsObject) -> String {
 /// The name of the class that made `object`, for when its prototype no longer says.
 pub(super) fn original_class_name(object: JsObject) -> JsString {
     kind_name(&object)
+}
+
+/// In hexadecimal.
+pub(super) fn external_address(external: JsObject) -> Option<String> {
+    external.downcast_ref::<External>().map(|external| format!("{:x}", external.0.addr()))
 }
 
 pub(super) fn proxy_parts(proxy: JsObject) -> Nullable<(JsObject, JsObject)> {

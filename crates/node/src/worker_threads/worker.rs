@@ -248,6 +248,7 @@ fn settings_and_entry(options: &JsObject, context: &mut Context) -> JsResult<(Se
     if has_own_flags {
         let own = settings.options.for_worker(words, &settings.process.env);
         settings.options = own.map_err(|error| invalid_flags(&error).into_error(context))?;
+        settings.allows_addons &= !settings.options.modules.no_addons;
     }
     if let Some(megabytes) = property::<Option<f64>>(options, "heapLimitMb", context)? {
         let bytes = (megabytes * f64::from(1 << 20)) as usize;

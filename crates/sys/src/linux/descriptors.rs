@@ -81,6 +81,12 @@ pub fn is_readable(descriptor: BorrowedFd<'_>) -> io::Result<bool> {
     Ok(poll(&mut [PollFd::new(&descriptor, PollFlags::IN)], Some(&Timespec::default()))? > 0)
 }
 
+/// Whether a write would return at once.
+#[inline]
+pub fn is_writable(descriptor: BorrowedFd<'_>) -> io::Result<bool> {
+    Ok(poll(&mut [PollFd::new(&descriptor, PollFlags::OUT)], Some(&Timespec::default()))? > 0)
+}
+
 /// Sleeps until there is room to write. It may return early.
 #[inline]
 pub fn await_writable(descriptor: BorrowedFd<'_>) {

@@ -35,6 +35,8 @@ pub(crate) mod startup;
 #[cfg(feature = "full")]
 pub(crate) mod terminal;
 #[cfg(feature = "full")]
+pub(crate) mod threads;
+#[cfg(feature = "full")]
 pub(crate) mod usage;
 #[cfg(feature = "full")]
 pub(crate) mod users;

@@ -1,6 +1,6 @@
 // Outlines of binary data, dates, promises, iterators, weak collections and wrapped primitives.
 
-import { namedKeys, ownKeys, previewIterator, promiseState, weakEntries } from 'native:util';
+import { externalAddress, namedKeys, ownKeys, previewIterator, promiseState, weakEntries } from 'native:util';
 import { typedArrayLength, typedArrayName, unbox } from '../types/slots.js';
 import { heading } from './naming.js';
 import { Outline, container, labelled, limitedItems, listOutline } from './outline.js';
@@ -145,6 +145,8 @@ export function rareOutline(printer, object, kind, identity, keys) {
         identity,
         keys,
       );
+    case 'External':
+      return labelled(`[External: ${externalAddress(object)}]`, [], 'special');
     case 'Promise':
       return holding(promiseContents);
     case 'ArrayBuffer':

@@ -15,8 +15,7 @@ const types = {
   isGeneratorObject: is('Generator'),
   isModuleNamespaceObject: is('Module'),
   isNativeError: is('Error'),
-  // Only a native addon can make an external value, and Coil loads none.
-  isExternal: (_value) => false,
+  isExternal: is('External'),
   isAnyArrayBuffer: (value) => kindOf(value) === 'ArrayBuffer' || kindOf(value) === 'SharedArrayBuffer',
   isArrayBufferView: ArrayBuffer.isView,
   isBoxedPrimitive: (value) => isWrapperKind(kindOf(value)),

@@ -1,0 +1,23 @@
+// `process.dlopen`, which `require` calls for a `.node` file.
+
+import * as addons from 'native:addons';
+import { hasAddons, mayLoadAddons } from 'native:process';
+import { codedError } from '../internal/errors.js';
+
+function disabled() {
+  const reason = hasAddons ? 'loading addons is disabled' : 'Coil was built without the feature "addons"';
+  return codedError(Error, 'ERR_DLOPEN_DISABLED', `Cannot load native addon because ${reason}.`);
+}
+
+export function dlopen(module, filename, flags) {
+  if (!mayLoadAddons) throw disabled();
+  if (arguments.length < 2) {
+    throw codedError(TypeError, 'ERR_MISSING_ARGS', 'process.dlopen needs at least 2 arguments');
+  }
+  const { exports } = module;
+  if (exports === undefined || exports === null) {
+    throw new TypeError('Cannot convert undefined or null to object');
+  }
+  const replacement = addons.load(Object(exports), `${filename}`, flags === undefined ? flags : flags | 0);
+  if (replacement !== undefined && replacement !== exports) module.exports = replacement;
+}
