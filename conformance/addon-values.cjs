@@ -2,6 +2,7 @@
 const util = require('node:util');
 const { buildAddon } = require('../examples/cures/build-addon.cjs');
 
+process.env.FOR_ADDON = 'set before loading';
 const addon = buildAddon(`${__dirname}/fixtures/addons/values.c`);
 
 function show(label, action) {
@@ -13,6 +14,11 @@ function show(label, action) {
 }
 
 show('version', () => process.versions.napi);
+show('variable', addon.variable);
+process.env.FOR_ADDON = 'set later';
+show('variable', addon.variable);
+delete process.env.FOR_ADDON;
+show('variable', addon.variable);
 show('types', () => [undefined, null, true, 1, '', Symbol(), {}, show, addon.external(), 1n].map(addon.typeOf).join());
 show('int32', () => [1.9, -1.9, 2 ** 31, 2 ** 32 + 5, -(2 ** 53), 1e300, NaN, Infinity].map(addon.int32).join());
 show('int64', () => [2 ** 53, -1.5, 1e30, -1e30, NaN, Infinity].map(addon.int64).join());

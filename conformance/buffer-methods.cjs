@@ -31,3 +31,7 @@ try {
 } catch (error) {
   console.log(error.name, `${pooled}`);
 }
+
+// Packages call these with `new`.
+console.log(new Buffer.from('a'), new Buffer.alloc(1), new Buffer.concat([Buffer.of(1)]));
+console.log(new Buffer.allocUnsafe(2).length, new Buffer.allocUnsafeSlow(3).length);

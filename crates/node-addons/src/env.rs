@@ -66,6 +66,11 @@ impl Env {
         self.addons.keep(value)
     }
 
+    #[inline]
+    pub fn clear_last_error(&self) {
+        self.last_error.status.set(Status::Ok);
+    }
+
     pub fn last_error(&self) -> &ErrorInfo {
         let error = &self.last_error;
         error.message.set(error.status.get().message().map_or(ptr::null(), CStr::as_ptr));

@@ -52,6 +52,7 @@ pub fn load(
         return Err(CodedError::new("ERR_DLOPEN_DISABLED", message).into_error(context));
     }
     let path = ReadPath::from_arg(&filename, "filename", context)?;
+    context.process().publish_env();
     let (register, version) = open(&path, flags.unwrap_or(RTLD_LAZY))
         .map_err(|message| CodedError::new("ERR_DLOPEN_FAILED", message).into_error(context))?;
     let path = context.process().cwd().join(&path);

@@ -299,6 +299,14 @@ declare_options! {
         "--no-force-node-api-uncaught-exceptions-policy" [Unlisted] clears errors.raises_addon_errors;
         /// Coil behaves so by default
         "--noconcurrent-recompilation" [Unlisted];
+        /// Coil behaves so by default
+        "--no-concurrent-array-buffer-sweeping" [Unlisted];
+        /// Coil behaves so by default
+        "--napi-modules" [Unlisted];
+        /// Has no effect
+        "--gc-global" [Unlisted];
+        /// Has no effect
+        "--gc-interval=COUNT" [Unlisted] => gc_interval: Option<u64>;
         /// Has no effect
         "--harmony" [Unlisted];
         /// Has no effect, and a low value gets a warning

@@ -18,6 +18,23 @@ struct Variables {
     values: FxHashMap<String, (u64, String)>,
     defined: u64,
     bytes: usize,
+    /// Whether changes reach the real process too.
+    is_mirrored: bool,
+}
+
+/// Sets or removes a variable of the real process, if the system can hold it.
+fn set_real(name: &str, value: Option<&str>) {
+    if name.is_empty() || name.contains(['=', '\0']) {
+        return;
+    }
+    // SAFETY: Rust's own readers take a lock. C code that reads on another thread does not, and that is so on
+    // Node too. Only a program that loads an addon comes here, and an addon may need the variable to work.
+    unsafe {
+        match value.and_then(|value| value.split('\0').next()) {
+            Some(value) => std::env::set_var(name, value),
+            None => std::env::remove_var(name),
+        }
+    }
 }
 
 impl Env {
@@ -35,6 +52,9 @@ impl Env {
     /// Sets a variable.
     pub fn set(&self, name: String, value: String) {
         let variables = &mut *lock(&self.0);
+        if variables.is_mirrored {
+            set_real(&name, Some(&value));
+        }
         variables.defined += 1;
         let name_len = name.len();
         let (_, stored) = variables.values.entry(name).or_insert_with(|| {
@@ -49,8 +69,26 @@ impl Env {
     pub fn remove(&self, name: &str) {
         let variables = &mut *lock(&self.0);
         if let Some((_, value)) = variables.values.remove(name) {
+            if variables.is_mirrored {
+                set_real(name, None);
+            }
             variables.bytes -= BYTES_PER_VARIABLE + name.len() + value.len();
         }
+    }
+
+    /// Makes these the real process's variables, now and as they change.
+    pub(super) fn mirror(&self) {
+        let variables = &mut *lock(&self.0);
+        if std::mem::replace(&mut variables.is_mirrored, true) {
+            return;
+        }
+        let mut real: FxHashMap<_, _> = Self::inherited().entries().into_iter().collect();
+        for (name, (_, value)) in &variables.values {
+            if real.remove(name).as_ref() != Some(value) {
+                set_real(name, Some(value));
+            }
+        }
+        real.keys().for_each(|name| set_real(name, None));
     }
 
     /// The memory that the variables take.

@@ -36,6 +36,8 @@ pub struct Process {
     umask: Arc<Mutex<u32>>,
     /// `process.env`.
     pub env: Env,
+    /// The main thread's, which a worker does not replace.
+    main_env: Env,
     /// The files that the script has open.
     pub descriptors: Descriptors,
 }
@@ -51,7 +53,14 @@ impl Process {
             coil_sys::process::prepare();
         }
         let (cwd, umask) = (Arc::new(Mutex::new(cwd)), Arc::new(Mutex::new(umask)));
-        Self { is_real, cwd, umask, env, descriptors: Descriptors::new(is_real) }
+        Self { is_real, cwd, umask, main_env: env.clone(), env, descriptors: Descriptors::new(is_real) }
+    }
+
+    /// Lets native code see the main thread's `process.env`, if the runtime speaks for the real process.
+    pub fn publish_env(&self) {
+        if self.is_real {
+            self.main_env.mirror();
+        }
     }
 
     /// The working directory.

@@ -45,6 +45,7 @@ impl Native {
         if addons.finalizers.has_basic_due() {
             run_basic(addons, context)?;
         }
+        self.env.clear_last_error();
         let call = Call { this, new_target, args, data: self.data };
         addons.enter(context, || (self.callback)(self.env.pointer(), &call))
     }

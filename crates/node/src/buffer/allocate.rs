@@ -2,8 +2,9 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use boa_engine::JsSymbol;
+use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::object::builtins::JsArrayBuffer;
+use boa_engine::{JsSymbol, NativeFunction};
 use coil_core::clone::Marks;
 use coil_core::codec::{self, Encoding};
 use coil_core::native::{View, *};
@@ -23,15 +24,27 @@ struct Allocator {
 
 pub(super) fn define_statics(exports: &mut Exports<'_>, constructor: &JsObject, prototype: &JsObject) {
     exports.context.state::<Allocator>().class.get_or_init(|| (constructor.clone(), prototype.clone()));
-    exports.raw("from", 3, |_, args, context| {
+    factory(exports, "from", 3, |_, args, context| {
         from(args.get_or_undefined(0), args.get(1..).unwrap_or_default(), context)
     });
-    exports.raw("alloc", 3, alloc);
-    exports.raw("allocUnsafe", 1, |_, args, context| wrap(&pooled(size(args, context)?, context)?, context));
-    exports.raw("allocUnsafeSlow", 1, |_, args, context| {
+    factory(exports, "alloc", 3, alloc);
+    factory(exports, "allocUnsafe", 1, |_, args, context| {
+        wrap(&pooled(size(args, context)?, context)?, context)
+    });
+    factory(exports, "allocUnsafeSlow", 1, |_, args, context| {
         wrap(&separate(size(args, context)?, context)?, context)
     });
-    exports.function("concat", ["list", "length"], concat);
+    factory(exports, "concat", 2, |_, args, context| {
+        let list = FromArg::from_arg(args.get_or_undefined(0), "list", context)?;
+        concat(list, FromArg::from_arg(args.get_or_undefined(1), "length", context)?, context)
+    });
+}
+
+/// Declares a function that makes a `Buffer`. Node's are plain functions, and packages call them with `new`.
+fn factory(exports: &mut Exports<'_>, name: &str, length: usize, body: RawFunction) {
+    let builder = FunctionObjectBuilder::new(exports.context.realm(), NativeFunction::from_fn_ptr(body));
+    let function = builder.name(name).length(length).constructor(true).build();
+    exports.value(name, function);
 }
 
 fn class(context: &mut Context) -> JsResult<(JsObject, JsObject)> {
