@@ -90,7 +90,7 @@ impl Addons {
     }
 
     /// Runs an addon's code in a scope of its own, and gives what it returned or threw.
-    #[inline]
+    #[inline(always)]
     pub fn enter(&self, context: &mut Context, code: impl FnOnce() -> Value) -> JsResult<JsValue> {
         let depth = self.handles.borrow().depth();
         let outer = self.context.replace(context);
@@ -165,5 +165,19 @@ impl Addons {
         self.panic.set(Some(panic));
         _ = self.with_context(|context| Ok(context.terminate()));
         Status::GenericFailure
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_a_status_and_goes_on_after_the_addon() {
+        let (addons, mut context, status) = (Addons::default(), Context::default(), Cell::new(None));
+        let addon = || status.set(addons.guard::<()>(|| panic!("a flaw")).err());
+        let panic = catch_unwind(AssertUnwindSafe(|| addons.run(&mut context, addon))).unwrap_err();
+        assert_eq!(status.get(), Some(Status::GenericFailure));
+        assert_eq!(coil_core::panics::message(&*panic), "a flaw");
     }
 }

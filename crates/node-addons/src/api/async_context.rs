@@ -47,7 +47,9 @@ pub(super) fn announce(
 /// The resource of `id`. For a null one, `stand_in` stands for no resource.
 fn find(id: Id, stand_in: Option<JsObject>, context: &mut Context) -> Outcome<Resource> {
     if id == 0 {
-        return Ok(Resource::root("addon").shown_as(stand_in.unwrap_or_else(|| fresh_object(context))));
+        return Ok(
+            Resource::inherited("addon", context).shown_as(stand_in.unwrap_or_else(|| fresh_object(context)))
+        );
     }
     let found =
         context.state::<Contexts>().resources.borrow().get(&id).map(|(it, held)| (it.clone(), held.get()));

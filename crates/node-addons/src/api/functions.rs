@@ -11,7 +11,7 @@ use coil_core::native::{
 use crate::abi::{Data, Id, List, Out, Text, Value};
 use crate::env::{Env, EnvPtr};
 use crate::finalizers::run_basic;
-use crate::status::Status;
+use crate::status::{Outcome, Status};
 
 /// `napi_callback`.
 pub(super) type Callback = extern "C" fn(EnvPtr, &Call<'_>) -> Value;
@@ -141,19 +141,26 @@ extern "C" fn napi_get_cb_info(
         }
         count.offer(call.args.len());
         data.offer(call.data);
-        if !this.is_given() || call.this.is_object() {
-            this.offer(Value::of(call.this));
-            return Ok(());
-        }
-        // As in sloppy code.
-        env.addons.with_context(|context| {
-            let is_absent = call.this.is_null_or_undefined();
-            this.set(env.keep(if is_absent {
-                context.global_object()
+        if this.is_given() {
+            this.offer(if call.this.is_object() {
+                Value::of(call.this)
             } else {
-                call.this.to_object(context)?
-            }))
-        })
+                sloppy_this(env, call.this)?
+            });
+        }
+        Ok(())
+    })
+}
+
+/// An addon's function sees a receiver that is no object as sloppy code does.
+#[inline(never)]
+fn sloppy_this(env: &Env, this: &JsValue) -> Outcome<Value> {
+    env.addons.with_context(|context| {
+        Ok(env.keep(if this.is_null_or_undefined() {
+            context.global_object()
+        } else {
+            this.to_object(context)?
+        }))
     })
 }
 

@@ -3,7 +3,7 @@
 use boa_engine::JsSymbol;
 use boa_engine::object::builtins::JsDate;
 use boa_engine::value::Type;
-use coil_core::native::{External, JsValue};
+use coil_core::native::{Context, External, JsValue};
 
 use super::is_object_that;
 use crate::abi::{Out, Text, Value};
@@ -32,16 +32,19 @@ fn plain(env: EnvPtr, value: impl Into<JsValue>, result: &Out<Value>) -> Status 
     env.call(|_, _| result.set(Value::of(&value.into())))
 }
 
-#[inline]
-fn number(value: Value) -> Outcome<f64> {
-    Ok(value.get()?.as_number().ok_or(Status::NumberExpected)?)
+/// `to_number` has a quick path for numbers, which `as_number` lacks.
+#[inline(always)]
+fn number(value: Value, context: &mut Context) -> Outcome<f64> {
+    let value = value.get()?;
+    Status::NumberExpected.unless(value.is_number())?;
+    Ok(value.to_number(context)?)
 }
 
 /// The low 32 bits of a number's whole part.
 #[inline]
-fn low_bits(value: Value) -> Outcome<i32> {
+fn low_bits(value: Value, context: &mut Context) -> Outcome<i32> {
     const MODULUS: f64 = 4_294_967_296.0;
-    value.get()?.as_i32().map_or_else(|| Ok((number(value)? % MODULUS) as i64 as i32), Ok)
+    value.get()?.as_i32().map_or_else(|| Ok((number(value, context)? % MODULUS) as i64 as i32), Ok)
 }
 
 #[unsafe(no_mangle)]
@@ -84,24 +87,24 @@ extern "C" fn napi_create_int64(env: EnvPtr, value: i64, result: Out<Value>) -> 
 
 #[unsafe(no_mangle)]
 extern "C" fn napi_get_value_double(env: EnvPtr, value: Value, result: Out<f64>) -> Status {
-    env.call(|_, _| result.require().and_then(|()| result.set(number(value)?)))
+    env.call(|_, context| result.require().and_then(|()| result.set(number(value, context)?)))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn napi_get_value_int32(env: EnvPtr, value: Value, result: Out<i32>) -> Status {
-    env.call(|_, _| result.require().and_then(|()| result.set(low_bits(value)?)))
+    env.call(|_, context| result.require().and_then(|()| result.set(low_bits(value, context)?)))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn napi_get_value_uint32(env: EnvPtr, value: Value, result: Out<u32>) -> Status {
-    env.call(|_, _| result.require().and_then(|()| result.set(low_bits(value)? as u32)))
+    env.call(|_, context| result.require().and_then(|()| result.set(low_bits(value, context)? as u32)))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn napi_get_value_int64(env: EnvPtr, value: Value, result: Out<i64>) -> Status {
-    env.call(|_, _| {
+    env.call(|_, context| {
         result.require()?;
-        let number = number(value)?;
+        let number = number(value, context)?;
         result.set(if number.is_finite() { number as i64 } else { 0 })
     })
 }
