@@ -1,5 +1,5 @@
 // Measures the p99 of a trivial endpoint while another client keeps asking for a slow one.
-// Usage: coil compare.mjs blocking|stream|split|worker|cluster
+// Usage: coil compare.mjs blocking|stream|split|worker|cluster|addon
 import cluster from 'node:cluster';
 import { once } from 'node:events';
 import { createServer } from 'node:http';

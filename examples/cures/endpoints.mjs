@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker, isMainThread, parentPort } from 'node:worker_threads';
+import { buildAddon } from './build-addon.cjs';
 
 const PAGES = 20;
 const ROWS_PER_PAGE = 1500;
@@ -24,6 +25,9 @@ if (!isMainThread) parentPort.on('message', () => parentPort.postMessage(renderR
 
 /** A worker takes one job at a time, and the pool grows to the number of jobs at once. */
 const idleWorkers = [];
+
+/** `report.c`, which is compiled for the first request. */
+let native;
 
 export const endpoints = {
   blocking(response) {
@@ -51,5 +55,11 @@ export const endpoints = {
     const [report] = await once(worker, 'message');
     idleWorkers.push(worker);
     response.end(report);
+  },
+
+  // Nor does any JavaScript: native code does it on the pool.
+  async addon(response) {
+    native ??= buildAddon(`${import.meta.dirname}/report.c`);
+    response.end(await native.render(PAGES, ROWS_PER_PAGE));
   },
 };
