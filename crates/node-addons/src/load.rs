@@ -102,7 +102,7 @@ fn bind(path: &Path, flags: c_int) -> Result<Library, String> {
         let opened = unsafe { Library::open(Some(path), flags) };
         opened.map_err(|error| error.source().map_or_else(|| error.to_string(), ToString::to_string))
     };
-    open(flags & !RTLD_LAZY | RTLD_NOW).or_else(|reason| {
+    open((flags & !RTLD_LAZY) | RTLD_NOW).or_else(|reason| {
         let Some((_, symbol)) = reason.split_once("undefined symbol: ") else { return Err(reason) };
         let Some(interface) = interface_of(symbol) else {
             // Node lacks it too, so the addon may well never call it, or may load it later.

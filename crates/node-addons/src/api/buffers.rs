@@ -169,7 +169,8 @@ extern "C" fn node_api_create_external_sharedarraybuffer(
         )?;
         let start = NonNull::new(data.0.cast()).ok_or(Status::InvalidArg)?;
         // SAFETY: the addon keeps the memory until its finalizer runs, which it allows on any thread.
-        let bytes = unsafe { Bytes::foreign(start, length, move || _ = finalize.map(|it| it(data, hint))) };
+        let bytes =
+            unsafe { Bytes::foreign(start, length, move || _ = finalize.inspect(|it| it(data, hint))) };
         result.set(env.keep(JsSharedArrayBuffer::from_buffer(SharedArrayBuffer::from_bytes(bytes), context)))
     })
 }
