@@ -3,6 +3,7 @@
 import { runtimeOptions } from 'native:options';
 import {
   coilVersion,
+  hasAddons,
   hasInspector,
   hasIntl,
   hasTls,
@@ -16,6 +17,7 @@ export const versions = {
   node: process.version.slice(1),
   coil: coilVersion,
   modules: '137',
+  ...(hasAddons && { napi: '10' }),
   ...(opensslVersion && { openssl: opensslVersion }),
   ...(sqliteVersion && { sqlite: sqliteVersion }),
   uv: '1.51.0',
@@ -47,6 +49,7 @@ export const config = Object.freeze({
     asan: 0,
     host_arch: process.arch,
     target_arch: process.arch,
+    napi_build_version: '10',
     node_shared: false,
     node_use_amaro: hasTypeScript,
     v8_enable_i18n_support: Number(hasIntl),
