@@ -16,8 +16,8 @@ use crate::values::{c_string, owned_text};
 pub(crate) fn require_extensions(context: &mut Context) -> JsResult<()> {
     let reason = if context.settings().permissions.is_enforced() {
         "when the permission model is enabled"
-    } else if !context.process().is_real {
-        "unless the host allows addons"
+    } else if !context.settings().allows_addons {
+        "when addons are not allowed"
     } else {
         return Ok(());
     };
