@@ -1,8 +1,8 @@
 //! Reading, writing and waiting on a descriptor of any kind.
 
 pub use crate::os::descriptors::{
-    await_any, await_writable, is_inherited, is_readable, kind, read, set_close_on_exec, set_nonblocking,
-    standard_error, standard_input, standard_output, write, write_vectored,
+    await_any, await_writable, is_inherited, is_readable, kind, read, readiness, set_close_on_exec,
+    set_nonblocking, standard_error, standard_input, standard_output, write, write_vectored,
 };
 
 /// What a descriptor has open.
@@ -23,4 +23,13 @@ pub struct Awaited {
     pub input: bool,
     /// Room to write.
     pub room: bool,
+}
+
+/// The state of a descriptor on which a call would not wait.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub struct Ready {
+    /// The other end has gone.
+    pub is_hung_up: bool,
+    /// How many bytes there are to read, where the system knows.
+    pub unread: u64,
 }

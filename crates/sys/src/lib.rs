@@ -15,7 +15,11 @@ pub mod pages;
 pub mod sockets;
 
 #[cfg(feature = "full")]
+pub mod beneath;
+#[cfg(feature = "full")]
 pub mod children;
+#[cfg(feature = "full")]
+pub mod clocks;
 #[cfg(feature = "full")]
 pub mod files;
 #[cfg(feature = "full")]

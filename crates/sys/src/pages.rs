@@ -1,3 +1,3 @@
 //! Memory in whole pages, for an allocator.
 
-pub use crate::os::pages::{discard, map_aligned, unmap};
+pub use crate::os::pages::{commit, discard, map_aligned, reserve, unmap};

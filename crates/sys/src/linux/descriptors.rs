@@ -8,7 +8,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::FileType;
 use rustix::io::FdFlags;
 
-use crate::descriptors::{Awaited, Kind};
+use crate::descriptors::{Awaited, Kind, Ready};
 
 /// Descriptor 0.
 #[inline]
@@ -87,14 +87,25 @@ pub fn await_writable(descriptor: BorrowedFd<'_>) {
     _ = poll(&mut [PollFd::new(&descriptor, PollFlags::OUT)], None);
 }
 
+fn flags_for(awaited: &Awaited) -> PollFlags {
+    let mut flags = PollFlags::empty();
+    flags.set(PollFlags::IN, awaited.input);
+    flags.set(PollFlags::OUT, awaited.room);
+    flags
+}
+
+/// `None` if what is `awaited` has yet to happen.
+pub fn readiness(descriptor: BorrowedFd<'_>, awaited: Awaited) -> io::Result<Option<Ready>> {
+    let mut entries = [PollFd::new(&descriptor, flags_for(&awaited))];
+    let count = rustix::io::retry_on_intr(|| poll(&mut entries, Some(&Timespec::default())))?;
+    Ok((count > 0).then(|| Ready {
+        is_hung_up: entries[0].revents().contains(PollFlags::HUP),
+        unread: if awaited.input { rustix::io::ioctl_fionread(descriptor).unwrap_or(0) } else { 0 },
+    }))
+}
+
 /// Sleeps until one of `descriptors` is ready, or for `timeout`. It may return early.
 pub fn await_any(descriptors: &[(BorrowedFd<'_>, Awaited)], timeout: Option<Duration>) {
-    let flags_for = |awaited: &Awaited| {
-        let mut flags = PollFlags::empty();
-        flags.set(PollFlags::IN, awaited.input);
-        flags.set(PollFlags::OUT, awaited.room);
-        flags
-    };
     let mut entries: Vec<_> =
         descriptors.iter().map(|(it, awaited)| PollFd::new(it, flags_for(awaited))).collect();
     _ = poll(&mut entries, timeout.and_then(|timeout| Timespec::try_from(timeout).ok()).as_ref());

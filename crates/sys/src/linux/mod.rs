@@ -11,9 +11,13 @@ pub(crate) mod pages;
 pub(crate) mod sockets;
 
 #[cfg(feature = "full")]
+pub(crate) mod beneath;
+#[cfg(feature = "full")]
 pub(crate) mod cgroup;
 #[cfg(feature = "full")]
 pub(crate) mod changes;
+#[cfg(feature = "full")]
+pub(crate) mod clocks;
 #[cfg(feature = "full")]
 pub(crate) mod disposition;
 #[cfg(feature = "full")]

@@ -21,6 +21,26 @@ pub fn map_aligned(size: usize) -> Option<NonNull<u8>> {
     }
 }
 
+/// Takes `size` bytes of addresses. Using one faults until it is [committed](commit).
+#[must_use]
+pub fn reserve(size: usize) -> Option<NonNull<u8>> {
+    let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
+    // SAFETY: this maps afresh, at a place of the system's choice.
+    let mapped = unsafe { libc::mmap(ptr::null_mut(), size, libc::PROT_NONE, flags, -1, 0) };
+    NonNull::new(mapped.cast()).filter(|_| mapped != libc::MAP_FAILED)
+}
+
+/// Lets reserved pages be read and written, and says whether the system agreed. They start as zeros.
+///
+/// # Safety
+///
+/// The range is whole pages from [`reserve`].
+#[must_use]
+pub unsafe fn commit(start: *mut u8, size: usize) -> bool {
+    // SAFETY: the caller vouches for the range.
+    unsafe { libc::mprotect(start.cast(), size, libc::PROT_READ | libc::PROT_WRITE) == 0 }
+}
+
 /// Gives pages back to the system, and leaves them mapped. If that fails, they only stay resident.
 ///
 /// # Safety
@@ -31,7 +51,7 @@ pub unsafe fn discard(start: *mut u8, size: usize) {
     unsafe { libc::madvise(start.cast(), size, libc::MADV_DONTNEED) };
 }
 
-/// Undoes [`map_aligned`].
+/// Undoes [`map_aligned`] or [`reserve`].
 ///
 /// # Safety
 ///
