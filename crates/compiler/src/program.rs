@@ -62,6 +62,8 @@ pub struct Request {
     pub specifier: JsString,
     /// The keys and values after `with`, sorted by key.
     pub attributes: Vec<(JsString, JsString)>,
+    /// Whether this is an `import source`, whose one binding is listed as an import of `default`.
+    pub is_source: bool,
 }
 
 /// A binding of another module.

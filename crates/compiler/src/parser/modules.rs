@@ -18,9 +18,12 @@ pub(crate) struct Linkage {
     pub(crate) imports: Vec<Import>,
     pub(crate) exports: Vec<(JsString, Exported)>,
     pub(crate) star_exports: Vec<u32>,
-    request_indices: HashMap<(Name, Vec<(Name, Name)>), u32>,
+    request_indices: HashMap<RequestKey, u32>,
     exported_names: HashSet<Name>,
 }
+
+/// The specifier, the attributes, and whether the import is of the source.
+type RequestKey = (Name, Vec<(Name, Name)>, bool);
 
 pub(crate) enum Exported {
     Variable(Name, Span),
@@ -83,7 +86,7 @@ impl Parser<'_, '_> {
     }
 
     /// The specifier and attributes that end a declaration. Gives the index of the request.
-    fn request(&mut self) -> Fallible<u32> {
+    fn request(&mut self, is_source: bool) -> Fallible<u32> {
         let specifier = self.string_value()?;
         let (mut attributes, mut keys) = (Vec::new(), HashSet::new());
         if self.eat(T::With) {
@@ -105,10 +108,10 @@ impl Parser<'_, '_> {
         self.semicolon()?;
         let (text, requests) = (|name| self.names.text(name).clone(), &mut self.linkage.requests);
         attributes.sort_by_key(|attribute| text(attribute.0));
-        Ok(*self.linkage.request_indices.entry((specifier, attributes)).or_insert_with_key(
-            |(_, attributes)| {
+        Ok(*self.linkage.request_indices.entry((specifier, attributes, is_source)).or_insert_with_key(
+            |(_, attributes, _)| {
                 let attributes = attributes.iter().map(|&(key, value)| (text(key), text(value))).collect();
-                requests.push(Request { specifier: text(specifier), attributes });
+                requests.push(Request { specifier: text(specifier), attributes, is_source });
                 requests.len() as u32 - 1
             },
         ))
@@ -121,11 +124,19 @@ impl Parser<'_, '_> {
     fn import_declaration(&mut self) -> Fallible {
         self.advance();
         let first = self.linkage.imports.len();
-        if !self.at(T::String) {
+        // In `import source from 'a'`, the word is the name of the default export.
+        let is_source = self.token.span().of(self.text) == "source"
+            && self.peek().kind.is_word()
+            && self.token_after(self.peek()).kind == T::From;
+        if is_source {
+            self.advance();
+            self.import_binding(Some(Name::DEFAULT), self.token.span())?;
+            self.expect(T::From)?;
+        } else if !self.at(T::String) {
             self.import_clause()?;
             self.expect(T::From)?;
         }
-        let request = self.request()?;
+        let request = self.request(is_source)?;
         self.linkage.imports[first..].iter_mut().for_each(|import| import.request = request);
         Ok(())
     }
@@ -222,7 +233,7 @@ impl Parser<'_, '_> {
         self.advance();
         let name = if self.eat(T::As) { Some(self.export_name()?) } else { None };
         self.expect(T::From)?;
-        let request = self.request()?;
+        let request = self.request(false)?;
         let Some((name, token)) = name else {
             self.linkage.star_exports.push(request);
             return Ok(());
@@ -242,7 +253,7 @@ impl Parser<'_, '_> {
             }
         }
         let request =
-            if self.eat(T::From) { Some(self.request()?) } else { self.semicolon().map(|()| None)? };
+            if self.eat(T::From) { Some(self.request(false)?) } else { self.semicolon().map(|()| None)? };
         for (local, token, name, span) in entries {
             let exported = match request {
                 Some(request) => Exported::Indirect(self.import_of(request, Some(local), token.span())),

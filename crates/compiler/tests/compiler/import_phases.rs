@@ -1,7 +1,7 @@
-//! `import.source(…)` and `import.defer(…)`.
+//! `import source`, `import.source(…)` and `import.defer(…)`.
 
 use coil_compiler::bytecode::Instruction;
-use coil_compiler::{Error, compile_script};
+use coil_compiler::{Error, compile_module, compile_script};
 
 fn instructions(source: &str) -> Result<Vec<Instruction>, Error> {
     let script = compile_script(source.into(), &mut || false)?;
@@ -29,4 +29,17 @@ fn refuses_all_but_a_call() {
         assert_eq!(message, expected);
     }
     assert!(instructions(r"import.sourc\u0065(a)").is_err());
+}
+
+#[test]
+fn source_is_a_phase_only_before_a_binding() {
+    let phases = |source: &str| {
+        let module = compile_module(source.into(), &mut || false).ok()?;
+        Some(module.requests.iter().map(|request| request.is_source).collect::<Vec<_>>())
+    };
+    assert_eq!(phases("import source a from 'a'; import b from 'a'"), Some(vec![true, false]));
+    assert_eq!(phases("import source from from 'a'"), Some(vec![true]));
+    assert_eq!(phases("import source from 'a'"), Some(vec![false]));
+    assert_eq!(phases("import source, { b } from 'a'"), Some(vec![false]));
+    assert_eq!(phases("import source { b } from 'a'"), None);
 }

@@ -4,7 +4,7 @@ use std::{
     fmt,
     rc::Rc,
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicU8, Ordering},
     },
 };
@@ -22,8 +22,12 @@ type Handler = dyn Fn(&mut Context) -> JsResult<()>;
 
 /// Asks a context, from any thread, to call its interrupt handler.
 #[derive(Debug, Clone, Default)]
-pub struct InterruptHandle {
-    reasons: Arc<AtomicU8>,
+pub struct InterruptHandle(Arc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    reasons: AtomicU8,
+    listener: OnceLock<fn()>,
 }
 
 impl InterruptHandle {
@@ -32,18 +36,31 @@ impl InterruptHandle {
     /// Requests that are made before the handler runs are merged into one. This is safe to call
     /// from a signal handler.
     pub fn request(&self) {
-        self.reasons.fetch_or(REQUESTED, Ordering::Release);
+        self.raise(REQUESTED);
+    }
+
+    /// Has `listener` called whenever a poll becomes due, for foreign code that cannot watch
+    /// [`is_requested`](Self::is_requested). It may run in a signal handler. The first listener stays.
+    pub fn listen(&self, listener: fn()) {
+        self.0.listener.get_or_init(|| listener);
+    }
+
+    fn raise(&self, reason: u8) {
+        self.0.reasons.fetch_or(reason, Ordering::SeqCst);
+        if let Some(listener) = self.0.listener.get() {
+            listener();
+        }
     }
 
     /// Whether a request is waiting. Code that cannot reach the context polls this.
     #[inline]
     pub fn is_requested(&self) -> bool {
-        self.reasons.load(Ordering::Relaxed) != 0
+        self.0.reasons.load(Ordering::Relaxed) != 0
     }
 
     /// Makes the next poll take the slow path, without calling the handler.
     pub(super) fn poll_again(&self) {
-        self.reasons.fetch_or(ENGINE, Ordering::Relaxed);
+        self.raise(ENGINE);
     }
 }
 
@@ -125,7 +142,7 @@ impl Context {
     #[cold]
     fn handle_interrupt(&mut self) -> JsResult<()> {
         self.check_termination()?;
-        let is_requested = self.interrupt_handle().reasons.swap(0, Ordering::Acquire) & REQUESTED != 0;
+        let is_requested = self.interrupt_handle().0.reasons.swap(0, Ordering::Acquire) & REQUESTED != 0;
         self.check_memory_limit()?;
         if !is_requested {
             return Ok(());

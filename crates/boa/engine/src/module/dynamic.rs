@@ -10,7 +10,12 @@ use crate::{
     property::PropertyNameKind,
 };
 
-fn request(specifier: &JsValue, options: &JsValue, context: &mut Context) -> JsResult<ModuleRequest> {
+fn request(
+    specifier: &JsValue,
+    options: &JsValue,
+    is_source: bool,
+    context: &mut Context,
+) -> JsResult<ModuleRequest> {
     let specifier = specifier.to_string(context)?;
     let with = match options.as_object() {
         Some(options) => options.get(js_string!("with"), context)?,
@@ -28,7 +33,7 @@ fn request(specifier: &JsValue, options: &JsValue, context: &mut Context) -> JsR
             attributes.push(ImportAttribute(key, value));
         }
     }
-    Ok(ModuleRequest::new(specifier, attributes))
+    Ok(ModuleRequest::new(specifier, attributes, is_source))
 }
 
 /// An import that is under way, and the promise of the module's namespace.
@@ -81,31 +86,25 @@ pub(crate) fn import(
     referrer: Referrer,
     specifier: &JsValue,
     options: &JsValue,
+    is_source: bool,
     context: &mut Context,
 ) -> JsResult<JsObject> {
     let promise = Promise::create(None, context);
-    let started = request(specifier, options, context).map(|request| {
-        let promise = promise.clone();
+    let started = request(specifier, options, is_source, context).map(|request| {
+        let (promise, asked) = (promise.clone(), request.clone());
         let job = NativeAsyncJob::load(referrer, request, context, move |loaded, context| {
-            let loading = loaded.and_then(|module| Importing(module, promise.clone()).load(context));
+            let loading = loaded.and_then(|module| {
+                asked.check_answer(&module)?;
+                match module.0.source_object.get().cloned() {
+                    Some(object) => Promise::complete(&promise, Ok(object.into()), context),
+                    None => Importing(module, promise.clone()).load(context),
+                }
+            });
             reject_on_error(loading, &promise, context)
         });
         context.enqueue_job(job.into());
     });
     reject_on_error(started, &promise, context).map(|()| promise.upcast())
-}
-
-/// `import.source()`. Only WebAssembly modules have a source object, and the engine has none of those.
-pub(crate) fn import_source(
-    specifier: &JsValue,
-    options: &JsValue,
-    context: &mut Context,
-) -> JsResult<JsObject> {
-    let promise = Promise::create(None, context);
-    let refusal = request(specifier, options, context).and_then(|request| {
-        Err(js_error!(SyntaxError: "Source phase import object is not defined for module '{}'", request.specifier().display_lossy()))
-    });
-    reject_on_error(refusal, &promise, context).map(|()| promise.upcast())
 }
 
 pub(crate) fn meta(referrer: Option<&Referrer>, context: &mut Context) -> JsResult<JsObject> {

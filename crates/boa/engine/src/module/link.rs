@@ -52,6 +52,9 @@ impl Module {
         let Body::Source(code, outline) = &self.0.body else { return Ok(Vec::new()) };
         // Compiling can fail too, so it is done before anything changes.
         code.body(context)?;
+        for (request, answer) in self.0.requests.iter().zip(self.dependencies()) {
+            request.check_answer(&answer)?;
+        }
         let mut resolve = |import| {
             let resolution = self.resolve_import(import, &mut FxHashSet::default());
             resolution.map_err(|problem| self.cannot_import(import, problem, context))

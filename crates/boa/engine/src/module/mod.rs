@@ -73,6 +73,8 @@ struct Record {
     answers: GcRefCell<Vec<Option<Module>>>,
     namespace: OnceCell<JsObject>,
     meta: OnceCell<JsObject>,
+    /// Present if the module only stands for the source of another.
+    source_object: OnceCell<JsObject>,
     status: GcRefCell<Status>,
     evaluation: GcRefCell<evaluate::Evaluation>,
 }
@@ -106,6 +108,7 @@ impl Module {
             requests,
             namespace: OnceCell::new(),
             meta: OnceCell::new(),
+            source_object: OnceCell::new(),
             status: GcRefCell::default(),
             evaluation: GcRefCell::default(),
         }))
@@ -141,6 +144,10 @@ impl Module {
     /// The modules that it imports, as far as they are loaded.
     fn dependencies(&self) -> Vec<Self> {
         self.0.answers.borrow().iter().flatten().cloned().collect()
+    }
+
+    fn holds_source_object(&self) -> bool {
+        self.0.source_object.get().is_some()
     }
 
     fn set_status(&self, status: Status) {

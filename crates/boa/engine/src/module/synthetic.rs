@@ -7,7 +7,7 @@ use coil_compiler::Export;
 
 use super::{Body, Module};
 use crate::{
-    Context, JsResult, JsString, JsValue,
+    Context, JsObject, JsResult, JsString, JsValue,
     host::Origin,
     js_error, js_string,
     realm::Realm,
@@ -82,6 +82,14 @@ impl Module {
             None,
             context,
         )
+    }
+
+    /// The answer to an `import source`. It is apart from the module whose source it holds, which is not run.
+    pub fn from_source_object(object: JsObject, context: &Context) -> JsResult<Self> {
+        let module = Self::from_value_as_default(object.clone().into(), context);
+        module.set_export(&js_string!("default"), object.clone().into())?;
+        module.0.source_object.get_or_init(|| object);
+        Ok(module)
     }
 
     /// Sets an export of a synthetic module.

@@ -382,14 +382,16 @@ impl Machine<'_> {
             referrer,
             &self.registers[op.specifier],
             &self.registers[op.options],
+            false,
             self.context,
         );
         self.settle(op.dst, promise)
     }
 
     pub(super) fn import_source(&mut self, op: &op::ImportSource) -> Flow {
-        let promise =
-            dynamic::import_source(&self.registers[op.specifier], &self.registers[op.options], self.context);
+        let referrer = self.body.unit.referrer.get().cloned().unwrap_or_default();
+        let (specifier, options) = (&self.registers[op.specifier], &self.registers[op.options]);
+        let promise = dynamic::import(referrer, specifier, options, true, self.context);
         self.settle(op.dst, promise)
     }
 
