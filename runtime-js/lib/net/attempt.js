@@ -31,7 +31,7 @@ function begin(job, { address, family }, settle) {
   if (!isCurrent(job)) return undefined;
 
   const finishEntry = startEntry('net', 'connect');
-  const status = handle.connect(address, port, (result) => {
+  const oncomplete = (result) => {
     if (!isCurrent(job)) return;
     if (result === 0) {
       settle();
@@ -43,8 +43,9 @@ function begin(job, { address, family }, settle) {
     if (local) Object.assign(error, { localAddress, localPort });
     socket.emit('connectionAttemptFailed', address, port, family, error);
     settle(error);
-  });
-  if (status === 0) return undefined;
+  };
+  const status = handle.connect({ oncomplete }, address, port);
+  if (!status) return undefined;
   const error = endpointError(
     status,
     'connect',
@@ -63,7 +64,7 @@ export function connectToPath(job) {
     else succeed(job);
   };
   const refusal = orRefusal(() => {
-    const status = handle.connectPath(path, (result) => isCurrent(job) && settle(result));
+    const status = handle.connect({ oncomplete: (result) => isCurrent(job) && settle(result) }, path);
     if (status < 0) settle(status);
   });
   if (refusal) socket.destroy(refusal);

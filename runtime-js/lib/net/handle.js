@@ -37,8 +37,18 @@ function readInto(reader, socket, handle, chunk) {
   return wantsMore;
 }
 
+const { connect: connectAddress } = StreamHandle.prototype;
+
+/** Mocking libraries replace this on a handle, and call `oncomplete` themselves, so it has Node's form. */
+function connect(request, target, port) {
+  const done = (status) => request.oncomplete(status, this, request, true, true);
+  return port === undefined ? this.connectPath(target, done) : connectAddress.call(this, target, port, done);
+}
+
 // These are on the prototype, so that a connection costs one property and no closure.
 Object.assign(StreamHandle.prototype, {
+  connect,
+
   onread(chunk) {
     const socket = this[kOwner];
     const reader = socket[kReader];

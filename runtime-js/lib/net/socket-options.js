@@ -34,7 +34,7 @@ export function applyOptions(socket) {
   const handle = socket._handle;
   if (socket[kNoDelay]) handle.setNoDelay(true);
   if (socket[kKeepAlive] !== undefined) handle.setKeepAlive(true, socket[kKeepAlive]);
-  if (socket[kTypeOfService] !== undefined) handle.setTypeOfService(socket[kTypeOfService]);
+  if (socket[kTypeOfService] !== undefined) handle.setTypeOfService?.(socket[kTypeOfService]);
   if (socket[kUnreferenced]) handle.unref();
 }
 
@@ -58,7 +58,7 @@ export const optionMethods = {
     if (Number.isNaN(tos)) throw invalidArgType('tos', 'number', tos);
     validateInt32(tos, 'tos', 0, 255);
     this[kTypeOfService] = tos;
-    checked(connectedHandle(this)?.setTypeOfService(tos), 'setTypeOfService');
+    checked(connectedHandle(this)?.setTypeOfService?.(tos), 'setTypeOfService');
     return this;
   },
 

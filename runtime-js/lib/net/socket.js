@@ -228,19 +228,25 @@ Object.assign(Socket.prototype, optionMethods, {
   },
 
   _write(chunk, encoding, callback) {
-    send(this, chunk, encoding ?? 'utf8', callback);
+    this._writeGeneric(false, chunk, encoding, callback);
   },
 
   _writev(entries, callback) {
+    this._writeGeneric(true, entries, '', callback);
+  },
+
+  /** Every write passes through here, which is where mocking libraries take it. */
+  _writeGeneric(isList, data, encoding, callback) {
+    if (!isList) return send(this, data, encoding ?? 'utf8', callback);
     const parts = [];
-    for (let i = 0; i < entries.length; i++) parts.push(entries[i].chunk, entries[i].encoding);
+    for (let i = 0; i < data.length; i++) parts.push(data[i].chunk, data[i].encoding);
     send(this, parts, null, callback);
   },
 
   _final(callback) {
     if (this.connecting) this.once('connect', () => this._final(callback));
     // A peer that is already gone needs no notice, so a failure here is no error.
-    else if (!this._handle || this._handle.shutdown(() => callback()) < 0) callback();
+    else if (!this._handle || this._handle.shutdown(() => callback())) callback();
   },
 
   destroySoon() {

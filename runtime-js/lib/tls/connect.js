@@ -7,12 +7,20 @@ import { normalizeArgs } from '../net/arguments.js';
 import { connectionReset } from '../net/errors.js';
 import { isIP } from '../net/ip.js';
 import { clientContext } from './client-context.js';
-import { peerFault } from './errors.js';
+import { settleHandshake } from './handshake.js';
 import { checkServerIdentity as standardCheck } from './identity.js';
 import tls from './index.js';
 import { TLSSocket } from './socket.js';
 import { kTls } from './state.js';
 import { warnOnce } from './warnings.js';
+
+/** Packages find the options by this description. */
+const kConnectOptions = Symbol('connect-options');
+
+/** A mocking library that has lent the socket another's handle says in this way that the handshake is done. */
+function onSecure() {
+  if (!this._secureEstablished && this._handle && settleHandshake(this)) this[kTls].announce();
+}
 
 function verifiesByDefault() {
   if (process.env.NODE_TLS_REJECT_UNAUTHORIZED !== '0') return true;
@@ -42,7 +50,7 @@ function verifyServer(socket, options) {
     return;
   }
   const name = servername || host || plain?._host || 'localhost';
-  const fault = peerFault(socket._handle) ?? identityFault(socket, name, checkServerIdentity);
+  const fault = socket._handle.verifyError() ?? identityFault(socket, name, checkServerIdentity);
   socket.authorized = !fault;
   if (!fault) return;
   socket.authorizationError = fault.code || fault.message;
@@ -79,8 +87,10 @@ export function connect(...args) {
     isServer: false,
     server: undefined,
   });
+  socket[kConnectOptions] = options;
   socket._releaseControl();
   socket._start();
+  socket.on('secure', onSecure);
   const onEarlyEnd = () => {
     const error = connectionReset(
       'Client network socket disconnected before secure TLS connection was established',

@@ -27,17 +27,23 @@ function abandonHandshake() {
   process.nextTick(() => this.destroy());
 }
 
-export function finishHandshake(socket) {
-  const tls = socket[kTls];
+/** Verifies the peer, and says whether the socket is still there. */
+export function settleHandshake(socket) {
   const handle = socket._handle;
   socket._secureEstablished = true;
   socket.off('end', abandonHandshake);
-  socket.alpnProtocol = binding.protocol(handle) ?? false;
+  socket.alpnProtocol = handle.getALPNNegotiatedProtocol();
   if (socket.servername === null) noteServername(socket);
-  tls.verify?.(socket);
-  if (socket.destroyed) return;
+  socket[kTls].verify?.(socket);
+  if (socket.destroyed) return false;
   socket.secureConnecting = false;
   handle.releaseData();
+  return true;
+}
+
+export function finishHandshake(socket) {
+  if (!settleHandshake(socket)) return;
+  const tls = socket[kTls];
   const { announce, earlySession } = tls;
   tls.earlySession = undefined;
   // As a listener, so that one which the program adds on hearing of the socket waits for the next handshake.

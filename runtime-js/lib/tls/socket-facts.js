@@ -31,14 +31,11 @@ export const factMethods = {
   },
 
   getCipher() {
-    const suite = this._handle && binding.cipher(this._handle);
-    return suite && { name: suite[0], standardName: suite[1], version: suite[2] };
+    return this._handle ? this._handle.getCipher() : null;
   },
 
   getEphemeralKeyInfo() {
-    if (!this._handle || this[kTls].isServer) return null;
-    const [type, name, size] = binding.ephemeralKey(this._handle) ?? [];
-    return { type, name, size };
+    return !this._handle || this[kTls].isServer ? null : this._handle.getEphemeralKeyInfo();
   },
 
   getProtocol() {
@@ -58,7 +55,7 @@ export const factMethods = {
   },
 
   getSession() {
-    return this._handle && binding.session(this._handle);
+    return this._handle ? this._handle.getSession() : null;
   },
 
   getTLSTicket() {

@@ -14,7 +14,7 @@ import {
 import { adopt } from '../net/handle.js';
 import { plainWrites, Socket } from '../net/socket.js';
 import { contextOf, createSecureContext } from './context.js';
-import { peerFault } from './errors.js';
+import './handle.js';
 import { beginHandshake } from './handshake.js';
 import { protocolList } from './protocols.js';
 import { factMethods } from './socket-facts.js';
@@ -57,28 +57,15 @@ function onNewListener(event) {
   else if (event === 'secure') this._start();
 }
 
-function verifyError() {
-  return peerFault(this);
-}
-
 /** Packages read `ssl` and the handle's other properties, which in Node belong to a handle of TLS's own. */
 function secureHandle(socket) {
   const handle = socket._handle;
   handle.beginTls();
   handle.handshakes = 0;
   handle._secureContext = socket._tlsOptions.secureContext ?? { context: socket[kTls].context };
-  handle.verifyError = verifyError;
   socket.ssl = handle;
   beginHandshake(socket);
 }
-
-// Packages that set options on the descriptor look for it on the handle underneath.
-Object.defineProperty(StreamHandle.prototype, '_parent', {
-  configurable: true,
-  get() {
-    return this.ontls && { fd: this.fd };
-  },
-});
 
 export function TLSSocket(stream, given) {
   if (!(this instanceof TLSSocket)) return new TLSSocket(stream, given);
@@ -124,7 +111,7 @@ export function TLSSocket(stream, given) {
     return;
   }
 
-  adopt(this, stream ? handleOver(stream, this) : new StreamHandle(options.path ? 'pipe' : 'tcp'));
+  adopt(this, this._wrapHandle(stream, stream ? (stream._handle ?? null) : undefined));
   secureHandle(this);
   if (stream?.timeout && stream._handle === this._handle) {
     // The plain socket's timeout stays its own.
@@ -140,7 +127,7 @@ export function TLSSocket(stream, given) {
       this.emit('connect');
     });
   }
-  if (stream && !options.pauseOnConnect) this.read(0);
+  if (this._handle?._parentWrap && !options.pauseOnConnect) this.read(0);
 }
 
 Object.setPrototypeOf(TLSSocket.prototype, Socket.prototype);
@@ -153,6 +140,12 @@ Object.assign(TLSSocket.prototype, factMethods, {
     if (this._handle && !this._handle.ontls) secureHandle(this);
     this._start();
     return this;
+  },
+
+  /** The handle to run over. Mocking libraries pass no `streamHandle`, to keep TLS off a stream that they serve. */
+  _wrapHandle(stream, streamHandle) {
+    if (streamHandle !== undefined) return handleOver(stream, this);
+    return new StreamHandle(this._tlsOptions.path ? 'pipe' : 'tcp');
   },
 
   /** On Node no write over TLS is done at once, so programs count on a large one to ask for a pause. */

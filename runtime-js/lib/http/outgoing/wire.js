@@ -9,10 +9,11 @@ import { kBacklog, kConnection, kCorked, kCorkedChunk, kNeedsDrain, kUnflushed }
 const LARGEST_COPIED_CHUNK = 16 * 1024;
 const NOT_ASCII = /[^\0-\x7f]/;
 
-const streamWrite = Socket.prototype.write;
+const { write: streamWrite, _writeGeneric: handleWrite } = Socket.prototype;
 
 /** Whether no program has put itself between `socket.write` and the kernel. */
-const isPlain = (socket) => socket.write === streamWrite && plainWrites.has(socket._write);
+const isPlain = (socket) =>
+  socket.write === streamWrite && socket._writeGeneric === handleWrite && plainWrites.has(socket._write);
 
 function countBacklog(message, size) {
   message.outputSize += size;
