@@ -7,6 +7,10 @@ use boa_engine::{Context, Finalize, JsData, Trace};
 #[derive(Finalize, JsData, Trace)]
 pub struct ForbidsEval;
 
+/// Marks a realm in which no WebAssembly can be compiled.
+#[derive(Finalize, JsData, Trace)]
+pub struct ForbidsWasm;
+
 pub(crate) fn forbids_eval(realm: &Realm) -> bool {
     realm.host_defined().has::<ForbidsEval>()
 }

@@ -132,7 +132,10 @@ pub(super) fn run_main_method(
     let modules = state(context);
     let has_async_hooks = modules.hooks.apply_to_import(true) && !modules.hooks.apply_to_require();
     match find_main(&path, context)? {
-        Some(file) if has_async_hooks || format_of(&file, context)?.without_types() == Format::Module => {
+        Some(file)
+            if has_async_hooks
+                || matches!(format_of(&file, context)?.without_types(), Format::Module | Format::Wasm) =>
+        {
             import_main(file_url(&file).map_err(|failure| failure.throw(context))?, context)?;
         }
         _ => {

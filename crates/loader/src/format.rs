@@ -16,11 +16,12 @@ pub(super) enum Format {
     TypeScript,
     Json,
     Addon,
+    Wasm,
     Builtin,
 }
 
 /// The names that hooks, `_compile` and `--input-type` use.
-const NAMES: [(Format, &str); 8] = [
+const NAMES: [(Format, &str); 9] = [
     (Format::CommonJs, "commonjs"),
     (Format::Module, "module"),
     (Format::CommonJsTypeScript, "commonjs-typescript"),
@@ -29,6 +30,7 @@ const NAMES: [(Format, &str); 8] = [
     (Format::Json, "json"),
     (Format::Addon, "addon"),
     (Format::Builtin, "builtin"),
+    (Format::Wasm, "wasm"),
 ];
 
 impl Format {
@@ -57,6 +59,7 @@ impl Format {
             b"mts" => Self::ModuleTypeScript,
             b"json" => Self::Json,
             b"node" => Self::Addon,
+            b"wasm" => Self::Wasm,
             _ => return Ok(None),
         }))
     }

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::path::Path;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
-use coil_core::native::ContextExt;
+use coil_core::native::{ContextExt, View, buffer_of};
 use url::Url;
 
 use super::esm::{self, Request, Resolved};
@@ -20,6 +20,18 @@ use super::{builtin_name, commonjs, source, state};
 pub(super) struct Loaded {
     pub format: Format,
     pub source: String,
+    /// In place of `source`, for WebAssembly.
+    pub binary: Vec<u8>,
+}
+
+impl Loaded {
+    pub(super) fn text(format: Format, source: String) -> Self {
+        Self { format, source, binary: Vec::new() }
+    }
+
+    pub(super) fn wasm(binary: Vec<u8>) -> Self {
+        Self { format: Format::Wasm, source: String::new(), binary }
+    }
 }
 
 #[derive(Default)]
@@ -137,9 +149,13 @@ pub(super) fn load_import(resolved: &Resolved, may_wait: bool, context: &mut Con
         let details = arguments.get_or_undefined(1);
         let attributes = attributes_in(details, context)?.unwrap_or_default();
         let resolved = Resolved { url, format: get_text(details, "format", context)?, attributes };
-        let Loaded { format, source } = esm::fetch(&resolved, context)?;
+        let Loaded { format, source, binary } = esm::fetch(&resolved, context)?;
         let format = if format == Format::JavaScript { esm::detect_format(&source) } else { format };
-        let source = if format == Format::Builtin { JsValue::null() } else { text(&source) };
+        let source = match format {
+            Format::Builtin => JsValue::null(),
+            Format::Wasm => buffer_of(binary, context)?.into(),
+            _ => text(&source),
+        };
         Ok(object(
             [
                 ("format", format_value(Some(format))),
@@ -159,12 +175,18 @@ pub(super) fn loaded(result: &JsValue, url: &Url, context: &mut Context) -> JsRe
             Format::from_name(&name).ok_or_else(|| Failure::unknown_format(&name, url).throw(context))?
         }
     };
+    if format == Format::Wasm {
+        return Ok(Loaded::wasm(match View::of(&get(result, "source", context)?) {
+            Some(view) => view.read(<[u8]>::to_vec),
+            None => source::read_bytes(&file_path(url).map_err(|failure| failure.throw(context))?, context)?,
+        }));
+    }
     let source = match get_text(result, "source", context)? {
         Some(source) => source,
         None if matches!(format, Format::Builtin | Format::Addon) => String::new(),
         None => source::read(&file_path(url).map_err(|failure| failure.throw(context))?, context)?,
     };
-    Ok(Loaded { format, source })
+    Ok(Loaded::text(format, source))
 }
 
 /// Hooks speak in URLs, and `require` in file names.
@@ -239,5 +261,5 @@ pub(super) fn load_require(
     let url = url_of_filename(filename);
     let result = run("load", &url, details, by_default, false, context)?;
     let loaded = loaded(&result, &parse_url(&url, context)?, context)?;
-    Ok(Some(loaded).filter(|loaded| !matches!(loaded.format, Format::Builtin | Format::Addon)))
+    Ok(Some(loaded).filter(|loaded| !matches!(loaded.format, Format::Builtin | Format::Addon | Format::Wasm)))
 }

@@ -15,14 +15,17 @@ pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// The text of the file at the absolute `path`, if it is the host's or the script may read it.
 pub(super) fn read(path: &Path, context: &mut Context) -> JsResult<String> {
+    Ok(decode(&read_bytes(path, context)?).into_owned())
+}
+
+/// As [`read`], for a file that is not text.
+pub(super) fn read_bytes(path: &Path, context: &mut Context) -> JsResult<Vec<u8>> {
     if let Some(contents) = context.settings().files.get(path) {
-        return Ok(decode((*contents).as_ref()).into_owned());
+        return Ok((*contents).as_ref().to_vec());
     }
     report_to_watcher(path, context);
     let path = ReadPath::check(PathArg::new(path.to_owned(), context), context)?;
-    let bytes =
-        std::fs::read(&path).syscall("open").path(&path).map_err(|error| error.into_error(context))?;
-    Ok(decode(&bytes).into_owned())
+    std::fs::read(&path).syscall("open").path(&path).map_err(|error| error.into_error(context))
 }
 
 /// Tells the parent under `--watch` about a module, by adding its path and a NUL to a list.

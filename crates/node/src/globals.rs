@@ -61,6 +61,8 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
 
     #[cfg(feature = "intl")]
     coil_node_intl::install(context);
+    #[cfg(feature = "wasm")]
+    coil_node_wasm::install(context);
 
     let mut enumerable = Exports::new(context);
     enumerable.value("global", global.clone());

@@ -13,7 +13,7 @@ let hasAsyncHooks = false;
 
 function withTextSource(result) {
   const { source } = result;
-  if (source == null || typeof source === 'string') return result;
+  if (source == null || typeof source === 'string' || result.format === 'wasm') return result;
   const bytes = ArrayBuffer.isView(source)
     ? Buffer.from(source.buffer, source.byteOffset, source.byteLength)
     : Buffer.from(source);

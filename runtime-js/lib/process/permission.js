@@ -21,6 +21,7 @@ function permissionFlags() {
     runtimeOptions.permission.allowChildProcess && '--allow-child-process',
     runtimeOptions.permission.allowWorker && '--allow-worker',
     runtimeOptions.permission.allowInspector && '--allow-inspector',
+    runtimeOptions.permission.allowWasi && '--allow-wasi',
     ...runtimeOptions.permission.allowNet.chosen.map((host) => `--allow-net=${host}`),
     ...runtimeOptions.permission.allowFsRead.map((path) => quoted(`--allow-fs-read=${path}`)),
     ...runtimeOptions.permission.allowFsWrite.map((path) => quoted(`--allow-fs-write=${path}`)),

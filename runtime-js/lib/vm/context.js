@@ -43,7 +43,12 @@ function contextify(object, options, spell) {
   validateBoolean(wasm, `${label}.wasm`);
   validateOneOf(microtaskMode, 'options.microtaskMode', ['afterEvaluate', undefined]);
 
-  const [realm, global] = createRealm(isPlain ? undefined : object, strings, microtaskMode !== undefined);
+  const [realm, global] = createRealm(
+    isPlain ? undefined : object,
+    strings,
+    wasm,
+    microtaskMode !== undefined,
+  );
   const context = isPlain ? global : object;
   realms.set(context, realm);
   return context;

@@ -177,12 +177,12 @@ export class SourceTextModule extends Module {
       throw vmError('CACHED_DATA_REJECTED', 'cachedData buffer was rejected');
     this.#source = code;
     state.record = native.compileModule(code, origin, realmOf(state.context));
-    const describe = ([specifier, attributes]) =>
+    const describe = ([specifier, attributes, phase]) =>
       Object.freeze({
         __proto__: null,
         specifier,
         attributes: Object.freeze(attributes),
-        phase: 'evaluation',
+        phase,
       });
     state.requests = Object.freeze(native.moduleRequests(state.record).map(describe));
     state.specifiers = Object.freeze(state.requests.map((request) => request.specifier));
@@ -207,6 +207,16 @@ export class SourceTextModule extends Module {
         'ERR_MODULE_LINK_MISMATCH',
         `Expected ${this.moduleRequests.length} modules, one for each request`,
       );
+    }
+    // The source and the instance of one module are two requests.
+    const answers = new Map();
+    for (const [index, { specifier, attributes }] of this.moduleRequests.entries()) {
+      const key = JSON.stringify([specifier, attributes]);
+      if ((answers.get(key) ?? modules[index]) !== modules[index]) {
+        const message = `Module request '${specifier}' at index ${index} must be linked to the same module as before`;
+        throw codedError(TypeError, 'ERR_MODULE_LINK_MISMATCH', message);
+      }
+      answers.set(key, modules[index]);
     }
     setDependencies(this, [...modules]);
   }

@@ -9,6 +9,7 @@ mod memory;
 mod no_effect;
 mod outputs;
 mod permission;
+mod wasm;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

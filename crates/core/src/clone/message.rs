@@ -26,6 +26,10 @@ const HOST_OBJECTS: &str = "worker_threads/host-objects.js";
 const CLONED: u32 = 0;
 const MOVED: u32 = 1;
 const PARCEL: u32 = 2;
+const PORTABLE: u32 = 3;
+
+/// Makes, on any thread, an object that shares its Rust value with the one that was sent.
+pub type Portable = Arc<dyn Fn(&mut Context) -> JsResult<JsObject> + Send + Sync>;
 
 /// Something of Rust's that a script can only hand on, once: one end of a channel, for example.
 pub struct Parcel(RefCell<Option<Box<dyn Any + Send>>>);
@@ -63,6 +67,8 @@ pub struct Marks {
     pub uncloneable: OnceCell<JsWeakSet>,
     /// From `markAsUntransferable`.
     pub untransferable: OnceCell<JsWeakSet>,
+    /// Knows the objects that are cloned without any symbol, since a standard fixes their properties.
+    pub find_portable: OnceCell<fn(&JsObject) -> Option<Portable>>,
     symbols: OnceCell<Symbols>,
 }
 
@@ -84,6 +90,10 @@ impl Marks {
     /// Whether `object` is marked.
     pub fn includes(set: &OnceCell<JsWeakSet>, object: &JsObject, context: &mut Context) -> JsResult<bool> {
         set.get().map_or(Ok(false), |set| set.has(object, context))
+    }
+
+    fn portable(&self, object: &JsObject) -> Option<Portable> {
+        self.find_portable.get()?(object)
     }
 
     fn symbols(&self, context: &mut Context) -> JsResult<&Symbols> {
@@ -111,6 +121,7 @@ pub struct Message {
     buffers: Vec<(Bytes, Option<u64>)>,
     shared_buffers: Vec<SharedArrayBuffer>,
     parcels: Vec<Box<dyn Any + Send>>,
+    portables: Vec<Portable>,
     charge: Charge,
 }
 
@@ -162,6 +173,7 @@ impl Message {
                 .into_iter()
                 .map(|contents| Rc::new(Parcel(Some(contents).into())))
                 .collect(),
+            portables: self.portables,
             objects: Vec::new(),
         };
         if !self.moved_objects.is_empty() {
@@ -184,6 +196,7 @@ impl Message {
             body: self.body.clone(),
             shared_buffers: self.shared_buffers.clone(),
             parcels: parcels.collect(),
+            portables: self.portables.clone(),
             ..Self::default()
         }
     }
@@ -281,6 +294,7 @@ impl WriteHost for Packer {
         }
         let symbols = self.marks.symbols(context)?;
         Ok(native::<Parcel>(&object.clone().into()).is_some()
+            || self.marks.portable(object).is_some()
             || object.has_property(symbols.clone.clone(), context)?
             || object.has_property(symbols.transfer.clone(), context)?)
     }
@@ -292,6 +306,10 @@ impl WriteHost for Packer {
             let parcels = &mut self.message.borrow_mut().parcels;
             [PARCEL, parcels.len() as u32].into_iter().for_each(|number| writer.varint(number));
             parcels.push(contents);
+        } else if let Some(portable) = self.marks.portable(object) {
+            let portables = &mut self.message.borrow_mut().portables;
+            [PORTABLE, portables.len() as u32].into_iter().for_each(|number| writer.varint(number));
+            portables.push(portable);
         } else if let Some(&place) = self.places.get(object) {
             [MOVED, place].into_iter().for_each(|number| writer.varint(number));
         } else if object.has_property(clone.clone(), context)? {
@@ -309,6 +327,7 @@ struct Unpacker {
     buffers: Vec<JsObject>,
     shared_buffers: Vec<SharedArrayBuffer>,
     parcels: Vec<Rc<Parcel>>,
+    portables: Vec<Portable>,
     objects: Vec<JsObject>,
 }
 
@@ -333,6 +352,7 @@ impl ReadHost for Unpacker {
         match reader.uint32()? {
             CLONED => revive(reader.value(self, context)?, context),
             MOVED => nth(&self.objects, reader.uint32()?),
+            PORTABLE => nth(&self.portables, reader.uint32()?)?(context),
             _ => Ok(instance(nth(&self.parcels, reader.uint32()?)?, context)),
         }
     }

@@ -14,7 +14,7 @@ use std::cell::Cell;
 
 use boa_engine::{JsNativeError, JsResult};
 
-pub use message::{Marks, Message, Parcel};
+pub use message::{Marks, Message, Parcel, Portable};
 pub use reader::{ReadHost, Reader};
 pub use writer::{WriteHost, Writer};
 

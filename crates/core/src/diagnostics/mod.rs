@@ -18,7 +18,7 @@ use crate::options::DiagnosticOptions;
 use crate::resource::{Kind, Resource};
 pub(crate) use outputs::Outputs;
 pub(crate) use stacks::warn_of_sync_io;
-pub use stacks::warn_with_stack;
+pub use stacks::{poll_from, warn_with_stack};
 use watchdog::Watchdog;
 
 const DEFAULT_SAMPLE_INTERVAL: Duration = Duration::from_millis(1);

@@ -24,9 +24,23 @@ fn frame(site: &CallSite) -> Frame {
     }
 }
 
+/// Calls in progress that the engine does not know of, innermost first.
+struct ForeignFrames(Vec<Frame>);
+
+/// Polls for an interrupt from code that is not JavaScript. A sample has its `frames` above the script's.
+pub fn poll_from(frames: impl FnOnce() -> Vec<Frame>, context: &mut Context) -> boa_engine::JsResult<()> {
+    if context.core().probe.get().is_some() {
+        context.insert_data(ForeignFrames(frames()));
+    }
+    let polled = context.poll_interrupt();
+    context.remove_data::<ForeignFrames>();
+    polled
+}
+
 /// Innermost first.
 pub(super) fn current(context: &Context) -> Vec<Frame> {
-    current_stack(context, MAX_FRAMES).iter().map(frame).collect()
+    let foreign = context.get_data::<ForeignFrames>().into_iter().flat_map(|frames| frames.0.iter().cloned());
+    foreign.chain(current_stack(context, MAX_FRAMES).iter().map(frame)).collect()
 }
 
 pub(super) fn innermost_user_frame(context: &Context) -> Option<Frame> {

@@ -75,6 +75,10 @@ fn lone_settings(Options { diagnostics, simulation, .. }: &Options) -> impl Iter
     .map(|(_, subject)| (subject.to_owned(), "it is a setting of that flag"))
 }
 
+fn is_heeded(name: &str, value: &str) -> bool {
+    name == "NODE_DEBUG_NATIVE" && value.eq_ignore_ascii_case("wasi")
+}
+
 fn ignored_variables(env: &Env) -> Vec<Ignored> {
     let variables = [
         ("NODE_V8_COVERAGE", "no coverage is collected"),
@@ -82,7 +86,7 @@ fn ignored_variables(env: &Env) -> Vec<Ignored> {
     ];
     let mut ignored: Vec<Ignored> = variables
         .into_iter()
-        .filter(|(name, _)| env.get(name).is_some_and(|value| !value.is_empty()))
+        .filter(|(name, _)| env.get(name).is_some_and(|value| !value.is_empty() && !is_heeded(name, &value)))
         .map(|(name, reason)| (name.to_owned(), reason))
         .collect();
     let sections = env.get("NODE_DEBUG").unwrap_or_default().to_lowercase();

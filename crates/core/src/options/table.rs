@@ -78,8 +78,10 @@ declare_options! {
         "--title=TITLE" [ProcessWide] => title: Option<String>;
         /// Define the global gc()
         "--expose-gc" [ProcessWide] => expose_gc: bool;
-                /// Run every function in the interpreter
+        /// Make no machine code, and so have no WebAssembly
         "--jitless" [ProcessWide] => jitless: bool;
+        /// Keep no compiled WebAssembly on disk
+        "--no-wasm-cache" => no_wasm_cache: bool;
         /// Set Error.stackTraceLimit
         "--stack-trace-limit=N" => stack_trace_limit: Option<u64>;
     }
@@ -215,6 +217,8 @@ declare_options! {
         "--allow-worker" => allow_worker: bool;
         /// Allow the inspector
         "--allow-inspector" => allow_inspector: bool;
+        /// Allow node:wasi, on folders that are granted too
+        "--allow-wasi" => allow_wasi: bool;
     }
 
     /// Reports, traces, profiles and the inspector.
@@ -287,6 +291,16 @@ declare_options! {
         "--experimental-modules" [Unlisted];
         /// Coil behaves so by default
         "--experimental-worker" [Unlisted];
+        /// Coil behaves so by default
+        "--experimental-wasm-modules" [Unlisted];
+        /// Coil behaves so by default
+        "--js-source-phase-imports" [Unlisted];
+        /// Coil behaves so by default
+        "--experimental-wasi-unstable-preview1" [Unlisted];
+        /// Has no effect
+        "--turbo-fast-api-calls" [Unlisted];
+        /// Has no effect
+        "--no-turbo-fast-api-calls" [Unlisted];
         /// Make process.dlopen say that addons are disabled
         "--no-addons" [Unlisted] => no_addons: bool;
         /// Coil behaves so by default

@@ -18,6 +18,7 @@ pub(super) struct Grants {
     child_process: bool,
     worker: bool,
     inspector: bool,
+    wasi: bool,
 }
 
 #[derive(Clone)]
@@ -69,6 +70,7 @@ impl Grants {
             child_process: options.allow_child_process,
             worker: options.allow_worker,
             inspector: options.allow_inspector,
+            wasi: options.allow_wasi,
         }
     }
 
@@ -104,6 +106,7 @@ impl Grants {
             Access::ChildProcess => self.child_process,
             Access::Worker => self.worker,
             Access::Inspector => self.inspector,
+            Access::Wasi => self.wasi,
         }
     }
 }

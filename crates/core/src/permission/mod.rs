@@ -48,6 +48,8 @@ pub enum Access<'a> {
     Worker,
     /// Using the inspector.
     Inspector,
+    /// Giving a WebAssembly program its system calls.
+    Wasi,
 }
 
 /// The grants of each `--permission` that is in force: the main thread's, and then any that workers
@@ -135,6 +137,7 @@ pub fn require_for(access: Access<'_>, resource: &Path, context: &mut Context) -
         Access::ChildProcess => ("ChildProcess", "--allow-child-process"),
         Access::Worker => ("WorkerThreads", "--allow-worker"),
         Access::Inspector => ("Inspector", "--allow-inspector"),
+        Access::Wasi => ("WASI", "--allow-wasi"),
     };
     let message = format!("Access to this API has been restricted. Use {flag} to manage permissions.");
     // Unlike most of Node's errors, this one does not show its code in its first line.

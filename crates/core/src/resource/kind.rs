@@ -116,6 +116,8 @@ kinds! {
     Zlib: "zlib", "ZLIB", "Zlib", Unlisted;
     /// A hash or an HMAC on the pool.
     Hash: "crypto.digest", "HASHREQUEST", "HashJob", Unlisted;
+    /// Compiling a WebAssembly module. Node has no type for it.
+    WasmCompile: "WebAssembly.compile", "WASMCOMPILE", "WasmCompileJob", Unlisted;
     /// PBKDF2.
     Pbkdf2: "crypto.pbkdf2", "PBKDF2REQUEST", "PBKDF2Job", Unlisted;
     /// HKDF.

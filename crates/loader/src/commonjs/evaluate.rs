@@ -30,7 +30,7 @@ pub(super) fn script_file(_: &JsValue, arguments: &[JsValue], context: &mut Cont
     let path = context.process().cwd().join(&filename);
     let format =
         match Format::of_file(&path, &state(context).resolver).map_err(|failure| failure.throw(context))? {
-            None | Some(Format::Json | Format::Addon) => Format::JavaScript,
+            None | Some(Format::Json | Format::Addon | Format::Wasm) => Format::JavaScript,
             Some(format) => format,
         };
     run_source(module, &filename, format, &source::read(&path, context)?, context)

@@ -66,9 +66,7 @@ pub(super) fn load(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
     let supplied = match modules.host.get(&filename) {
         Some(HostModule::Exports(exports)) => return Ok(exports),
         Some(HostModule::Builtin(file)) => return coil_core::library::export(file, "default", context),
-        Some(HostModule::Source(source)) => {
-            Some(Loaded { format: Format::JavaScript, source: source.to_string() })
-        }
+        Some(HostModule::Source(source)) => Some(Loaded::text(Format::JavaScript, source.to_string())),
         None if has_hooks => hooks::load_require(&filename, resolution.format, context)?,
         None => None,
     };

@@ -148,7 +148,7 @@ pub(super) fn of_json(
         commonjs::load_for_import(
             filename,
             false,
-            Some(Loaded { format: Format::Json, source: source.to_owned() }),
+            Some(Loaded::text(Format::Json, source.to_owned())),
             context,
         )?
     } else {
@@ -171,7 +171,7 @@ pub(super) fn of_commonjs(
     let is_main = state(context).esm.main.borrow().as_ref() == Some(url);
     let steps = SyntheticModuleInitializer::new(
         move |module, (filename, supplied, names), context| {
-            let supplied = supplied.clone().map(|source| Loaded { format: Format::CommonJs, source });
+            let supplied = supplied.clone().map(|source| Loaded::text(Format::CommonJs, source));
             let exports = commonjs::load_for_import(filename, is_main, supplied, context)?;
             names.iter().try_for_each(|name| module.set_export(name, export_of(&exports, name, context)?))
         },

@@ -60,6 +60,7 @@ pub(crate) fn format_of(url: &Url, context: &mut Context) -> Result<Format, Fail
             {
                 "text/javascript" | "application/javascript" => Ok(Format::Module),
                 "application/json" => Ok(Format::Json),
+                "application/wasm" => Ok(Format::Wasm),
                 other => Err(Failure::unknown_format(other, url)),
             }
         }
@@ -77,10 +78,10 @@ pub(crate) fn fetch(resolved: &Resolved, context: &mut Context) -> JsResult<Load
     let url = &resolved.url;
     match host::name_of(url).and_then(|name| state(context).host.get(&name)) {
         Some(HostModule::Source(source)) => {
-            return Ok(Loaded { format: Format::JavaScript, source: source.to_string() });
+            return Ok(Loaded::text(Format::JavaScript, source.to_string()));
         }
         Some(HostModule::Exports(_) | HostModule::Builtin(_)) => {
-            return Ok(Loaded { format: Format::Builtin, source: String::new() });
+            return Ok(Loaded::text(Format::Builtin, String::new()));
         }
         None => {}
     }
@@ -88,23 +89,27 @@ pub(crate) fn fetch(resolved: &Resolved, context: &mut Context) -> JsResult<Load
     let format =
         suggested.map_or_else(|| format_of(url, context), Ok).map_err(|failure| failure.throw(context))?;
     check_attributes(resolved, format).map_err(|failure| failure.throw(context))?;
-    let source = match (format, url.scheme()) {
-        (Format::Builtin | Format::Addon, _) => String::new(),
+    let bytes = match (format, url.scheme()) {
+        (Format::Builtin | Format::Addon, _) => Vec::new(),
         (_, "data") => data_of(url).ok_or_else(|| {
             Failure::type_error("ERR_INVALID_URL", "Invalid URL").with("input", url).throw(context)
         })?,
-        _ => source::read(&file_path(url).map_err(|failure| failure.throw(context))?, context)?,
+        _ => source::read_bytes(&file_path(url).map_err(|failure| failure.throw(context))?, context)?,
     };
-    Ok(Loaded { format, source })
+    Ok(if format == Format::Wasm {
+        Loaded::wasm(bytes)
+    } else {
+        Loaded::text(format, source::decode(&bytes).into_owned())
+    })
 }
 
-fn data_of(url: &Url) -> Option<String> {
+fn data_of(url: &Url) -> Option<Vec<u8>> {
     let (media_type, body) = url[url::Position::BeforePath..url::Position::AfterQuery].split_once(',')?;
     let mut bytes: Vec<u8> = percent_decode_str(body).collect();
     if media_type.ends_with(";base64") {
         bytes = base64_simd::forgiving_decode_to_vec(&bytes).ok()?;
     }
-    Some(source::decode(&bytes).into_owned())
+    Some(bytes)
 }
 
 fn check_attributes(Resolved { url, attributes, .. }: &Resolved, format: Format) -> Result<(), Failure> {

@@ -9,6 +9,7 @@ mod graph;
 mod meta;
 mod patterns;
 pub mod vm_modules;
+mod wasm;
 
 use std::cell::RefCell;
 use std::path::Path;
@@ -203,6 +204,7 @@ impl ModuleLoader for Loader {
 
     fn init_import_meta(self: Rc<Self>, import_meta: &JsObject, module: &Module, context: &mut Context) {
         match module.host_data().as_object() {
+            Some(_) if wasm::fill_import_meta(import_meta, module, context) => {}
             // The engine gives this hook no way to throw.
             Some(origin) => _ = vm_modules::fill_import_meta(&origin, import_meta, context),
             None => meta::fill(import_meta, module, context),
@@ -226,10 +228,16 @@ fn load_for(
         Referrer::Module(importer) if matches!(importer.status(), ModuleStatus::Unlinked) => Some(importer),
         _ => None,
     };
-    let is_traced = may_wait && statement_in.is_none() && tracing::is_heard("module.import", context)?;
+    let is_traced = may_wait
+        && !asked.is_source()
+        && statement_in.is_none()
+        && tracing::is_heard("module.import", context)?;
     let traced = if is_traced { graph::import_traced(&request, context)? } else { JsValue::undefined() };
     settled(traced, context)?.and_then(context, move |_, context| {
         load(&request, may_wait, context)?.map(context, move |module, context| {
+            if asked.is_source() {
+                return wasm::source_of(&module, context);
+            }
             let names = statement_in.and_then(|importer| importer.imported_names(&asked));
             let importer = request.parent.as_ref().map_or("<anonymous>", Url::as_str);
             facade::prepare(&module, names, &request.specifier, context)
@@ -298,6 +306,7 @@ fn create(url: &Url, loaded: Loaded, is_from_hooks: bool, context: &mut Context)
     match loaded.format {
         Format::Builtin => return facade::of_ready_exports(url, context),
         Format::Addon => return Err(commonjs::native_addon(Path::new(&filename), context)),
+        Format::Wasm => return wasm::create(url, &loaded.binary, context),
         Format::Json => {
             return facade::of_json(
                 &filename,

@@ -47,6 +47,10 @@ pub(crate) fn import_through(
     context: &mut Context,
 ) -> JsResult<Option<Progress<Module>>> {
     let Some(Function(importer)) = property(origin, "importer", context)? else { return Ok(None) };
+    // An importer can only give a `vm.Module` or a namespace, and neither has a source.
+    if request.is_source() {
+        return Err(super::wasm::no_source(request.specifier().display_lossy()));
+    }
     let (specifier, attributes) = describe(request, context)?;
     let imported =
         importer.call(&JsValue::undefined(), &[specifier.into(), attributes.into_js(context)?], context)?;

@@ -209,6 +209,7 @@ fn is_permitted(scope: String, path: Option<PathArg>, context: &mut Context) -> 
         "child" => allows(Access::ChildProcess),
         "worker" => allows(Access::Worker),
         "inspector" => allows(Access::Inspector),
+        "wasi" => allows(Access::Wasi),
         _ => false,
     }
 }

@@ -14,7 +14,11 @@ use sha2::{Digest, Sha256};
 pub(crate) use sandbox::{GcIsExposed, Sandbox, realm_count};
 
 pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
-    exports.function("createRealm", ["sandbox", "allowsEval", "hasOwnMicrotasks"], Sandbox::create);
+    exports.function(
+        "createRealm",
+        ["sandbox", "allowsEval", "allowsWasm", "hasOwnMicrotasks"],
+        Sandbox::create,
+    );
     exports.function("checkScript", ["code", "origin"], script::check);
     exports.function("runScript", ["code", "origin", "realm", "options", "compiled"], script::run);
     exports.function(

@@ -15,7 +15,11 @@ pub(super) fn define(exports: &mut Exports<'_>) {
     exports.function("compileModule", ["code", "origin", "realm"], compile);
     exports.function("createSyntheticModule", ["names", "evaluate", "realm"], create_synthetic);
     exports.function("moduleRequests", ["module"], |record: Record, context: &mut Context| {
-        record.0.requests().iter().map(|request| describe(request, context)).collect::<JsResult<Vec<_>>>()
+        let requests = record.0.requests().into_iter().map(|request| {
+            let (specifier, attributes) = describe(&request, context)?;
+            Ok((specifier, attributes, if request.is_source() { "source" } else { "evaluation" }))
+        });
+        requests.collect::<JsResult<Vec<_>>>()
     });
     exports.function(
         "setDependencies",

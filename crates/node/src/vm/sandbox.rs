@@ -9,7 +9,7 @@ use coil_core::native::{
     Context, ContextExt, FromArg, JsObject, JsResult, JsString, JsValue, define_method, function,
     invalid_arg_type, js_string, new_object,
 };
-use coil_core::realm::{ForbidsEval, in_realm};
+use coil_core::realm::{ForbidsEval, ForbidsWasm, in_realm};
 
 /// A context has a `console` of its own, which on Node speaks only to the inspector.
 const CONSOLE_METHODS: [&str; 19] = [
@@ -60,6 +60,7 @@ impl Sandbox {
     pub(super) fn create(
         sandbox: Option<JsObject>,
         allows_eval: bool,
+        allows_wasm: bool,
         has_own_microtasks: bool,
         context: &mut Context,
     ) -> JsResult<(JsObject, JsObject)> {
@@ -70,6 +71,9 @@ impl Sandbox {
         realm.host_defined_mut().insert(RealmToken::clone(&context.state::<RealmToken>()));
         if !allows_eval {
             realm.host_defined_mut().insert(ForbidsEval);
+        }
+        if !allows_wasm {
+            realm.host_defined_mut().insert(ForbidsWasm);
         }
         let has_gc = context.state::<GcIsExposed>().0.get().unwrap_or(context.options().process.expose_gc);
         let global = in_realm(Some(realm.clone()), context, |context| {
@@ -88,6 +92,8 @@ impl Sandbox {
             }
             #[cfg(feature = "intl")]
             coil_node_intl::install(context);
+            #[cfg(feature = "wasm")]
+            coil_node_wasm::install(context);
             global
         });
         Ok((new_object(None, Self { realm, has_own_microtasks }, context), global))

@@ -16,6 +16,8 @@ mod posts;
 mod streams;
 mod time_limits;
 mod values;
+#[cfg(feature = "wasm")]
+mod wasm;
 
 use std::io::Write;
 use std::sync::{Arc, Mutex};
