@@ -11,6 +11,7 @@ mod no_effect;
 mod outputs;
 mod permission;
 mod sqlite;
+mod wasm;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

@@ -80,8 +80,10 @@ declare_options! {
         "--title=TITLE" [ProcessWide] => title: Option<String>;
         /// Define the global gc()
         "--expose-gc" [ProcessWide] => expose_gc: bool;
-                /// Run every function in the interpreter
+        /// Make no machine code, and so have no WebAssembly
         "--jitless" [ProcessWide] => jitless: bool;
+        /// Keep no compiled WebAssembly on disk
+        "--no-wasm-cache" => no_wasm_cache: bool;
         /// Set Error.stackTraceLimit
         "--stack-trace-limit=N" => stack_trace_limit: Option<u64>;
     }
@@ -221,6 +223,8 @@ declare_options! {
         "--allow-worker" => allow_worker: bool;
         /// Allow the inspector
         "--allow-inspector" => allow_inspector: bool;
+        /// Allow node:wasi, on folders that are granted too
+        "--allow-wasi" => allow_wasi: bool;
     }
 
     /// Reports, traces, profiles and the inspector.
@@ -301,6 +305,16 @@ declare_options! {
         "--experimental-addon-modules" [Unlisted];
         /// Cancels an earlier --force-node-api-uncaught-exceptions-policy
         "--no-force-node-api-uncaught-exceptions-policy" [Unlisted] clears errors.raises_addon_errors;
+        /// Coil behaves so by default
+        "--experimental-wasm-modules" [Unlisted];
+        /// Coil behaves so by default
+        "--js-source-phase-imports" [Unlisted];
+        /// Coil behaves so by default
+        "--experimental-wasi-unstable-preview1" [Unlisted];
+        /// Has no effect
+        "--turbo-fast-api-calls" [Unlisted];
+        /// Has no effect
+        "--no-turbo-fast-api-calls" [Unlisted];
         /// Coil behaves so by default
         "--noconcurrent-recompilation" [Unlisted];
         /// Coil behaves so by default

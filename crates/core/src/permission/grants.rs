@@ -19,6 +19,7 @@ pub(super) struct Grants {
     addons: bool,
     worker: bool,
     inspector: bool,
+    wasi: bool,
 }
 
 #[derive(Clone)]
@@ -71,6 +72,7 @@ impl Grants {
             addons: options.allow_addons,
             worker: options.allow_worker,
             inspector: options.allow_inspector,
+            wasi: options.allow_wasi,
         }
     }
 
@@ -107,6 +109,7 @@ impl Grants {
             Access::Addon => self.addons,
             Access::Worker => self.worker,
             Access::Inspector => self.inspector,
+            Access::Wasi => self.wasi,
         }
     }
 }

@@ -50,6 +50,8 @@ pub enum Access<'a> {
     Worker,
     /// Using the inspector.
     Inspector,
+    /// Giving a WebAssembly program its system calls.
+    Wasi,
 }
 
 /// The grants of each `--permission` that is in force: the main thread's, and then any that workers
@@ -138,6 +140,7 @@ pub fn require_for(access: Access<'_>, resource: &Path, context: &mut Context) -
         Access::Addon => ("Addon", "--allow-addons"),
         Access::Worker => ("WorkerThreads", "--allow-worker"),
         Access::Inspector => ("Inspector", "--allow-inspector"),
+        Access::Wasi => ("WASI", "--allow-wasi"),
     };
     let message = format!("Access to this API has been restricted. Use {flag} to manage permissions.");
     // Unlike most of Node's errors, this one does not show its code in its first line.

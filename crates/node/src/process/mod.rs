@@ -217,6 +217,7 @@ fn is_permitted(scope: String, path: Option<PathArg>, context: &mut Context) -> 
         "addon" => allows(Access::Addon),
         "worker" => allows(Access::Worker),
         "inspector" => allows(Access::Inspector),
+        "wasi" => allows(Access::Wasi),
         _ => false,
     }
 }
