@@ -12,6 +12,8 @@ use super::{signals, terminal};
 /// The real-time signals come after it.
 const LAST_STANDARD: i32 = 31;
 const FAULTS: [i32; 4] = [SIGBUS, SIGFPE, SIGILL, SIGSEGV];
+/// No script can listen for these, so a later handler is wasmtime's, which passes on what is not a trap.
+const UNHEARD: [i32; 3] = [SIGFPE, SIGILL, SIGSEGV];
 /// A write then fails with `EPIPE` or `EFBIG`. Node keeps SIGUSR1 for its debugger.
 const IGNORED: [i32; 3] = [SIGPIPE, SIGXFSZ, SIGUSR1];
 
@@ -81,8 +83,8 @@ extern "C" fn on_fatal(number: i32, info: *mut libc::siginfo_t, _: *mut c_void) 
         // that it runs on has no room for a second handler.
         exchange(SIGABRT, Some(&action(SIG_DFL)));
         exchange(number, Some(&actions[index]));
-    } else if exchange(number, None).sa_sigaction == fatal_handler() {
-        // Otherwise a later handler has only passed the signal on, and the decision is its own.
+    } else if UNHEARD.contains(&number) || exchange(number, None).sa_sigaction == fatal_handler() {
+        // Otherwise a listener's handler has only passed the signal on, and the decision is its own.
         act_by_default(number);
     }
 }
