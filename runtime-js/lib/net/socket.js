@@ -86,7 +86,7 @@ function startOwnTimer(socket, delay) {
   return setInterval(look, Math.ceil(delay / LOOKS_PER_TIMEOUT));
 }
 
-function timerDelay(timeout) {
+export function timerDelay(timeout) {
   validateNumber(timeout, 'msecs');
   if (timeout < 0 || !Number.isFinite(timeout))
     throw outOfRange('msecs', 'a non-negative finite number', timeout);

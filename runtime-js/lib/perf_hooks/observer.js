@@ -8,7 +8,7 @@ import { setGcWatched } from './gc-entries.js';
 import { entryRecorders } from './node-entries.js';
 import { buffers, publish, selectEntries, subscribers } from './timeline.js';
 
-const ENTRY_TYPES = Object.freeze(['dns', 'function', 'gc', 'http', 'mark', 'measure', 'net', 'resource']);
+const ENTRY_TYPES = Object.freeze('dns function gc http http2 mark measure net resource'.split(' '));
 
 /** The types that each connected observer watches. */
 const watched = new Map();
@@ -19,7 +19,9 @@ function updateRecorders() {
   entryRecorders.clear();
   for (const entryType of [...watched.values()].flatMap((types) => [...types])) {
     entryRecorders.set(entryType, (name, startTime, duration, detail) => {
-      publish(new PerformanceNodeEntry(PERMIT, { name, entryType, startTime, duration, detail }));
+      const entry = new PerformanceNodeEntry(PERMIT, { name, entryType, startTime, duration, detail });
+      // These figures were on the entry before it had a `detail`, and programs still read them there.
+      publish(entryType === 'http2' ? Object.assign(entry, detail) : entry);
     });
   }
   setGcWatched(entryRecorders.has('gc'));

@@ -94,6 +94,10 @@ kinds! {
     HttpServerParser: "http", "HTTPINCOMINGMESSAGE", "HTTPServerAsyncResource", Unlisted;
     /// The parser of a client's response.
     HttpClientParser: "http", "HTTPCLIENTREQUEST", "HTTPClientAsyncResource", Unlisted;
+    /// An HTTP/2 connection.
+    Http2Session: "http2", "HTTP2SESSION", "Http2Session", Unlisted;
+    /// One request and its response on an HTTP/2 connection.
+    Http2Stream: "http2.stream", "HTTP2STREAM", "Http2Stream", Unlisted;
     /// `dns.lookup`.
     AddressLookup: "dns.lookup", "GETADDRINFOREQWRAP", "GetAddrInfoReqWrap", Request;
     /// `dns.lookupService`.
