@@ -7,6 +7,7 @@ mod reader;
 mod received;
 mod text;
 mod websocket;
+mod websocket_deflate;
 
 use coil_core::native::{Exports, JsObject, JsResult, JsString};
 

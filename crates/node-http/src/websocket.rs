@@ -17,13 +17,18 @@ use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig, WebSocketContext};
 use tungstenite::{Error, Message};
 
+use super::websocket_deflate::Inflater;
+
 const MAX_MESSAGE_SIZE: usize = 128 << 20;
 const CONTROL_HEADER_SIZE: usize = 2;
 const READ_BUFFER_SIZE: usize = 4 << 10;
 
 pub(super) fn define(exports: &mut Exports<'_>) {
     exports.function("webSocketKeys", [], handshake_keys);
-    exports.function("createFrameReader", [], || FrameReader::new(MAX_MESSAGE_SIZE).map(Rc::new));
+    exports.function("createFrameReader", ["inflates"], |inflates: bool| {
+        let inflater = inflates.then(|| Inflater::new(MAX_MESSAGE_SIZE));
+        FrameReader::new(MAX_MESSAGE_SIZE, inflater).map(Rc::new)
+    });
     exports.function("readFrames", ["reader", "chunk"], read_frames);
     exports.function("messageFrame", ["data"], message_frame);
     exports.function("pongFrame", ["data"], |OwnedBytes(data): OwnedBytes| frame(Message::Pong(data.into())));
@@ -87,6 +92,9 @@ fn message_frame(data: JsValue, context: &mut Context) -> JsResult<JsValue> {
 struct FrameReader {
     #[unsafe_ignore_trace]
     protocol: RefCell<WebSocketContext>,
+    /// Present if the server agreed to `permessage-deflate`.
+    #[unsafe_ignore_trace]
+    inflater: RefCell<Option<Inflater>>,
     /// What has come since the last whole message.
     unfinished: ExternalBytes,
 }
@@ -94,7 +102,7 @@ struct FrameReader {
 impl NativeValue for FrameReader {}
 
 impl FrameReader {
-    fn new(max_size: usize) -> Result<Self, CodedError> {
+    fn new(max_size: usize, inflater: Option<Inflater>) -> Result<Self, CodedError> {
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER_SIZE)
             .max_frame_size(Some(max_size))
@@ -103,12 +111,18 @@ impl FrameReader {
         // Once it has closed, the crate only reads. Before, it would answer for itself, and report a close
         // frame with a bad code as a good one with 1002, where Node fails the connection.
         protocol.close(&mut Wire::default(), None).map_err(failed)?;
-        Ok(Self { protocol: protocol.into(), unfinished: ExternalBytes::default() })
+        Ok(Self {
+            protocol: protocol.into(),
+            inflater: inflater.into(),
+            unfinished: ExternalBytes::default(),
+        })
     }
 
     /// What `chunk` completes, up to a close frame or a fault in the framing. Bad text is no such fault.
     fn read(&self, chunk: &[u8]) -> Vec<Result<Message, Error>> {
-        let mut wire = Wire { incoming: chunk, ..Wire::default() };
+        let mut inflater = self.inflater.borrow_mut();
+        let unmarked = inflater.as_mut().map(|inflater| inflater.unmark(chunk));
+        let mut wire = Wire { incoming: unmarked.as_deref().unwrap_or(chunk), ..Wire::default() };
         let mut received = Vec::new();
         self.unfinished.set(self.unfinished.get() + chunk.len());
         loop {
@@ -118,8 +132,12 @@ impl FrameReader {
                 let others = self.unfinished.get().saturating_sub(message.len() + CONTROL_HEADER_SIZE);
                 self.unfinished.set(if is_control { others } else { wire.incoming.len() });
             }
+            let next = match (next, inflater.as_mut()) {
+                (Err(Error::Io(_)), _) => return received,
+                (next, Some(inflater)) => inflater.restore(next),
+                (next, None) => next,
+            };
             let is_last = match next {
-                Err(Error::Io(_)) => return received,
                 Err(Error::Utf8(_)) => false,
                 Ok(Message::Close(_)) | Err(_) => true,
                 Ok(_) => false,
@@ -137,6 +155,7 @@ fn describe_fault(error: &Error) -> (&'static str, CloseCode) {
     use ProtocolError::*;
     let reason = match error {
         Error::Utf8(_) => return ("Received invalid UTF-8 in text frame.", CloseCode::Invalid),
+        Error::Io(_) => return ("Received invalid compressed data.", CloseCode::Invalid),
         Error::Capacity(_) => return ("Payload size exceeds maximum allowed size", CloseCode::Size),
         Error::Protocol(NonZeroReservedBits) => "RSV1, RSV2, RSV3 must be clear",
         Error::Protocol(MaskedFrameFromServer) => "Frame cannot be masked",
@@ -163,7 +182,8 @@ fn read_frames(reader: Rc<FrameReader>, chunk: JsValue, context: &mut Context) -
             Ok(Message::Text(text)) => ("message", without_bom(&text).into_js(context)?, None),
             Ok(Message::Binary(bytes)) => ("message", array_buffer(&bytes, context)?.into(), None),
             Ok(Message::Ping(bytes)) => ("ping", array_buffer(&bytes, context)?.into(), None),
-            Ok(Message::Pong(_) | Message::Frame(_)) => continue,
+            Ok(Message::Pong(bytes)) => ("pong", array_buffer(&bytes, context)?.into(), None),
+            Ok(Message::Frame(_)) => continue,
             Ok(Message::Close(None)) => ("close", "".into_js(context)?, None),
             Ok(Message::Close(Some(CloseFrame { code, reason }))) => {
                 ("close", without_bom(&reason).into_js(context)?, Some(code.into()))
@@ -186,8 +206,20 @@ mod tests {
 
     #[test]
     fn fragments_count_toward_the_limit() {
-        let received = FrameReader::new(3).unwrap().read(&[0x02, 2, 1, 2, 0x80, 2, 3, 4]);
+        let received = FrameReader::new(3, None).unwrap().read(&[0x02, 2, 1, 2, 0x80, 2, 3, 4]);
         assert!(matches!(&received[..], [Err(error)] if describe_fault(error).1 == CloseCode::Size));
+    }
+
+    #[test]
+    fn inflated_bytes_count_toward_the_limit() {
+        // "Hello", from RFC 7692.
+        let frame = [0xc1, 7, 0xf2, 0x48, 0xcd, 0xc9, 0xc9, 0x07, 0x00];
+        let read = |limit| {
+            let reader = FrameReader::new(125, Some(Inflater::new(limit))).unwrap();
+            frame.chunks(1).flat_map(|byte| reader.read(byte)).collect::<Vec<_>>()
+        };
+        assert!(matches!(&read(5)[..], [Ok(Message::Text(text))] if text.as_str() == "Hello"));
+        assert!(matches!(&read(4)[..], [Err(error)] if describe_fault(error).1 == CloseCode::Size));
     }
 
     proptest! {
@@ -200,7 +232,7 @@ mod tests {
         ) {
             let bytes: Vec<u8> =
                 payloads.iter().flat_map(|payload| [&[0x82, payload.len() as u8], &payload[..]].concat()).collect();
-            let reader = FrameReader::new(125).unwrap();
+            let reader = FrameReader::new(125, None).unwrap();
             let received = bytes.chunks(chunk_size).flat_map(|chunk| reader.read(chunk));
             let received: Vec<Vec<u8>> = received.map(|message| message.unwrap().into_data().into()).collect();
             prop_assert_eq!(received, payloads);

@@ -29,7 +29,6 @@ const FROM_FILES: &[(&str, &[&str])] = &[
     ("url/pattern.js", &["URLPattern"]),
     ("url/search-params.js", &["URLSearchParams"]),
     ("url/url.js", &["URL"]),
-    ("websocket/index.js", &["CloseEvent", "WebSocket"]),
     ("worker_threads/message-event.js", &["MessageEvent"]),
     ("worker_threads/messaging.js", &["BroadcastChannel", "MessageChannel", "MessagePort"]),
 ];
@@ -91,6 +90,16 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
                 move |context| export(file, name, context),
                 context,
             );
+        }
+    }
+    let modules = &context.options().modules;
+    for (file, name, is_wanted) in [
+        ("eventsource/index.js", "EventSource", modules.event_source),
+        ("websocket/index.js", "CloseEvent", !modules.no_web_socket),
+        ("websocket/index.js", "WebSocket", !modules.no_web_socket),
+    ] {
+        if is_wanted {
+            define_lazy(&global, name, false, move |context| export(file, name, context), context);
         }
     }
     for &(module, names) in FROM_MODULES {

@@ -83,13 +83,16 @@ function streamOf(supply) {
 export class Body {
   /** @type {Uint8Array | Blob | undefined} The content, if it can be sent again after a redirect. */
   source;
+  /** The same, if the program gave a string. */
+  text;
   #supply;
   #stream;
   #isTaken = false;
 
   /** @param {{ source?: Uint8Array | Blob, supply?: Supply, stream?: ReadableStream }} content One of the three. */
-  constructor({ source, supply, stream }) {
+  constructor({ source, text, supply, stream }) {
     this.source = source;
+    this.text = text;
     this.#supply = supply;
     this.#stream = stream;
   }
@@ -127,11 +130,11 @@ export class Body {
   /** Uses the body up, and gives another with its content. */
   transfer() {
     const supply = this.take();
-    return new Body(this.source ? { source: this.source } : { supply });
+    return new Body(this.source ? { source: this.source, text: this.text } : { supply });
   }
 
   clone() {
-    if (this.source) return new Body({ source: this.source });
+    if (this.source) return new Body({ source: this.source, text: this.text });
     const [kept, stream] = this.stream.tee();
     this.#stream = kept;
     return new Body({ stream });
@@ -146,7 +149,7 @@ export class Body {
   }
 }
 
-const textBody = (text, type) => ({ body: new Body({ source: Buffer.from(text) }), type });
+const textBody = (text, type) => ({ body: new Body({ source: Buffer.from(text), text }), type });
 
 /**
  * Takes what a program gives as a body. Objects are known by their tags, since packages bring their own.

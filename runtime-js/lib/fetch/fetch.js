@@ -2,7 +2,6 @@
 
 import { load } from 'native:loader';
 import { Buffer } from '../buffer/buffer.js';
-import { notImplemented } from '../internal/errors.js';
 import { requireArgumentCount } from '../internal/web-idl/undici.js';
 import { URL } from '../url/url.js';
 import { HeaderList } from './headers.js';
@@ -100,7 +99,6 @@ async function obtain(request) {
 export async function fetchResource(input, init, argumentCount) {
   requireArgumentCount(argumentCount, 1, 'globalThis.fetch');
   const request = describeRequest(input, init);
-  if (request.dispatcher) throw notImplemented('The "dispatcher" option of fetch');
   const { signal } = request;
   if (signal?.aborted) throw signal.reason;
   try {

@@ -42,6 +42,23 @@ function addCacheHeaders(headers, mode) {
   }
 }
 
+function addStandardHeaders(headers, request) {
+  addDefaultHeaders(headers, request.url, request.mode);
+  if (request.referrer) headers.append('referer', request.referrer);
+  addCacheHeaders(headers, request.cache);
+}
+
+/** The headers as a dispatcher takes them. It checks them, and frames the message itself. */
+export function dispatchedHeadOf(request) {
+  const headers = request.headers.clone();
+  const { body, method } = request;
+  headers.delete('host');
+  addStandardHeaders(headers, request);
+  const length = body ? body.length : EXPECTS_BODY.test(method) ? 0 : undefined;
+  if (length !== undefined) headers.setDefault('content-length', `${length}`);
+  return Object.fromEntries(headers.asWritten());
+}
+
 /** @returns {{ pairs: [string, string][], length: number | undefined }} */
 export function headOf(request) {
   checkHeaders(request.headers);
@@ -49,9 +66,7 @@ export function headOf(request) {
   const headers = request.headers.clone();
   for (const name of ['host', 'connection', 'content-length']) headers.delete(name);
 
-  addDefaultHeaders(headers, request.url, request.mode);
-  if (request.referrer) headers.append('referer', request.referrer);
-  addCacheHeaders(headers, request.cache);
+  addStandardHeaders(headers, request);
   if (length === undefined) headers.set('transfer-encoding', 'chunked');
   else if (length !== 0 || EXPECTS_BODY.test(request.method)) headers.set('content-length', `${length}`);
   return { pairs: [['connection', connection], ...headers.asWritten()], length };

@@ -1,12 +1,14 @@
 // One HTTP exchange of `fetch`.
 
+import { load } from 'native:loader';
 import { Buffer } from '../buffer/buffer.js';
 import { Body } from './body.js';
+import { chooseDispatcher } from './dispatcher.js';
 import { Download } from './download.js';
 import { lengthMismatch, silence, socketFault, translate } from './errors.js';
 import { headOf } from './head.js';
 import { HeaderList } from './headers.js';
-import { openRequest } from './origins.js';
+import { openRequest, reportFailure } from './origins.js';
 import { NULL_BODY_STATUSES } from './response.js';
 
 /** How long a server may send nothing, before its headers or within its body. */
@@ -62,6 +64,7 @@ function attempt(request) {
 
   const stop = (error) => {
     reject(error);
+    reportFailure(outgoing, error);
     if (download)
       download.fail(signal?.aborted ? signal.reason : new TypeError('terminated', { cause: error }));
     outgoing.destroy();
@@ -107,10 +110,12 @@ function attempt(request) {
   return promise;
 }
 
-/** Like `attempt`, but a misdirected request gets a second one. */
+/** Like `attempt`, through a dispatcher if there is one. A misdirected request gets a second try. */
 export async function exchange(request) {
-  const response = await attempt(request);
+  const dispatcher = chooseDispatcher(request.dispatcher);
+  const send = dispatcher ? load('fetch/dispatched.js').attempt : attempt;
+  const response = await send(request, dispatcher);
   if (response.status !== MISDIRECTED || (request.body && !request.body.source)) return response;
   response.discard();
-  return attempt({ ...request, body: request.body?.clone() ?? null });
+  return send({ ...request, body: request.body?.clone() ?? null }, dispatcher);
 }

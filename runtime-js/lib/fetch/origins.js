@@ -1,9 +1,10 @@
 // How `fetch` and `WebSocket` reach an origin: through agents of their own, on the client of `node:http`.
 
 import { load } from 'native:loader';
+import { activeChannels } from '../diagnostics_channel/active.js';
 import { Agent, globalAgents } from '../http/client/agent.js';
 import { ClientRequest } from '../http/client/request.js';
-import { kKeepsMethodCase } from '../http/symbols.js';
+import { kIsFetch } from '../http/symbols.js';
 
 /** The ports of other protocols, which the Fetch standard keeps HTTP away from. */
 const BAD_PORTS = new Set(
@@ -15,6 +16,7 @@ const BAD_PORTS = new Set(
 const IDLE_TIMEOUT_MS = 4000;
 
 const agents = new Map();
+const kTrace = Symbol('trace');
 
 function agentFor(protocol) {
   const { proxyEnv } = globalAgents;
@@ -25,25 +27,41 @@ function agentFor(protocol) {
   return agents.get(protocol);
 }
 
+/** The path and the query to ask for. Throws for a URL that may not be asked. */
+export function targetOf(url) {
+  if (BAD_PORTS.has(url.port)) throw new Error('bad port');
+  return url.pathname + (url.search || (url.href.endsWith('?') && !url.hash ? '?' : ''));
+}
+
+const isTraced = () =>
+  activeChannels.size > 0 && activeChannels.keys().some((name) => name.startsWith?.('undici:'));
+
+/** Tells those who trace a request of `openRequest` why it failed. */
+export const reportFailure = (request, error) => request[kTrace]?.fail(error);
+
 /**
  * Starts a request whose head is exactly `headers`, after `host`.
  * @param {[string, string][]} headers
  */
 export function openRequest(url, method, headers, timeout) {
-  if (BAD_PORTS.has(url.port)) throw new Error('bad port');
+  const path = targetOf(url);
+  const trace = isTraced() ? new (load('fetch/channels.js').Trace)(url, path, method, headers) : undefined;
   const protocol = url.protocol.replace('ws', 'http');
-  return new ClientRequest({
+  const request = new ClientRequest({
     agent: agentFor(protocol),
     protocol,
     host: url.hostname.replace(/^\[|\]$/g, ''),
     port: url.port,
-    path: url.pathname + (url.search || (url.href.endsWith('?') && !url.hash ? '?' : '')),
+    path,
     method,
-    [kKeepsMethodCase]: true,
+    [kIsFetch]: true,
     headers: [['host', url.host], ...headers],
     setDefaultHeaders: false,
     timeout,
   });
+  request[kTrace] = trace;
+  trace?.follow(request);
+  return request;
 }
 
 /** The headers that Node adds to those of a program, unless it has set them. */

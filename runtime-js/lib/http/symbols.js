@@ -33,8 +33,8 @@ export const kConnectionsCheckingInterval = Symbol('connectionsCheckingInterval'
 
 /** The async context in which a client request was made. */
 export const kFrame = Symbol('frame');
-/** An option of a request, for `fetch`, which sends a method as it is spelt. */
-export const kKeepsMethodCase = Symbol('keepsMethodCase');
+/** An option of a request, and a mark on it: `fetch` sends its method as it is, and has channels of its own. */
+export const kIsFetch = Symbol('isFetch');
 /** What a request that has no socket yet was destroyed with. */
 export const kEarlyError = Symbol('earlyError');
 /** What completes the message's performance entry, while an observer wants one. */

@@ -18,15 +18,19 @@ export class Channel {
   bufferedAmount = 0;
   #socket;
   #owner;
-  #frames = createFrameReader();
+  #frames;
   /** Set while a Blob is being read, since what is sent after it has to wait. */
   #waiting = null;
   #hasSentClose = false;
   #receivedClose;
   #error;
 
-  /** @param {{ onMessage(data: string | ArrayBuffer): void, onClosing(): void, onClose(outcome: object): void }} owner */
-  constructor(socket, owner) {
+  /**
+   * @param {boolean} inflates Whether the server may compress its messages.
+   * @param {object} owner Has `onMessage(data)`, `onControl(kind, payload)`, `onClosing()` and `onClose(outcome)`.
+   */
+  constructor(socket, inflates, owner) {
+    this.#frames = createFrameReader(inflates);
     this.#socket = socket;
     this.#owner = owner;
     socket.on('data', (chunk) => this.#receive(chunk)).on('timeout', () => socket.destroy());
@@ -58,7 +62,7 @@ export class Channel {
     if (this.#hasSentClose) return;
     this.#hasSentClose = true;
     this.#enqueue(closeFrame(code, reason));
-    this.#socket.setTimeout(CLOSING_TIMEOUT_MS);
+    this.#socket.setTimeout?.(CLOSING_TIMEOUT_MS);
   }
 
   #enqueue(frame, onWritten) {
@@ -85,6 +89,7 @@ export class Channel {
       if (kind === 'fault') this.#fail(code, data);
       else if (kind === 'close') this.#answerClose(code, data);
       else if (kind === 'ping') this.#answerPing(data);
+      else if (kind === 'pong') this.#owner.onControl(kind, data);
       else if (!this.#hasSentClose) this.#owner.onMessage(data);
     }
   }
@@ -100,6 +105,7 @@ export class Channel {
     if (this.#socket.writable && this.#socket.writableLength <= this.bufferedAmount + 64 * 1024) {
       this.#socket.write(pongFrame(payload));
     }
+    this.#owner.onControl('ping', payload);
   }
 
   #answerClose(code, reason) {

@@ -3,10 +3,10 @@
 import { isToken } from 'native:http';
 import { load } from 'native:loader';
 import { Buffer } from '../buffer/buffer.js';
+import { activeChannels } from '../diagnostics_channel/active.js';
 import { Event } from '../events/event.js';
 import { defineEventHandler, EventTarget } from '../events/event-target.js';
 import { DOMException } from '../internal/dom-exception.js';
-import { notImplemented } from '../internal/errors.js';
 import { toUSVString } from '../internal/web-idl/arguments.js';
 import { defineConstants, defineInterface } from '../internal/web-idl/interface.js';
 import { requireArgumentCount } from '../internal/web-idl/undici.js';
@@ -41,31 +41,37 @@ export class WebSocket extends EventTarget {
   #url;
   #state = CONNECTING;
   #protocol = '';
+  #extensions = '';
   #binaryType = 'blob';
   #channel;
   #giveUp;
 
-  /** @param {string | string[] | { protocols?: string | string[], headers?: object }} [options] */
+  /** @param {string | string[] | { protocols?: string | string[], headers?: object, dispatcher?: object }} [options] */
   constructor(url, options = undefined) {
     super();
     requireArgumentCount(arguments.length, 1, 'WebSocket constructor');
     const isDictionary = options === null || (typeof options === 'object' && !(Symbol.iterator in options));
     const { protocols, headers, dispatcher } = isDictionary ? { ...options } : { protocols: options };
-    if (dispatcher) throw notImplemented('The "dispatcher" option of WebSocket');
     this.#url = checkedURL(toUSVString(url));
     this.#giveUp = load('websocket/handshake.js').shakeHands(
       this.#url,
-      checkedProtocols(protocols),
-      headers,
-      (socket, protocol) => this.#open(socket, protocol),
+      { protocols: checkedProtocols(protocols), headers, dispatcher },
+      (socket, response) => this.#open(socket, response),
       (error) => this.#closed({ code: 1006, reason: '', error }),
     );
   }
 
-  #open(socket, protocol) {
+  #publish(topic, details) {
+    activeChannels.get(`undici:websocket:${topic}`)?.publish({ ...details, websocket: this });
+  }
+
+  #open(socket, { status, statusText, headers }) {
     this.#state = OPEN;
-    this.#protocol = protocol;
-    this.#channel = new (load('websocket/channel.js').Channel)(socket, {
+    this.#protocol = headers.get('sec-websocket-protocol') ?? '';
+    this.#extensions = headers.get('sec-websocket-extensions') ?? '';
+    socket.on('error', (error) => activeChannels.get('undici:websocket:socket_error')?.publish(error));
+    this.#channel = new (load('websocket/channel.js').Channel)(socket, this.#extensions !== '', {
+      onControl: (kind, payload) => this.#publish(kind, { payload: Buffer.from(payload) }),
       onMessage: (data) => this.#deliver(data),
       onClosing: () => {
         this.#state = CLOSING;
@@ -73,6 +79,10 @@ export class WebSocket extends EventTarget {
       onClose: (outcome) => this.#closed(outcome),
     });
     this.dispatchEvent(new Event('open'));
+    if (!activeChannels.has('undici:websocket:open')) return;
+    const handshakeResponse = { status, statusText, headers: Object.fromEntries(headers.sorted()) };
+    const { protocol, extensions } = this;
+    this.#publish('open', { address: socket.address?.(), protocol, extensions, handshakeResponse });
   }
 
   #deliver(content) {
@@ -86,6 +96,7 @@ export class WebSocket extends EventTarget {
     this.#state = CLOSED;
     if (error) this.dispatchEvent(new ErrorEvent('error', { error }));
     this.dispatchEvent(new CloseEvent('close', { code, reason, wasClean: !error }));
+    this.#publish('close', { code, reason });
   }
 
   send(data) {
@@ -130,7 +141,7 @@ export class WebSocket extends EventTarget {
   }
 
   get extensions() {
-    return '';
+    return this.#extensions;
   }
 
   get binaryType() {

@@ -52,6 +52,10 @@ declare_options! {
         "--no-experimental-require-module" => no_require_module: bool;
         /// Add the module classes to node:vm
         "--experimental-vm-modules" => vm_modules: bool;
+        /// Add the global EventSource
+        "--experimental-eventsource" => event_source: bool;
+        /// Leave out the globals WebSocket and CloseEvent
+        "--no-experimental-websocket" => no_web_socket: bool;
         /// Let import.meta.resolve take a parent URL
         "--experimental-import-meta-resolve" => import_meta_resolve: bool;
         /// Show original positions in stack traces

@@ -11,7 +11,7 @@ import { completeMessage, IncomingMessage, readStart, setVersion } from '../inco
 import { bindSocket, markClosed } from '../outgoing/message.js';
 import { notifyDrain } from '../outgoing/wire.js';
 import { feed, KEEP_ALIVE, LEAVE_HTTP, parserFor, READ_BODY, SKIP_BODY, WANTS_UPGRADE } from '../parser.js';
-import { kEarlyError, kFrame, kHeaderLines, kTiming } from '../symbols.js';
+import { kEarlyError, kFrame, kHeaderLines, kTiming, kIsFetch } from '../symbols.js';
 import { reportAnswered } from '../timing.js';
 
 const requestError = channel('http.client.request.error');
@@ -23,7 +23,7 @@ const hangUp = () => connectionReset('socket hang up');
 
 export function failRequest(request, error) {
   debug?.('%s %s failed: %s', request.method, request.path, error.message);
-  if (requestError.hasSubscribers) requestError.publish({ request, error });
+  if (requestError.hasSubscribers && !request[kIsFetch]) requestError.publish({ request, error });
   request.emit('error', error);
 }
 
@@ -137,7 +137,7 @@ class ClientConnection {
     if (response.upgrade) return LEAVE_HTTP;
     if (!(traits & KEEP_ALIVE)) request.shouldKeepAlive = false;
     if (request[kTiming]) reportAnswered(request, response);
-    if (responseFinish.hasSubscribers) responseFinish.publish({ request, response });
+    if (responseFinish.hasSubscribers && !request[kIsFetch]) responseFinish.publish({ request, response });
 
     response.req = request;
     response.on('end', () => this.onResponseRead(request));

@@ -15,7 +15,7 @@ import {
   kErrored,
   kFrame,
   kHeaderTable,
-  kKeepsMethodCase,
+  kIsFetch,
   kProxy,
   kTiming,
   kUniqueHeaders,
@@ -98,7 +98,8 @@ export function ClientRequest(first, second, third) {
   this.host = options.host;
   this.socketPath = options.socketPath;
   if (options.timeout !== undefined) this.timeout = checkedTimeout(options.timeout, 'timeout');
-  this.method = options[kKeepsMethodCase] ? options.method : checkedMethod(options.method);
+  if (options[kIsFetch]) this[kIsFetch] = true;
+  this.method = this[kIsFetch] ? options.method : checkedMethod(options.method);
   adoptParserOptions(this, options, 'options.');
 
   this.useChunkedEncodingByDefault = !USUALLY_BODILESS.has(this.method);
@@ -119,7 +120,7 @@ export function ClientRequest(first, second, third) {
 
   if (agent) agent.addRequest(this, options);
   else connectWithoutAgent(this, options);
-  if (requestCreated.hasSubscribers) requestCreated.publish({ request: this });
+  if (requestCreated.hasSubscribers && !this[kIsFetch]) requestCreated.publish({ request: this });
 }
 
 Object.setPrototypeOf(ClientRequest.prototype, OutgoingMessage.prototype);
@@ -155,7 +156,7 @@ Object.assign(ClientRequest.prototype, {
   _finish() {
     OutgoingMessage.prototype._finish.call(this);
     this[kTiming] = startEntry('http', 'HttpClient');
-    if (requestStart.hasSubscribers) requestStart.publish({ request: this });
+    if (requestStart.hasSubscribers && !this[kIsFetch]) requestStart.publish({ request: this });
   },
 
   onSocket(socket, error) {
