@@ -6,6 +6,7 @@
 
 mod causes;
 mod frame;
+mod leak;
 mod metrics;
 mod pool;
 mod profile;
@@ -17,6 +18,7 @@ mod trace;
 mod verdict;
 
 pub use frame::{Frame, Site};
+pub use leak::{Allocation, Leak, LiveBytes, Memory};
 pub use metrics::Metrics;
 pub use profile::Profile;
 pub use recorder::{Config, Recorder, Sink};

@@ -12,7 +12,7 @@ use crate::frame::mention;
 use crate::pool::{JobKey, PoolWatch};
 use crate::stretch::{Hold, Stretch};
 use crate::timeline::Timeline;
-use crate::{Frame, Gauges, Metrics, Profile, Queue, Site, Trace, milliseconds, report, verdict};
+use crate::{Frame, Gauges, Memory, Metrics, Profile, Queue, Site, Trace, milliseconds, report, verdict};
 
 /// A stretch this long counts towards the verdict. It is a frame of video, or many requests.
 const LONG_STRETCH: Duration = Duration::from_millis(15);
@@ -58,6 +58,7 @@ pub(crate) struct State {
     pub(crate) pool: PoolWatch,
     pub(crate) profile: Option<Profile>,
     pub(crate) timeline: Timeline,
+    pub(crate) memory: Option<Memory>,
 }
 
 impl Recorder {
@@ -82,6 +83,7 @@ impl Recorder {
             pool: PoolWatch::default(),
             profile: None,
             timeline: Timeline::default(),
+            memory: None,
         };
         Self { origin: Instant::now(), state: Mutex::new(state) }
     }
@@ -201,6 +203,16 @@ impl Recorder {
         let result = state.profile.as_ref().map(read);
         state.profile.take_if(|_| is_last);
         result
+    }
+
+    /// How long it has been recording. Every time that it is given counts from the same start.
+    pub fn elapsed(&self) -> Duration {
+        self.origin.elapsed()
+    }
+
+    /// Takes what the next report says of memory. `None` means that it was not watched.
+    pub fn set_memory(&self, memory: Option<Memory>) {
+        self.lock().memory = memory;
     }
 
     /// The figures so far.

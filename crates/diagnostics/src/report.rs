@@ -50,6 +50,7 @@ pub(crate) fn render(
                         p { strong { "Responsible: " } code { (culprit) } }
                     }
                     p { strong { "Cure: " } (verdict.cure) }
+                    @if state.memory.is_none() { p { "Memory was not watched." } }
                 }
                 (figures(metrics))
                 section.plots {

@@ -1,5 +1,6 @@
 //! Connects a runtime to `coil_diagnostics`: the door reports what runs, and interrupts give stacks.
 
+mod memory;
 mod outputs;
 mod stacks;
 mod watchdog;
@@ -70,12 +71,11 @@ pub(crate) fn outputs(context: &Context) -> Option<Arc<Outputs>> {
 
 /// Writes what the flags asked for, once.
 pub fn finish(context: &Context) {
-    context
-        .core()
-        .probe
-        .get()
-        .filter(|probe| !probe.is_finished.replace(true))
-        .inspect(|probe| probe.outputs.write());
+    let Some(probe) = context.core().probe.get().filter(|probe| !probe.is_finished.replace(true)) else {
+        return;
+    };
+    probe.recorder.set_memory(memory::for_report(context));
+    probe.outputs.write();
 }
 
 /// Where the program is now, for work that it is starting.
