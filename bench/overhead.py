@@ -18,6 +18,7 @@ MODES = {
     "both warnings": ["--warn-blocked=10000", "--warn-pool-wait=10000"],
     # Callgrind runs about 50 times slower, so this is the usual millisecond.
     "profiling": ["--cpu-prof", "--cpu-prof-interval=50000"],
+    "report": ["--loop-report=report.html", "--cpu-prof-interval=50000"],
 }
 
 

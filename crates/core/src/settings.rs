@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use coil_loop::Pool;
 
+use crate::diagnostics::Kinship;
 use crate::files::MemoryFiles;
 use crate::memory::Budget;
 use crate::options::Options;
@@ -38,6 +39,8 @@ pub struct Settings {
     pub modules: Option<Vec<String>>,
     /// The modules that the host keeps in memory.
     pub files: MemoryFiles,
+    /// The diagnostics that a worker shares with its main thread.
+    pub kinship: Kinship,
     /// 0 unless the runtime is a worker.
     pub thread_id: u32,
 }

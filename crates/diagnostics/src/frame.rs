@@ -1,7 +1,6 @@
 //! Places in a program.
 
 use std::fmt;
-use std::sync::Arc;
 
 /// A place in a function.
 #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
@@ -15,9 +14,6 @@ pub struct Frame {
     /// Counted from 1.
     pub column: u32,
 }
-
-/// Where work was scheduled, if that is known.
-pub type Site = Option<Arc<Frame>>;
 
 impl Frame {
     /// A frame that stands for time outside any function, such as `(idle)`.
@@ -40,27 +36,31 @@ impl Frame {
     }
 }
 
-/// Writes a script's text with no control character in it, so that it cannot forge a line of a
+/// Shows a script's text with no control character in it, so that it cannot forge a line of a
 /// report or drive a terminal.
-fn write_plainly(text: &str, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-    text.chars().try_for_each(|it| {
-        if it.is_control() { write!(formatter, "{}", it.escape_default()) } else { write!(formatter, "{it}") }
-    })
+pub(crate) struct Plain<'a>(pub(crate) &'a str);
+
+impl fmt::Display for Plain<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.0.contains(char::is_control) {
+            return formatter.write_str(self.0);
+        }
+        self.0.chars().try_for_each(|it| {
+            if it.is_control() {
+                write!(formatter, "{}", it.escape_default())
+            } else {
+                write!(formatter, "{it}")
+            }
+        })
+    }
 }
 
 impl fmt::Display for Frame {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_plainly(self.name(), formatter)?;
+        write!(formatter, "{}", Plain(self.name()))?;
         if self.file.is_empty() {
             return Ok(());
         }
-        formatter.write_str(" (")?;
-        write_plainly(&self.file, formatter)?;
-        write!(formatter, ":{}:{})", self.line, self.column)
+        write!(formatter, " ({}:{}:{})", Plain(&self.file), self.line, self.column)
     }
-}
-
-/// `prefix` and the site, or nothing.
-pub(crate) fn mention(prefix: &str, site: &Site) -> String {
-    site.as_ref().map(|site| format!("{prefix}{site}")).unwrap_or_default()
 }

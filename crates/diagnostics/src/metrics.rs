@@ -9,9 +9,9 @@ use std::fmt::Write;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Metrics {
-    /// `blocked`, `starved`, `pool-bound`, `saturated` or `healthy`.
+    /// `blocked`, `starved`, `pool-bound`, `saturated` or `healthy`. With `--loop-report`, also `waiting`.
     pub verdict: &'static str,
-    /// The function or job that is responsible, unless the loop is healthy.
+    /// The function that is responsible, with the package or the call in which its time went.
     pub culprit: Option<String>,
     /// Turns of the loop.
     pub turns: u64,

@@ -7,11 +7,13 @@ use std::time::Duration;
 use coil_loop::JobId;
 
 use crate::causes::Causes;
-use crate::frame::mention;
+use crate::place::mention;
 use crate::{Site, milliseconds};
 
 /// Jobs that keep a core busy, so that more threads than cores cannot speed them up.
 const COMPUTING: [&str; 2] = ["crypto.", "zlib."];
+/// No machine is so busy that a free thread takes longer to start a job.
+const LONGEST_WAKE_UP: Duration = Duration::from_millis(500);
 
 pub(crate) struct Job {
     pub(crate) name: &'static str,
@@ -19,12 +21,20 @@ pub(crate) struct Job {
     /// When it was queued or, once it runs, when it started.
     pub(crate) since: Duration,
     pub(crate) thread: usize,
+    /// Whether every thread was spoken for when it came. Otherwise it waits only for one to wake up.
+    is_behind_others: bool,
     was_reported: bool,
 }
 
 impl Job {
     pub(crate) fn key(&self) -> JobKey {
         (self.name, self.site.clone())
+    }
+
+    /// How much of its wait so far is the pool's fault. Other runtimes share the pool, so a long wait always is.
+    fn queueing(&self, now: Duration) -> Duration {
+        let wait = now.saturating_sub(self.since);
+        if self.is_behind_others || wait >= LONGEST_WAKE_UP { wait } else { Duration::ZERO }
     }
 
     pub(crate) fn describe(&self) -> String {
@@ -42,13 +52,17 @@ pub(crate) struct PoolWatch {
     pub(crate) finished: u64,
     pub(crate) total_wait: Duration,
     longest_wait: Duration,
+    /// The longest wait behind other jobs since start-up.
+    pub(crate) longest_queueing: Duration,
     /// Thread time, by job.
     holders: Causes<JobKey>,
 }
 
 impl PoolWatch {
     pub(crate) fn queue(&mut self, id: JobId, name: &'static str, site: Site, now: Duration) {
-        self.waiting.insert(id, Job { name, site, since: now, thread: 0, was_reported: false });
+        let is_behind_others = self.waiting.len() + self.running.len() >= self.threads;
+        self.waiting
+            .insert(id, Job { name, site, since: now, thread: 0, is_behind_others, was_reported: false });
     }
 
     pub(crate) fn start(&mut self, id: JobId, thread: usize, now: Duration) {
@@ -56,6 +70,7 @@ impl PoolWatch {
         let wait = now.saturating_sub(job.since);
         self.total_wait += wait;
         self.longest_wait = self.longest_wait.max(wait);
+        self.longest_queueing = self.longest_queueing.max(job.queueing(now));
         self.running.insert(id, Job { since: now, thread, ..job });
     }
 
@@ -70,6 +85,11 @@ impl PoolWatch {
     pub(crate) fn longest_wait(&self, now: Duration) -> Duration {
         let oldest = self.waiting.values().next().map(|job| now.saturating_sub(job.since));
         self.longest_wait.max(oldest.unwrap_or_default())
+    }
+
+    /// The longest that a job has waited behind others, those still waiting included.
+    pub(crate) fn queueing(&self, now: Duration) -> Duration {
+        self.waiting.values().map(|job| job.queueing(now)).fold(self.longest_queueing, Duration::max)
     }
 
     /// Thread time by job, those still running included.

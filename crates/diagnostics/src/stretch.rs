@@ -1,15 +1,16 @@
 //! One stretch in which the loop cannot turn: a callback, and the ticks and microtasks after it.
 
-use std::collections::HashMap;
 use std::fmt::Write;
 use std::time::Duration;
 
-use crate::frame::mention;
-use crate::{Frame, Site, milliseconds};
+use crate::blame::{Suspect, Suspects};
+use crate::place::{excerpt, mention};
+use crate::{Site, milliseconds};
 
 /// Fewer tasks than this are a callback's own continuations, not a queue that refills itself.
 const STARVING_TASKS: u64 = 100;
-const MAX_SUSPECTS: usize = 64;
+/// A stretch that reads the clock this often is waiting for it.
+const READS_OF_A_BUSY_WAIT: u64 = 500;
 const FRAMES_SHOWN: usize = 10;
 
 /// A queue that is drained before the loop goes on.
@@ -30,45 +31,27 @@ impl Queue {
     }
 }
 
-/// One of the program's functions that was seen running.
-#[derive(Default)]
-struct Suspect {
-    /// A stack from its busiest line, innermost first.
-    stack: Vec<Frame>,
-    samples: u32,
-    samples_by_line: HashMap<u32, u32>,
-    samples_of_busiest_line: u32,
-}
-
-impl Suspect {
-    fn note_sample(&mut self, line: u32, stack: &[Frame]) {
-        self.samples += 1;
-        let samples_of_line = self.samples_by_line.entry(line).or_default();
-        *samples_of_line += 1;
-        if *samples_of_line >= self.samples_of_busiest_line {
-            self.samples_of_busiest_line = *samples_of_line;
-            stack.clone_into(&mut self.stack);
-        }
-    }
-}
-
-fn culprit_of(stack: &[Frame]) -> Option<&Frame> {
-    stack.iter().find(|frame| frame.is_users())
-}
-
+#[derive(Clone)]
 pub(crate) struct Stretch {
     pub(crate) phase: &'static str,
     pub(crate) kind: &'static str,
     pub(crate) scheduled_at: Site,
-    pub(crate) start: Duration,
+    start: Duration,
+    /// How long the thread had waited for a core, in all, when it began.
+    stalled_before: Duration,
     pub(crate) was_reported: bool,
     /// While code is being loaded, the stretch does not grow.
     pub(crate) loading_since: Option<Duration>,
+    /// How many requests it has carried on. One reply from a cache may answer many.
+    pub(crate) requests: u32,
+    pub(crate) clock_reads: u64,
+    /// In microseconds.
+    pub(crate) suspects: Suspects,
+    sampled_at: Duration,
     task_start: Duration,
     longest_task: Duration,
     ticks: u64,
     microtasks: u64,
-    suspects: Vec<Suspect>,
 }
 
 /// What held the loop.
@@ -76,25 +59,34 @@ pub(crate) struct Stretch {
 pub(crate) struct Hold {
     /// The queue that starved the loop, or `None` for one long callback.
     pub(crate) queue: Option<Queue>,
-    pub(crate) kind: &'static str,
-    /// The function's name and file. A line would split one cause into many.
-    pub(crate) function: Option<(String, String)>,
+    /// The function, or else the kind of callback. A line would split one cause into many.
+    pub(crate) cause: Result<u64, &'static str>,
 }
 
 impl Stretch {
-    pub(crate) fn new(phase: &'static str, kind: &'static str, scheduled_at: Site, now: Duration) -> Self {
+    pub(crate) fn new(
+        phase: &'static str,
+        kind: &'static str,
+        scheduled_at: Site,
+        now: Duration,
+        stalled: Duration,
+    ) -> Self {
         Self {
             phase,
             kind,
             scheduled_at,
             start: now,
+            stalled_before: stalled,
             was_reported: false,
             loading_since: None,
+            requests: 0,
+            clock_reads: 0,
+            suspects: Suspects::default(),
+            sampled_at: now,
             task_start: now,
             longest_task: Duration::ZERO,
             ticks: 0,
             microtasks: 0,
-            suspects: Vec::new(),
         }
     }
 
@@ -113,30 +105,26 @@ impl Stretch {
         self.task_start = now.min(self.task_start + time);
     }
 
-    pub(crate) fn note_sample(&mut self, stack: &[Frame]) {
-        let Some(culprit) = culprit_of(stack) else { return };
-        let is_same = |suspect: &&mut Suspect| {
-            culprit_of(&suspect.stack)
-                .is_some_and(|it| it.function == culprit.function && it.file == culprit.file)
-        };
-        if let Some(suspect) = self.suspects.iter_mut().find(is_same) {
-            suspect.note_sample(culprit.line, stack);
-        } else if self.suspects.len() < MAX_SUSPECTS {
-            self.suspects.push_mut(Suspect::default()).note_sample(culprit.line, stack);
-        }
+    /// Keeps `time` from counting towards the next sample.
+    pub(crate) fn skip_sampling(&mut self, time: Duration, now: Duration) {
+        self.sampled_at = now.min(self.sampled_at + time);
     }
 
-    fn stack(&self) -> &[Frame] {
-        self.suspects.iter().max_by_key(|suspect| suspect.samples).map_or(&[], |suspect| &suspect.stack)
-    }
-
-    /// The program's function that was most often running.
-    pub(crate) fn culprit(&self) -> Option<&Frame> {
-        culprit_of(self.stack())
+    /// The part of the stretch that a sample stands for.
+    pub(crate) fn take_unsampled(&mut self, now: Duration) -> Duration {
+        now.saturating_sub(std::mem::replace(&mut self.sampled_at, now))
     }
 
     pub(crate) fn length(&self, now: Duration) -> Duration {
         self.loading_since.unwrap_or(now).saturating_sub(self.start)
+    }
+
+    /// Its length on a machine that had a core for it. A busy wait is as long on any.
+    pub(crate) fn own_length(&self, now: Duration, stalled: Duration) -> Duration {
+        if self.clock_reads >= READS_OF_A_BUSY_WAIT {
+            return self.length(now);
+        }
+        self.length(now).saturating_sub(stalled.saturating_sub(self.stalled_before))
     }
 
     pub(crate) fn hold(&self, now: Duration) -> Hold {
@@ -144,13 +132,22 @@ impl Stretch {
         let is_starved =
             self.ticks + self.microtasks >= STARVING_TASKS && longest_task * 2 < self.length(now);
         let busier = if self.ticks >= self.microtasks { Queue::NextTick } else { Queue::Microtask };
-        let function = self.culprit().map(|frame| (frame.function.clone(), frame.file.clone()));
-        Hold { queue: is_starved.then_some(busier), kind: self.kind, function }
+        Hold {
+            queue: is_starved.then_some(busier),
+            cause: self.suspects.worst().map(Suspect::function).ok_or(self.kind),
+        }
+    }
+
+    /// Its busiest function, or else what is known of the callback.
+    pub(crate) fn name(&self) -> String {
+        let fallback =
+            || format!("a {} callback{}", self.kind, mention(" scheduled at ", &self.scheduled_at));
+        self.suspects.worst().map_or_else(fallback, |suspect| suspect.blame().to_string())
     }
 
     /// The warning for this stretch.
     pub(crate) fn describe(&self, now: Duration, is_over: bool) -> String {
-        let (phase, kind) = (self.phase, self.kind);
+        let (phase, kind, suspect) = (self.phase, self.kind, self.suspects.worst());
         let length =
             format!("{:.0} ms{}", milliseconds(self.length(now)), if is_over { "" } else { " so far" });
         let mut text = match self.hold(now).queue {
@@ -161,30 +158,19 @@ impl Stretch {
                 "the event loop is starved in the {phase} phase for {length}: the {} queue has run {} callbacks without emptying{}",
                 queue.name(),
                 self.ticks.max(self.microtasks),
-                self.culprit().map(|culprit| format!("\n  {culprit} keeps refilling it")).unwrap_or_default(),
+                suspect
+                    .map(|it| format!("\n  {} keeps refilling it", it.blame().function.frame))
+                    .unwrap_or_default(),
             ),
         };
-        if self.stack().is_empty() {
-            text += "\n  It is inside one native call or a garbage collection.";
-        }
-        for frame in self.stack().iter().take(FRAMES_SHOWN) {
-            _ = write!(text, "\n    at {frame}");
+        match suspect {
+            Some(suspect) => {
+                excerpt(suspect.stack(), FRAMES_SHOWN)
+                    .iter()
+                    .for_each(|frame| _ = write!(text, "\n    at {frame}"));
+            }
+            None => text += "\n  No function of the program has been seen in it.",
         }
         text + &mention("\n  scheduled at ", &self.scheduled_at)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_culprit_is_the_busiest_line_of_the_busiest_function() {
-        let mut stretch = Stretch::new("timers", "setTimeout", None, Duration::ZERO);
-        for (function, line, samples) in [("hog", 1, 1), ("other", 9, 4), ("hog", 2, 3), ("hog", 3, 2)] {
-            let frame = Frame { function: function.into(), file: "main.js".into(), line, column: 1 };
-            (0..samples).for_each(|_| stretch.note_sample(&[Frame::label("now"), frame.clone()]));
-        }
-        assert_eq!(stretch.culprit().unwrap().to_string(), "hog (main.js:2:1)");
     }
 }

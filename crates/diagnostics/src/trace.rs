@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::frame::mention;
+use crate::place::mention;
 use crate::pool::Job;
 use crate::{Frame, Sink, Site, milliseconds};
 

@@ -40,6 +40,9 @@ pub fn is_enabled(context: &mut Context) -> bool {
 pub fn configure(is_enabled: bool, includes_node_modules: bool, context: &mut Context) {
     let modules = super::state(context);
     modules.source_maps.is_enabled.set(is_enabled);
+    if is_enabled {
+        context.insert_data(coil_core::diagnostics::SourceMapsWanted);
+    }
     modules.source_maps.includes_node_modules.set(includes_node_modules);
 }
 

@@ -44,8 +44,14 @@ pub(super) fn to_javascript<'a>(
         return Err(Failure::error("ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING", message).throw(context));
     }
     let transforms = context.options().modules.transform_types;
-    let mode = if transforms { Mode::Transform { source_map: false } } else { Mode::Strip };
-    Ok(strip(source, name, mode, context)?.code.into())
+    let source_map = context.options().modules.enable_source_maps || context.core().probe.get().is_some();
+    let mode = if transforms { Mode::Transform { source_map } } else { Mode::Strip };
+    let Output { mut code, source_map } = strip(source, name, mode, context)?;
+    if let Some(map) = source_map {
+        code += "\n//# sourceMappingURL=data:application/json;base64,";
+        base64_simd::STANDARD.encode_append(map, &mut code);
+    }
+    Ok(code.into())
 }
 
 /// Refuses, since this build has no TypeScript.

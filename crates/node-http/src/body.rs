@@ -73,6 +73,7 @@ pub(super) fn transmit(
             stream.write(&[&head, size.as_bytes(), data, b"\r\n0\r\n", trailers, b"\r\n"])
         }
     })?;
+    stream.note_write(context);
     Ok(Some(match written {
         Ok(Written::All) => 0,
         Ok(Written::Queued) => 1,

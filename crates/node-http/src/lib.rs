@@ -8,6 +8,7 @@ mod received;
 mod text;
 mod websocket;
 
+use coil_core::diagnostics::Connection;
 use coil_core::native::{Exports, JsObject, JsResult, JsString};
 
 /// The exports of `native:http`.
@@ -29,6 +30,9 @@ pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("resume", ["parser"], reader::resume);
     exports.function("release", ["parser"], reader::release);
     exports.function("close", ["parser"], reader::close);
+    exports.function("noteAnswered", ["parser"], reader::note_answered);
+    let is_watched = Connection::watch(exports.context).is_some();
+    exports.value("areRequestsWatched", is_watched);
     exports.function("messageAge", ["parser"], reader::message_age);
 
     exports.function("listFields", ["lines"], received::list);

@@ -6,6 +6,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use boa_gc::{Finalize, Trace};
+use coil_core::diagnostics::Connection;
 use coil_core::door;
 use coil_core::native::{
     Context, ContextExt, JsObject, JsResult, JsString, JsValue, NativeValue, js_string, new_buffer,
@@ -47,6 +48,9 @@ pub(super) struct Reader {
     began_ms: Cell<Option<u64>>,
     /// `None` once the reader is closed.
     resource: RefCell<Option<OwnedResource>>,
+    /// Present in a server's reader while a report is being made.
+    #[unsafe_ignore_trace]
+    watched: Option<Rc<Connection>>,
 }
 
 impl NativeValue for Reader {}
@@ -129,6 +133,10 @@ impl Reader {
 
     fn report_head(&self, sink: &JsObject, context: &mut Context) -> JsResult<()> {
         let args = self.describe_head();
+        if let Some(connection) = &self.watched {
+            let parser = self.parser.borrow();
+            connection.request_began(parser.head().method.name(), &parser.head().target);
+        }
         // The connection stays with HTTP unless the sink says otherwise, even if the sink throws.
         self.parser.borrow_mut().set_upgrade(false);
         let answer = self.notify(sink, js_string!("onHead"), &args, context)?.as_i32();
@@ -136,12 +144,16 @@ impl Reader {
             let mut parser = self.parser.borrow_mut();
             parser.skip_body();
             parser.set_upgrade(answer == LEAVE_HTTP);
+            self.watched.iter().filter(|_| answer == LEAVE_HTTP).for_each(|connection| connection.upgraded());
         }
         Ok(())
     }
 
     fn report_end(&self, sink: &JsObject, context: &mut Context) -> JsResult<()> {
         self.began_ms.set(None);
+        if let Some(connection) = &self.watched {
+            connection.body_ended();
+        }
         let trailers = match self.parser.borrow().fields().as_bytes() {
             [] => JsValue::undefined(),
             lines => text::from_bytes(lines).into(),
@@ -191,6 +203,9 @@ impl Reader {
         let Some(function) = sink.get(method, context)?.as_callable() else {
             return Ok(JsValue::undefined());
         };
+        if let Some(connection) = &self.watched {
+            connection.enter(context);
+        }
         let call = |context: &mut Context| function.call(&sink.clone().into(), args, context);
         let running = context.resources().current_ids().0;
         let unentered =
@@ -253,8 +268,10 @@ pub(super) fn create(
         (Kind::Request, resource::Kind::HttpServerParser, "socket")
     };
     let mut resource = Resource::new(resource_kind, context);
+    let watched = if is_response { None } else { Connection::watch(context) };
     if let Some(stream) = Stream::from_js(&handle) {
         resource = resource.triggered_by(stream.async_id());
+        watched.iter().for_each(|connection| stream.note_serving(connection.clone()));
     }
     let resource = resource.announce_with(context, |_| [(property, subject)]);
     let options = Options { max_head_size: max_size as usize, max_fields: max_count as usize, lenient };
@@ -267,6 +284,7 @@ pub(super) fn create(
         is_closed: Cell::new(false),
         began_ms: Cell::new(Some(context.event_loop().now_ms())),
         resource: RefCell::new(Some(OwnedResource::new(resource, context))),
+        watched,
     })
 }
 
@@ -337,7 +355,13 @@ pub(super) fn release(reader: Rc<Reader>) {
 pub(super) fn close(reader: Rc<Reader>) {
     reader.is_closed.set(true);
     reader.resource.take();
+    reader.watched.iter().for_each(|connection| connection.close());
     release(reader);
+}
+
+/// Tells diagnostics that the oldest response is complete.
+pub(super) fn note_answered(reader: Rc<Reader>) {
+    reader.watched.iter().for_each(|connection| connection.answer_ended());
 }
 
 /// The milliseconds since the message in progress began, or -1 between messages.

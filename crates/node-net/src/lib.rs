@@ -14,7 +14,7 @@ pub mod tty;
 
 use std::io;
 
-use coil_core::native::{Exports, JsResult, SysError};
+use coil_core::native::{Context, ContextExt, Exports, JsResult, SysError};
 
 pub use stream::{Cipher, CipherEvent, Notice};
 pub use stream::{Consumer, Stream, Written};
@@ -25,6 +25,9 @@ pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("canonicalAddress", ["address", "isV6"], address::canonical);
     exports.function("addressNumber", ["address", "isV6"], address::number);
     exports.function("descriptorKind", ["fd"], device::descriptor_kind);
+    exports.function("noteListening", [], |context: &mut Context| {
+        context.core().probe.get().inspect(|probe| probe.recorder.server_listens());
+    });
     stream::define(exports);
     listener::define(exports);
     Ok(())

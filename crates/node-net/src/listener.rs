@@ -152,6 +152,10 @@ impl Listener {
             link::watch(self, device, Interest::READABLE, Self::on_ready)?;
         }
         self.link.set_active(true);
+        self.link.open.set_detail(context, || {
+            let address = device.socket().local_addr().ok().and_then(|address| address.as_socket());
+            address.map_or("on a Unix socket".into(), |address| format!("on {address}"))
+        });
         context.state::<Spare>().refill();
         Ok(())
     }

@@ -222,6 +222,10 @@ impl FromArg for ConnectPath {
 }
 
 impl ConnectPath {
+    pub(crate) fn name(&self) -> &str {
+        &self.0.given
+    }
+
     /// Fails if the path does not fit in an address.
     pub(crate) fn validate(&self) -> io::Result<()> {
         self.0.address().map(drop)

@@ -16,7 +16,7 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         probe(context).map(|probe| probe.recorder.metrics().to_prometheus())
     });
     exports.function("startProfile", ["interval"], |microseconds: u64, context: &mut Context| {
-        probe(context).map(|probe| probe.start_profile(Duration::from_micros(microseconds)))
+        probe(context).map(|probe| probe.start_profile(Duration::from_micros(microseconds), context))
     });
     exports.function("stopProfile", [], |context: &mut Context| probe(context).map(Probe::stop_profile));
     Ok(())

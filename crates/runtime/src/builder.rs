@@ -376,6 +376,7 @@ impl Builder {
             memory: memory_limit.map(|limit| Budget { limit, used: Arc::default() }),
             memory_limit,
             modules: self.node_modules.clone(),
+            kinship: Default::default(),
             thread_id: 0,
         })
     }

@@ -2,7 +2,7 @@
 
 import { withTrigger } from 'native:async_context';
 import { requireBuiltin } from 'native:loader';
-import { ListenerHandle } from 'native:net';
+import { ListenerHandle, noteListening } from 'native:net';
 import { activeChannels } from '../diagnostics_channel/active.js';
 import { codedError, invalidArgValue } from '../internal/errors.js';
 import { kOwner } from '../internal/owner.js';
@@ -50,6 +50,7 @@ function start(call, handle, query) {
   server._handle = handle;
   const shown = address ?? server.address()?.address;
   server._connectionKey = `${address ? addressType : isIP(shown)}:${shown}:${port}`;
+  noteListening();
   trace('asyncEnd')?.publish({ server });
   withTrigger(handle.getAsyncId?.(), process.nextTick, () => server._handle && server.emit('listening'));
 }

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod crypto;
+mod diagnoses;
 mod diagnostics;
 mod explore;
 mod invocation;
@@ -9,6 +10,7 @@ mod memory;
 mod no_effect;
 mod outputs;
 mod permission;
+mod why_alive;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

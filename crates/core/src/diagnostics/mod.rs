@@ -1,28 +1,41 @@
-//! Connects a runtime to `coil_diagnostics`: the door reports what runs, and interrupts give stacks.
+//! Connects a runtime to `coil_diagnostics`: the door reports what runs, and the engine gives stacks.
 
+mod alive;
+mod family;
+mod files;
 mod memory;
 mod outputs;
+mod processes;
+mod requests;
+mod sampler;
+mod sampling;
+mod source_maps;
 mod stacks;
+mod start;
 mod watchdog;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use boa_engine::Context;
-use coil_diagnostics::{Config, Frame, Queue, Recorder, Sink, Site};
+use coil_diagnostics::{Handover, Keeper, Queue, Recorder, Site, describe_keepers};
 
 use crate::SetupError;
 use crate::context::ContextExt;
-use crate::options::DiagnosticOptions;
-use crate::resource::{Kind, Resource};
-pub(crate) use outputs::Outputs;
+use crate::resource::{AsyncId, Kind, Listing, Resource};
+pub use family::{Child, Kinship};
+pub(crate) use outputs::{Occasion, Outputs};
+pub(crate) use requests::Exchange;
+pub use requests::{Connection, Peer};
+pub use source_maps::SourceMapsWanted;
 pub(crate) use stacks::warn_of_sync_io;
 pub use stacks::warn_with_stack;
+pub(crate) use start::start_from_flags;
 use watchdog::Watchdog;
 
-const DEFAULT_SAMPLE_INTERVAL: Duration = Duration::from_millis(1);
 /// How often the watchdog looks when it only keeps metrics.
 const IDLE_CHECK_INTERVAL: Duration = Duration::from_millis(4);
 /// How many calls and loop steps a task may take to reach the program's own code and be named for it.
@@ -34,22 +47,20 @@ pub struct Probe {
     pub recorder: Arc<Recorder>,
     watchdog: Watchdog,
     outputs: Arc<Outputs>,
+    sampler: sampler::Sampler,
+    sampling: sampling::Sampling,
+    /// Present if a report is being made.
+    requests: Option<Rc<requests::Requests>>,
+    /// Present if what keeps the runtime alive may be listed.
+    timers: Option<alive::Timers>,
     is_tracing: bool,
     is_finished: Cell<bool>,
-    /// Whether the program's first script is running, which spends most of its time loading others.
-    is_starting: Cell<bool>,
     is_loading: Cell<bool>,
     polls_left: Cell<u32>,
-    last_sample: Cell<Instant>,
-    time_collecting: Cell<Duration>,
-}
-
-/// Starts the probe if a flag asks for it. Output paths are tried now, before the script runs.
-pub(crate) fn start_from_flags(context: &mut Context) -> Result<(), SetupError> {
-    if !context.settings().is_worker() && context.options().diagnostics.needs_probe() {
-        probe(context)?;
-    }
-    Ok(())
+    /// Where the running task was scheduled, if what it starts is a further step of the same work.
+    running_site: RefCell<Site>,
+    /// What `--why-alive` printed last.
+    last_keepers: RefCell<Vec<Keeper>>,
 }
 
 /// The runtime's probe, started now if it was not.
@@ -74,16 +85,18 @@ pub fn finish(context: &Context) {
     let Some(probe) = context.core().probe.get().filter(|probe| !probe.is_finished.replace(true)) else {
         return;
     };
-    probe.recorder.set_memory(memory::for_report(context));
-    probe.outputs.write();
+    let handover = probe.requests.is_some().then(|| probe.hand_over(context));
+    probe.outputs.write_with(handover, Occasion::END);
 }
 
-/// Where the program is now, for work that it is starting.
-pub(crate) fn site(kind: Kind, context: &Context) -> Site {
-    let probe = context.core().probe.get()?;
-    // These are too many to pay for, and only a trace shows where each one came from.
-    let is_task = matches!(kind, Kind::Tick | Kind::Microtask | Kind::Scripted);
-    (probe.is_tracing || !is_task).then(|| stacks::innermost_user_frame(context))?.map(Arc::new)
+/// The script's listeners are about to hear a signal, and may close what keeps the runtime alive.
+pub fn note_signal(number: i32, context: &Context) {
+    if let Some(probe) =
+        context.core().probe.get().filter(|_| context.core().listened_signals.is_intercepted(number))
+        && let Some(name) = coil_sys::signals::names(number).next()
+    {
+        probe.outputs.explain_signal(name, true, Some(&probe.keepers(context)));
+    }
 }
 
 /// Runs `load`, whose time is not the program's fault.
@@ -102,90 +115,87 @@ pub fn while_loading<T>(context: &mut Context, load: impl FnOnce(&mut Context) -
 pub(crate) fn on_interrupt(context: &Context) {
     let Some(probe) = context.core().probe.get() else { return };
     if probe.is_tracing && probe.recorder.wants_position() {
-        match stacks::outermost_user_frame(context) {
-            Some(frame) => probe.recorder.task_reached(&frame),
+        match probe.sampler.stack(context).iter().rfind(|place| place.is_users()) {
+            Some(place) => probe.recorder.task_reached(&place.frame),
             None => probe.poll_again(context),
         }
     }
-    if probe.watchdog.shared.wants_sample.swap(false, Ordering::Relaxed) {
-        probe.sample(context);
-    }
+    probe.offer_sample(context);
 }
 
 impl Probe {
-    fn start(context: &Context) -> Result<Self, SetupError> {
-        let settings = context.settings();
-        // A worker inherits the flags, but the files and reports that they name are its parent's.
-        let none = DiagnosticOptions::default();
-        let options = if settings.is_worker() { &none } else { &settings.options.diagnostics };
-        let stdio = settings.stdio.clone();
-        let warnings: Sink = Arc::new(move |text| stdio.report(text));
-        let (warn_blocked, warn_pool_wait) = (options.warn_blocked, options.warn_pool_wait);
-        let trace = outputs::open_trace(options, &settings.process.cwd(), &warnings)?;
-        let is_tracing = trace.is_some();
-        let recorder = Arc::new(Recorder::new(Config {
-            warn_blocked,
-            warn_pool_wait,
-            trace,
-            warnings: warnings.clone(),
-        }));
-        recorder.expect_job(None, settings.pool.size());
-        context.event_loop().set_observer(recorder.clone());
-
-        let outputs = Arc::new(Outputs::new(options, settings, recorder.clone(), warnings)?);
-        let interval = if outputs.needs_profile() {
-            recorder.start_profile();
-            options.cpu_prof_interval.unwrap_or(DEFAULT_SAMPLE_INTERVAL)
-        } else {
-            warn_blocked
-                .into_iter()
-                .chain(warn_pool_wait)
-                .map(|limit| limit / 4)
-                .fold(IDLE_CHECK_INTERVAL, Duration::min)
-        };
-        Ok(Self {
-            watchdog: Watchdog::start(interval, recorder.clone(), outputs.clone(), context)?,
-            recorder,
-            outputs,
-            is_tracing,
-            is_finished: Cell::new(false),
-            is_starting: Cell::new(false),
-            is_loading: Cell::new(false),
-            polls_left: Cell::new(0),
-            last_sample: Cell::new(Instant::now()),
-            time_collecting: Cell::new(stacks::time_collecting()),
-        })
-    }
-
     /// Starts a profile for the inspector, unless a flag has started one.
-    pub fn start_profile(&self, interval: Duration) {
-        if self.recorder.start_profile() {
-            self.watchdog.set_interval(interval);
+    pub fn start_profile(&self, interval: Duration, context: &Context) {
+        if self.recorder.start_profile(interval) {
+            self.sampling.take_pauses(context);
+            self.watchdog.shared.set_interval(interval);
         }
     }
 
     /// The profile as a `.cpuprofile`.
     pub fn stop_profile(&self) -> Option<String> {
-        let is_last = !self.outputs.needs_profile();
+        let is_last = !self.outputs.options.needs_profile();
         if is_last {
-            self.watchdog.set_interval(IDLE_CHECK_INTERVAL);
+            self.watchdog.shared.set_interval(IDLE_CHECK_INTERVAL);
         }
         self.recorder.read_profile(is_last, coil_diagnostics::Profile::to_cpuprofile)
     }
 
+    /// Whether resources are described, so that those which keep the runtime alive can be listed.
+    pub fn lists_resources(&self) -> bool {
+        self.timers.is_some()
+    }
+
+    /// A timer now holds the loop for this many milliseconds, or no longer does.
+    pub fn note_timer(&self, resource: &Resource, delay: Option<f64>) {
+        self.timers.iter().for_each(|timers| timers.note(resource, delay));
+    }
+
+    /// Where the program is now, for a resource that it is making.
+    pub(crate) fn site(&self, kind: Kind, id: AsyncId, context: &Context) -> Site {
+        let is_wanted = match kind {
+            // These are too many to pay for, unless they are shown or lead to what is.
+            Kind::Microtask | Kind::Scripted => self.is_tracing,
+            Kind::Tick => self.is_tracing || self.lists_resources(),
+            _ => true,
+        };
+        let site = is_wanted.then(|| self.origin(context))?;
+        if let Some(requests) = &self.requests {
+            let is_wait = is_one_step(kind)
+                && !matches!(kind, Kind::Tick | Kind::Microtask | Kind::Immediate | Kind::Runtime);
+            requests.resource_made(is_wait.then_some(id), &site, context);
+        }
+        site
+    }
+
+    /// The running code's stack or, if the program has no function on that, the one that scheduled it.
+    fn origin(&self, context: &Context) -> Site {
+        let site = self.sampler.origin(context);
+        let is_own = |site: &Site| site.as_ref().is_some_and(|origin| origin.lead().is_own());
+        let running = self.running_site.borrow();
+        if !is_own(&site) && (is_own(&running) || site.is_none()) { running.clone() } else { site }
+    }
+
     pub(crate) fn callback_started(&self, resource: &Resource, context: &Context) {
-        self.is_starting.set(resource.kind() == Kind::Script);
+        self.sampling
+            .callback_started(resource.kind() == Kind::Script || resource.label() == "import", context);
+        self.running_site.replace(is_one_step(resource.kind()).then(|| resource.site()).flatten());
         self.recorder.callback_started(resource.label(), resource.site());
+        self.requests.iter().for_each(|requests| requests.callback_started(resource));
         self.look_for_position(context);
     }
 
     pub(crate) fn task_started(&self, queue: Queue, site: Site, context: &Context) {
+        self.running_site.replace(site.clone());
         self.recorder.task_started(queue, site);
         self.look_for_position(context);
     }
 
     pub(crate) fn callback_ended(&self, context: &Context) {
-        self.recorder.callback_ended();
+        // Otherwise the next callback would be charged for the end of this one.
+        self.offer_sample(context);
+        self.running_site.take();
+        self.recorder.callback_ended(self.requests.as_ref().map_or(0, |requests| requests.callback_ended()));
         self.outputs.handles.store(context.event_loop().handle_count(), Ordering::Relaxed);
     }
 
@@ -204,20 +214,51 @@ impl Probe {
         }
     }
 
-    fn sample(&self, context: &Context) {
-        let stack = stacks::current(context);
-        let collected = stacks::time_collecting();
-        let since_last = self.last_sample.replace(Instant::now()).elapsed();
-        if self.is_starting.get() && !self.is_loading.get() && is_waiting_for_package(&stack) {
-            self.recorder.excuse(since_last);
+    fn keepers(&self, context: &Context) -> Vec<Keeper> {
+        self.timers.as_ref().map(|timers| alive::keepers(timers, &self.recorder, context)).unwrap_or_default()
+    }
+
+    /// `--why-alive`. A list that has not changed is not printed again.
+    fn explain_idleness(&self, time: Duration, context: &Context) {
+        self.watchdog.shared.is_asked_why.store(false, Ordering::Relaxed);
+        let keepers = self.keepers(context);
+        if self.last_keepers.replace(keepers.clone()) != keepers {
+            let occasion = format!("nothing has happened for {} ms", time.as_millis());
+            (self.outputs.warnings)(&describe_keepers(&occasion, &keepers));
         }
-        self.recorder.sample(&stack, collected.saturating_sub(self.time_collecting.replace(collected)));
+    }
+
+    /// Tells the recorder of memory, and gives the rest of what only this thread can find out.
+    fn hand_over(&self, context: &Context) -> Handover {
+        let began = Instant::now();
+        let unanswered = self.requests.as_ref().map(|requests| requests.unanswered());
+        if unanswered.is_some() {
+            let mut memory = memory::for_report(context);
+            let allocations =
+                memory.iter_mut().flat_map(|memory| &mut memory.leak).flat_map(|leak| &mut leak.allocations);
+            allocations
+                .flat_map(|allocation| &mut allocation.stack)
+                .for_each(|frame| self.sampler.translate(frame));
+            self.recorder.set_memory(memory);
+        }
+        let handover =
+            Handover { keepers: self.keepers(context), unanswered: unanswered.unwrap_or_default() };
+        self.sampling.take_pauses(context);
+        self.recorder.excuse(began.elapsed());
+        handover
     }
 }
 
-/// Whether the first script is only waiting for a package to load.
-fn is_waiting_for_package(stack: &[Frame]) -> bool {
-    let is_require = |frame: &Frame| !frame.is_users() && frame.function == "require";
-    stack.iter().any(is_require)
-        || stack.iter().rfind(|frame| frame.is_users()).is_some_and(|it| it.file.contains("/node_modules/"))
+/// Whether a resource of this kind is one step of a piece of work, and not a channel that many share.
+fn is_one_step(kind: Kind) -> bool {
+    let is_shared = matches!(
+        kind,
+        Kind::HttpServerParser
+            | Kind::HttpClientParser
+            | Kind::Tls
+            | Kind::ScriptStream
+            | Kind::Signal
+            | Kind::Scripted
+    );
+    !is_shared && kind.listing() != Listing::Handle
 }

@@ -1,156 +1,216 @@
-//! The files that diagnostic flags name. Any thread can write them, at any time and more than once.
+//! Writes what the flags asked for. Any thread can do so, at any time and more than once.
 
-use std::fs::{self, File};
-use std::io::{self, Seek, Write};
-use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, SystemTime};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
 
-use coil_diagnostics::{Gauges, Profile, Recorder, Sink, Trace};
+use coil_diagnostics::{
+    Gauges, Handover, Keeper, Part, Profile, Recorder, Report, Sample, Sink, describe_keepers,
+};
 use coil_sys::process::{resident_memory, resource_usage};
 
-use crate::SetupError;
+use super::family::Family;
+use super::files::{Form, Output};
+use super::sampler::NativeCalls;
+use crate::context::ContextExt;
 use crate::mutex::lock;
 use crate::options::DiagnosticOptions;
-use crate::settings::Settings;
+use crate::remote::Remote;
 
+/// How long a runtime's thread may take to notice a question, and how long if a native call may be holding it.
+const TIME_TO_NOTICE: Duration = Duration::from_millis(1000);
+const TIME_TO_RETURN: Duration = Duration::from_millis(100);
+/// It may have to search a large heap.
+const TIME_TO_ANSWER: Duration = Duration::from_secs(60);
+
+/// Why the outputs are written.
 #[derive(Clone, Copy)]
-enum Form {
-    CpuProfile,
-    Summary,
-    FlameGraph,
-    Report,
+pub(crate) struct Occasion {
+    /// Whether the runtime ends now.
+    pub(crate) is_last: bool,
+    /// The name of the signal that has come.
+    pub(crate) signal: Option<&'static str>,
 }
 
-struct Output {
-    form: Form,
-    path: PathBuf,
-    /// Under `--permission`, the file as it was opened before the script could put a link at `path`.
-    /// Otherwise it is opened anew, since a script may clean out and remake its folder.
-    held: Option<File>,
+impl Occasion {
+    pub(crate) const END: Self = Self { is_last: true, signal: None };
 }
 
-impl Output {
-    fn replace_with(&self, text: &str) -> io::Result<()> {
-        let Some(mut file) = self.held.as_ref() else { return fs::write(&self.path, text) };
-        if file.metadata()?.is_file() {
-            file.set_len(0)?;
-            file.rewind()?;
-        }
-        file.write_all(text.as_bytes())
-    }
-}
-
+/// The side of a runtime's diagnostics that other threads may hold.
 pub(crate) struct Outputs {
-    recorder: Arc<Recorder>,
-    /// Locked while they are written, so that no exit cuts another thread's writing short.
-    files: Mutex<Vec<Output>>,
-    has_files: bool,
-    is_wanted: bool,
-    title: String,
-    warnings: Sink,
+    pub(super) options: DiagnosticOptions,
+    pub(super) recorder: Arc<Recorder>,
+    pub(super) family: Option<Arc<Family>>,
+    pub(super) is_worker: bool,
+    /// Of its part in the report.
+    pub(super) name: String,
+    pub(super) warnings: Sink,
+    pub(super) remote: Remote,
+    pub(super) native_calls: Arc<NativeCalls>,
+    /// Locked while they are written, so that no exit cuts another thread's writing short. `None` after the last time.
+    pub(super) files: Mutex<Option<Vec<Output>>>,
     /// The loop's count after its last callback.
     pub(super) handles: AtomicUsize,
-}
-
-fn unwritable(flag: &str, path: &Path, error: &io::Error) -> SetupError {
-    SetupError::InvalidOption(format!("{flag}: cannot write {}: {error}", path.display()))
-}
-
-pub(super) fn open_trace(
-    options: &DiagnosticOptions,
-    cwd: &Path,
-    text: &Sink,
-) -> Result<Option<Trace>, SetupError> {
-    let Some(path) = options.loop_trace.value.as_ref().map(|name| cwd.join(name)) else {
-        return Ok(options.loop_trace.is_given.then(|| Trace::text(text.clone())));
-    };
-    File::create(&path)
-        .and_then(Trace::chrome)
-        .map(Some)
-        .map_err(|error| unwritable("--loop-trace", &path, &error))
+    /// How many ending signals the watchdog has seen, and how many the script's listeners have.
+    pub(super) signals_seen: Mutex<[u32; 2]>,
+    /// The other programs that the runtime has started.
+    pub(super) programs: Mutex<Vec<String>>,
 }
 
 impl Outputs {
-    pub(super) fn new(
-        options: &DiagnosticOptions,
-        settings: &Settings,
-        recorder: Arc<Recorder>,
-        warnings: Sink,
-    ) -> Result<Self, SetupError> {
-        let cwd = settings.process.cwd();
-        let folder = cwd.join(options.cpu_prof_dir.clone().unwrap_or_default());
-        let (pid, started) =
-            (std::process::id(), SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
-        let profile_name =
-            options.cpu_prof_name.as_ref().map(|name| name.replace("${pid}", &pid.to_string()));
-        let profile_name = profile_name.unwrap_or(format!("CPU.{started}.{pid}.0.001.cpuprofile"));
-        let mut files = Vec::new();
-        for (flag, form, path) in [
-            ("--cpu-prof", Form::CpuProfile, options.cpu_prof.then(|| folder.join(profile_name))),
-            ("--prof", Form::Summary, options.prof.then(|| folder.join(format!("coil-prof-{pid}.txt")))),
-            ("--prof", Form::FlameGraph, options.prof.then(|| folder.join(format!("coil-prof-{pid}.svg")))),
-            ("--loop-report", Form::Report, options.loop_report.as_ref().map(|name| cwd.join(name))),
-        ] {
-            if let Some(path) = path {
-                let file = fs::create_dir_all(&folder)
-                    .and_then(|()| File::create(&path))
-                    .map_err(|error| unwritable(flag, &path, &error))?;
-                files.push(Output { form, path, held: settings.permissions.is_enforced().then_some(file) });
-            }
-        }
-        let script = settings.args.first().map(Path::new).map(|path| path.strip_prefix(&cwd).unwrap_or(path));
-        Ok(Self {
-            recorder,
-            has_files: !files.is_empty(),
-            is_wanted: options.needs_probe(),
-            files: Mutex::new(files),
-            title: script.map_or("[eval]".into(), |path| path.display().to_string()),
-            warnings,
-            handles: AtomicUsize::new(0),
-        })
-    }
-
-    /// Whether a flag asked for anything that is written at the end.
-    pub(super) fn is_wanted(&self) -> bool {
-        self.is_wanted
-    }
-
-    pub(super) fn needs_profile(&self) -> bool {
-        self.has_files
-    }
-
     pub(super) fn gauges(&self) -> Gauges {
         let [user, system, ..] = resource_usage(false);
         let cpu = Duration::from_micros((user + system).cast_unsigned());
         Gauges { cpu, memory: resident_memory(), handles: self.handles.load(Ordering::Relaxed) }
     }
 
-    /// A failure is reported, and leaves the program's exit code alone.
-    pub fn write(&self) {
-        let files = lock(&self.files);
-        if let Err(error) = self.recorder.flush() {
-            (self.warnings)(&format!("coil: cannot write the trace: {error}\n"));
+    /// From another thread: what the runtime's own has to add. If a native call holds that, its time so far is sampled.
+    fn ask(&self, occasion: Occasion) -> Option<Handover> {
+        let (sender, answers) = mpsc::channel();
+        let is_wanted = self.options.loop_report.is_some()
+            || occasion.signal.is_some() && self.options.why_alive.is_given;
+        if is_wanted {
+            self.remote.run(move |context| {
+                if let Some(probe) = context.core().probe.get().filter(|_| sender.send(None).is_ok()) {
+                    _ = sender.send(Some(probe.hand_over(context)));
+                }
+                Ok(())
+            });
         }
-        for output @ Output { form, path, .. } in &*files {
-            let text = match form {
-                Form::CpuProfile => self.recorder.read_profile(false, Profile::to_cpuprofile),
-                Form::Summary => self.recorder.read_profile(false, Profile::to_summary),
-                Form::FlameGraph => {
-                    self.recorder.read_profile(false, |profile| profile.to_flame_graph(true)).flatten()
-                }
-                Form::Report => Some(self.recorder.report(&self.title, self.gauges())),
-            };
-            match (output.replace_with(&text.unwrap_or_default()), form) {
-                (Err(error), _) => {
-                    (self.warnings)(&format!("coil: cannot write {}: {error}\n", path.display()))
-                }
-                (Ok(()), Form::Summary | Form::FlameGraph) => {
-                    (self.warnings)(&format!("coil: wrote {}\n", path.display()))
-                }
-                (Ok(()), _) => {}
+        let patience = if self.native_calls.innermost().is_some() { TIME_TO_RETURN } else { TIME_TO_NOTICE };
+        if is_wanted && answers.recv_timeout(patience).is_ok() {
+            return answers.recv_timeout(TIME_TO_ANSWER).ok().flatten();
+        }
+        if let Some(stack) = self.native_calls.innermost() {
+            self.recorder.sample(&Sample { stack: &stack, ..Sample::default() });
+        }
+        None
+    }
+
+    /// From another thread.
+    pub(crate) fn write(&self, occasion: Occasion) {
+        let has_ended = lock(&self.files).is_none();
+        if !has_ended {
+            self.write_with(self.ask(occasion), occasion);
+        }
+    }
+
+    /// A failure is reported, and leaves the program's exit code alone.
+    pub(super) fn write_with(&self, handover: Option<Handover>, occasion: Occasion) {
+        if self.is_worker {
+            let part = self.write_own(&mut lock(&self.files), handover, occasion).0;
+            return self.family.iter().for_each(|family| family.worker_ended(self, part.clone()));
+        }
+        let mut files = lock(&self.files);
+        let Some(family) = self.family.as_ref().filter(|_| files.is_some()) else { return };
+        let (part, page) = self.write_own(&mut files, handover, occasion);
+        let (workers, mut report) = family.workers();
+        part.into_iter().for_each(|part| report.add(part));
+        for worker in workers {
+            let handover = worker.ask(occasion);
+            let part = worker.write_own(&mut lock(&worker.files), handover, occasion).0;
+            part.into_iter().for_each(|part| report.add(part));
+        }
+        self.deliver(
+            report,
+            page.as_ref().or(files.iter().flatten().find(|it| it.form == Form::Report)),
+            family,
+            occasion,
+        );
+    }
+
+    fn deliver(&self, mut report: Report, output: Option<&Output>, family: &Family, occasion: Occasion) {
+        let Some(output) = output else {
+            return family.folder().into_iter().for_each(|folder| folder.hand_in(&report, occasion.is_last));
+        };
+        if let Some(folder) = family.folder() {
+            report.merge(folder.collect());
+            if occasion.is_last {
+                folder.remove();
             }
         }
+        let is_json = output.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        self.save(
+            output,
+            &if is_json { report.to_json(&family.title) } else { report.to_html(&family.title) },
+        );
+    }
+
+    /// Gives the first process this one's parts so far.
+    pub(super) fn answer_call(&self, family: &Family) {
+        let occasion = Occasion { is_last: false, signal: None };
+        let (workers, mut report) = family.workers();
+        let members = workers.iter().map(|worker| &**worker).chain([self]);
+        members.filter_map(|member| member.part(member.ask(occasion))).for_each(|part| report.add(part));
+        let files = lock(&self.files);
+        if files.is_some() {
+            self.deliver(report, None, family, occasion);
+        }
+    }
+
+    fn part(&self, handover: Option<Handover>) -> Option<Part> {
+        self.options.loop_report.as_ref()?;
+        let mut part = self.recorder.part(&self.name, self.gauges(), handover);
+        part.note_programs(&lock(&self.programs));
+        Some(part)
+    }
+
+    /// Writes all but the report. Gives this runtime's part of that and, on the last occasion, its file.
+    fn write_own(
+        &self,
+        files: &mut Option<Vec<Output>>,
+        handover: Option<Handover>,
+        occasion: Occasion,
+    ) -> (Option<Part>, Option<Output>) {
+        if let Some(outputs) = files {
+            if let Some(signal) = occasion.signal {
+                self.explain_signal(signal, false, handover.as_ref().map(|handover| &*handover.keepers));
+            }
+            if let Err(error) = self.recorder.flush() {
+                (self.warnings)(&format!("coil: cannot write the trace: {error}\n"));
+            }
+            outputs.iter().for_each(|output| self.write_profile(output));
+        }
+        let closed = files.take_if(|_| occasion.is_last);
+        (self.part(handover), closed.into_iter().flatten().find(|output| output.form == Form::Report))
+    }
+
+    /// `--why-alive`. The watchdog and a listener both hear of a signal, and the first of them explains it.
+    pub(super) fn explain_signal(&self, signal: &str, is_from_listener: bool, keepers: Option<&[Keeper]>) {
+        let (mut seen, side) = (lock(&self.signals_seen), usize::from(is_from_listener));
+        seen[side] += 1;
+        if !self.options.why_alive.is_given || seen[side] <= seen[1 - side] {
+            return;
+        }
+        let text = match keepers {
+            Some(keepers) => describe_keepers(&format!("{signal} has come"), keepers),
+            None => {
+                let stack = self.native_calls.innermost().unwrap_or_default();
+                let stack: String = stack.iter().map(|place| format!("    at {}\n", place.frame)).collect();
+                format!("coil: {signal} has come, and a native call holds the thread\n{stack}")
+            }
+        };
+        (self.warnings)(&text);
+    }
+
+    fn write_profile(&self, output: &Output) {
+        let text = match output.form {
+            Form::CpuProfile => self.recorder.read_profile(false, Profile::to_cpuprofile),
+            Form::Summary => self.recorder.read_profile(false, Profile::to_summary),
+            Form::FlameGraph => self.recorder.read_profile(false, Profile::to_flame_graph).flatten(),
+            Form::Report => return,
+        };
+        if self.save(output, &text.unwrap_or_default()) && output.form != Form::CpuProfile {
+            (self.warnings)(&format!("coil: wrote {}\n", output.path.display()));
+        }
+    }
+
+    fn save(&self, output: &Output, text: &str) -> bool {
+        let result = output.replace_with(text);
+        result
+            .inspect_err(|error| {
+                (self.warnings)(&format!("coil: cannot write {}: {error}\n", output.path.display()))
+            })
+            .is_ok()
     }
 }

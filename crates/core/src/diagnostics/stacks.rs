@@ -1,20 +1,15 @@
 //! Reads the running script's stack.
 
-use std::path::Path;
-use std::time::Duration;
-
 use boa_engine::Context;
-use boa_engine::host::{CallSite, current_stack, find_call};
+use boa_engine::host::{CallSite, current_stack};
 use coil_diagnostics::Frame;
 
 use crate::context::ContextExt;
 
 /// A deeper stack loses its outermost calls.
 const MAX_FRAMES: usize = 128;
-/// How many builtin calls may lie between the program and the work that it starts.
-const MAX_BUILTIN_FRAMES: usize = 16;
 
-fn frame(site: &CallSite) -> Frame {
+pub(super) fn frame(site: &CallSite) -> Frame {
     let file = site.path.as_ref().filter(|_| !site.is_native).map(|path| path.to_string_lossy().into_owned());
     Frame {
         function: site.function_name.to_std_string_lossy(),
@@ -27,20 +22,6 @@ fn frame(site: &CallSite) -> Frame {
 /// Innermost first.
 pub(super) fn current(context: &Context) -> Vec<Frame> {
     current_stack(context, MAX_FRAMES).iter().map(frame).collect()
-}
-
-pub(super) fn innermost_user_frame(context: &Context) -> Option<Frame> {
-    let is_users = |path: &Path| Frame::is_users_file(path.as_os_str().as_encoded_bytes());
-    find_call(context, MAX_BUILTIN_FRAMES, is_users).as_ref().map(frame)
-}
-
-pub(super) fn outermost_user_frame(context: &Context) -> Option<Frame> {
-    current(context).into_iter().rfind(Frame::is_users)
-}
-
-/// How long this thread has spent collecting garbage, in all.
-pub(super) fn time_collecting() -> Duration {
-    boa_gc::statistics().total_pause
 }
 
 /// Prints a warning and the script's stack to standard error.

@@ -1,12 +1,14 @@
 //! Whose code is running: each call from the host, with all the work that it starts.
 
 use std::io;
+use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use boa_engine::{Context, Finalize, JsData, JsValue, Trace};
 
 use super::Alarm;
+use crate::diagnostics::Exchange;
 use crate::mutex::lock;
 use crate::native::new_object;
 
@@ -188,21 +190,23 @@ impl Activity {
 
     /// Makes the running code, and all that it starts, part of this activity.
     pub fn enter(self: &Arc<Self>, context: &mut Context) {
-        let frame = Frame { activity: self.clone(), stores: JsValue::undefined() };
+        let frame = Frame { activity: Some(self.clone()), exchange: None, stores: JsValue::undefined() };
         context.set_async_context(new_object(None, frame, context).into());
     }
 
     /// The activity of the running code.
     pub fn current(context: &Context) -> Option<Arc<Self>> {
-        Some(context.async_context().as_object()?.downcast_ref::<Frame>()?.activity.clone())
+        context.async_context().as_object()?.downcast_ref::<Frame>()?.activity.clone()
     }
 }
 
-/// The async context within an activity. Outside one, the context is the stores alone.
+/// The async context within an activity, or within a request that diagnostics follow. Otherwise the context is the stores alone.
 #[derive(Finalize, JsData, Trace)]
 struct Frame {
     #[unsafe_ignore_trace]
-    activity: Arc<Activity>,
+    activity: Option<Arc<Activity>>,
+    #[unsafe_ignore_trace]
+    exchange: Option<Rc<Exchange>>,
     stores: JsValue,
 }
 
@@ -213,11 +217,31 @@ pub fn current_stores(context: &mut Context) -> JsValue {
     stores.unwrap_or_else(|| current.clone())
 }
 
-/// Replaces the [stores](current_stores), and keeps the activity.
+/// Replaces the [stores](current_stores), and keeps the rest of the context.
 pub fn set_stores(stores: JsValue, context: &mut Context) {
-    let frame = match Activity::current(context) {
-        Some(activity) => new_object(None, Frame { activity, stores }, context).into(),
+    let rest = context.async_context().as_object().and_then(|frame| {
+        frame.downcast_ref::<Frame>().map(|frame| (frame.activity.clone(), frame.exchange.clone()))
+    });
+    let frame = match rest {
+        Some((activity, exchange)) => new_object(None, Frame { activity, exchange, stores }, context).into(),
         None => stores,
     };
     context.set_async_context(frame);
+}
+
+/// The request that the async context `frame` is part of.
+pub(crate) fn exchange_in(frame: &JsValue) -> Option<Rc<Exchange>> {
+    frame.as_object()?.downcast_ref::<Frame>()?.exchange.clone()
+}
+
+/// Makes the running code part of a request, and keeps the rest of the context.
+pub(crate) fn enter_exchange(exchange: Rc<Exchange>, context: &mut Context) {
+    if exchange_in(context.async_context()).is_none_or(|current| !Rc::ptr_eq(&current, &exchange)) {
+        let frame = Frame {
+            activity: Activity::current(context),
+            exchange: Some(exchange),
+            stores: current_stores(context),
+        };
+        context.set_async_context(new_object(None, frame, context).into());
+    }
 }

@@ -13,6 +13,7 @@ use boa_engine::Context;
 use crate::context::ContextExt;
 use crate::halt::{Halt, halt};
 pub use activity::{Activity, current_stores, set_stores};
+pub(crate) use activity::{enter_exchange, exchange_in};
 pub use alarm::Alarm;
 pub use watch::{Watch, WatchSwitch};
 
@@ -41,7 +42,7 @@ impl Deadline {
         let mut deadline = Self::start(limit, || Halt::TimeLimit, context)?;
         let (stdio, outputs) = (context.settings().stdio.clone(), crate::diagnostics::outputs(context));
         let exit = move || {
-            outputs.inspect(|outputs| outputs.write());
+            outputs.inspect(|outputs| outputs.write(crate::diagnostics::Occasion::END));
             stdio.report(TIME_LIMIT_MESSAGE);
             std::process::exit(TIME_LIMIT_EXIT_CODE);
         };

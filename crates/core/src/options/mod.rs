@@ -142,8 +142,12 @@ impl DiagnosticOptions {
     pub fn needs_probe(&self) -> bool {
         self.warn_blocked.or(self.warn_pool_wait).is_some()
             || self.loop_trace.is_given
-            || self.loop_report.is_some()
-            || self.prof
-            || self.cpu_prof
+            || self.why_alive.is_given
+            || self.needs_profile()
+    }
+
+    /// Whether stacks must be sampled from the start.
+    pub fn needs_profile(&self) -> bool {
+        self.loop_report.is_some() || self.prof || self.cpu_prof
     }
 }

@@ -225,8 +225,10 @@ declare_options! {
         "--warn-pool-wait=MS" => warn_pool_wait: Option<Duration>;
         /// Print each turn of the loop, or write a Chrome trace to FILE
         "--loop-trace[=FILE]" [Output] => loop_trace: OptionalValue<PathBuf>;
-        /// Write an HTML page that says why the program was slow
+        /// Write an HTML page, or a FILE.json, that says why the program was slow
         "--loop-report=FILE" [Output] => loop_report: Option<PathBuf>;
+        /// List what keeps the process alive, once it has idled this long (default: 1000) and on a signal
+        "--why-alive[=MS]" => why_alive: OptionalValue<Duration>;
         /// Print a stack for blocking I/O after the first turn
         "--trace-sync-io" => trace_sync_io: bool;
         /// Write a text profile and a flame graph

@@ -15,7 +15,6 @@ use boa_engine::{Context, Finalize, JsData, JsObject, JsValue, Trace};
 use coil_diagnostics::Site;
 
 use crate::context::{ContextExt, Core};
-use crate::diagnostics;
 pub use kind::{Kind, Listing};
 pub use open::OpenResource;
 pub use owned::OwnedResource;
@@ -52,13 +51,14 @@ impl Resource {
     #[inline]
     pub fn new(kind: Kind, context: &Context) -> Self {
         let Core { resources: tracker, probe, .. } = &**context.core();
+        let id = tracker.next_id();
         Self {
             kind,
             label: kind.label(),
-            id: tracker.next_id(),
+            id,
             trigger_id: tracker.default_trigger_id(),
             frame: context.async_context().clone(),
-            site: probe.get().and_then(|_| diagnostics::site(kind, context)),
+            site: probe.get().and_then(|probe| probe.site(kind, id, context)),
             object: None,
         }
     }
@@ -71,8 +71,8 @@ impl Resource {
 
     /// For the runtime's own work that goes on in the script's async context.
     pub fn inherited(label: &'static str, context: &Context) -> Self {
-        let (frame, site) = (context.async_context().clone(), diagnostics::site(Kind::Runtime, context));
-        Self { frame, site, ..Self::root(label) }
+        let site = context.core().probe.get().and_then(|probe| probe.site(Kind::Runtime, 0, context));
+        Self { frame: context.async_context().clone(), site, ..Self::root(label) }
     }
 
     /// For a program's first script.

@@ -13,9 +13,28 @@ use crate::native::{Context, ContextExt, JsObject, JsResult, JsValue};
 pub(super) struct Record {
     pub(super) resource: RefCell<Resource>,
     pub(super) is_referenced: Cell<bool>,
+    /// Whether it has a hold on the loop, and is waiting for anything.
+    is_active: Cell<bool>,
+    detail: RefCell<Option<Box<str>>>,
+}
+
+/// An open resource, as diagnostics list it.
+pub(crate) struct Description {
+    pub(crate) resource: Resource,
+    pub(crate) is_holding: bool,
+    pub(crate) detail: Option<Box<str>>,
 }
 
 impl Record {
+    pub(super) fn describe(&self) -> Description {
+        let is_holding = self.is_active.get() && self.is_referenced.get();
+        Description {
+            resource: self.resource.borrow().clone(),
+            is_holding,
+            detail: self.detail.borrow().clone(),
+        }
+    }
+
     pub(super) fn object(&self, context: &mut Context) -> JsObject {
         self.resource.borrow_mut().object(context)
     }
@@ -42,7 +61,9 @@ impl OpenResource {
     /// For work that keeps the loop alive by other means, or not at all.
     pub fn new(resource: Resource, context: &Context) -> Self {
         let tracker = context.resources().clone();
-        let record = Rc::new(Record { resource: resource.into(), is_referenced: true.into() });
+        let (is_active, detail) = Default::default();
+        let record =
+            Rc::new(Record { resource: resource.into(), is_referenced: true.into(), is_active, detail });
         let slot = tracker.open.borrow_mut().insert(record.clone());
         Self { slot: Some(slot).into(), record, tracker, hold: None.into() }
     }
@@ -52,6 +73,7 @@ impl OpenResource {
         let hold = context.event_loop().handle(resource.kind.class_name());
         let open = Self::new(resource, context);
         open.hold.replace(Some(hold));
+        open.record.is_active.set(true);
         open
     }
 
@@ -99,6 +121,14 @@ impl OpenResource {
     pub fn set_active(&self, is_active: bool) {
         if let Some(hold) = &*self.hold.borrow() {
             hold.set_active(is_active);
+            self.record.is_active.set(is_active);
+        }
+    }
+
+    /// Gives `--why-alive` the words that follow its label, such as `to 127.0.0.1:5432`.
+    pub fn set_detail(&self, context: &Context, detail: impl FnOnce() -> String) {
+        if context.core().probe.get().is_some_and(|probe| probe.lists_resources()) {
+            self.record.detail.replace(Some(detail().into()));
         }
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use slab::Slab;
 
-use super::open::Record;
+use super::open::{Description, Record};
 use super::{AsyncId, Kind, Listing, Resource, SCRIPT_ID, object};
 use crate::door;
 use crate::halt::is_halted;
@@ -167,6 +167,13 @@ impl Tracker {
     #[inline]
     pub(super) fn drop_scopes(&self, depth: usize) {
         self.scopes.borrow_mut().truncate(depth);
+    }
+
+    /// Every open resource, oldest first.
+    pub(crate) fn open_resources(&self) -> Vec<Description> {
+        let mut open: Vec<_> = self.open.borrow().iter().map(|(_, record)| record.describe()).collect();
+        open.sort_by_key(|open| open.resource.id);
+        open
     }
 
     pub(super) fn listed(&self, listing: Listing) -> Vec<Rc<Record>> {

@@ -46,6 +46,7 @@ impl Stream {
         context: &Context,
     ) -> io::Result<()> {
         let device = self.unconnected_device(Domain::for_address(*address), Kind::Tcp, context)?;
+        self.note_connecting(&*address, context);
         self.link.event_loop.schedule().connecting(device.as_fd());
         match begun(address.connect(&device.socket())) {
             Ok(()) => self.await_connection(device, request),
@@ -69,6 +70,7 @@ impl Stream {
     ) -> io::Result<()> {
         path.validate()?;
         let device = self.unconnected_device(Domain::UNIX, Kind::UnixSocket, context)?;
+        self.note_connecting(&path.name(), context);
         match begun(path.connect(&device.socket())) {
             Ok(()) => self.await_connection(device, request)?,
             Err(error) => self.fail_later(error, request),

@@ -119,6 +119,7 @@ fn set_reading(stream: &Rc<Stream>, is_reading: bool) -> i32 {
 
 /// 0 when all is written, 1 when `ondrain` follows, or a negative errno.
 fn write_status(stream: &Stream, result: io::Result<Written>, context: &mut Context) -> i32 {
+    stream.note_write(context);
     if matches!(result, Ok(Written::Queued)) {
         let write = stream.link.request(resource::Kind::Write, context).announce(context);
         stream.state().output.queued_write = Some(OpenResource::new(write, context));

@@ -11,9 +11,10 @@ mod outbox;
 mod read;
 mod secure;
 mod transport;
+mod watched;
 mod write;
 
-use std::cell::{RefCell, RefMut};
+use std::cell::{OnceCell, RefCell, RefMut};
 use std::io;
 use std::rc::Rc;
 
@@ -44,6 +45,8 @@ pub struct Stream {
     state: RefCell<State>,
     #[unsafe_ignore_trace]
     queue_charge: RefCell<Charge>,
+    #[unsafe_ignore_trace]
+    watched: OnceCell<watched::Watched>,
 }
 
 impl NativeValue for Stream {
@@ -102,6 +105,7 @@ impl Stream {
             link: Link::new(resource, context),
             state: RefCell::default(),
             queue_charge: Charge::empty(context).into(),
+            watched: OnceCell::new(),
         })
     }
 
@@ -115,6 +119,7 @@ impl Stream {
         let kind = if device.kind == Kind::Tcp { resource::Kind::TcpSocket } else { resource::Kind::Pipe };
         let stream = Self::new(listener.request(kind, context), context);
         stream.run_on(device)?;
+        stream.link.open.set_detail(context, || "that a server accepted".into());
         Ok(instance(stream, context))
     }
 

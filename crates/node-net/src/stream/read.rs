@@ -192,7 +192,7 @@ impl Stream {
                 self.report_cipher_events(context);
                 let step = self.state().next_step(buffer, self.link.event_loop.schedule(), &mut is_spent);
                 match step {
-                    Step::Deliver(count) => self.deliver(&buffer[..count], context),
+                    Step::Deliver(count) => self.noting_read(|| self.deliver(&buffer[..count], context)),
                     Step::End(errno) => {
                         self.link.emit(js_string!("onend"), context, |_| Ok(vec![errno.into()]))
                     }

@@ -7,6 +7,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
+use coil_core::diagnostics::Child;
 use coil_core::native::*;
 use coil_core::permission::{self, Access};
 use coil_sys::children::{Spawned, spawn};
@@ -90,13 +91,17 @@ impl FromArg for Launch {
 
 impl Launch {
     /// The child, and by position our end of each of its pipes.
-    pub(super) fn start(self, context: &Context) -> (io::Result<Spawned>, Vec<Option<OwnedFd>>) {
-        match self.slots.iter().map(|slot| slot.open(context)).collect() {
-            Ok((theirs, ours)) => (
-                spawn(self.command, self.variables, theirs, self.is_detached, context.process().umask()),
-                ours,
-            ),
-            Err(error) => (Err(error), Vec::new()),
+    pub(super) fn start(mut self, context: &Context) -> (io::Result<Spawned>, Vec<Option<OwnedFd>>) {
+        let (theirs, ours) = match self.slots.iter().map(|slot| slot.open(context)).collect() {
+            Ok(ends) => ends,
+            Err(error) => return (Err(error), Vec::new()),
+        };
+        let watched = Child::prepare(self.command.get_program(), &mut self.variables, context);
+        let spawned =
+            spawn(self.command, self.variables, theirs, self.is_detached, context.process().umask());
+        if let (Some(watched), Ok(spawned)) = (watched, &spawned) {
+            watched.started(spawned.id());
         }
+        (spawned, ours)
     }
 }

@@ -83,6 +83,7 @@ impl Process {
             let id = spawned.id().cast_signed();
             self.running.replace(Some((watcher, spawned)));
             self.open.set_active(true);
+            self.open.set_detail(context, || format!("with pid {id}"));
             Ok(id)
         });
         if id.is_err() {

@@ -8,7 +8,6 @@ use std::io;
 use std::os::fd::AsFd;
 use std::rc::Rc;
 
-use coil_core::door;
 use coil_core::halt::{Halt, halt};
 use coil_core::native::system_error::short_error;
 use coil_core::native::{
@@ -18,6 +17,7 @@ use coil_core::native::{
 use coil_core::permission::{self, Access};
 use coil_core::process::emit;
 use coil_core::resource::{Kind, OpenResource, Resource};
+use coil_core::{diagnostics, door};
 use coil_loop::{Interest, Watcher};
 use coil_sys::errno::Errno;
 use coil_sys::signals::{self, Deliveries};
@@ -100,7 +100,12 @@ fn catch(number: i32, context: &Context) -> io::Result<Caught> {
     let waiting = deliveries.clone();
     let watcher = context.event_loop().watch(deliveries.as_fd(), Interest::READABLE, move |_, context| {
         while waiting.take_one() {
-            deliver(number, context);
+            diagnostics::note_signal(number, context);
+            // Diagnostics hold back the default action from a signal that had a listener a moment ago.
+            if !deliver(number, context) && context.core().listened_signals.is_intercepted(number) {
+                diagnostics::finish(context);
+                signals::act_by_default(number);
+            }
         }
     })?;
     Ok(Caught { _watcher: watcher, deliveries, listening: None })

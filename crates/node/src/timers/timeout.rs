@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 
 use boa_engine::{Finalize, JsData, JsSymbol, Trace};
+use coil_core::context::Core;
 use coil_core::door;
 use coil_core::library::call_export;
 use coil_core::native::{
@@ -142,7 +143,7 @@ fn delay(given: &JsValue, context: &mut Context) -> JsResult<f64> {
 
 /// Puts the timer at the end of the list for its delay, unless it was cleared.
 fn arm(timer: &JsObject, start: u64, context: &Context) {
-    let event_loop = context.event_loop();
+    let Core { event_loop, probe, .. } = &**context.core();
     with(timer, |state| {
         if state.delay < 0.0 {
             return;
@@ -154,6 +155,7 @@ fn arm(timer: &JsObject, start: u64, context: &Context) {
             event_loop.set_timer_ref(id, false);
         }
         (state.armed, state.start, state.is_over) = (Some(id), start, false);
+        probe.get().inspect(|probe| probe.note_timer(&state.resource, state.has_ref.then_some(state.delay)));
     });
 }
 
@@ -196,7 +198,9 @@ pub(crate) fn is_firing(context: &mut Context) -> bool {
 fn retire(timer: &JsObject, context: &mut Context) {
     let number = with(timer, |state| {
         if !std::mem::replace(&mut state.is_over, true) {
-            state.resource.end(context);
+            let Core { resources, probe, .. } = &**context.core();
+            resources.end(state.resource.id());
+            probe.get().inspect(|probe| probe.note_timer(&state.resource, None));
         }
         state.number
     });
@@ -232,7 +236,11 @@ fn close(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsVal
 fn set_ref(timer: JsObject, has_ref: bool, context: &Context) -> JsObject {
     with(&timer, |state| {
         state.has_ref = has_ref;
-        state.armed.inspect(|id| context.event_loop().set_timer_ref(*id, has_ref));
+        if let Some(id) = state.armed {
+            let Core { event_loop, probe, .. } = &**context.core();
+            event_loop.set_timer_ref(id, has_ref);
+            probe.get().inspect(|probe| probe.note_timer(&state.resource, has_ref.then_some(state.delay)));
+        }
     });
     timer
 }

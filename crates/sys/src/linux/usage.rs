@@ -1,7 +1,9 @@
 //! The memory and processor time that the process uses, and priorities.
 
-use std::fs::read_to_string;
+use std::fs::{File, read_to_string};
 use std::io;
+use std::os::unix::fs::FileExt;
+use std::time::Duration;
 
 use nix::sys::resource::{UsageWho, getrusage};
 use rustix::process::{Pid, getpriority_process, setpriority_process};
@@ -51,4 +53,29 @@ pub fn priority(pid: i32) -> io::Result<i32> {
 /// Sets what [`priority`] reads.
 pub fn set_priority(pid: i32, priority: i32) -> io::Result<()> {
     Ok(setpriority_process(process_with_id(pid)?, priority)?)
+}
+
+/// Tells any thread how long the one that made it has been ready to run, and without a core.
+pub struct StallClock(Option<File>);
+
+impl StallClock {
+    /// The clock of the calling thread.
+    pub fn of_this_thread() -> Self {
+        Self(File::open("/proc/thread-self/schedstat").ok())
+    }
+
+    /// The total so far. It stays zero on a kernel that does not count it.
+    pub fn read(&self) -> Duration {
+        let mut line = [0; 64];
+        let length = self.0.as_ref().and_then(|file| file.read_at(&mut line, 0).ok()).unwrap_or(0);
+        let nanoseconds =
+            str::from_utf8(&line[..length]).ok().and_then(|line| line.split(' ').nth(1)?.parse().ok());
+        Duration::from_nanos(nanoseconds.unwrap_or(0))
+    }
+}
+
+/// Whether the process `pid` exists and has not ended.
+pub fn is_running(pid: u32) -> bool {
+    let status = read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
+    status.rsplit_once(") ").is_some_and(|(_, fields)| !fields.starts_with(['Z', 'X']))
 }

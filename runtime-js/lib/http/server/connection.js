@@ -1,6 +1,6 @@
 // One connection of a server: its requests, and its responses in the order in which they must leave.
 
-import { close, consume } from 'native:http';
+import { areRequestsWatched, close, consume, noteAnswered } from 'native:http';
 import { channel } from '../../diagnostics_channel/channel.js';
 import { capturesByDefault } from '../../events/emitter.js';
 import { connectionReset } from '../../net/errors.js';
@@ -248,6 +248,7 @@ export class ServerConnection {
     const { server, socket } = this;
     const request = response.req;
     if (responseFinish.hasSubscribers) responseFinish.publish({ request, response, socket, server });
+    if (areRequestsWatched) noteAnswered(this.reader);
     if (response[kTiming]) reportServed(request, response);
 
     if (isUnwatched(request)) {

@@ -1,6 +1,7 @@
 //! Lets another thread make a running script yield to the host.
 
 use std::{
+    cell::Cell,
     fmt,
     rc::Rc,
     sync::{
@@ -52,6 +53,8 @@ pub(crate) struct Interrupts {
     pub(crate) handle: InterruptHandle,
     handler: Option<Rc<Handler>>,
     is_terminating: bool,
+    /// Whether it is terminating or has an observer, so that a native call takes one test for both.
+    pub(crate) diverts_natives: Cell<bool>,
 }
 
 impl fmt::Debug for Interrupts {
@@ -80,17 +83,19 @@ impl Context {
         if self.interrupt_handle().is_requested() { self.handle_interrupt() } else { Ok(()) }
     }
 
-    /// Runs `work`, which asks now and then whether to stop. If an interrupt ends it, that error is the result.
+    /// Runs the compiler's `work`, which asks now and then whether to stop. If an interrupt ends it, that is the error.
     pub(crate) fn interruptibly<T>(
         &mut self,
         work: impl FnOnce(coil_compiler::Interrupt<'_>) -> T,
     ) -> JsResult<T> {
         let mut polled = Ok(());
-        let result = work(&mut || {
-            if polled.is_ok() {
-                polled = self.poll_interrupt();
-            }
-            polled.is_err()
+        let result = self.timing_compiler(|context| {
+            work(&mut || {
+                if polled.is_ok() {
+                    polled = context.poll_interrupt();
+                }
+                polled.is_err()
+            })
         });
         polled.map(|()| result)
     }
@@ -101,6 +106,7 @@ impl Context {
     /// so the script ends even if native code drops the error.
     pub fn terminate(&mut self) -> JsError {
         self.vm.interrupts.is_terminating = true;
+        self.vm.interrupts.diverts_natives.set(true);
         self.interrupt_handle().poll_again();
         RuntimeLimitError::Terminated.into()
     }
@@ -114,6 +120,7 @@ impl Context {
     /// Lets scripts run again after [`terminate`](Self::terminate).
     pub fn cancel_termination(&mut self) {
         self.vm.interrupts.is_terminating = false;
+        self.vm.interrupts.diverts_natives.set(self.vm.observation.is_on());
     }
 
     /// Keeps a script that was terminated from calling a native function, which does not poll.

@@ -10,6 +10,7 @@ mod instances;
 mod interrupt;
 pub(crate) mod memory;
 pub(crate) mod native_stack;
+mod observer;
 mod promise_hook;
 pub(crate) mod random;
 mod sandbox;
@@ -25,6 +26,8 @@ pub use instances::objects_inheriting;
 pub use interrupt::InterruptHandle;
 pub(crate) use interrupt::{BLOCKING_SLICE, Interrupts};
 pub use native_stack::with_room;
+pub(crate) use observer::Observation;
+pub use observer::{Interests, Observer};
 pub(crate) use promise_hook::PromiseHooks;
 pub use promise_hook::{PromiseEvent, PromiseHook};
 pub use sandbox::create_sandbox_realm;
@@ -36,3 +39,4 @@ pub use stack::{
 pub use boa_string::{Allowance, Enforced, may_allocate};
 
 pub use crate::module::Status as ModuleStatus;
+pub use crate::vm::places::{MappedSource, Place, StackReader};

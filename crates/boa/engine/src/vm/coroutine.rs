@@ -152,6 +152,9 @@ impl Context {
         self.vm.spare_registers = registers;
         let delivered = deliver(completion, resumption, values, self.vm.stack.top_mut(), body);
         self.adopt_realm(&body.realm);
+        if matches!(resumption, Resumption::Await(_)) {
+            self.report_await(true);
+        }
         if let Err(error) = delivered.and_then(|()| self.poll_interrupt()) {
             self.unwind(error)?;
         }

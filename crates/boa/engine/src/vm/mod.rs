@@ -8,6 +8,7 @@ pub(crate) mod globals;
 mod interpreter;
 pub(crate) mod messages;
 pub(crate) mod native_calls;
+pub(crate) mod places;
 mod scope;
 mod stack;
 mod trace;
@@ -25,7 +26,7 @@ pub(crate) use self::{
 };
 use crate::{
     Context, JsError, JsObject, JsValue,
-    host::{Interrupts, PromiseHooks, memory::Memory, random::Random},
+    host::{Interrupts, Observation, PromiseHooks, memory::Memory, random::Random},
     realm::Realm,
 };
 
@@ -53,6 +54,7 @@ pub(crate) struct Vm {
     pub(crate) promise_hooks: PromiseHooks,
     pub(crate) random: Random,
     pub(crate) interrupts: Interrupts,
+    pub(crate) observation: Observation,
     pub(crate) memory: Memory,
 }
 
@@ -74,6 +76,7 @@ impl Vm {
             promise_hooks: PromiseHooks::default(),
             random: Random::default(),
             interrupts: Interrupts::default(),
+            observation: Observation::default(),
             memory: Memory::new(owner),
         }
     }

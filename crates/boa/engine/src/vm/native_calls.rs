@@ -6,7 +6,7 @@ use super::{
     stack::{Flags, Frame, HEADER, Link},
 };
 use crate::{
-    Context, JsExpect, JsObject, JsResult, JsValue, host::native_stack::overflow,
+    Context, JsExpect, JsObject, JsResult, JsValue, NativeFunction, host::native_stack::overflow,
     native_function::NativeFunctionObject,
 };
 
@@ -35,12 +35,51 @@ impl Context {
         function: &NativeFunctionObject,
         flags: Flags,
     ) -> JsResult<JsValue> {
-        self.admit_native()?;
+        // SAFETY: the caller vouches for the row.
+        unsafe {
+            if self.vm.interrupts.diverts_natives.get() {
+                return self.call_diverted(row, function, flags);
+            }
+            self.call_row::<false>(row, function, flags)
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The row is in the running frame.
+    #[cold]
+    #[inline(never)]
+    unsafe fn call_diverted(
+        &mut self,
+        row: Row,
+        function: &NativeFunctionObject,
+        flags: Flags,
+    ) -> JsResult<JsValue> {
+        // A native function does not poll, so a script that was terminated must not get to call one.
+        self.check_termination()?;
+        self.offer_sample();
+        // SAFETY: the caller vouches for the row.
+        unsafe { self.call_row::<true>(row, function, flags) }
+    }
+
+    /// # Safety
+    ///
+    /// The row is in the running frame.
+    #[inline(always)]
+    unsafe fn call_row<const IS_OBSERVED: bool>(
+        &mut self,
+        row: Row,
+        function: &NativeFunctionObject,
+        flags: Flags,
+    ) -> JsResult<JsValue> {
+        if !self.vm.stack.has_room_for_native() {
+            return Err(overflow());
+        }
         // SAFETY: there is room, the frame covers the row, and frames that are pushed on it start after that.
         unsafe {
             self.vm.stack.push(Frame::native(row.start, HEADER + row.count, Link::FROM_NATIVE.with(flags)));
             let arguments = std::slice::from_raw_parts(row.start.add(HEADER).as_ptr(), row.count);
-            self.run_native(function, row.start.add(1).as_ref(), arguments, flags)
+            self.run_native::<IS_OBSERVED>(function, row.start.add(1).as_ref(), arguments, flags)
         }
     }
 
@@ -62,15 +101,27 @@ impl Context {
             start.as_mut().assign(callee.clone().into());
             start.add(1).as_mut().assign(this.clone());
             self.vm.stack.push(Frame::native(start, HEADER, Link::FROM_NATIVE.with(flags | chunk)));
-            crate::host::native_stack::with_room(|| self.run_native(function, this, arguments, flags))
+            crate::host::native_stack::with_room(|| self.run_native::<true>(function, this, arguments, flags))
         }
     }
 
-    /// A native function does not poll, so a script that was terminated must not get to call one.
-    #[inline(always)]
-    fn admit_native(&mut self) -> JsResult<()> {
-        self.check_termination()?;
-        if self.vm.stack.has_room_for_native() { Ok(()) } else { Err(overflow()) }
+    /// Runs the native function whose frame is on top, and tells the observer.
+    #[cold]
+    #[inline(never)]
+    fn run_observed(
+        &mut self,
+        function: &NativeFunction,
+        this: &JsValue,
+        arguments: &[JsValue],
+    ) -> JsResult<JsValue> {
+        let is_announced = function.is_closure()
+            && self.vm.observation.of_closures().inspect(|observer| observer.closure_started(self)).is_some();
+        let result = function.call(this, arguments, self);
+        self.offer_sample();
+        if is_announced && let Some(observer) = self.vm.observation.of_closures() {
+            observer.closure_ended();
+        }
+        result
     }
 
     /// A constructor gets `new.target` in place of `this`, and so `undefined` if it is only called.
@@ -79,7 +130,7 @@ impl Context {
     ///
     /// The function's frame was just pushed. This pops it, which may free what the references point at.
     #[inline(always)]
-    unsafe fn run_native(
+    unsafe fn run_native<const MAY_BE_OBSERVED: bool>(
         &mut self,
         function: &NativeFunctionObject,
         this: &JsValue,
@@ -91,7 +142,13 @@ impl Context {
             self.adopt_realm(realm);
         }
         let is_only_called = function.constructor.is_some() && !flags.contains(Flags::CONSTRUCT);
-        let result = match function.f.call(if is_only_called { UNDEFINED } else { this }, arguments, self) {
+        let receiver = if is_only_called { UNDEFINED } else { this };
+        let returned = if MAY_BE_OBSERVED && self.vm.interrupts.diverts_natives.get() {
+            self.run_observed(&function.f, receiver, arguments)
+        } else {
+            function.f.call(receiver, arguments, self)
+        };
+        let result = match returned {
             Ok(value) if flags.contains(Flags::CONSTRUCT) && !value.is_object() => self.new_instance(this),
             Ok(value) => Ok(value.narrowed()),
             Err(error) => Err(self.materialize(error)),

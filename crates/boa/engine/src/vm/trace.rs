@@ -37,6 +37,10 @@ impl TraceFrame {
         Self { this: JsValue::undefined(), ..self }
     }
 
+    pub(super) fn callee(&self) -> &JsObject {
+        &self.callee
+    }
+
     /// `None` for a native function.
     pub(crate) fn code(&self) -> Option<&Gc<Code>> {
         Some(&self.callee.immutable_data::<OrdinaryFunction>()?.code)

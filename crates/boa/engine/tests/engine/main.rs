@@ -9,6 +9,7 @@ mod library;
 mod memory;
 mod native_stack;
 mod native_values;
+mod observer;
 mod shapes;
 mod weak;
 

@@ -138,6 +138,7 @@ impl Machine<'_> {
     fn general(&mut self, dst: Reg, left: Reg, right: impl Right, operator: General) -> Flow {
         self.out_of_line(move |machine| {
             let result = operator(&machine.registers[left], &right.value(machine), machine.context);
+            machine.context.offer_sample();
             machine.settle(dst, result.map(JsValue::narrowed))
         })
     }

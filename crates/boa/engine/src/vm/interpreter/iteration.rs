@@ -92,6 +92,7 @@ fn copy_whole([source, index]: &mut State, array: &JsObject) -> Option<()> {
 
 fn drain(state: &mut State, array: &JsObject, context: &mut Context) -> JsResult<()> {
     copy_whole(state, array);
+    context.offer_sample();
     while let Some(value) =
         next_element(state).map_or_else(|| step(state, true, context), |value| Ok(Some(value)))?
     {

@@ -132,6 +132,7 @@ impl Machine<'_> {
         let copied = excluded.collect::<JsResult<Vec<_>>>().and_then(|excluded| {
             object.copy_data_properties(&self.registers[op.src], excluded, self.context)
         });
+        self.context.offer_sample();
         self.check(copied)
     }
 

@@ -42,6 +42,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn await_value(&mut self, op: &op::Await) -> Flow {
+        self.context.report_await(false);
         let (value, coroutine) = (self.registers[op.src].clone(), self.context.running_coroutine());
         let suspend = |context: &mut crate::Context| context.suspend(op.live, Resumption::Await(op.dst));
         let waiting = Promise::await_value(value, suspend, self.context);
