@@ -130,9 +130,12 @@ pub(super) fn run_main_method(
     };
     let path = path_text(&join(&context.process().cwd(), path.to_string(context)?.to_std_string_lossy()));
     let modules = state(context);
-    let has_async_hooks = modules.hooks.apply_to_import(true) && !modules.hooks.apply_to_require();
+    // After `--import`, hooks see the entry point as an import, whatever its format. `tsx` counts on that.
+    let has_preloads = !context.options().modules.import.is_empty();
+    let is_for_hooks =
+        modules.hooks.apply_to_import(true) && (has_preloads || !modules.hooks.apply_to_require());
     match find_main(&path, context)? {
-        Some(file) if has_async_hooks || format_of(&file, context)?.without_types() == Format::Module => {
+        Some(file) if is_for_hooks || format_of(&file, context)?.without_types() == Format::Module => {
             import_main(file_url(&file).map_err(|failure| failure.throw(context))?, context)?;
         }
         _ => {
