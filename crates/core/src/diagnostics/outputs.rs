@@ -104,8 +104,9 @@ impl Outputs {
         let mut files = lock(&self.files);
         let Some(family) = self.family.as_ref().filter(|_| files.is_some()) else { return };
         let (part, page) = self.write_own(&mut files, handover, occasion);
-        let (workers, mut report) = family.workers();
+        let ((workers, ended), mut report) = (family.workers(), Report::default());
         part.into_iter().for_each(|part| report.add(part));
+        report.merge(ended);
         for worker in workers {
             let handover = worker.ask(occasion);
             let part = worker.write_own(&mut lock(&worker.files), handover, occasion).0;

@@ -17,6 +17,8 @@ use crate::mutex::lock;
 const MAX_FRAMES: usize = 256;
 /// How far out the program's own function is looked for, where that is done often.
 const NEAR_FRAMES: usize = 32;
+/// What is kept of a running native call where no warning shows its stack. Each frame costs every call.
+const FEW_FRAMES: usize = 8;
 const MAX_ORIGINS: usize = 20_000;
 
 /// Innermost first.
@@ -54,6 +56,7 @@ fn places_of(numbers: &[u32], places: &[Arc<Place>]) -> Stack {
 pub(super) struct Sampler {
     recorder: Arc<Recorder>,
     pub(super) native_calls: Arc<NativeCalls>,
+    native_call_frames: usize,
     tables: RefCell<Tables>,
 }
 
@@ -85,8 +88,9 @@ impl Tables {
 }
 
 impl Sampler {
-    pub(super) fn new(recorder: Arc<Recorder>) -> Self {
-        Self { recorder, native_calls: Arc::default(), tables: RefCell::default() }
+    pub(super) fn new(recorder: Arc<Recorder>, warns_of_blocks: bool) -> Self {
+        let native_call_frames = if warns_of_blocks { NEAR_FRAMES } else { FEW_FRAMES };
+        Self { recorder, native_calls: Arc::default(), native_call_frames, tables: RefCell::default() }
     }
 
     /// Leaves the innermost `limit` calls in the tables, and gives those to `use_them`.
@@ -153,7 +157,7 @@ impl Sampler {
 
     /// The native function on top of the stack is about to run.
     pub(super) fn push_native_call(&self, context: &Context) {
-        self.read(NEAR_FRAMES, context, |tables| {
+        self.read(self.native_call_frames, context, |tables| {
             let calls = &mut *lock(&self.native_calls.0);
             calls.starts.push(calls.numbers.len());
             calls.numbers.extend_from_slice(&tables.numbers);

@@ -114,7 +114,8 @@ impl Probe {
                 .map(|limit| limit / 4)
                 .fold(IDLE_CHECK_INTERVAL, Duration::min)
         };
-        let (sampler, sampling) = (Sampler::new(recorder.clone()), Sampling::default());
+        let (sampler, sampling) =
+            (Sampler::new(recorder.clone(), warn_blocked.is_some()), Sampling::default());
         sampling.take_pauses(context);
         let lists_resources = is_reporting || options.why_alive.is_given;
         let interests =

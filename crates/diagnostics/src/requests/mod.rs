@@ -157,7 +157,8 @@ impl Request {
         let open = self.open.remove(&key).filter(|open| open.stretch != stretch)?;
         let own = if open.place.is_own() { None } else { awaiter().or(open.own) };
         let waiter = own.clone().unwrap_or_else(|| open.place.clone());
-        let (start, end, stretches) = (open.since.max(self.began.at), Instant::now(), (open.stretch, stretch));
+        let (start, end, stretches) =
+            (open.since.max(self.began.at), Instant::now(), (open.stretch, stretch));
         self.waits.push(Wait { key, place: open.place, own, start, end, stretches, source: source() });
         self.reached(&waiter);
         Some(waiter)
