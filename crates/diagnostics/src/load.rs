@@ -5,6 +5,8 @@ use std::time::Duration;
 use crate::share;
 
 const SATURATED: f64 = 0.9;
+/// A thread that waits for a core more than it works loses some of its rests to that.
+const SATURATED_ON_A_BUSY_MACHINE: f64 = 0.97;
 const WINDOW: Duration = Duration::from_millis(500);
 /// With fewer, a full window is one long callback.
 const FEWEST_CALLBACKS_IN_WINDOW: u64 = 20;
@@ -39,6 +41,11 @@ impl Mark {
     pub(crate) fn utilization(self) -> f64 {
         share(self.working, self.working + self.resting)
     }
+
+    fn is_full(self) -> bool {
+        let stalled = self.at.saturating_sub(self.working + self.resting);
+        self.utilization() >= if stalled > self.working { SATURATED_ON_A_BUSY_MACHINE } else { SATURATED }
+    }
 }
 
 /// Finds the periods in which the loop was full, so that a quiet hour does not hide them.
@@ -60,7 +67,7 @@ impl Load {
         let window = now.since(self.window);
         if window.working + window.resting >= WINDOW {
             self.window = now;
-            if window.utilization() >= SATURATED && window.callbacks >= FEWEST_CALLBACKS_IN_WINDOW {
+            if window.is_full() && window.callbacks >= FEWEST_CALLBACKS_IN_WINDOW {
                 self.full = (self.full.0 + window.working + window.resting, self.full.1 + window.working);
             }
         }
@@ -70,7 +77,7 @@ impl Load {
     pub(crate) fn saturation(&self, now: Mark, is_server: bool) -> Option<Duration> {
         let (run, (length, work)) = (now.since(self.start), self.full);
         let turns = if is_server { run.callbacks } else { run.turns };
-        if run.utilization() >= SATURATED && turns >= FEWEST_TURNS && run.working >= SHORTEST_RUN {
+        if run.is_full() && turns >= FEWEST_TURNS && run.working >= SHORTEST_RUN {
             return Some(run.at);
         }
         (length >= SHORTEST_BURST && work * 4 >= run.working).then_some(length)

@@ -33,6 +33,16 @@ fn an_idle_process_lists_each_resource_once_with_its_stack() {
 }
 
 #[test]
+fn a_signal_in_a_native_call_names_that_call() {
+    let project = Project::new(
+        "setTimeout(function deploy() { require('child_process').execSync('sleep 0.3; kill $PPID; sleep 2', { stdio: 'ignore' }) })",
+    );
+    let run = project.run(&["--why-alive=60000", "--loop-report=report.html", "main.js"]);
+    assert_mentions(&run.errors, &["SIGTERM has come, and a native call holds the thread", "at deploy ("]);
+    assert_mentions(&project.read("report.html"), &["Verdict: blocked", "deploy (", "in execSync"]);
+}
+
+#[test]
 fn a_signal_is_explained_once_and_keeps_its_effect() {
     for (listener, code) in [
         ("", None),
