@@ -109,6 +109,11 @@ impl Place {
         matches!(self.owner, Owner::Builtin | Owner::Native)
     }
 
+    /// Whether its function is `Atomics.wait`.
+    pub fn is_atomic_wait(&self) -> bool {
+        self.owner == Owner::Builtin && self.frame.function == "wait"
+    }
+
     pub(crate) fn package(&self) -> Option<&Arc<str>> {
         if let Owner::Package(name) = &self.owner { Some(name) } else { None }
     }

@@ -159,6 +159,15 @@ fn start_up_is_not_held_against_a_server() {
 }
 
 #[test]
+fn an_atomic_wait_blocks_a_main_thread_and_rests_a_worker() {
+    let nap =
+        "setTimeout(function nap() { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 600) })";
+    assert_blames(&report(nap), "blocked", "nap");
+    let report = report(&format!("new (require('worker_threads').Worker)('{nap}', {{ eval: true }})"));
+    assert_eq!(report["verdict"], "healthy", "{report:#}");
+}
+
+#[test]
 fn a_child_that_outlives_its_parent_has_a_part_though_it_has_no_flags() {
     let project = Project::new(
         "require('child_process').fork('child.js', { execArgv: [] }).on('message', process.exit)",

@@ -76,6 +76,7 @@ impl Probe {
         let on_behalf_of = if has_own || stack.is_empty() { None } else { caller() };
         let is_loading = self.sampling.is_loading(&stack);
         let clock_reads = self.sampling.take_clock_reads(context);
+        let is_resting = self.outputs.is_worker && stack.first().is_some_and(|place| place.is_atomic_wait());
         wanted.store(false, Ordering::Relaxed);
         self.recorder.sample(&Sample {
             stack: &stack,
@@ -83,6 +84,7 @@ impl Probe {
             collecting,
             compiling,
             clock_reads,
+            is_resting,
             is_loading,
         });
     }

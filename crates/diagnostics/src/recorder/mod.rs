@@ -51,6 +51,8 @@ pub struct Sample<'a> {
     pub clock_reads: u64,
     /// Whether a module is loading. Every program does that once, so it is not held against it.
     pub is_loading: bool,
+    /// Whether a worker is in `Atomics.wait`, which is how those of a pool wait for their next task.
+    pub is_resting: bool,
 }
 
 /// What only the runtime's own thread can tell a report.

@@ -145,6 +145,14 @@ impl State {
         let Some(stretch) = self.stretch.as_mut().filter(|stretch| stretch.loading_since.is_none()) else {
             return;
         };
+        if sample.is_resting {
+            self.holds.add(stretch, now.saturating_sub(in_stretch), self.stalled);
+            *stretch =
+                Stretch::new(stretch.phase, stretch.kind, stretch.scheduled_at.take(), now, self.stalled);
+            self.idle += in_stretch;
+            self.stalled_asleep += in_stretch.mul_f64(1.0 - pace);
+            return;
+        }
         if is_loading {
             return stretch.excuse(in_stretch, now);
         }
