@@ -3,6 +3,7 @@
 mod addons;
 mod bad_input;
 mod crypto;
+mod diagnoses;
 mod diagnostics;
 mod explore;
 mod invocation;
@@ -12,6 +13,7 @@ mod outputs;
 mod permission;
 mod sqlite;
 mod wasm;
+mod why_alive;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
