@@ -48,7 +48,7 @@ pub struct Function {
 pub(crate) struct Compiled {
     pub(crate) bytecode: Rc<Bytecode>,
     pub(crate) debug_info: Box<DebugInfo>,
-    _bytes: HeapBytes,
+    bytes: HeapBytes,
 }
 
 impl Compiled {
@@ -61,8 +61,8 @@ impl Compiled {
             size_of_val(&*debug_info.registers) + size_of_val(&*debug_info.scopes),
             functions.len() * size_of::<Function>(),
         ];
-        let _bytes = HeapBytes::new(tables.iter().sum());
-        Self { bytecode: bytecode.into(), debug_info: debug_info.into(), _bytes }
+        let bytes = HeapBytes::new(tables.iter().sum());
+        Self { bytecode: bytecode.into(), debug_info: debug_info.into(), bytes }
     }
 }
 
@@ -142,6 +142,12 @@ impl Function {
         }
         let compiled = with_stack(|| self.compile(interrupt)).map_err(|error| *error)?;
         Ok(&self.compiled.get_or_init(|| compiled).bytecode)
+    }
+
+    /// What the heap is charged for its bytecode, once it is compiled.
+    #[must_use]
+    pub fn charge(&self) -> Option<&HeapBytes> {
+        self.compiled.get().map(|compiled| &compiled.bytes)
     }
 
     /// The offset that V8 gives for the instruction that has a byte at `address`.

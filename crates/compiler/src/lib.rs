@@ -17,6 +17,7 @@ mod static_scope;
 mod summary;
 mod tokens;
 mod tree;
+mod variable_names;
 
 use std::ops::Range;
 
@@ -31,6 +32,7 @@ pub use source::{Source, locate};
 pub use static_scope::EvalPlace;
 pub use summary::{Summary, summarize_module};
 pub use tokens::{CheckedBody, Token, TokenKind, Tokens};
+pub use variable_names::ScopeNames;
 
 /// Asked now and then during long work. If it gives `true`, the work stops with [`Error::Interrupted`].
 ///

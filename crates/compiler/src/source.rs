@@ -19,7 +19,7 @@ pub struct Source {
     url: Option<JsString>,
     map_url: Option<JsString>,
     line_starts: OnceCell<Box<[u32]>>,
-    _bytes: HeapBytes,
+    bytes: HeapBytes,
 }
 
 impl Source {
@@ -27,7 +27,7 @@ impl Source {
         let url = notes.source_url.map(|span| values::verbatim(span.of(text.as_str())));
         // An inline source map is large, and so is not copied.
         let map_url = notes.source_map_url.map(|span| text.slice(span.start as usize, span.end as usize));
-        let _bytes = HeapBytes::new(size_of::<Self>() + names.bytes() + outline.bytes());
+        let bytes = HeapBytes::new(size_of::<Self>() + names.bytes() + outline.bytes());
         Self {
             text,
             is_module,
@@ -36,7 +36,7 @@ impl Source {
             url,
             map_url,
             line_starts: OnceCell::new(),
-            _bytes,
+            bytes,
         }
     }
 
@@ -44,6 +44,12 @@ impl Source {
     #[must_use]
     pub fn text(&self) -> &JsString {
         &self.text
+    }
+
+    /// What the heap is charged for its tables.
+    #[must_use]
+    pub fn charge(&self) -> &HeapBytes {
+        &self.bytes
     }
 
     pub(crate) fn text_before(&self, end: u32) -> JsStr<'_> {

@@ -109,6 +109,9 @@ impl JsSymbol {
         self.is_counted().then(|| ManuallyDrop::new(unsafe { Counted::from_raw(self.0) }))
     }
 
+    /// The size of a symbol that is not well known.
+    pub(crate) const BYTES: usize = size_of::<CountedBox<Data>>();
+
     pub(crate) fn is_registered(&self) -> bool {
         self.data().is_some_and(|data| data.is_registered)
     }

@@ -8,11 +8,13 @@ use std::{
 };
 
 use crate::{
-    Finalize, Trace,
-    collector::pacing,
+    AllocationId, Finalize, GcErased, Sampler, Trace,
+    collector::{self, pacing},
     empty_trace,
     header::Raw,
+    inspect::{Part, show},
     memory::{self, Space},
+    sampling::{self, SIZE_BITS},
 };
 
 struct Accounts {
@@ -60,7 +62,44 @@ impl Owner {
     /// This owner's running totals.
     #[must_use]
     pub fn usage(&self) -> Usage {
-        Usage { heap_bytes: self.0.heap_bytes(), external_bytes: self.0.external.get() }
+        self.0.usage()
+    }
+
+    /// Sets or removes the one who hears of a sample of this owner's allocations.
+    pub fn set_sampler(&self, sampler: Option<Rc<dyn Sampler>>) {
+        sampling::set_sampler(&self.0, sampler);
+    }
+
+    /// Whether the value was made while this owner was active.
+    #[must_use]
+    pub fn owns(&self, value: &GcErased) -> bool {
+        std::ptr::eq(memory::space_of(&value.0), &*self.0)
+    }
+
+    /// Visits this owner's values, with the garbage that is not yet found.
+    ///
+    /// # Safety
+    ///
+    /// `visit` must not make a value, and no destructor or collection may be running.
+    pub unsafe fn for_each_value(&self, mut visit: impl FnMut(&GcErased)) {
+        crate::release::postponing(|| {
+            memory::for_each_value(|value| {
+                let value = GcErased::hold(value);
+                if self.owns(&value) {
+                    visit(&value);
+                }
+            });
+        });
+    }
+
+    /// Collects, and returns this owner's values that have handles outside the heap, each with how many it has.
+    ///
+    /// Like any collection, it does nothing while a value is being dropped.
+    #[must_use]
+    pub fn roots(&self) -> Option<Vec<(GcErased, u64)>> {
+        let mut roots = collector::roots()?;
+        roots.retain(|(value, _)| self.owns(value));
+        Some(roots)
     }
 
     /// Has `alarm` called once, when this owner has taken about `bytes` more. What it frees is not taken off.
@@ -81,6 +120,9 @@ impl Owner {
 impl Drop for Owner {
     fn drop(&mut self) {
         accounts().owners.update(|owners| owners - 1);
+        if self.0.sampler().is_some() {
+            self.set_sampler(None);
+        }
     }
 }
 
@@ -156,6 +198,12 @@ pub fn report_bytes(bytes: impl FnOnce() -> usize) {
     accounts().reported.update(|reported| reported.wrapping_add(bytes()));
 }
 
+pub(crate) fn reported_during(pass: impl FnOnce()) -> usize {
+    accounts().reported.set(0);
+    pass();
+    accounts().reported.get()
+}
+
 /// Counts what `trace` reports as the storage of `value`, which is alive.
 #[inline(always)]
 pub(crate) fn measuring<T>(value: Raw, is_first_time: bool, trace: impl FnOnce() -> T) -> T {
@@ -182,6 +230,29 @@ pub(crate) fn end_measuring() {
     Space::for_each(|space| space.reported.set(space.reported_again.get()));
 }
 
+/// The size in a charge's word, and its number as a sample, which is zero unless a sampler chose it.
+fn split(word: usize) -> (usize, usize) {
+    (word & ((1 << SIZE_BITS) - 1), word >> SIZE_BITS)
+}
+
+/// Changes a charge, and returns its new word.
+fn change_charge(space: &Space, count: &Cell<usize>, word: usize, new: usize) -> usize {
+    let ((old, number), new) = (split(word), new.min((1 << SIZE_BITS) - 1));
+    if old == new {
+        return word;
+    }
+    change(space, count, old, new);
+    if number == 0 && !sampling::is_on() {
+        return new;
+    }
+    sampling::recharge(space, number, old, new) << SIZE_BITS | new
+}
+
+fn show_charge(word: usize) {
+    let (bytes, number) = split(word);
+    show(Part::Bytes(bytes, (number != 0).then(|| AllocationId::of_charge(number))));
+}
+
 macro_rules! charge {
     ($(#[$doc:meta])* $name:ident, $count:ident) => {
         $(#[$doc])*
@@ -189,7 +260,7 @@ macro_rules! charge {
         /// It counts for the owner that was active when it was first above zero, until it is dropped.
         #[derive(Default)]
         pub struct $name {
-            bytes: Cell<usize>,
+            word: Cell<usize>,
             space: OnceCell<Rc<Space>>,
         }
 
@@ -205,16 +276,16 @@ macro_rules! charge {
             /// The bytes that are charged.
             #[must_use]
             pub fn get(&self) -> usize {
-                self.bytes.get()
+                split(self.word.get()).0
             }
 
             /// Changes the charge. This never collects: the next allocation does, if that is now due.
             #[inline]
             pub fn set(&self, bytes: usize) {
-                let old = self.bytes.replace(bytes);
-                if old != bytes {
+                let word = self.word.get();
+                if word != bytes {
                     let space = self.space.get_or_init(Space::active);
-                    change(space, &space.$count, old, bytes);
+                    self.word.set(change_charge(space, &space.$count, word, bytes));
                 }
             }
         }
@@ -242,7 +313,7 @@ macro_rules! charge {
 
         // SAFETY: it holds no handles.
         unsafe impl Trace for $name {
-            empty_trace!();
+            empty_trace!(this, show_charge(this.word.get()));
         }
     };
 }

@@ -33,3 +33,9 @@ pub unsafe fn free(block: NonNull<u8>, bytes: usize) {
     // SAFETY: the caller vouches for the block and its size.
     unsafe { memory::free_block(block, bytes) };
 }
+
+/// What a block of `bytes` takes from the heap.
+#[must_use]
+pub fn rounded(bytes: usize) -> usize {
+    memory::block_bytes(bytes)
+}

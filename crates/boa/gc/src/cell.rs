@@ -77,6 +77,11 @@ unsafe impl<T: Trace + ?Sized> Trace for GcRefCell<T> {
         unsafe { self.0.trace(tracer) };
     }
 
+    unsafe fn trace_non_roots(&self) {
+        // SAFETY: as above.
+        unsafe { self.0.trace_non_roots() };
+    }
+
     #[inline]
     fn run_finalizer(&self) {
         self.0.run_finalizer();

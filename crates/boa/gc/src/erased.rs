@@ -38,7 +38,7 @@ impl GcErased {
     #[inline]
     #[must_use]
     pub fn is<T: Trace + 'static>(&self) -> bool {
-        kind::is::<T>(self.0.kind)
+        kind::is::<T>(self.0.kind.get())
     }
 
     /// The handle as one to a `T`, if the value was made as one.
@@ -89,6 +89,10 @@ unsafe impl Trace for GcErased {
     #[inline(always)]
     unsafe fn trace(&self, tracer: &mut Tracer) {
         tracer.visit(self.0);
+    }
+
+    unsafe fn trace_non_roots(&self) {
+        crate::inspect::show_handle(self.0);
     }
 
     #[inline(always)]

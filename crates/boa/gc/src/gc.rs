@@ -30,8 +30,11 @@ pub struct GcBox<T: ?Sized + 'static> {
 impl<T: Trace> GcBox<T> {
     const KIND: &'static Kind = &Kind {
         type_id: TypeId::of::<T>(),
+        name: std::any::type_name::<T>,
         // SAFETY: the caller passes a whole value of this type.
         trace: |this, tracer| unsafe { this.cast::<Self>().as_ref().value.trace(tracer) },
+        // SAFETY: as above.
+        show: |this| unsafe { this.cast::<Self>().as_ref().value.trace_non_roots() },
         // SAFETY: as above.
         finalize: |this| unsafe { this.cast::<Self>().as_ref().value.run_finalizer() },
         // SAFETY: as above, and it is not used again.
@@ -132,7 +135,7 @@ impl<T: Trace + ?Sized> Gc<T> {
     #[inline(always)]
     #[must_use]
     pub fn is<U: Trace + 'static>(this: &Self) -> bool {
-        kind::is::<U>(Self::raw(this).kind)
+        kind::is::<U>(Self::raw(this).kind.get())
     }
 
     /// The handle as one to a `U`, if the value was made as one.
@@ -207,6 +210,10 @@ unsafe impl<T: Trace + ?Sized> Trace for Gc<T> {
     #[inline(always)]
     unsafe fn trace(&self, tracer: &mut Tracer) {
         tracer.visit(Self::raw(self));
+    }
+
+    unsafe fn trace_non_roots(&self) {
+        crate::inspect::show_handle(Self::raw(self));
     }
 
     #[inline(always)]

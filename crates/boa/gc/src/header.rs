@@ -40,7 +40,7 @@ impl Colour {
 pub(crate) struct Header {
     /// Zero in a cell that is free, or whose value is being made or dropped.
     handles: Cell<u32>,
-    pub(crate) kind: u16,
+    pub(crate) kind: Cell<u16>,
     flags: Cell<u8>,
     /// The low byte of the number of handles that the collector has found inside the heap.
     pub(crate) tally: Cell<u8>,
@@ -50,7 +50,7 @@ impl Header {
     /// The header of a young value with one handle.
     #[inline(always)]
     pub(crate) fn new(kind: u16, flags: u8) -> Self {
-        Self { handles: Cell::new(1), kind, flags: Cell::new(flags), tally: Cell::new(0) }
+        Self { handles: Cell::new(1), kind: Cell::new(kind), flags: Cell::new(flags), tally: Cell::new(0) }
     }
 
     #[inline(always)]
@@ -132,7 +132,7 @@ impl Raw {
     #[inline(always)]
     pub(crate) fn kind(self) -> &'static Kind {
         // SAFETY: a header is only made with the number of a registered kind.
-        unsafe { kind::numbered(self.kind) }
+        unsafe { kind::numbered(self.kind.get()) }
     }
 }
 

@@ -18,7 +18,9 @@ use crate::{Tracer, header::Raw};
 /// What the heap can do with a value of one type. Each function must be given a whole value of that type.
 pub(crate) struct Kind {
     pub(crate) type_id: TypeId,
+    pub(crate) name: fn() -> &'static str,
     pub(crate) trace: unsafe fn(Raw, &mut Tracer),
+    pub(crate) show: unsafe fn(Raw),
     pub(crate) finalize: unsafe fn(Raw),
     pub(crate) drop: unsafe fn(Raw),
 }
@@ -73,11 +75,19 @@ pub(crate) fn number<T: 'static>(kind: &'static Kind) -> u16 {
 
 /// # Safety
 ///
-/// `number` must come from [`number`].
+/// `number` must come from [`number`] or [`seen`].
 #[inline(always)]
 pub(crate) unsafe fn numbered(number: u16) -> &'static Kind {
     // SAFETY: the kind was stored before its number was given out.
     unsafe { &*KINDS[usize::from(number)].load(Ordering::Relaxed) }
+}
+
+/// A second number for the same type, which a value gets to show that it has been seen. A header has no flag left.
+pub(crate) fn seen(number: u16) -> u16 {
+    let (first, second) = (usize::from(number), usize::from(number) | SLOTS);
+    FINGERPRINTS[second].store(FINGERPRINTS[first].load(Ordering::Relaxed), Ordering::Relaxed);
+    KINDS[second].store(KINDS[first].load(Ordering::Relaxed), Ordering::Relaxed);
+    second as u16
 }
 
 /// The type's number, or else the empty slot where that belongs.

@@ -20,10 +20,16 @@ struct Run<H, T> {
 impl<H: Trace + 'static, T: Trace + 'static> Run<H, T> {
     const KIND: &'static Kind = &Kind {
         type_id: TypeId::of::<Self>(),
+        name: std::any::type_name::<[T]>,
         // SAFETY: the caller passes a whole run of this type.
         trace: |this, tracer| unsafe {
             Self::head(this).as_ref().trace(tracer);
             Self::items(this).as_ref().trace(tracer);
+        },
+        // SAFETY: as above.
+        show: |this| unsafe {
+            Self::head(this).as_ref().trace_non_roots();
+            Self::items(this).as_ref().trace_non_roots();
         },
         // SAFETY: as above.
         finalize: |this| unsafe {
@@ -93,6 +99,18 @@ impl<H: Trace, T: Trace> GcSlice<H, T> {
         unsafe { Run::<H, T>::items(self.0.0).as_ref() }
     }
 
+    /// The handle as one to a run of this type, if the value was made as one.
+    #[must_use]
+    pub fn from_erased(value: &GcErased) -> Option<Self> {
+        kind::is::<Run<H, T>>(value.0.kind.get()).then(|| Self(value.clone(), PhantomData))
+    }
+
+    /// The handle without its type.
+    #[must_use]
+    pub fn as_erased(&self) -> &GcErased {
+        &self.0
+    }
+
     /// Whether both are handles to one allocation.
     #[inline(always)]
     #[must_use]
@@ -121,6 +139,10 @@ unsafe impl<H: Trace, T: Trace> Trace for GcSlice<H, T> {
     #[inline(always)]
     unsafe fn trace(&self, tracer: &mut Tracer) {
         tracer.visit(self.0.0);
+    }
+
+    unsafe fn trace_non_roots(&self) {
+        crate::inspect::show_handle(self.0.0);
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 
 mod allowance;
+mod anatomy;
 mod hash;
 mod intern;
 mod number;
@@ -13,6 +14,7 @@ mod text_buffer;
 mod utf8;
 
 pub use allowance::{Allowance, Enforced, Held, may_allocate};
+pub use anatomy::Form;
 pub use repr::StaticString;
 pub use text_buffer::TextBuffer;
 
@@ -20,7 +22,10 @@ impl boa_gc::Finalize for JsString {}
 
 // SAFETY: a string is a block, and holds no handles.
 unsafe impl boa_gc::Trace for JsString {
-    boa_gc::empty_trace!();
+    boa_gc::empty_trace!(this, {
+        use boa_gc::inspect::{Part, STRING_TAG, show};
+        show(Part::Foreign(STRING_TAG, this.ptr.cast()));
+    });
 }
 
 /// The published builder leaves room for this before its units. It needs none, since its result is a copy.

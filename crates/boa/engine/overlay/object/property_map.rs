@@ -10,9 +10,13 @@ use boa_gc::{Finalize, Trace, block, custom_trace};
 use super::{
     Elements,
     class::{Class, Flags, Methods},
-    shape::{Shape, ShapeCell},
+    shape::{Shape, ShapeCell, slot::Slot},
 };
-use crate::{JsValue, library::slots::bits};
+use crate::{
+    JsValue,
+    host::heap::{Link, Listing},
+    library::slots::bits,
+};
 
 /// A greater capacity is a power of two, and is stored as this plus its logarithm.
 const LARGEST_EXACT_CAPACITY: usize = 1 << 15;
@@ -249,6 +253,33 @@ impl PropertyMap {
         })
     }
 
+    /// Lists the shape, the prototype, the properties and the blocks that they are in.
+    pub(crate) fn list(&self, listing: &mut Listing<'_>) {
+        let shape = self.shape.get();
+        shape.for_each_property(|key, Slot { index, attributes }| {
+            if attributes.is_accessor_descriptor() {
+                listing.value(Link::Getter(key.clone()), &self.slot(index));
+                listing.value(Link::Setter(key.clone()), &self.slot(index + 1));
+            } else if attributes.is_stored_data() {
+                listing.value(Link::Property(key.clone()), &self.slot(index));
+            }
+        });
+        if let Some(elements) = self.elements() {
+            elements.list(listing);
+            if self.has_any(Flags::OWNS_ELEMENTS) {
+                listing.block(NonNull::from_ref(elements), size_of::<Elements>());
+            }
+        }
+        if self.has_any(Flags::OWNS_SLOTS) {
+            let words = self.capacity() + usize::from(self.has_any(Flags::LINKS_ELEMENTS));
+            listing.block(self.slots.get(), words * size_of::<JsValue>());
+        }
+        if let Some(prototype) = shape.prototype() {
+            listing.value(Link::Prototype, &prototype.into());
+        }
+        listing.fields("map", &shape);
+    }
+
     #[inline(always)]
     fn all_slots(&self) -> NonNull<[JsValue]> {
         NonNull::slice_from_raw_parts(self.slots.get(), self.capacity())
@@ -276,15 +307,21 @@ impl Finalize for PropertyMap {}
 
 // SAFETY: the shape, each slot and the elements are traced once, and nothing changes them meanwhile.
 unsafe impl Trace for PropertyMap {
-    custom_trace!(this, mark, {
-        // SAFETY: nothing changes the shape during a collection.
-        mark(unsafe { this.shape.as_ref() });
-        // SAFETY: all the slots are initialised, and are this value's own.
-        mark(&unsafe { boa_gc::Items::new(this.all_slots().as_ref()) });
-        if let Some(elements) = this.elements() {
-            mark(elements);
-        }
-    });
+    custom_trace!(
+        this,
+        mark,
+        {
+            // SAFETY: nothing changes the shape during a collection.
+            mark(unsafe { this.shape.as_ref() });
+            // SAFETY: all the slots are initialised, and are this value's own.
+            mark(&unsafe { boa_gc::Items::new(this.all_slots().as_ref()) });
+            if let Some(elements) = this.elements() {
+                mark(elements);
+            }
+        },
+        // Tools get these from `list`, with their names. So an object's parts are those of its data.
+        _ = this
+    );
 }
 
 impl fmt::Debug for PropertyMap {
@@ -301,6 +338,10 @@ impl Charge {
     pub(crate) fn new(bytes: usize) -> Self {
         boa_gc::note_allocated(bytes);
         Self(bytes)
+    }
+
+    pub(crate) fn get(&self) -> usize {
+        self.0
     }
 
     #[inline]

@@ -2,16 +2,17 @@
 
 use std::{
     mem,
+    rc::Rc,
     sync::{
         Arc,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
 };
 
-use boa_gc::{Cause, Owner, Usage};
+use boa_gc::{Cause, Owner, Sampler, Usage};
 
 use super::{Allowance, Enforced, InterruptHandle};
-use crate::{Context, JsResult};
+use crate::{Context, JsError, JsResult};
 
 /// Those who share a limit learn of a context's memory each time that it has taken this much, at most.
 const REPORT_BYTES: usize = 1 << 20;
@@ -56,11 +57,13 @@ pub(crate) struct Memory {
     /// No one allocation may be larger than a limit.
     allowance: Allowance,
     is_exhausted: bool,
+    on_exhaustion: Option<fn(&mut Context)>,
 }
 
 impl Memory {
     pub(crate) fn new(owner: Owner) -> Self {
-        Self { owner, limits: [None, None], allowance: Allowance::default(), is_exhausted: false }
+        let allowance = Allowance::default();
+        Self { owner, limits: [None, None], allowance, is_exhausted: false, on_exhaustion: None }
     }
 
     fn limits(&self) -> impl Iterator<Item = &Limit> {
@@ -124,6 +127,16 @@ impl Context {
         self.interrupt_handle().check_memory();
     }
 
+    /// Sets what runs, once, just before a memory limit ends the script. It must not run a script.
+    pub fn on_memory_exhaustion(&mut self, handler: Option<fn(&mut Self)>) {
+        self.vm.memory.on_exhaustion = handler;
+    }
+
+    /// Sets or removes the one who hears of a sample of this context's allocations.
+    pub fn set_allocation_sampler(&self, sampler: Option<Rc<dyn Sampler>>) {
+        self.vm.memory.owner.set_sampler(sampler);
+    }
+
     /// Whether a memory limit has ended a script.
     #[must_use]
     pub fn is_out_of_memory(&self) -> bool {
@@ -146,7 +159,7 @@ impl Context {
 
     pub(super) fn check_memory_limit(&mut self) -> JsResult<()> {
         if self.vm.memory.allowance.has_refused() {
-            return Err(self.terminate());
+            return Err(self.run_out_of_memory());
         }
         let memory = &self.vm.memory;
         if !memory.has_limit() || (memory.owner.has_alarm() && !memory.is_exceeded()) {
@@ -161,7 +174,14 @@ impl Context {
             return Ok(());
         }
         self.vm.memory.is_exhausted = true;
-        Err(self.terminate())
+        Err(self.run_out_of_memory())
+    }
+
+    fn run_out_of_memory(&mut self) -> JsError {
+        if let Some(handler) = self.vm.memory.on_exhaustion.take() {
+            handler(self);
+        }
+        self.terminate()
     }
 
     /// Brings the limits' counts up to date, and has the heap interrupt the script when that is next due.

@@ -5,6 +5,7 @@
 
 mod bytes;
 pub(crate) mod compile;
+pub mod heap;
 mod inspect;
 mod instances;
 mod interrupt;

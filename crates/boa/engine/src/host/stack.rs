@@ -33,7 +33,7 @@ impl CallSite {
         Self::at(code, code.function.offset_at(address))
     }
 
-    fn at(code: &Code, offset: u32) -> Self {
+    pub(crate) fn at(code: &Code, offset: u32) -> Self {
         let (line, column) = code.unit.shifted(code.function.source().locate(offset));
         Self {
             function_name: code.function.name(),

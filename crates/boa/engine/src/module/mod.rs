@@ -126,6 +126,15 @@ impl Module {
         module
     }
 
+    /// The top level and the scope of `value`, if that is a module with a source.
+    pub(crate) fn code_and_scope(value: &boa_gc::GcErased) -> Option<(Gc<Code>, Scope)> {
+        let record = value.clone().downcast::<Record>()?;
+        match &record.body {
+            Body::Source(code, _) => Some((code.clone(), record.scope.clone())),
+            Body::Synthetic(_) => None,
+        }
+    }
+
     fn outline(&self) -> Option<&coil_compiler::Module> {
         match &self.0.body {
             Body::Source(_, outline) => Some(outline),

@@ -14,6 +14,7 @@ use crate::{
     Context, JsResult, JsString, JsValue,
     builtins::regexp::CompiledRegExp,
     error::PanicError,
+    host::heap::{Link, Listing},
     object::{PropertyCache, shape::Shape},
     property::PropertyKey,
     realm::Realm,
@@ -110,6 +111,18 @@ impl Code {
         let function = &self.function;
         let is_plain = function.kind() == Kind::Ordinary && !function.is_async() && !function.is_generator();
         is_plain || self.is_class_constructor()
+    }
+
+    /// Lists its unit, its constants and caches, and its bytecode.
+    pub(crate) fn list(&self, listing: &mut Listing<'_>) {
+        listing.fields("script", &self.unit);
+        listing.fields("feedback", &self.body);
+        for constant in self.compiled().into_iter().flat_map(|body| body.strings.iter()) {
+            listing.value(Link::Internal("constant"), constant);
+        }
+        if let Some(charge) = self.function.charge() {
+            listing.fields("bytecode", charge);
+        }
     }
 
     /// The function's source.

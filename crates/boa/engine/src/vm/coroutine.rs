@@ -1,8 +1,11 @@
 //! Moves the frame of a generator or an async function off the stack, and back.
 
-use std::mem;
+use std::{mem, ptr::NonNull};
 
-use boa_gc::{Finalize, Trace};
+use boa_gc::{
+    Finalize, Trace, custom_trace,
+    inspect::{Part, show},
+};
 use coil_compiler::bytecode::{Pair, Reg};
 
 use super::{
@@ -13,7 +16,10 @@ use super::{
 };
 use crate::{
     Context, JsError, JsExpect, JsObject, JsResult, JsValue, builtins::function::OrdinaryFunction,
-    host::native_stack::overflow,
+    host::{
+        heap::{FrameView, SUSPENDED_TAG},
+        native_stack::overflow,
+    },
 };
 
 /// What the instruction that suspended a function does when that is resumed.
@@ -27,8 +33,7 @@ pub(super) enum Resumption {
 }
 
 /// A frame that is not on the stack.
-#[derive(Debug, Trace, Finalize)]
-#[boa_gc(unsafe_no_drop)]
+#[derive(Debug, Finalize)]
 pub(crate) struct Suspended {
     /// The live registers, which start with the callee and `this`.
     registers: Vec<JsValue>,
@@ -37,8 +42,20 @@ pub(crate) struct Suspended {
     /// The end of the instruction that suspended it.
     address: u32,
     argument_count: u32,
-    #[unsafe_ignore_trace]
     resumption: Resumption,
+}
+
+// SAFETY: it owns its registers and its scope, and reports each once.
+unsafe impl Trace for Suspended {
+    custom_trace!(
+        this,
+        mark,
+        {
+            mark(&this.registers);
+            mark(&this.scope);
+        },
+        show(Part::Foreign(SUSPENDED_TAG, NonNull::from_ref(this).cast()))
+    );
 }
 
 /// Why a generator stopped before its end.
@@ -77,6 +94,16 @@ impl Suspended {
     /// Whether it waits in `yield*`.
     pub(crate) fn is_delegating(&self) -> bool {
         matches!(self.resumption, Resumption::Delegated(_))
+    }
+
+    pub(crate) fn view(&self) -> FrameView<'_> {
+        let (address, scopes) = (self.address.saturating_sub(1), self.scopes);
+        FrameView { registers: &self.registers, scope: self.scope.as_ref(), address, scopes }
+    }
+
+    /// The size of its registers.
+    pub(crate) fn bytes(&self) -> usize {
+        self.registers.capacity() * size_of::<JsValue>()
     }
 
     /// Its line in a stack trace.

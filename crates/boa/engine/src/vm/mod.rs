@@ -1,5 +1,6 @@
 //! Runs the bytecode of `coil_compiler`. See `docs/engine/interpreter.md`.
 
+pub(crate) mod call_reader;
 pub(crate) mod calls;
 mod code;
 mod completion;
@@ -95,7 +96,13 @@ impl Context {
 
     /// Frees all that is not reachable, with the values that the calls in progress have finished with.
     pub fn collect_garbage(&mut self) {
-        self.vm.stack.clear_unused();
+        self.release_temporaries();
         boa_gc::force_collect();
+    }
+
+    /// Lets go of the values that the calls in progress have finished with. An interrupt handler must not call
+    /// this, since the arguments of a call that is about to start lie among them.
+    pub fn release_temporaries(&mut self) {
+        self.vm.stack.clear_unused();
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{cell::UnsafeCell, fmt};
 
-use boa_gc::{Finalize, GcSlice, Trace, custom_trace};
+use boa_gc::{Finalize, GcErased, GcSlice, Trace, custom_trace};
 use coil_compiler::bytecode::Slot;
 
 use crate::JsValue;
@@ -54,6 +54,14 @@ impl Scope {
         Self(GcSlice::new(self.parent().cloned(), variables.len(), |index| {
             Variable(variables[index].get().into())
         }))
+    }
+
+    pub(crate) fn from_erased(value: &GcErased) -> Option<Self> {
+        GcSlice::from_erased(value).map(Self)
+    }
+
+    pub(crate) fn as_erased(&self) -> &GcErased {
+        self.0.as_erased()
     }
 
     #[inline(always)]

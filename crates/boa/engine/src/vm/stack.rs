@@ -5,8 +5,10 @@
 //! not a frame covers it. So frames can overlap, and entering one initialises nothing.
 
 use std::{
+    cell::Cell,
     mem::{self, MaybeUninit},
     ptr::{self, NonNull},
+    rc::Rc,
     slice,
 };
 
@@ -188,6 +190,8 @@ pub(super) struct Stack {
     frames: NonNull<[MaybeUninit<Frame>]>,
     chunks: Vec<Chunk>,
     current_chunk: usize,
+    /// Where this is, for those who read it from inside the allocator. It is cleared as the stack is dropped.
+    pub(super) address: Rc<Cell<Option<NonNull<Self>>>>,
 }
 
 impl Stack {
@@ -200,7 +204,8 @@ impl Stack {
             top.write(Frame::native(chunk.start(), 0, Link::FROM_NATIVE));
             top.add(MAX_DEPTH)
         };
-        Self { top, deepest, limit: chunk.limit(), frames, chunks: vec![chunk], current_chunk: 0 }
+        let (limit, address) = (chunk.limit(), Rc::default());
+        Self { top, deepest, limit, frames, chunks: vec![chunk], current_chunk: 0, address }
     }
 
     #[inline(always)]
@@ -337,6 +342,7 @@ impl Stack {
 
 impl Drop for Stack {
     fn drop(&mut self) {
+        self.address.set(None);
         // SAFETY: the frames up to the top are initialised, which is more than one only after a panic.
         // The memory came from a box.
         unsafe {

@@ -11,12 +11,14 @@ use std::{
 };
 
 use round::Round;
+use tally::Tallies;
 use trial::Trial;
 pub use trial::finalizer_safe;
 
 use crate::{
-    Cause, Collection, Extent, GcErased, accounting, allocated_bytes, header::Colour, memory, observers,
-    release, thread, weak,
+    Cause, Collection, Extent, GcErased, Tracer, accounting, allocated_bytes,
+    header::{Colour, TABLE},
+    memory, observers, release, thread, weak,
 };
 
 struct Collector {
@@ -59,6 +61,29 @@ pub fn collect_for(cause: Cause) {
     if thread::has_ended() {
         thread::give_back_memory();
     }
+}
+
+/// Collects, and returns the values that have handles outside the heap, each with how many it has.
+pub(crate) fn roots() -> Option<Vec<(GcErased, u64)>> {
+    if release::is_busy() {
+        return None;
+    }
+    // That leaves every tally at zero, and no round that needs them.
+    force_collect();
+    let (mut tracer, mut tallies, mut roots) = (Tracer::new(), Tallies::new(), Vec::new());
+    memory::for_each_value(|value| {
+        tracer.gather(value, 0..usize::MAX);
+        if value.has(TABLE) {
+            weak::trace_entries(value, 0..usize::MAX, &|_| true, &mut tracer);
+        }
+        tracer.found.iter().for_each(|&target| tallies.add(target));
+    });
+    memory::for_each_value(|value| {
+        let outside = u64::from(value.handles()).saturating_sub(tallies.known_handles(value));
+        value.paint(value.colour());
+        roots.extend((outside != 0).then(|| (GcErased::hold(value), outside)));
+    });
+    Some(roots)
 }
 
 /// Called as a value is about to be allocated on the slow path.

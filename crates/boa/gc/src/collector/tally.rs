@@ -34,8 +34,13 @@ impl Tallies {
     /// Whether the value has a handle that was not found, other than the `held` ones of the collector's own.
     #[inline(always)]
     pub(super) fn is_root(&self, value: Raw, held: u64) -> bool {
+        u64::from(value.handles()) > self.known_handles(value) + held
+    }
+
+    /// The value's handles that were found, with that of its weak references.
+    #[inline(always)]
+    pub(super) fn known_handles(&self, value: Raw) -> u64 {
         let carried = if value.has(CARRIED) { self.carried[&value] } else { 0 };
-        u64::from(value.handles())
-            > carried + u64::from(value.tally.get()) + u64::from(value.has(ANCHORED)) + held
+        carried + u64::from(value.tally.get()) + u64::from(value.has(ANCHORED))
     }
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{MAX_ALIGN, Space, out_of_memory};
-use crate::{collector::pacing, header::Raw};
+use crate::{AllocationId, collector::pacing, header::Raw, sampling};
 
 #[repr(C, align(16))]
 struct Prefix {
@@ -16,6 +16,7 @@ struct Prefix {
     bytes: usize,
     /// A value's place in the list.
     slot: usize,
+    is_sampled: bool,
 }
 
 /// The large values. Each keeps its slot, so that a walk can be resumed.
@@ -56,7 +57,7 @@ pub(super) fn allocate_block(bytes: usize) -> NonNull<u8> {
     // SAFETY: the size is not zero, and has room for the prefix.
     unsafe {
         let prefix = NonNull::new(alloc::alloc(layout(bytes))).unwrap_or_else(|| out_of_memory(bytes));
-        prefix.cast().write(Prefix { space: NonNull::from(&*space), bytes, slot: 0 });
+        prefix.cast().write(Prefix { space: NonNull::from(&*space), bytes, slot: 0, is_sampled: false });
         count(&space, 0, bytes);
         prefix.add(size_of::<Prefix>())
     }
@@ -69,13 +70,44 @@ pub(super) unsafe fn reallocate_block(start: NonNull<u8>, bytes: usize) -> NonNu
     let new = layout(bytes.saturating_add(size_of::<Prefix>())).size();
     // SAFETY: the prefix has the allocation's size, and a space stays for as long as it has bytes.
     unsafe {
-        let Prefix { space, bytes: old, .. } = prefix(start).read();
+        let Prefix { space, bytes: old, is_sampled, .. } = prefix(start).read();
+        if is_sampled {
+            sampling::freed(space.as_ref(), AllocationId::of(start));
+        }
         let moved = alloc::realloc(prefix(start).as_ptr().cast(), layout(old), new);
         let mut moved = NonNull::new(moved).unwrap_or_else(|| out_of_memory(new)).cast::<Prefix>();
-        moved.as_mut().bytes = new;
+        (moved.as_mut().bytes, moved.as_mut().is_sampled) = (new, false);
         count(space.as_ref(), old, new);
-        moved.add(1).cast()
+        let start = moved.add(1).cast();
+        if sampling::is_on() && sampling::chooses_in(space.as_ref(), bytes) {
+            sample(start, true);
+        }
+        start
     }
+}
+
+/// Tells the sampler of an allocation now, and again when it is freed.
+///
+/// # Safety
+///
+/// `start` must be in use, and come from this module.
+#[cold]
+pub(super) unsafe fn sample(start: NonNull<u8>, is_resized: bool) {
+    // SAFETY: the caller vouches for it.
+    unsafe {
+        prefix(start).as_mut().is_sampled = true;
+        sampling::allocated(space(start), AllocationId::of(start), bytes(start), is_resized);
+    }
+}
+
+/// The size that was asked for.
+///
+/// # Safety
+///
+/// `start` must be in use, and come from this module.
+pub(super) unsafe fn bytes(start: NonNull<u8>) -> usize {
+    // SAFETY: the caller vouches for it.
+    unsafe { prefix(start).as_ref() }.bytes - size_of::<Prefix>()
 }
 
 /// # Safety
@@ -85,7 +117,10 @@ pub(super) unsafe fn reallocate_block(start: NonNull<u8>, bytes: usize) -> NonNu
 pub(super) unsafe fn free_block(start: NonNull<u8>) {
     // SAFETY: the prefix has the allocation's size, and a space stays for as long as it has bytes.
     unsafe {
-        let Prefix { space, bytes, .. } = prefix(start).read();
+        let Prefix { space, bytes, is_sampled, .. } = prefix(start).read();
+        if is_sampled {
+            sampling::freed(space.as_ref(), AllocationId::of(start));
+        }
         count(space.as_ref(), bytes, 0);
         alloc::dealloc(prefix(start).as_ptr().cast(), layout(bytes));
     }

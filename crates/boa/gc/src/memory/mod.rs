@@ -16,8 +16,10 @@ pub(crate) use pool::trim;
 pub(crate) use space::{Space, drop_unused_spaces};
 
 use crate::{
+    AllocationId,
     collector::{self, pacing},
     header::{Colour, LARGE, Raw},
+    sampling,
 };
 
 const LARGEST_CELL: usize = 512;
@@ -32,6 +34,10 @@ struct Allocator {
     /// which is how a collection, a change of owner or a stress test gets its turn at no cost to the others.
     values: FastPath,
     blocks: FastPath,
+    /// These stand in for those two while the active owner has a sampler, and are only tried on the slow path.
+    counted_values: FastPath,
+    counted_blocks: FastPath,
+    has_counted: Cell<bool>,
     /// Anything of this size or more has an allocation of its own.
     large_from: Cell<usize>,
     /// The pages that values were taken from since the last young collection.
@@ -41,6 +47,9 @@ struct Allocator {
 per_thread!(fn allocator() -> Allocator = Allocator {
     values: [const { Cell::new(NO_PAGE) }; CLASSES],
     blocks: [const { Cell::new(NO_PAGE) }; CLASSES],
+    counted_values: [const { Cell::new(NO_PAGE) }; CLASSES],
+    counted_blocks: [const { Cell::new(NO_PAGE) }; CLASSES],
+    has_counted: Cell::new(false),
     large_from: Cell::new(LARGEST_CELL + 1),
     young_pages: RefCell::new(Vec::new()),
 });
@@ -74,10 +83,30 @@ pub(crate) fn allocate_value<T>(room: usize) -> (NonNull<T>, u8) {
     (start.cast(), flag)
 }
 
+#[inline(always)]
+fn take_counted(pages: &FastPath, bytes: usize) -> Option<NonNull<u8>> {
+    sampling::pass(bytes, || take_quickly(pages, bytes))
+}
+
 #[cold]
+#[inline(never)]
 fn allocate_value_slowly(bytes: usize) -> (NonNull<u8>, u8) {
+    match take_counted(&allocator().counted_values, bytes) {
+        Some(cell) => (cell, 0),
+        None => allocate_value_afresh(bytes),
+    }
+}
+
+#[inline(never)]
+fn allocate_value_afresh(bytes: usize) -> (NonNull<u8>, u8) {
     crate::thread::start();
     collector::collect_if_due();
+    if sampling::chooses(bytes) {
+        let start = large::allocate_value(bytes);
+        // SAFETY: it was just allocated there.
+        unsafe { large::sample(start, false) };
+        return (start, LARGE);
+    }
     if bytes >= allocator().large_from.get() {
         return (large::allocate_value(bytes), LARGE);
     }
@@ -87,13 +116,19 @@ fn allocate_value_slowly(bytes: usize) -> (NonNull<u8>, u8) {
 fn take_slowly(size: usize, is_value: bool) -> NonNull<u8> {
     let (allocator, space) = (allocator(), Space::active());
     let (page, opened) = space.page_with_room(size, is_value);
+    let (values, blocks) = if sampling::is_on() && space.sampler().is_some() {
+        allocator.has_counted.set(true);
+        (&allocator.counted_values, &allocator.counted_blocks)
+    } else {
+        (&allocator.values, &allocator.blocks)
+    };
     if is_value {
         if !page.is_young.replace(true) {
             allocator.young_pages.borrow_mut().push(page);
         }
-        allocator.values[size / 8].set(if pacing::needs_every_allocation() { NO_PAGE } else { page });
+        values[size / 8].set(if pacing::needs_every_allocation() { NO_PAGE } else { page });
     } else {
-        allocator.blocks[size / 8].set(page);
+        blocks[size / 8].set(page);
     }
     let cell = page.take_cell(size).expect("the page has room");
     space.has_taken(opened);
@@ -122,8 +157,40 @@ pub(crate) fn allocate_block(bytes: usize) -> NonNull<u8> {
 
 #[inline(never)]
 fn allocate_block_slowly(bytes: usize) -> NonNull<u8> {
+    take_counted(&allocator().counted_blocks, bytes).unwrap_or_else(|| allocate_block_afresh(bytes))
+}
+
+#[inline(never)]
+fn allocate_block_afresh(bytes: usize) -> NonNull<u8> {
     crate::thread::start();
+    if sampling::chooses(bytes) {
+        return allocate_sampled_block(bytes);
+    }
     if is_large(bytes) { large::allocate_block(bytes) } else { take_slowly(cell_size(bytes), false) }
+}
+
+#[cold]
+fn allocate_sampled_block(bytes: usize) -> NonNull<u8> {
+    if is_large(bytes) {
+        let start = large::allocate_block(bytes);
+        // SAFETY: it was just allocated there.
+        unsafe { large::sample(start, false) };
+        return start;
+    }
+    let space = Space::active();
+    let start = space.take_sampled_cell(cell_size(bytes));
+    sampling::allocated(&space, AllocationId::of(start), bytes, false);
+    start
+}
+
+/// What a block of this size takes.
+pub(crate) fn block_bytes(bytes: usize) -> usize {
+    if is_large(bytes) { bytes } else { cell_size(bytes) }
+}
+
+pub(crate) fn bytes_of(value: Raw) -> usize {
+    // SAFETY: the flag tells where it came from.
+    unsafe { if value.has(LARGE) { large::bytes(value.cast()) } else { Page::of(value.cast()).cell_bytes() } }
 }
 
 #[inline(always)]
@@ -166,13 +233,23 @@ pub(crate) fn space_of(value: &Raw) -> &Space {
 
 /// Sends the next allocation of a value down the slow path.
 pub(crate) fn close_value_path() {
-    allocator().values.iter().for_each(|page| page.set(NO_PAGE));
+    close(&allocator().values);
+    if allocator().has_counted.get() {
+        close(&allocator().counted_values);
+    }
 }
 
 #[cold]
-fn close_fast_paths() {
+pub(crate) fn close_fast_paths() {
     close_value_path();
-    allocator().blocks.iter().for_each(|page| page.set(NO_PAGE));
+    close(&allocator().blocks);
+    if allocator().has_counted.replace(false) {
+        close(&allocator().counted_blocks);
+    }
+}
+
+fn close(pages: &FastPath) {
+    pages.iter().for_each(|page| page.set(NO_PAGE));
 }
 
 /// Gives every value and block an allocation of its own. The thread must not have allocated yet.

@@ -38,6 +38,8 @@ pub(super) struct Page {
     pub(super) holds_values: Cell<bool>,
     /// Whether it is in the list of pages that may have young values.
     pub(super) is_young: Cell<bool>,
+    /// Whether it has only blocks that a sampler chose. Its low mark then stays just under `used`.
+    pub(super) is_sampled: Cell<bool>,
 }
 
 struct Sentinel(Page);
@@ -76,6 +78,7 @@ impl Page {
         self.free.set(ptr::null_mut());
         self.carved.set(0);
         self.holds_values.set(false);
+        self.is_sampled.set(false);
     }
 
     #[inline(always)]
@@ -91,6 +94,11 @@ impl Page {
 
     pub(super) fn has_free_cell(&self) -> bool {
         !self.free.get().is_null()
+    }
+
+    /// The cell that was returned last, unless that was taken again.
+    pub(super) fn first_free_cell(&self) -> Option<NonNull<u8>> {
+        NonNull::new(self.free.get().cast())
     }
 
     pub(super) fn free_bytes(&self) -> usize {

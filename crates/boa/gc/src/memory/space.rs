@@ -2,14 +2,19 @@
 
 use std::{
     cell::{Cell, OnceCell, RefCell},
+    ptr::NonNull,
     rc::Rc,
 };
 
 use super::{CLASSES, page::Page, pool};
-use crate::collector::pacing;
+use crate::{AllocationId, Sampler, Usage, collector::pacing, sampling};
 
 /// The low mark of a page that cells are being taken from. Its count never gets there.
 const NEVER: u32 = u32::MAX;
+/// The place of a full page of sampled blocks.
+const NOWHERE: u32 = u32::MAX;
+/// The class of sampled blocks, among those of one size.
+const SAMPLED: usize = 2;
 
 /// The pages with cells of one size. Full ones are in no list.
 #[derive(Default)]
@@ -41,8 +46,9 @@ pub(crate) struct Space {
     pub(crate) alarm: OnceCell<Box<dyn Fn() + Send>>,
     /// How many more bytes it may take before the alarm is called.
     pub(crate) until_alarm: Cell<Option<usize>>,
-    /// For each size, the class of blocks and that of values.
-    classes: RefCell<Vec<[Class; 2]>>,
+    pub(crate) sampler: RefCell<Option<Rc<dyn Sampler>>>,
+    /// For each size, the classes of blocks, of values and of sampled blocks.
+    classes: RefCell<Vec<[Class; 3]>>,
 }
 
 struct Spaces {
@@ -83,6 +89,14 @@ impl Space {
         self.bytes.get() + self.noted.get() + self.reported.get()
     }
 
+    pub(crate) fn usage(&self) -> Usage {
+        Usage { heap_bytes: self.heap_bytes(), external_bytes: self.external.get() }
+    }
+
+    pub(crate) fn sampler(&self) -> Option<Rc<dyn Sampler>> {
+        self.sampler.borrow().clone()
+    }
+
     /// Brings the alarm nearer.
     pub(crate) fn has_taken(&self, bytes: usize) {
         let Some(left) = self.until_alarm.get() else { return };
@@ -118,6 +132,32 @@ impl Space {
         }
     }
 
+    /// A cell from a page that tells of each one that is freed.
+    #[cold]
+    pub(super) fn take_sampled_cell(&self, cell_bytes: usize) -> NonNull<u8> {
+        let class = &mut self.classes.borrow_mut()[cell_bytes / 8][SAMPLED];
+        let page = class.with_room.pop().unwrap_or_else(|| {
+            let page = pool::take();
+            page.assign(self, cell_bytes, false);
+            page.is_sampled.set(true);
+            page.carve();
+            page
+        });
+        let cell = page.take_cell(cell_bytes).expect("the page has room");
+        if !page.has_free_cell() {
+            page.carve();
+        }
+        if page.has_free_cell() {
+            class.add_with_room(page);
+        } else {
+            page.place.set(NOWHERE);
+        }
+        page.low_mark.set(page.used.get() - 1);
+        pacing::cells_were_opened(cell_bytes);
+        self.has_taken(cell_bytes);
+        cell
+    }
+
     /// Stops taking cells from its pages, so that each goes back when it is empty. The fast paths must be closed.
     fn retire_pages(&self) {
         for class in self.classes.borrow_mut().iter_mut().flatten() {
@@ -130,13 +170,21 @@ impl Space {
     }
 }
 
-/// A full page has got room enough to be used again, or a page with room is empty.
+/// A full page has got room enough to be used again, a page with room is empty, or a sampled block is freed.
 #[cold]
 pub(super) fn page_has_thinned(page: &'static Page) {
+    let is_sampled = page.is_sampled.get();
+    if let Some(cell) = page.first_free_cell().filter(|_| is_sampled) {
+        sampling::freed(page.space(), AllocationId::of(cell));
+    }
     let mut classes = page.space().classes.borrow_mut();
-    let class = &mut classes[page.cell_bytes() / 8][usize::from(page.holds_values.get())];
+    let kind = if is_sampled { SAMPLED } else { usize::from(page.holds_values.get()) };
+    let class = &mut classes[page.cell_bytes() / 8][kind];
+    if is_sampled && page.place.get() == NOWHERE {
+        class.add_with_room(page);
+    }
     if page.used.get() != 0 {
-        return class.add_with_room(page);
+        return if is_sampled { page.low_mark.set(page.used.get() - 1) } else { class.add_with_room(page) };
     }
     let place = page.place.get();
     class.with_room.swap_remove(place as usize);

@@ -29,12 +29,11 @@ pub unsafe trait Trace: Finalize {
     /// Only the collector, and the `trace` of the value's owner, may call this.
     unsafe fn trace(&self, tracer: &mut Tracer);
 
-    /// Nothing calls this. It is here because the derive macro defines it.
+    /// [Shows](crate::inspect::show) the value's parts to a tool. The derive macro chose the name.
     ///
     /// # Safety
     ///
-    /// As for [`trace`](Self::trace).
-    #[doc(hidden)]
+    /// Only [`inspect`](crate::inspect), and the same method of the value's owner, may call this.
     #[inline(always)]
     unsafe fn trace_non_roots(&self) {}
 
@@ -140,16 +139,28 @@ unsafe impl<T: Trace> Trace for Items<'_, T> {
         unsafe { tracer.trace_slice(self.0) };
     }
 
+    unsafe fn trace_non_roots(&self) {
+        // SAFETY: as above.
+        unsafe { self.0.trace_non_roots() };
+    }
+
     #[inline(always)]
     fn run_finalizer(&self) {
         self.0.run_finalizer();
     }
 }
 
-/// The body of a [`Trace`] for a type that has no handles.
+/// The body of a [`Trace`] for a type that has no handles. `$shown` [shows](crate::inspect::show) its other parts.
 #[macro_export]
 macro_rules! empty_trace {
-    () => {
+    ($($this:ident, $shown:expr)?) => {
+        $(
+            unsafe fn trace_non_roots(&self) {
+                let $this = self;
+                $shown
+            }
+        )?
+
         #[inline(always)]
         unsafe fn trace(&self, _: &mut $crate::Tracer) {}
 
@@ -161,9 +172,22 @@ macro_rules! empty_trace {
 }
 
 /// The body of a [`Trace`]. `$body` sees the value as `$this`, and calls `$mark` with each field that may have handles.
+/// A tool is shown the same fields, or else what `$shown` marks and [shows](crate::inspect::show).
 #[macro_export]
 macro_rules! custom_trace {
     ($this:ident, $mark:ident, $body:expr) => {
+        $crate::custom_trace!($this, $mark, $body, $body);
+    };
+    ($this:ident, $mark:ident, $body:expr, $shown:expr) => {
+        #[inline]
+        unsafe fn trace_non_roots(&self) {
+            // SAFETY: this is the same method of the field's owner.
+            #[allow(unused, reason = "the body may have no field to show")]
+            let mut $mark = |field: &dyn $crate::Trace| unsafe { field.trace_non_roots() };
+            let $this = self;
+            $shown
+        }
+
         #[inline]
         unsafe fn trace(&self, tracer: &mut $crate::Tracer) {
             // SAFETY: this is the `trace` of the field's owner.

@@ -58,6 +58,13 @@ macro_rules! container {
                 $parts.for_each(|part| unsafe { Trace::trace(part, tracer) });
             }
 
+            unsafe fn trace_non_roots(&self) {
+                let $this = self;
+                $(report_bytes(|| $bytes);)?
+                // SAFETY: this is the same method of their owner.
+                $parts.for_each(|part| unsafe { Trace::trace_non_roots(part) });
+            }
+
             #[inline]
             fn run_finalizer(&self) {
                 let $this = self;
@@ -90,6 +97,12 @@ macro_rules! slice {
                 $(report_bytes(|| self.$capacity() * size_of::<T>());)?
                 // SAFETY: this is the `trace` of their owner.
                 unsafe { tracer.trace_slice(self) };
+            }
+
+            unsafe fn trace_non_roots(&self) {
+                $(report_bytes(|| self.$capacity() * size_of::<T>());)?
+                // SAFETY: this is the same method of their owner.
+                self.iter().for_each(|item| unsafe { item.trace_non_roots() });
             }
 
             #[inline]
@@ -182,6 +195,11 @@ unsafe impl<T: Trace + Default> Trace for Cell<T> {
         unsafe { (*self.as_ptr()).trace(tracer) };
     }
 
+    unsafe fn trace_non_roots(&self) {
+        // SAFETY: as above.
+        unsafe { (*self.as_ptr()).trace_non_roots() };
+    }
+
     #[inline]
     fn run_finalizer(&self) {
         // A finalizer may set the cell, so it must not be given a reference into it.
@@ -200,6 +218,11 @@ unsafe impl<T: Trace + ?Sized> Trace for RefCell<T> {
     unsafe fn trace(&self, tracer: &mut Tracer) {
         // SAFETY: tracing borrows no cell for writing.
         unsafe { self.try_borrow_unguarded().into_iter().for_each(|value| value.trace(tracer)) };
+    }
+
+    unsafe fn trace_non_roots(&self) {
+        // SAFETY: as above.
+        unsafe { self.try_borrow_unguarded().into_iter().for_each(|value| value.trace_non_roots()) };
     }
 
     #[inline]

@@ -21,6 +21,7 @@ pub(super) trait AnyTable {
         tracer: &mut Tracer,
     ) -> usize;
     fn trace_entry(&self, key: Raw, tracer: &mut Tracer);
+    fn show_entry(&self, key: Raw);
     fn finalize_entry(&self, key: Raw);
     /// Removes the key's entry, and drops its value.
     fn remove_entry(&self, key: Raw);
@@ -94,6 +95,10 @@ pub(crate) fn trace_entries(
     let chosen = tables.iter().take(window.end).skip(window.start).filter(|&&table| is_chosen(table));
     chosen.for_each(|chosen| table(chosen).trace_entry(value, tracer));
     tables.len()
+}
+
+pub(crate) fn show_entries_of_key(key: Raw) {
+    keys().borrow()[&key].iter().for_each(|each| table(each).show_entry(key));
 }
 
 /// Runs the finalizers of the key's values in the chosen tables. Releases must be postponed.

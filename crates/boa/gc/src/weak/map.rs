@@ -15,6 +15,7 @@ use super::keys::{self, AnyTable, Recover};
 use crate::{
     Finalize, Gc, GcErased, HeapBytes, Trace, Tracer,
     header::{Colour, Header, Raw, TABLE},
+    inspect::{Part, show},
 };
 
 struct Entry<V> {
@@ -76,6 +77,11 @@ impl<V: Trace> AnyTable for Table<V> {
         unsafe { self.entries.borrow()[&key].value.trace(tracer) };
     }
 
+    fn show_entry(&self, key: Raw) {
+        // SAFETY: this is `inspect`.
+        unsafe { self.entries.borrow()[&key].value.trace_non_roots() };
+    }
+
     fn finalize_entry(&self, key: Raw) {
         self.entries.borrow().get(&key).inspect(|entry| entry.value.run_finalizer());
     }
@@ -100,6 +106,14 @@ impl<V> Finalize for Table<V> {}
 // SAFETY: it reports nothing here. The collector asks for its entries through `AnyTable`.
 unsafe impl<V: Trace> Trace for Table<V> {
     unsafe fn trace(&self, _: &mut Tracer) {}
+
+    unsafe fn trace_non_roots(&self) {
+        // SAFETY: this is the same method of the field's owner.
+        unsafe { self.bytes.trace_non_roots() };
+        let entries = self.entries.borrow();
+        let alive = entries.keys().filter(|key| key.handles() != 0);
+        alive.for_each(|key| show(Part::Weak(GcErased::hold(*key))));
+    }
 
     fn run_finalizer(&self) {
         self.entries.borrow().values().for_each(|entry| entry.value.run_finalizer());

@@ -4,10 +4,10 @@ mod keys;
 mod map;
 mod reference;
 
-pub(crate) use keys::{evict, finalize_entries_of_key, trace_entries};
+pub(crate) use keys::{evict, finalize_entries_of_key, show_entries_of_key, trace_entries};
 pub use map::{Ephemeron, WeakMap};
-pub use reference::WeakGc;
 pub(crate) use reference::cut_anchor;
+pub use reference::{WeakErased, WeakGc};
 
 /// Gives back the room in the thread's side tables, where most of it is unused.
 pub(crate) fn shrink_tables() {

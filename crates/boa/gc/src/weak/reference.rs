@@ -16,6 +16,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::{
     Finalize, Gc, GcBox, GcErased, Trace, empty_trace,
     header::{ANCHORED, Raw},
+    inspect::{Part, show},
 };
 
 struct Anchor(Cell<Option<Raw>>);
@@ -87,6 +88,29 @@ impl<T: Trace + ?Sized> WeakGc<T> {
     }
 }
 
+/// As a [`WeakGc`], for a value of any type.
+pub struct WeakErased(Rc<Anchor>);
+
+impl WeakErased {
+    /// A weak reference to the value of `handle`. This never collects.
+    #[must_use]
+    pub fn new(handle: &GcErased) -> Self {
+        Self(Anchor::of(handle.0))
+    }
+
+    /// A handle to the value, unless that was collected.
+    #[must_use]
+    pub fn upgrade(&self) -> Option<GcErased> {
+        self.0.0.get().map(GcErased::hold)
+    }
+}
+
+impl fmt::Debug for WeakErased {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("WeakErased").finish_non_exhaustive()
+    }
+}
+
 impl<T: Trace + ?Sized> Clone for WeakGc<T> {
     fn clone(&self) -> Self {
         Self { anchor: self.anchor.clone(), pointer: self.pointer }
@@ -118,5 +142,5 @@ impl<T: Trace + ?Sized> Finalize for WeakGc<T> {}
 
 // SAFETY: it reports nothing. The collector knows of the anchor's handle from the value's header.
 unsafe impl<T: Trace + ?Sized> Trace for WeakGc<T> {
-    empty_trace!();
+    empty_trace!(this, this.anchor.0.get().into_iter().for_each(|value| show(Part::Weak(GcErased::hold(value)))));
 }

@@ -2,7 +2,9 @@
 
 mod cycles;
 mod graphs;
+mod inspection;
 mod memory;
+mod sampling;
 mod weak;
 
 use std::{cell::RefCell, rc::Rc};

@@ -123,6 +123,11 @@ impl<V: Default> OrderedMap<V> {
             .map(|entry| (&entry.key, &entry.value))
     }
 
+    /// What the heap is charged for the storage.
+    pub(crate) fn charge(&self) -> &boa_gc::HeapBytes {
+        &self.bytes
+    }
+
     #[inline]
     fn find(&self, key: &JsValue, hash: u32) -> Option<usize> {
         self.places

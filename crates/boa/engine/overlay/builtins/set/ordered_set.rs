@@ -66,6 +66,10 @@ impl OrderedSet {
         self.0.clear();
     }
 
+    pub(crate) fn charge(&self) -> &boa_gc::HeapBytes {
+        self.0.charge()
+    }
+
     pub(crate) fn reserve(&mut self, count: usize) {
         self.0.reserve(count);
     }

@@ -11,7 +11,14 @@ use std::{cell::Cell, ptr::NonNull};
 use boa_gc::{Finalize, Trace, block, custom_trace};
 
 use super::shape::slot::SlotAttributes;
-use crate::{JsValue, host::may_allocate, property::PropertyDescriptor};
+use crate::{
+    JsValue,
+    host::{
+        heap::{Link, Listing},
+        may_allocate,
+    },
+    property::PropertyDescriptor,
+};
 
 /// The most elements that lie in one run, as in V8. An array's `length` may be greater.
 pub(crate) const MOST_ELEMENTS: usize = (1 << 27) - 2;
@@ -162,6 +169,21 @@ impl Elements {
         match self.table() {
             Some(table) => table.borrow().indices(),
             None => (0..self.len.get()).filter(|index| self.occupied(*index).is_some()).collect(),
+        }
+    }
+
+    /// Lists the elements, and the memory that they are in.
+    pub(super) fn list(&self, listing: &mut Listing<'_>) {
+        for index in 0..self.len.get() {
+            self.get(index).inspect(|value| listing.value(Link::Element(index), value));
+        }
+        if self.is(OWNS_BLOCK) {
+            let bytes = (self.front() + self.capacity.get() as usize) * size_of::<JsValue>();
+            // SAFETY: the block starts that far before the run.
+            listing.block(unsafe { self.start.get().sub(self.front()) }, bytes);
+        }
+        if let Some(table) = self.table().and_then(|table| table.try_borrow().ok()) {
+            table.list(listing);
         }
     }
 

@@ -7,7 +7,10 @@ use hashbrown::HashMap;
 use super::{Elements, MOST_ELEMENTS, SPARSE};
 use crate::{
     JsValue,
-    host::may_allocate,
+    host::{
+        heap::{Link, Listing},
+        may_allocate,
+    },
     object::{Charge, shape::slot::SlotAttributes},
 };
 
@@ -50,6 +53,14 @@ impl Table {
         let mut indices: Vec<_> = self.entries.keys().copied().collect();
         indices.sort_unstable();
         indices
+    }
+
+    pub(super) fn list(&self, listing: &mut Listing<'_>) {
+        for (index, entry) in &self.entries {
+            listing.value(Link::Element(*index), &entry.value);
+            listing.value(Link::Element(*index), &entry.setter);
+        }
+        listing.bytes(self.charge.get());
     }
 
     fn is_full(&self) -> bool {

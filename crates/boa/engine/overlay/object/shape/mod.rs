@@ -6,6 +6,7 @@
 
 mod dictionary;
 mod keys;
+mod listing;
 pub(crate) mod property_table;
 pub(crate) mod slot;
 pub(crate) mod template;

@@ -55,6 +55,11 @@ impl PropertyTable {
         self.entries.len()
     }
 
+    /// What the heap is charged for it.
+    pub(super) fn bytes(&self) -> usize {
+        self.charge.get()
+    }
+
     /// The position and slot of `name`, if it is among the first `len` entries.
     #[inline]
     pub(super) fn find(&self, name: Name<'_>, len: u32) -> Option<(usize, Slot)> {

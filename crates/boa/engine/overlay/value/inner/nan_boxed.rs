@@ -21,12 +21,15 @@ use std::{
     ptr::{self, NonNull},
 };
 
-use boa_gc::{Finalize, Trace, custom_trace};
+use boa_gc::{
+    Finalize, Trace, custom_trace,
+    inspect::{Part, STRING_TAG, show},
+};
 
 use crate::{JsBigInt, JsObject, JsString, JsSymbol, JsVariant, value::Type};
 
 const OBJECT: u16 = 0;
-const STRING: u16 = 1;
+const STRING: u16 = STRING_TAG as u16;
 const SYMBOL: u16 = 2;
 const BIG_INT: u16 = 3;
 /// Added to the tag of a string or a symbol.
@@ -46,11 +49,20 @@ pub(crate) struct NanBoxedValue(NonZeroU64, PhantomData<*const ()>);
 
 // SAFETY: an object is the one kind of value that the collector manages.
 unsafe impl Trace for NanBoxedValue {
-    custom_trace!(this, mark, {
-        if let Some(object) = this.peek_object() {
-            mark(&*object);
+    custom_trace!(
+        this,
+        mark,
+        {
+            if let Some(object) = this.peek_object() {
+                mark(&*object);
+            }
+        },
+        match (this.peek_object(), this.tagged_address()) {
+            (Some(object), _) => mark(&*object),
+            (None, Some((tag, address))) => show(Part::Foreign(tag, address)),
+            (None, None) => {}
         }
-    });
+    );
 }
 
 impl NanBoxedValue {
@@ -92,6 +104,13 @@ impl NanBoxedValue {
     #[inline(always)]
     fn is_counted(&self) -> bool {
         self.tag() < UNCOUNTED
+    }
+
+    /// The tag and the address of an object, a string, a big integer, or a symbol that is not well known.
+    fn tagged_address(&self) -> Option<(u8, NonNull<()>)> {
+        // SAFETY: all of those have an address.
+        (self.is_counted() || self.is_string())
+            .then(|| ((self.tag() & !UNCOUNTED) as u8, unsafe { self.address() }))
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ use std::{
     marker::PhantomData,
     mem::{self, ManuallyDrop},
     ops::Deref,
+    ptr::NonNull,
 };
 
 use super::{HOLE, NanBoxedValue, UNCOUNTED};
@@ -28,6 +29,23 @@ impl JsValue {
     #[inline(always)]
     pub(crate) fn is_uninitialized(&self) -> bool {
         self.0.word() == HOLE
+    }
+
+    /// Where the value lies in memory, if it does, with a tag under 4 that is zero for an object.
+    pub(crate) fn tagged_address(&self) -> Option<(u8, NonNull<()>)> {
+        self.0.tagged_address()
+    }
+
+    /// # Safety
+    ///
+    /// The two come from [`tagged_address`](Self::tagged_address), and that value is alive.
+    pub(crate) unsafe fn at_tagged_address(tag: u8, address: NonNull<()>) -> Self {
+        let peeked = ManuallyDrop::new(NanBoxedValue::from_address(address, tag.into()));
+        match peeked.peek_string() {
+            // Whether a string is counted is part of its tag.
+            Some(string) => JsString::clone(&string).into(),
+            None => Self(NanBoxedValue::clone(&peeked)),
+        }
     }
 
     /// `number`, stored as a float even if it is whole.
