@@ -10,4 +10,8 @@ pub struct Hooks {
     pub install_globals: fn(&mut Context) -> JsResult<()>,
     /// Emits `exit` for an uncaught error, and returns the exit code.
     pub announce_crash: fn(&mut Context) -> i32,
+    /// What the report says of the runtime's memory, if that is watched.
+    pub measure_memory: fn(&Context) -> Option<coil_diagnostics::Memory>,
+    /// Writes what `--heap-prof` has recorded so far, if that is on.
+    pub write_heap_profile: fn(&Context),
 }

@@ -32,20 +32,21 @@ pub struct Instance {
     _heap: HeapShare,
 }
 
-/// A context that leaves its garbage to [`HeapShare`] when it drops.
-pub struct Engine(Option<Context>);
+/// A context that leaves its garbage to [`HeapShare`] when it drops. It never moves, since a sampler of
+/// allocations reads its stack.
+pub struct Engine(Option<Box<Context>>);
 
 impl Deref for Engine {
     type Target = Context;
 
     fn deref(&self) -> &Context {
-        self.0.as_ref().expect("only dropping takes the context")
+        self.0.as_deref().expect("only dropping takes the context")
     }
 }
 
 impl DerefMut for Engine {
     fn deref_mut(&mut self) -> &mut Context {
-        self.0.as_mut().expect("only dropping takes the context")
+        self.0.as_deref_mut().expect("only dropping takes the context")
     }
 }
 
@@ -59,7 +60,7 @@ impl Drop for Engine {
         }
 
         // A context collects the thread's whole heap as it drops, except as a part of a value on that heap.
-        drop(boa_gc::Gc::new(OnHeap { _context: self.0.take().map(Box::new) }));
+        drop(boa_gc::Gc::new(OnHeap { _context: self.0.take() }));
     }
 }
 
@@ -147,7 +148,7 @@ impl Instance {
             probe: OnceCell::new(),
             listened_signals: Arc::default(),
         }));
-        let context = Engine(Some(context));
+        let context = Engine(Some(Box::new(context)));
         let mut instance =
             Self { context, simulation, _errands: errands, deadline: None, _heap: HeapShare::new() };
         (hooks.install_globals)(&mut instance.context).map_err(engine_failure)?;

@@ -113,6 +113,10 @@ pub(crate) fn prepare_for_script(context: &mut Context) -> JsResult<()> {
     if context.options().diagnostics.inspector.listens && !context.settings().is_worker() {
         call_export("inspector/remote.js", "openFromFlags", &[], context)?;
     }
+    let heap = &context.options().heap;
+    if (heap.snapshot_signal.is_some() || heap.near_limit.is_some()) && !context.settings().is_worker() {
+        call_export("v8/heap-flags.js", "startFromFlags", &[], context)?;
+    }
     coil_core::options::warn_of_ignored(context)?;
     let process = context.process().clone();
     if !process.is_real || context.settings().is_worker() {

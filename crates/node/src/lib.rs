@@ -56,6 +56,7 @@ fn find_native(name: &str) -> Option<Define> {
         "events" => events::define,
         "fs" => coil_node_fs::define,
         "gc_entries" => gc_entries::define,
+        "heap" => coil_node_heap::define,
         "http" => coil_node_http::define,
         #[cfg(feature = "http2")]
         "http2" => coil_node_http2::define,

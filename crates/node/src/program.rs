@@ -13,12 +13,19 @@ use coil_loader::Loader;
 use crate::process::lifecycle;
 use crate::{find_native, globals};
 
-static HOOKS: Hooks =
-    Hooks { find_native, install_globals: globals::install, announce_crash: lifecycle::announce_crash };
+static HOOKS: Hooks = Hooks {
+    find_native,
+    install_globals: globals::install,
+    announce_crash: lifecycle::announce_crash,
+    measure_memory: coil_node_heap::leak::measure,
+    write_heap_profile: coil_node_heap::write_flagged_profile,
+};
 
 /// A runtime with Node's globals and modules, which has run no script yet.
 pub fn new_instance(settings: Settings) -> Result<Instance, SetupError> {
-    Instance::new(settings, &HOOKS, Rc::new(Loader))
+    let mut instance = Instance::new(settings, &HOOKS, Rc::new(Loader))?;
+    coil_node_heap::start_from_flags(&mut instance.context)?;
+    Ok(instance)
 }
 
 /// Runs `start` as a program's first script, and then the loop to its end.
@@ -32,6 +39,7 @@ pub fn run_program(instance: &mut Instance, start: impl FnOnce(&mut Context) -> 
         door::drain_leftovers(context);
     }
     let ending = lifecycle::run_to_end(context);
+    coil_node_heap::write_flagged_profile(context);
     if instance.heard_from_outside() {
         simulation::note_outside("input from outside the process", &mut instance.context);
     }

@@ -7,6 +7,7 @@ const DOMAINS = {
   __proto__: null,
   Runtime: (connection) => load('inspector/runtime.js').createRuntime(connection),
   Profiler: () => load('inspector/profiler.js').createProfiler(),
+  HeapProfiler: (connection) => load('inspector/heap-profiler.js').createHeapProfiler(connection),
 };
 
 function parseRequest(text) {
@@ -20,6 +21,7 @@ function parseRequest(text) {
 export class Connection {
   #domains = new Map();
   #send;
+  #objects;
 
   /**
    * @param {(text: string) => void} send
@@ -28,6 +30,12 @@ export class Connection {
   constructor(send, onRun) {
     this.#send = (message) => send(JSON.stringify(message));
     this.onRun = onRun;
+  }
+
+  /** The values that the client holds. */
+  get objects() {
+    this.#objects ??= new (load('inspector/remote-objects.js').RemoteObjects)();
+    return this.#objects;
   }
 
   notify(method, params) {

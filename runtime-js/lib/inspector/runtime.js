@@ -2,9 +2,9 @@
 
 import { requireBuiltin } from 'native:loader';
 import { lastThrowPosition } from 'native:util';
+import { objectsInheriting } from 'native:v8';
 import { channel } from '../diagnostics_channel/channel.js';
 import { ProtocolError, requireParameter } from './errors.js';
-import { RemoteObjects } from './remote-objects.js';
 
 const CONTEXT_ID = 1;
 /** Where the script's console publishes its calls, and `inspector.console` its own, with the protocol's name for each. */
@@ -51,7 +51,7 @@ class Awaited {
 }
 
 export function createRuntime(connection) {
-  const objects = new RemoteObjects();
+  const { objects } = connection;
   let lastExceptionId = 0;
   let subscriptions = [];
 
@@ -150,6 +150,12 @@ export function createRuntime(connection) {
       const source = requireParameter(params, 'expression', 'string');
       const { exceptionDetails } = outcomeOf(() => void compile(source), {});
       return { exceptionDetails };
+    },
+
+    queryObjects(params) {
+      const { value } = objects.find(requireParameter(params, 'prototypeObjectId', 'string'));
+      if (Object(value) !== value) throw new ProtocolError('Prototype should be instance of Object');
+      return { objects: objects.wrap(objectsInheriting(value), { objectGroup: params.objectGroup }) };
     },
 
     getProperties: (params) => objects.properties(params),

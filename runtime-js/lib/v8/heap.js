@@ -1,6 +1,7 @@
 // Figures about the heap, in V8's shapes. The engine has one space, no machine code and no table of global handles.
 import { heapFigures } from 'native:v8';
 import { warnNoEffect } from '../internal/no-effect.js';
+import { validateOneOf } from '../internal/validators.js';
 
 /** @param {number[]} figures What `heapFigures` gives, on this thread or a worker's. */
 export function describeHeap([used, total, external, peak, contextCount, limit]) {
@@ -44,5 +45,19 @@ export function getHeapCodeStatistics() {
     bytecode_and_metadata_size: Number.NaN,
     external_script_source_size: Number.NaN,
     cpu_profiler_metadata_size: Number.NaN,
+  };
+}
+
+/** V8 has a second heap, for C++ objects. Native values here are in the one heap, so that other is empty. */
+export function getCppHeapStatistics(type = 'detailed') {
+  validateOneOf(type, 'type', ['brief', 'detailed']);
+  return {
+    __proto__: null,
+    committed_size_bytes: 0,
+    resident_size_bytes: 0,
+    used_size_bytes: 0,
+    space_statistics: [],
+    type_names: [],
+    detail_level: type,
   };
 }

@@ -1,4 +1,4 @@
-// node:v8: serialization, figures about the heap, and what packages touch as they load.
+// node:v8: serialization, figures and snapshots of the heap, and what packages touch as they load.
 
 import { load } from 'native:loader';
 import { cachedDataVersionTag, isLatin1 } from 'native:v8';
@@ -40,17 +40,20 @@ const v8 = {
     addDeserializeCallback: refuseOutsideSnapshot,
     setDeserializeMainFunction: refuseOutsideSnapshot,
   },
-  ...missingAll([
-    'GCProfiler',
-    'getCppHeapStatistics',
-    'getHeapSnapshot',
-    'setHeapSnapshotNearHeapLimit',
-    'startCpuProfile',
-    'writeHeapSnapshot',
-  ]),
+  ...missingAll(['GCProfiler', 'startCpuProfile']),
 };
 
-defineLazyExports(v8, 'v8/heap.js', ['getHeapCodeStatistics', 'getHeapSpaceStatistics', 'getHeapStatistics']);
+defineLazyExports(v8, 'v8/heap.js', [
+  'getCppHeapStatistics',
+  'getHeapCodeStatistics',
+  'getHeapSpaceStatistics',
+  'getHeapStatistics',
+]);
+defineLazyExports(v8, 'v8/heap-snapshot.js', [
+  'getHeapSnapshot',
+  'setHeapSnapshotNearHeapLimit',
+  'writeHeapSnapshot',
+]);
 defineLazyExports(v8, 'v8/query-objects.js', ['queryObjects']);
 defineLazyExports(v8, 'v8/promise-hooks.js', ['promiseHooks']);
 defineLazyExports(v8, 'v8/serialization.js', [

@@ -191,8 +191,8 @@ export class Worker extends EventEmitter {
     return { ...load('v8/heap.js').describeHeap(await this.#ask('heap')), does_zap_garbage: false };
   }
 
-  getHeapSnapshot() {
-    return notImplemented('getHeapSnapshot');
+  getHeapSnapshot(options) {
+    return load('v8/heap-snapshot.js').snapshotOfWorker(options, (question) => this.#ask(question));
   }
 
   startCpuProfile() {
@@ -200,6 +200,6 @@ export class Worker extends EventEmitter {
   }
 
   startHeapProfile() {
-    return notImplemented('startHeapProfile');
+    return load('v8/heap-snapshot.js').profileWorker((question) => this.#ask(question));
   }
 }

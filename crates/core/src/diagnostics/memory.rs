@@ -3,8 +3,10 @@
 use boa_engine::Context;
 use coil_diagnostics::Memory;
 
+use crate::context::ContextExt;
+
 /// Runs on the runtime's thread each time its part of a report is made: at its end, and on a signal, when a script
 /// may be on the stack. With `None` the report says that memory was not watched.
-pub(super) fn for_report(_context: &Context) -> Option<Memory> {
-    None
+pub(super) fn for_report(context: &Context) -> Option<Memory> {
+    (context.core().hooks.measure_memory)(context)
 }

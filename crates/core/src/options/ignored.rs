@@ -61,11 +61,14 @@ fn stray_values(options: &Options) -> impl Iterator<Item = Ignored> {
 }
 
 /// Flags that only adjust another flag, which was not given.
-fn lone_settings(Options { diagnostics, simulation, .. }: &Options) -> impl Iterator<Item = Ignored> {
+fn lone_settings(Options { diagnostics, heap, simulation, .. }: &Options) -> impl Iterator<Item = Ignored> {
     let (profiles, explores) = (diagnostics.cpu_prof || diagnostics.prof, simulation.explore.is_some());
     [
         (diagnostics.cpu_prof_name.is_some() && !diagnostics.cpu_prof, "--cpu-prof-name without --cpu-prof"),
         (diagnostics.cpu_prof_dir.is_some() && !profiles, "--cpu-prof-dir without --cpu-prof"),
+        (heap.prof_name.is_some() && !heap.prof, "--heap-prof-name without --heap-prof"),
+        (heap.prof_dir.is_some() && !heap.prof, "--heap-prof-dir without --heap-prof"),
+        (heap.prof_interval.is_some() && !heap.prof, "--heap-prof-interval without --heap-prof"),
         (simulation.explore_status_only && !explores, "--explore-status-only without --explore"),
         (simulation.explore_timeout.is_some() && !explores, "--explore-timeout without --explore"),
         (simulation.seed_choices.is_some() && simulation.seed.is_none(), "--seed-choices without --seed"),

@@ -247,6 +247,22 @@ declare_options! {
         "--inspect-port=HOST:PORT" => inspector;
     }
 
+    /// Snapshots and profiles of the heap.
+    heap: HeapOptions {
+        /// Write a .heapsnapshot on this signal
+        "--heapsnapshot-signal=SIGNAL" => snapshot_signal: Option<String>;
+        /// Write a .heapsnapshot before a memory limit ends the run, unless N is 0
+        "--heapsnapshot-near-heap-limit=N" => near_limit: Option<u64>;
+        /// Write a .heapprofile of where the live memory was allocated
+        "--heap-prof" => prof: bool;
+        /// Where the .heapprofile goes
+        "--heap-prof-dir=FOLDER" => prof_dir: Option<PathBuf>;
+        /// The name of the .heapprofile
+        "--heap-prof-name=FILE" [Output] => prof_name: Option<String>;
+        /// The bytes between samples (default: 524288)
+        "--heap-prof-interval=BYTES" => prof_interval: Option<NonZeroU64>;
+    }
+
     /// OpenSSL, of which a process has one.
     crypto: CryptoOptions {
         /// Allow old ciphers and hashes, such as RC4 and MD4

@@ -39,6 +39,8 @@ pub(super) enum Report {
     Output(i32, Vec<u8>),
     /// Figures that the parent asked for.
     Answer(Vec<f64>),
+    /// A snapshot or a profile that the parent asked for.
+    HeapAnswer(coil_node_heap::Answer),
     /// An uncaught exception, as `thrown.js` describes it.
     Thrown(Message),
     /// Node's code and message for an end that the script had no say in.

@@ -165,12 +165,16 @@ impl Worker {
         self.run_there(Box::new(|context| Err(halt(Halt::Stopped, context))));
     }
 
-    /// Calls back with the worker's `"cpu"` or `"heap"` figures, or with nothing if it exits first.
+    /// Calls back with the worker's `"cpu"` or `"heap"` figures or what `coil_node_heap` answers, or with nothing if it exits first.
     pub(crate) fn ask(self: Rc<Self>, question: String, callback: Function, context: &mut Context) {
         let waiting = Request::holding(callback, Resource::new(Kind::WorkerQuestion, context), context);
         self.questions.borrow_mut().push_back(waiting);
         let reports = self.reports.clone();
         self.run_there(Box::new(move |context| {
+            if let Some(answer) = coil_node_heap::answer(&question, context) {
+                reports.send(Report::HeapAnswer(answer));
+                return Ok(());
+            }
             let figures = if question == "cpu" {
                 resource_usage(true)[..2].iter().map(|&time| time as f64).collect()
             } else {
@@ -207,6 +211,10 @@ impl Worker {
             Report::Answer(figures) => {
                 let Some(question) = self.questions.borrow_mut().pop_front() else { return };
                 question.finish_with(context, |context| Ok(vec![figures.into_js(context)?]));
+            }
+            Report::HeapAnswer(answer) => {
+                let Some(question) = self.questions.borrow_mut().pop_front() else { return };
+                question.finish_with(context, |context| Ok(vec![answer.into_js(context)?]));
             }
             Report::Thrown(message) => {
                 self.open.call(&listener, context, |context| {

@@ -1,0 +1,89 @@
+//! Decides whether an amount of live memory keeps growing.
+//!
+//! Growth is measured against the loop's work and not against time, so a leak still shows after the load has stopped.
+
+use std::ops::{AddAssign, Sub};
+
+/// The parts of a run, each up to its end, in which growth is looked for. What came before may be a warm-up.
+const SPANS: [f64; 4] = [1.0, 0.7, 0.5, 0.35];
+/// A span with fewer readings says nothing.
+const FEWEST_READINGS: usize = 6;
+/// What the first, the second and the last third of a span must each have, of a third of its growth.
+const STEADINESS: [f64; 3] = [0.25, 0.25, 0.55];
+/// Growth is slowing if the span before had this many times as much.
+const SLOWING: f64 = 1.5;
+/// The end of a span in which growth must not have stopped, and what it must have of its share.
+const TAIL: f64 = 1.0 / 8.0;
+const TAIL_STEADINESS: f64 = 0.4;
+/// The tail is judged only if it should have had this many samples.
+const FEWEST_IN_TAIL: f64 = 5.0;
+
+/// An estimate of live memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tally {
+    /// What the samples stand for.
+    pub bytes: f64,
+    /// Of `bytes`, from the chance in sampling.
+    pub variance: f64,
+    /// How many samples there are.
+    pub count: f64,
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self - (Self::default() - other);
+    }
+}
+
+impl Sub for Tally {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { bytes: self.bytes - other.bytes, variance: self.variance - other.variance, count: self.count - other.count }
+    }
+}
+
+/// What was alive once the loop had done so much work.
+#[derive(Clone, Copy, Debug)]
+pub struct Reading {
+    /// The turns and events of the loop until then.
+    pub work: u64,
+    /// The least that was alive from then until the next reading.
+    pub tally: Tally,
+}
+
+/// Growth that has not stopped.
+#[derive(Clone, Copy, Debug)]
+pub struct Growth {
+    /// The index of the reading at which it began.
+    pub since: usize,
+    /// How much it has come to.
+    pub bytes: f64,
+    /// How many standard deviations of the sampling it is above none.
+    pub certainty: f64,
+}
+
+/// The longest span of steady growth up to the last reading. Memory that `grows_in_steps`, as an array's storage
+/// does, may stand still for a while.
+pub fn find_growth(readings: &[Reading], grows_in_steps: bool) -> Option<Growth> {
+    let (first, last) = (readings.first()?.work as f64, readings.last()?.work as f64);
+    let index_at = |work: f64| readings.partition_point(|it| it.work as f64 <= work).saturating_sub(1);
+    let at = |work: f64| readings[index_at(work)].tally;
+    let end = at(last);
+    SPANS.into_iter().find_map(|share| {
+        let span = (last - first) * share;
+        let marks = [3.0, 2.0, 1.0, 0.0].map(|thirds| at(last - span * thirds / 3.0));
+        let (since, gained) = (index_at(last - span), end - marks[0]);
+        let is_steady = marks.windows(2).zip(STEADINESS).all(|(third, least)| {
+            (third[1] - third[0]).bytes >= least * gained.bytes / 3.0
+        });
+        let is_slowing = (marks[0] - at(last - 2.0 * span)).bytes > SLOWING * gained.bytes;
+        let has_stopped = !grows_in_steps
+            && gained.count * TAIL >= FEWEST_IN_TAIL
+            && (end - at(last - span * TAIL)).bytes < TAIL_STEADINESS * TAIL * gained.bytes;
+        // Anything that fills has its first third of growth, so only the rest is evidence.
+        let certainty = (end - marks[1]).bytes / (end.variance + marks[1].variance).max(1.0).sqrt();
+        let is_seen = readings.len() - since >= FEWEST_READINGS && gained.bytes > 0.0;
+        (is_seen && is_steady && !is_slowing && !has_stopped).then_some(Growth { since, bytes: gained.bytes, certainty })
+    })
+}
