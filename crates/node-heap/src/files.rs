@@ -118,7 +118,8 @@ fn write_flagged_snapshot(context: &mut Context) -> Option<PathBuf> {
     let path = path.join(snapshot_name(context));
     let permitted = if *is_scripted { check_permission(&path, context) } else { Ok(()) };
     // A script can guess the name, so a link there must not be followed.
-    let file = permitted.and_then(|()| OpenOptions::new().write(true).create_new(true).mode(OWNER_ONLY).open(&path));
+    let file =
+        permitted.and_then(|()| OpenOptions::new().write(true).create_new(true).mode(OWNER_ONLY).open(&path));
     let written = file.and_then(|mut file| snapshot::write(&mut file, &[], context));
     written.map_err(|error| report_failure(&path, &error, context)).ok().map(|()| path)
 }

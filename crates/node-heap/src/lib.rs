@@ -14,9 +14,9 @@ use std::rc::Rc;
 use coil_core::SetupError;
 use coil_core::native::{Context, ContextExt, Exports, JsObject, JsResult, WritePath};
 
+pub use files::write_flagged_profile;
 use profile::{start_profile, stop_profile};
 use snapshot::Spool;
-pub use files::write_flagged_profile;
 pub use worker::{Answer, answer};
 
 /// Starts what the flags ask for, before any script runs.

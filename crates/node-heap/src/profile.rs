@@ -30,7 +30,8 @@ impl Recording {
 
     pub(crate) fn move_stacks(&mut self, moved: &mut dyn FnMut(Stack) -> Stack) {
         let freed = self.freed.take();
-        self.freed = freed.map(|freed| freed.into_iter().map(|(stack, bytes)| (moved(stack), bytes)).collect());
+        self.freed =
+            freed.map(|freed| freed.into_iter().map(|(stack, bytes)| (moved(stack), bytes)).collect());
     }
 }
 
@@ -81,18 +82,21 @@ fn to_json(recording: &Recording, samples: &Samples) -> String {
     let freed = recording.freed.iter().flatten().zip(samples.taken..);
     found.extend(freed.map(|((stack, bytes), serial)| (serial, *stack, *bytes)));
 
-    let (mut nodes, mut children, mut leaves) = (vec![Node::default()], FxHashMap::default(), FxHashMap::default());
+    let (mut nodes, mut children, mut leaves) =
+        (vec![Node::default()], FxHashMap::default(), FxHashMap::default());
     let mut listed = Vec::with_capacity(found.len());
     for (serial, stack, weight) in found {
         let leaf = *leaves.entry(stack).or_insert_with(|| {
             let places: Vec<_> = samples.calls.places(stack).collect();
             places.into_iter().rfold(0, |parent, place| {
-                *children.entry((parent, &place.frame.function, &place.frame.file, place.start)).or_insert_with(|| {
-                    let child = nodes.len();
-                    nodes[parent].children.push(child);
-                    nodes.push(Node { place: Some(place), ..Node::default() });
-                    child
-                })
+                *children
+                    .entry((parent, &place.frame.function, &place.frame.file, place.start))
+                    .or_insert_with(|| {
+                        let child = nodes.len();
+                        nodes[parent].children.push(child);
+                        nodes.push(Node { place: Some(place), ..Node::default() });
+                        child
+                    })
             })
         });
         let bytes = weight.round() as u64;
@@ -104,7 +108,12 @@ fn to_json(recording: &Recording, samples: &Samples) -> String {
     text + r#","samples":["# + &listed.join(",") + "]}"
 }
 
-fn write_node<'a>(index: usize, nodes: &[Node<'a>], scripts: &mut FxHashMap<&'a str, usize>, text: &mut String) {
+fn write_node<'a>(
+    index: usize,
+    nodes: &[Node<'a>],
+    scripts: &mut FxHashMap<&'a str, usize>,
+    text: &mut String,
+) {
     let Node { place, bytes, children } = &nodes[index];
     let (name, file) = place.map_or(("(root)", ""), |place| (&place.frame.function, &place.frame.file));
     let (line, column) = place.map_or((0, 0), |place| place.start);

@@ -32,7 +32,9 @@ pub fn answer(question: &str, context: &mut Context) -> Option<Answer> {
             profile.0.set(Some(start_profile(None, false, context)));
             Outcome::Started(true)
         }
-        "stop heap profile" => Outcome::Profile(profile.0.take().and_then(|number| stop_profile(number, context))),
+        "stop heap profile" => {
+            Outcome::Profile(profile.0.take().and_then(|number| stop_profile(number, context)))
+        }
         _ => return None,
     }))
 }

@@ -11,7 +11,8 @@ const RUNS: u64 = 200;
 fn alarms(shape: impl Fn(f64) -> f64, churn: f64) -> u64 {
     let seems_to_leak = |seed: &u64| {
         let mut random = fastrand::Rng::with_seed(*seed);
-        let mut chosen = |trials: f64, chance: f64| (0..trials as u32).filter(|_| random.f64() < chance).count() as f64;
+        let mut chosen =
+            |trials: f64, chance: f64| (0..trials as u32).filter(|_| random.f64() < chance).count() as f64;
         let (mut count, mut expected) = (0.0, 0.0);
         let read = |work: u64| {
             let next = shape(work as f64 / READINGS as f64);

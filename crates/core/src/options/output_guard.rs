@@ -36,7 +36,9 @@ impl Options {
                 ("--cpu-prof-name", _) => {
                     cwd.join(self.diagnostics.cpu_prof_dir.clone().unwrap_or_default()).join(name)
                 }
-                ("--heap-prof-name", _) => cwd.join(self.heap.prof_dir.clone().unwrap_or_default()).join(name),
+                ("--heap-prof-name", _) => {
+                    cwd.join(self.heap.prof_dir.clone().unwrap_or_default()).join(name)
+                }
                 _ => cwd.join(name),
             };
             let inputs = self.files(Rule::Input).map(|(_, name)| cwd.join(name));

@@ -41,37 +41,58 @@ pub(super) struct History {
     pub(super) periods: Vec<Period>,
     /// A period lasts for two to this power of work.
     doublings: u32,
+    /// Storage that grows is freed and allocated again. The moment between the two is no low point.
+    perhaps_moving: Option<Group>,
     /// The least that the whole heap took in each stretch of time.
     pub(super) totals: Vec<LiveBytes>,
     total_doublings: u32,
 }
 
 fn tally_of(sample: &Sample) -> Tally {
-    Tally { bytes: sample.weight, variance: sample.weight * (sample.weight - sample.bytes as f64), count: 1.0 }
+    Tally {
+        bytes: sample.weight,
+        variance: sample.weight * (sample.weight - sample.bytes as f64),
+        count: 1.0,
+    }
 }
 
 impl History {
     pub(super) fn add(&mut self, sample: &Sample, group: Group, work: u64, time: Duration) {
+        *self.alive.entry(group).or_default() += tally_of(sample);
+        self.perhaps_moving.take().inspect(|group| self.note_low_point(*group));
         // Until the loop starts, the program is only loading.
         if work >= self.periods.last().map_or(1, |last| last.work + (1 << self.doublings)) {
             if self.periods.len() == MAX_PERIODS {
                 self.merge_periods();
             }
-            self.periods.push(Period { work, started: time, first_serial: sample.serial, least: self.alive.clone() });
+            self.periods.push(Period {
+                work,
+                started: time,
+                first_serial: sample.serial,
+                least: self.alive.clone(),
+            });
         }
-        *self.alive.entry(group).or_default() += tally_of(sample);
     }
 
     pub(super) fn remove(&mut self, sample: &Sample, group: Group) {
-        let Some(alive) = self.alive.get_mut(&group) else { return };
-        *alive = if alive.count > 1.0 { *alive - tally_of(sample) } else { Tally::default() };
+        self.perhaps_moving.take().inspect(|group| self.note_low_point(*group));
+        match self.alive.get_mut(&group) {
+            Some(alive) if alive.count > 1.0 => *alive = *alive - tally_of(sample),
+            _ => _ = self.alive.remove(&group),
+        }
+        if group.is_storage {
+            self.perhaps_moving = Some(group);
+        } else {
+            self.note_low_point(group);
+        }
+    }
+
+    fn note_low_point(&mut self, group: Group) {
+        let alive = self.alive.get(&group).copied().unwrap_or_default();
         if let Some(least) = self.periods.last_mut().and_then(|period| period.least.get_mut(&group))
             && alive.bytes < least.bytes
         {
-            *least = *alive;
-        }
-        if alive.count == 0.0 {
-            self.alive.remove(&group);
+            *least = alive;
         }
     }
 
@@ -114,7 +135,9 @@ impl History {
     }
 
     fn merge_totals(&mut self, start: usize) {
-        let stretch = |total: &LiveBytes| (total.at.as_millis() / FIRST_TOTAL_SPACING.as_millis()) >> self.total_doublings;
+        let stretch = |total: &LiveBytes| {
+            (total.at.as_millis() / FIRST_TOTAL_SPACING.as_millis()) >> self.total_doublings
+        };
         let mut kept = start;
         for index in start + 1..self.totals.len() {
             let total = self.totals[index];

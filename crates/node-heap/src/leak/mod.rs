@@ -95,10 +95,12 @@ impl Watch {
             find_growth(&history.readings(groups, work), groups.iter().any(|group| group.is_storage))
         };
         let is_judged = |group: &&Group| {
-            let members = history.alive.get(&Group { is_storage: false, ..**group }).map_or(0.0, |it| it.bytes);
+            let members =
+                history.alive.get(&Group { is_storage: false, ..**group }).map_or(0.0, |it| it.bytes);
             !group.is_storage || members < LEAST_MEMBERS * history.alive[group].bytes
         };
-        let suspects = history.alive.keys().filter(is_judged).filter_map(|&group| Some((group, grows(&[group])?)));
+        let suspects =
+            history.alive.keys().filter(is_judged).filter_map(|&group| Some((group, grows(&[group])?)));
         let mut suspects: Vec<_> = suspects.filter(|(_, growth)| growth.certainty >= SUSPECT).collect();
         suspects.sort_by(|(_, first), (_, second)| second.bytes.total_cmp(&first.bytes));
         let groups: Vec<_> = suspects.into_iter().map(|(group, _)| group).collect();

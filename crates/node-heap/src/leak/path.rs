@@ -45,14 +45,17 @@ impl Search {
             view.contents(&self.node(index), &mut |content| match content {
                 Content::Edge(Link::Weak | Link::Prototype, _) => {}
                 Content::Edge(_, target) => self.reach(&target, index as u32),
-                Content::Memory(_, id) => self.found.extend(id.filter(|id| wanted.contains(id)).map(|_| index)),
+                Content::Memory(_, id) => {
+                    self.found.extend(id.filter(|id| wanted.contains(id)).map(|_| index))
+                }
             });
         }
     }
 
     /// From a root.
     fn path_to(&self, index: usize) -> Vec<usize> {
-        let parent = |index: &usize| Some(self.reached[*index].1).filter(|it| *it != NO_PARENT).map(|it| it as usize);
+        let parent =
+            |index: &usize| Some(self.reached[*index].1).filter(|it| *it != NO_PARENT).map(|it| it as usize);
         let mut path: Vec<_> = std::iter::successors(Some(index), parent).collect();
         path.reverse();
         path.truncate(MAX_STEPS);
@@ -112,7 +115,9 @@ pub(super) fn find(
     let paths: Vec<_> = chosen.map(|&index| search.path_to(index)).collect();
     let in_words = |path: &Vec<usize>| {
         // What all of a leak hangs from is on most paths. A variable further on belongs to one of the leaked values.
-        let is_shared = |step: &usize| 2 * paths.iter().filter(|it| it.get(*step) == path.get(*step)).count() > paths.len();
+        let is_shared = |step: &usize| {
+            2 * paths.iter().filter(|it| it.get(*step) == path.get(*step)).count() > paths.len()
+        };
         let nodes: Vec<_> = path.iter().map(|&index| search.node(index)).collect();
         let is_start = |node: &HeapNode| is_outermost_scope(node) || is_object(node, global);
         let start = (0..path.len() - 1).take_while(is_shared).filter(|&step| is_start(&nodes[step])).last();
@@ -120,7 +125,8 @@ pub(super) fn find(
     };
     let described: Vec<_> = paths.iter().map(in_words).collect();
     let agreement = |words: &&Vec<Word>| {
-        let shared = |other: &Vec<Word>| words.iter().zip(other).filter(|(ours, theirs)| ours.is_like(theirs)).count();
+        let shared =
+            |other: &Vec<Word>| words.iter().zip(other).filter(|(ours, theirs)| ours.is_like(theirs)).count();
         (described.iter().map(shared).sum::<usize>(), std::cmp::Reverse(words.len()))
     };
     described.iter().max_by_key(agreement).cloned().map(shorten).unwrap_or_default()
@@ -146,9 +152,11 @@ fn link_to(target: &HeapNode, list: impl FnOnce(&mut dyn FnMut(Content))) -> Opt
 fn words_for(nodes: &[HeapNode], view: &HeapView<'_>, global: &JsObject) -> Vec<Word> {
     let first = match nodes[0].identity() {
         Identity::Object(object, _) if object == *global => Some(Word::named("globalThis")),
-        Identity::Object(_, name) | Identity::Function(_, name) => link_to(&nodes[0], |visit| view.stack(visit))
-            .filter(|local| local.text != "this")
-            .or_else(|| text_of(&name).filter(|name| !name.is_empty()).map(Word::named)),
+        Identity::Object(_, name) | Identity::Function(_, name) => {
+            link_to(&nodes[0], |visit| view.stack(visit))
+                .filter(|local| local.text != "this")
+                .or_else(|| text_of(&name).filter(|name| !name.is_empty()).map(Word::named))
+        }
         _ => None,
     };
     let steps = nodes.windows(2).filter_map(|pair| link_to(&pair[1], |visit| view.contents(&pair[0], visit)));
@@ -158,15 +166,20 @@ fn words_for(nodes: &[HeapNode], view: &HeapView<'_>, global: &JsObject) -> Vec<
 /// Ends a path at the value that leaks, and not inside it or far along a chain of them.
 fn shorten(mut words: Vec<Word>) -> Vec<String> {
     let is_repeat = |index: &usize| {
-        (1..=index / 2).any(|period| (0..=period).all(|back| {
-            index.checked_sub(back + period).is_some_and(|earlier| words[index - back].is_like(&words[earlier]))
-        }))
+        (1..=index / 2).any(|period| {
+            (0..=period).all(|back| {
+                index
+                    .checked_sub(back + period)
+                    .is_some_and(|earlier| words[index - back].is_like(&words[earlier]))
+            })
+        })
     };
     let end = (0..words.len()).find(is_repeat).unwrap_or(words.len()).min(MAX_WORDS);
     let is_cut = end < words.len();
     words.truncate(end);
     let first_member = words.iter().position(|word| word.is_member).unwrap_or(usize::MAX);
-    if !is_cut && words.len() > first_member.saturating_add(2) && words.last().is_some_and(|it| it.is_member) {
+    if !is_cut && words.len() > first_member.saturating_add(2) && words.last().is_some_and(|it| it.is_member)
+    {
         words.pop();
     }
     words.into_iter().map(|word| word.text).chain(is_cut.then(|| "…".into())).collect()

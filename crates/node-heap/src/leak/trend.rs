@@ -39,7 +39,11 @@ impl Sub for Tally {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self { bytes: self.bytes - other.bytes, variance: self.variance - other.variance, count: self.count - other.count }
+        Self {
+            bytes: self.bytes - other.bytes,
+            variance: self.variance - other.variance,
+            count: self.count - other.count,
+        }
     }
 }
 
@@ -74,9 +78,10 @@ pub fn find_growth(readings: &[Reading], grows_in_steps: bool) -> Option<Growth>
         let span = (last - first) * share;
         let marks = [3.0, 2.0, 1.0, 0.0].map(|thirds| at(last - span * thirds / 3.0));
         let (since, gained) = (index_at(last - span), end - marks[0]);
-        let is_steady = marks.windows(2).zip(STEADINESS).all(|(third, least)| {
-            (third[1] - third[0]).bytes >= least * gained.bytes / 3.0
-        });
+        let is_steady = marks
+            .windows(2)
+            .zip(STEADINESS)
+            .all(|(third, least)| (third[1] - third[0]).bytes >= least * gained.bytes / 3.0);
         let is_slowing = (marks[0] - at(last - 2.0 * span)).bytes > SLOWING * gained.bytes;
         let has_stopped = !grows_in_steps
             && gained.count * TAIL >= FEWEST_IN_TAIL
@@ -84,6 +89,10 @@ pub fn find_growth(readings: &[Reading], grows_in_steps: bool) -> Option<Growth>
         // Anything that fills has its first third of growth, so only the rest is evidence.
         let certainty = (end - marks[1]).bytes / (end.variance + marks[1].variance).max(1.0).sqrt();
         let is_seen = readings.len() - since >= FEWEST_READINGS && gained.bytes > 0.0;
-        (is_seen && is_steady && !is_slowing && !has_stopped).then_some(Growth { since, bytes: gained.bytes, certainty })
+        (is_seen && is_steady && !is_slowing && !has_stopped).then_some(Growth {
+            since,
+            bytes: gained.bytes,
+            certainty,
+        })
     })
 }

@@ -57,7 +57,8 @@ impl<'a> Graph<'a> {
         for key in keys.iter() {
             // SAFETY: it was just found.
             let node = unsafe { HeapNode::from_key(key) };
-            let (was_seen, check) = node.as_erased().map_or_else(|| (true, check_of(&node)), |it| (it.mark_as_seen(), 0));
+            let (was_seen, check) =
+                node.as_erased().map_or_else(|| (true, check_of(&node)), |it| (it.mark_as_seen(), 0));
             let known = old.keys.index_of(key).filter(|&index| was_seen && old.checks[index] == check);
             let id = known.map_or_else(|| new.next_id(), |index| old.ids[index]);
             new.ids.push(id);

@@ -68,9 +68,10 @@ impl SortedKeys {
 
     /// The members, from the smallest.
     pub(super) fn iter(&self) -> impl Iterator<Item = u64> {
-        let words = self.order.iter().flat_map(|number| {
-            (number * KEYS_PER_CHUNK..).step_by(64).zip(self.set.chunks[number].words)
-        });
+        let words = self
+            .order
+            .iter()
+            .flat_map(|number| (number * KEYS_PER_CHUNK..).step_by(64).zip(self.set.chunks[number].words));
         words.flat_map(|(first, bits)| {
             let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
             rests.take_while(|&rest| rest != 0).map(move |rest| first + u64::from(rest.trailing_zeros()))

@@ -79,9 +79,10 @@ pub(super) fn describe(identity: &Identity) -> (NodeType, Option<Cow<'static, st
         },
         Identity::Scope { .. } => (NodeType::Object, "system / Context".into()),
         Identity::Code(name) => (NodeType::Code, text(name)),
-        Identity::Script(path) => {
-            (NodeType::Code, path.as_ref().map_or("(script)".into(), |path| path.display().to_string().into()))
-        }
+        Identity::Script(path) => (
+            NodeType::Code,
+            path.as_ref().map_or("(script)".into(), |path| path.display().to_string().into()),
+        ),
         Identity::Shape => (NodeType::Shape, "system / Map".into()),
         Identity::Other(name) => (NodeType::Hidden, format!("system / {}", short_type_name(name)).into()),
     };

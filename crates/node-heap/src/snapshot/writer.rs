@@ -66,7 +66,8 @@ impl<'a> Names<'a> {
     fn edge(&mut self, link: &Link, target: &HeapNode) -> Edge {
         let (edge_type, name) = match link {
             Link::Property(key) => {
-                let own = HeapNode::of(key).filter(|_| key.is_string()).and_then(|key| self.graph.index_of(&key));
+                let own =
+                    HeapNode::of(key).filter(|_| key.is_string()).and_then(|key| self.graph.index_of(&key));
                 let first = self.first_string;
                 (EdgeType::Property, own.map_or_else(|| self.index_of(&key_name(key)), |index| index - first))
             }
@@ -107,7 +108,10 @@ impl<'a> Names<'a> {
             if on_stack.get(&root.key()).is_none_or(|held| held < count) {
                 handles.push([EdgeType::Element as usize, handles.len() + 1, self.place_of(root)]);
             }
-            if matches!(root.identity(), Identity::Object(..) | Identity::Function(..) | Identity::Scope { .. }) {
+            if matches!(
+                root.identity(),
+                Identity::Object(..) | Identity::Function(..) | Identity::Scope { .. }
+            ) {
                 add_shortcut(self.place_of(root));
             }
         }
@@ -173,11 +177,18 @@ impl Output<'_> {
 }
 
 /// `timeline` has times in microseconds, each followed by the last id that had been given by then.
-pub(super) fn write(graph: &Graph<'_>, global: &JsObject, timeline: &[u64], sink: &mut dyn Write) -> io::Result<()> {
-    let mut out = Output { sink: BufWriter::with_capacity(BUFFER_BYTES, sink), result: Ok(()), is_first_item: true };
+pub(super) fn write(
+    graph: &Graph<'_>,
+    global: &JsObject,
+    timeline: &[u64],
+    sink: &mut dyn Write,
+) -> io::Result<()> {
+    let mut out =
+        Output { sink: BufWriter::with_capacity(BUFFER_BYTES, sink), result: Ok(()), is_first_item: true };
     let mut names = Names::new(graph);
     let roots = names.root_edges(global);
-    let (nodes, edges) = (ROOTS.len() + graph.len(), graph.edge_count + roots.iter().map(Vec::len).sum::<usize>());
+    let (nodes, edges) =
+        (ROOTS.len() + graph.len(), graph.edge_count + roots.iter().map(Vec::len).sum::<usize>());
     out.text(&format!(
         r#"{{"snapshot":{{"meta":{META},"node_count":{nodes},"edge_count":{edges},"trace_function_count":0}}"#
     ));

@@ -47,8 +47,10 @@ impl ScriptCall<'_> {
         let function = self.function();
         let name = Some(function.name()).filter(|name| !name.is_empty());
         let name = name.unwrap_or_else(|| function.inferred_name());
-        [function.offset_at(self.address), function.range().start]
-            .map(|offset| CallSite { function_name: name.clone(), ..CallSite::at(&self.closure.code, offset) })
+        [function.offset_at(self.address), function.range().start].map(|offset| CallSite {
+            function_name: name.clone(),
+            ..CallSite::at(&self.closure.code, offset)
+        })
     }
 
     /// The outermost scope that the function can see, which is mostly that of its module.

@@ -15,7 +15,8 @@ use super::{
     stack::{Frame, HEADER, Link},
 };
 use crate::{
-    Context, JsError, JsExpect, JsObject, JsResult, JsValue, builtins::function::OrdinaryFunction,
+    Context, JsError, JsExpect, JsObject, JsResult, JsValue,
+    builtins::function::OrdinaryFunction,
     host::{
         heap::{FrameView, SUSPENDED_TAG},
         native_stack::overflow,

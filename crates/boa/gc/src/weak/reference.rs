@@ -142,5 +142,8 @@ impl<T: Trace + ?Sized> Finalize for WeakGc<T> {}
 
 // SAFETY: it reports nothing. The collector knows of the anchor's handle from the value's header.
 unsafe impl<T: Trace + ?Sized> Trace for WeakGc<T> {
-    empty_trace!(this, this.anchor.0.get().into_iter().for_each(|value| show(Part::Weak(GcErased::hold(value)))));
+    empty_trace!(
+        this,
+        this.anchor.0.get().into_iter().for_each(|value| show(Part::Weak(GcErased::hold(value))))
+    );
 }

@@ -200,10 +200,13 @@ impl Listing<'_> {
     }
 
     fn scope(&mut self, scope: &Scope) {
-        let (variables, names) = (scope.variables(), self.view.scopes.get(&scope.as_erased().address()));
+        let (variables, names) = (scope.variables(), self.view.names_of(scope));
         let mut names = names.map(|names| names.by_slot(variables.len())).unwrap_or_default().into_iter();
         for variable in variables {
-            self.value(names.next().flatten().map_or(Link::Internal("variable"), Link::Variable), &variable.get());
+            self.value(
+                names.next().flatten().map_or(Link::Internal("variable"), Link::Variable),
+                &variable.get(),
+            );
         }
         if let Some(parent) = scope.parent() {
             self.edge(Link::Internal("previous"), parent.as_erased().clone().into());

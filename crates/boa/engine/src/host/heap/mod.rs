@@ -5,24 +5,22 @@
 mod listing;
 mod node;
 
-use std::{collections::hash_map::Entry, fmt, ptr::NonNull, rc::Rc};
+use std::{fmt, ptr::NonNull, rc::Rc};
 
 use boa_gc::{GcErased, inspect::Part};
 pub use boa_string::Form as StringForm;
 use coil_compiler::{ScopeNames, Source};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::listing::{FrameView, Listing, SUSPENDED_TAG};
 pub use self::{
     listing::{Content, Link},
     node::{HeapNode, Identity},
 };
 pub use crate::vm::call_reader::{Call, CallReader, ScriptCall};
-pub(crate) use self::listing::{FrameView, Listing, SUSPENDED_TAG};
 use crate::{
     Context, JsObject, Module,
-    builtins::{
-        Promise, async_generator::AsyncGenerator, function::OrdinaryFunction, generator::Generator,
-    },
+    builtins::{Promise, async_generator::AsyncGenerator, function::OrdinaryFunction, generator::Generator},
     vm::{Code, Scope, coroutine::Suspended},
 };
 
@@ -30,8 +28,9 @@ use crate::{
 pub struct HeapView<'a> {
     context: &'a Context,
     roots: Vec<(HeapNode, u64)>,
-    /// A scope does not know its names. The closures and frames that hold it do.
-    scopes: FxHashMap<NonNull<()>, ScopeNames>,
+    /// Every scope, by address. It does not know its names, but the closures and frames that hold it do.
+    /// A hash table would take nearly as much memory as the scopes.
+    scopes: Vec<(NonNull<()>, Option<ScopeNames>)>,
     /// The source of each unit.
     sources: FxHashMap<NonNull<()>, Rc<Source>>,
 }
@@ -42,9 +41,18 @@ impl<'a> HeapView<'a> {
     pub fn new(context: &'a Context) -> Option<Self> {
         let owner = &context.vm.memory.owner;
         let roots = owner.roots()?.into_iter().map(|(value, count)| (value.into(), count)).collect();
-        let mut view = Self { context, roots, scopes: FxHashMap::default(), sources: FxHashMap::default() };
+        let mut view = Self { context, roots, scopes: Vec::new(), sources: FxHashMap::default() };
         // SAFETY: a collection has just run and ended, and looking at a value makes none.
-        unsafe { owner.for_each_value(|value| view.learn_names(value)) };
+        unsafe {
+            let mut count = 0;
+            owner.for_each_value(|value| count += usize::from(Scope::from_erased(value).is_some()));
+            view.scopes.reserve_exact(count);
+            owner.for_each_value(|value| {
+                view.scopes.extend(Scope::from_erased(value).map(|_| (value.address(), None)));
+            });
+            view.scopes.sort_unstable_by_key(|(address, _)| *address);
+            owner.for_each_value(|value| view.learn_names(value));
+        }
         context.vm.frame_views().for_each(|frame| view.name_scopes_of(&frame));
         Some(view)
     }
@@ -96,9 +104,19 @@ impl<'a> HeapView<'a> {
     fn name_scopes(&mut self, innermost: Option<&Scope>, names: Option<ScopeNames>) {
         let scopes = std::iter::successors(innermost, |scope| scope.parent());
         for (scope, names) in scopes.zip(std::iter::successors(names, ScopeNames::parent)) {
-            let Entry::Vacant(entry) = self.scopes.entry(scope.as_erased().address()) else { break };
-            entry.insert(names);
+            match self.index_of(scope).map(|index| &mut self.scopes[index].1) {
+                Some(unknown @ None) => *unknown = Some(names),
+                _ => break,
+            }
         }
+    }
+
+    fn index_of(&self, scope: &Scope) -> Option<usize> {
+        self.scopes.binary_search_by_key(&scope.as_erased().address(), |(address, _)| *address).ok()
+    }
+
+    fn names_of(&self, scope: &Scope) -> Option<&ScopeNames> {
+        self.scopes[self.index_of(scope)?].1.as_ref()
     }
 }
 

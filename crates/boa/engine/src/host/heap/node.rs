@@ -5,7 +5,7 @@ use std::{path::Path, ptr::NonNull, rc::Rc};
 use boa_gc::GcErased;
 
 use crate::{
-    JsObject, JsString, JsValue,
+    JsObject, JsString, JsValue, js_string,
     object::{ErasedVTableObject, shape::Shape},
     vm::{Code, Scope, Unit, messages},
 };
@@ -131,7 +131,8 @@ impl HeapNode {
                 let name = messages::function_name(&object).unwrap_or_default();
                 return Identity::Function(object, name);
             }
-            let name = messages::class_name(&object);
+            // A prototype has a `constructor` of its own, and is no instance of that.
+            let name = object.prototype().as_ref().map_or(js_string!("Object"), messages::class_name);
             Identity::Object(object, name)
         } else if let Some(scope) = Scope::from_erased(value) {
             Identity::Scope { is_outermost: scope.parent().is_none() }
