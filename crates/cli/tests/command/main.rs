@@ -4,6 +4,7 @@ mod bad_input;
 mod crypto;
 mod diagnostics;
 mod explore;
+mod heap;
 mod invocation;
 mod memory;
 mod no_effect;
