@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod crypto;
+mod diagnoses;
 mod diagnostics;
 mod explore;
 mod heap;
@@ -10,6 +11,7 @@ mod memory;
 mod no_effect;
 mod outputs;
 mod permission;
+mod why_alive;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
