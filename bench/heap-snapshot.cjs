@@ -3,7 +3,11 @@
 const { readFileSync } = require('node:fs');
 const { writeHeapSnapshot } = require('node:v8');
 
-const makers = { objects: (id) => ({ id, name: `row ${id}` }), closures: (id) => () => id, strings: (id) => `s${id}` };
+const makers = {
+  objects: (id) => ({ id, name: `row ${id}` }),
+  closures: (id) => () => id,
+  strings: (id) => `s${id}`,
+};
 const peak = () => /VmHWM:\s+(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1] / 1024;
 
 globalThis.kept = Array.from({ length: 5e5 }, (_, id) => makers[process.argv[2] ?? 'objects'](id));

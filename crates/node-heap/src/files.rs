@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use coil_core::SetupError;
-use coil_core::native::{Context, ContextExt, SysContext, SysResult, WritePath};
+use coil_core::native::{CodedError, Context, ContextExt, IntoError, JsResult, SysContext, WritePath};
 use coil_core::permission::Access;
 
 use crate::sampling::Tracker;
@@ -45,7 +45,15 @@ pub(crate) fn snapshot_name(context: &Context) -> String {
     file_name("heapsnapshot", context)
 }
 
+/// A host that keeps `node:fs` from its scripts does not expect them to write files.
+fn may_use_files(context: &Context) -> bool {
+    context.settings().modules.as_ref().is_none_or(|names| names.iter().any(|name| name == "fs"))
+}
+
 fn check_permission(path: &Path, context: &Context) -> io::Result<()> {
+    if !may_use_files(context) {
+        return Err(io::Error::other("it needs node:fs"));
+    }
     let is_allowed = context.settings().permissions.allows(Access::Write(path), &context.process().cwd());
     if is_allowed { Ok(()) } else { Err(io::Error::other("it needs --allow-fs-write")) }
 }
@@ -64,7 +72,8 @@ pub(crate) fn start_from_flags(context: &mut Context) -> Result<(), SetupError> 
     if options.near_limit.is_some_and(|count| count > 0) {
         context.on_memory_exhaustion(Some(write_snapshot_at_limit));
     }
-    if !options.prof {
+    // Under `--watch` the program runs in children.
+    if !context.options().diagnostics.heap_prof || context.options().process.watches() {
         return Ok(());
     }
     let folder = context.process().cwd().join(options.prof_dir.unwrap_or_default());
@@ -106,10 +115,17 @@ fn replace_contents(file: &mut File, text: &str) -> io::Result<()> {
 }
 
 /// `v8.writeHeapSnapshot`.
-pub(crate) fn write_snapshot(path: &WritePath, context: &mut Context) -> SysResult<()> {
-    let file = OpenOptions::new().write(true).create(true).truncate(true).mode(OWNER_ONLY).open(path);
-    let mut file = file.syscall("open").path(path)?;
-    snapshot::write(&mut file, &[], context).syscall("write").path(path)
+pub(crate) fn write_snapshot(path: WritePath, context: &mut Context) -> JsResult<()> {
+    if !may_use_files(context) {
+        let refusal =
+            CodedError::new("ERR_ACCESS_DENIED", "A runtime without node:fs cannot write a heap snapshot");
+        return Err(refusal.into_error(context));
+    }
+    context.release_temporaries();
+    let file = OpenOptions::new().write(true).create(true).truncate(true).mode(OWNER_ONLY).open(&path);
+    let written =
+        file.syscall("open").and_then(|mut file| snapshot::write(&mut file, &[], context).syscall("write"));
+    written.path(&path).map_err(|error| error.into_error(context))
 }
 
 /// Returns the path, unless it failed and has said why.

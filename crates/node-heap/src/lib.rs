@@ -12,7 +12,7 @@ mod worker;
 use std::rc::Rc;
 
 use coil_core::SetupError;
-use coil_core::native::{Context, ContextExt, Exports, JsObject, JsResult, WritePath};
+use coil_core::native::{Context, ContextExt, Exports, JsObject, JsResult};
 
 pub use files::write_flagged_profile;
 use profile::{start_profile, stop_profile};
@@ -21,7 +21,7 @@ pub use worker::{Answer, answer};
 
 /// Starts what the flags ask for, before any script runs.
 pub fn start_from_flags(context: &mut Context) -> Result<(), SetupError> {
-    if context.options().diagnostics.loop_report.is_some() {
+    if coil_core::diagnostics::is_reporting(context) {
         leak::watch(context);
     }
     files::start_from_flags(context)
@@ -32,10 +32,7 @@ pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     let settings = exports.context.settings();
     exports.value("hasMemoryLimit", settings.memory_limit.is_some() || settings.memory.is_some());
     exports.function("snapshotName", [], |context: &mut Context| files::snapshot_name(context));
-    exports.function("writeSnapshot", ["path"], |path: WritePath, context: &mut Context| {
-        context.release_temporaries();
-        files::write_snapshot(&path, context)
-    });
+    exports.function("writeSnapshot", ["path"], files::write_snapshot);
     exports.function("writeSnapshotForSignal", [], files::write_snapshot_for_signal);
     exports.function("snapshotNearLimit", [], files::snapshot_near_limit);
     exports.function("spoolSnapshot", ["timeline"], |timeline: Option<Vec<u64>>, context: &mut Context| {

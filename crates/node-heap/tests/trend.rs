@@ -49,6 +49,7 @@ fn a_cache_that_fills_is_not() {
 fn growth_that_slows_or_is_given_back_is_not() {
     assert_eq!(alarms(|part| 1000.0 * (1.0 - (-3.0 * part).exp()), 0.0), 0);
     assert_eq!(alarms(|part| 500.0 * (part % 0.21) / 0.21, 0.0), 0);
+    assert_eq!(alarms(|part| 500.0 * (part % 0.51) / 0.51, 0.0), 0);
     assert_eq!(alarms(|part| if part > 0.9 { 1000.0 } else { 10.0 }, 0.0), 0);
 }
 

@@ -39,7 +39,6 @@ pub fn run_program(instance: &mut Instance, start: impl FnOnce(&mut Context) -> 
         door::drain_leftovers(context);
     }
     let ending = lifecycle::run_to_end(context);
-    coil_node_heap::write_flagged_profile(context);
     if instance.heard_from_outside() {
         simulation::note_outside("input from outside the process", &mut instance.context);
     }

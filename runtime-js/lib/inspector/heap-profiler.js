@@ -72,7 +72,8 @@ export function createHeapProfiler(connection) {
     const spool = native.spoolSnapshot(timeline?.samples);
     if (reportProgress)
       connection.notify('HeapProfiler.reportHeapSnapshotProgress', { done: 1, total: 1, finished: true });
-    for (let bytes; (bytes = native.readSpool(spool, CHUNK_BYTES)); ) {
+    const next = () => native.readSpool(spool, CHUNK_BYTES);
+    for (let bytes = next(); bytes !== undefined; bytes = next()) {
       connection.notify('HeapProfiler.addHeapSnapshotChunk', { chunk: bytes.latin1Slice() });
     }
   }
@@ -100,7 +101,8 @@ export function createHeapProfiler(connection) {
     takeHeapSnapshot,
 
     startTrackingHeapObjects({ trackAllocations }) {
-      if (trackAllocations) warnNoEffect('The option trackAllocations', 'use HeapProfiler.startSampling for stacks');
+      if (trackAllocations)
+        warnNoEffect('The option trackAllocations', 'use HeapProfiler.startSampling for stacks');
       timeline ??= new Timeline(connection);
     },
 

@@ -41,7 +41,8 @@ export function getHeapSnapshot(options) {
 export function setHeapSnapshotNearHeapLimit(limit) {
   validateUint32(limit, 'limit', 1);
   native.snapshotNearLimit();
-  if (!native.hasMemoryLimit) warnNoEffect('v8.setHeapSnapshotNearHeapLimit()', 'set a limit with --max-memory');
+  if (!native.hasMemoryLimit)
+    warnNoEffect('v8.setHeapSnapshotNearHeapLimit()', 'set a limit with --max-memory');
 }
 
 /** @param {Ask} ask */

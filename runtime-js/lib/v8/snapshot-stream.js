@@ -1,9 +1,9 @@
 // The stream of a heap snapshot that has been taken, and waits in a temporary file.
 
 import { readSpool } from 'native:heap';
-import { requireBuiltin } from 'native:loader';
+import Stream from '../stream/index.js';
 
-const { Readable } = requireBuiltin('stream');
+const { Readable } = Stream;
 
 export class HeapSnapshotStream extends Readable {
   #spool;

@@ -99,7 +99,8 @@ fn a_script_needs_permission_for_each_file_that_it_asks_for() {
 
 #[test]
 fn a_server_writes_its_profile_on_a_signal() {
-    let project = Project::new(&format!("{HOARD} hoard(1000); console.log('ready'); setInterval(() => {{}}, 1000)"));
+    let project =
+        Project::new(&format!("{HOARD} hoard(1000); console.log('ready'); setInterval(() => {{}}, 1000)"));
     let mut child = project.command(&["--heap-prof", "main.js"]).stdout(Stdio::piped()).spawn().unwrap();
     BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
     // SAFETY: the child has not been waited for, so the id is still its own.

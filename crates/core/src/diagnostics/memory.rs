@@ -10,3 +10,8 @@ use crate::context::ContextExt;
 pub(super) fn for_report(context: &Context) -> Option<Memory> {
     (context.core().hooks.measure_memory)(context)
 }
+
+/// `--heap-prof`, on the same occasions.
+pub(super) fn write_profile(context: &Context) {
+    (context.core().hooks.write_heap_profile)(context);
+}

@@ -80,12 +80,18 @@ pub(crate) fn outputs(context: &Context) -> Option<Arc<Outputs>> {
     context.core().probe.get().map(|probe| probe.outputs.clone())
 }
 
+/// Whether the runtime has a part in a report, by its own flags or by those of a thread or a process above it.
+pub fn is_reporting(context: &Context) -> bool {
+    context.core().probe.get().is_some_and(|probe| probe.outputs.options.loop_report.is_some())
+}
+
 /// Writes what the flags asked for, once.
 pub fn finish(context: &Context) {
     let Some(probe) = context.core().probe.get().filter(|probe| !probe.is_finished.replace(true)) else {
         return;
     };
     let handover = probe.requests.is_some().then(|| probe.hand_over(context));
+    memory::write_profile(context);
     probe.outputs.write_with(handover, Occasion::END);
 }
 
@@ -240,6 +246,9 @@ impl Probe {
                 .flat_map(|allocation| &mut allocation.stack)
                 .for_each(|frame| self.sampler.translate(frame));
             self.recorder.set_memory(memory);
+        }
+        if !self.is_finished.get() {
+            memory::write_profile(context);
         }
         let handover =
             Handover { keepers: self.keepers(context), unanswered: unanswered.unwrap_or_default() };

@@ -68,6 +68,7 @@ impl Outputs {
     fn ask(&self, occasion: Occasion) -> Option<Handover> {
         let (sender, answers) = mpsc::channel();
         let is_wanted = self.options.loop_report.is_some()
+            || self.options.heap_prof
             || occasion.signal.is_some() && self.options.why_alive.is_given;
         if is_wanted {
             self.remote.run(move |context| {

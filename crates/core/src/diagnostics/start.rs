@@ -46,6 +46,7 @@ fn options_of(settings: &Settings) -> DiagnosticOptions {
     if settings.is_worker() {
         options.warn_blocked = own.warn_blocked.or(options.warn_blocked);
         options.warn_pool_wait = own.warn_pool_wait.or(options.warn_pool_wait);
+        options.heap_prof = own.heap_prof;
         if own.why_alive.is_given {
             options.why_alive = own.why_alive.clone();
         }

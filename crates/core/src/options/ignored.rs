@@ -66,9 +66,9 @@ fn lone_settings(Options { diagnostics, heap, simulation, .. }: &Options) -> imp
     [
         (diagnostics.cpu_prof_name.is_some() && !diagnostics.cpu_prof, "--cpu-prof-name without --cpu-prof"),
         (diagnostics.cpu_prof_dir.is_some() && !profiles, "--cpu-prof-dir without --cpu-prof"),
-        (heap.prof_name.is_some() && !heap.prof, "--heap-prof-name without --heap-prof"),
-        (heap.prof_dir.is_some() && !heap.prof, "--heap-prof-dir without --heap-prof"),
-        (heap.prof_interval.is_some() && !heap.prof, "--heap-prof-interval without --heap-prof"),
+        (heap.prof_name.is_some() && !diagnostics.heap_prof, "--heap-prof-name without --heap-prof"),
+        (heap.prof_dir.is_some() && !diagnostics.heap_prof, "--heap-prof-dir without --heap-prof"),
+        (heap.prof_interval.is_some() && !diagnostics.heap_prof, "--heap-prof-interval without --heap-prof"),
         (simulation.explore_status_only && !explores, "--explore-status-only without --explore"),
         (simulation.explore_timeout.is_some() && !explores, "--explore-timeout without --explore"),
         (simulation.seed_choices.is_some() && simulation.seed.is_none(), "--seed-choices without --seed"),

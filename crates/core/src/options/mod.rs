@@ -143,6 +143,7 @@ impl DiagnosticOptions {
         self.warn_blocked.or(self.warn_pool_wait).is_some()
             || self.loop_trace.is_given
             || self.why_alive.is_given
+            || self.heap_prof
             || self.needs_profile()
     }
 

@@ -241,6 +241,8 @@ declare_options! {
         "--cpu-prof-name=FILE" [Output] => cpu_prof_name: Option<String>;
         /// The time between samples (default: 1000)
         "--cpu-prof-interval=MICROSECONDS" => cpu_prof_interval: Option<Duration>;
+        /// Write a .heapprofile of where the live memory was allocated
+        "--heap-prof" => heap_prof: bool;
         /// Listen for DevTools (default: 127.0.0.1:9229)
         "--inspect[=HOST:PORT]" => inspector: Inspector;
         /// As --inspect, and run the script once a client has attached
@@ -249,14 +251,12 @@ declare_options! {
         "--inspect-port=HOST:PORT" => inspector;
     }
 
-    /// Snapshots and profiles of the heap.
+    /// Snapshots of the heap, and the settings of `--heap-prof`.
     heap: HeapOptions {
         /// Write a .heapsnapshot on this signal
         "--heapsnapshot-signal=SIGNAL" => snapshot_signal: Option<String>;
         /// Write a .heapsnapshot before a memory limit ends the run, unless N is 0
         "--heapsnapshot-near-heap-limit=N" => near_limit: Option<u64>;
-        /// Write a .heapprofile of where the live memory was allocated
-        "--heap-prof" => prof: bool;
         /// Where the .heapprofile goes
         "--heap-prof-dir=FOLDER" => prof_dir: Option<PathBuf>;
         /// The name of the .heapprofile

@@ -12,6 +12,8 @@ const FEWEST_READINGS: usize = 6;
 const STEADINESS: [f64; 3] = [0.25, 0.25, 0.55];
 /// Growth is slowing if the span before had this many times as much.
 const SLOWING: f64 = 1.5;
+/// How much of its growth must lie above every earlier peak. Memory that was given back before may be so again.
+const ABOVE_PEAK: f64 = 0.5;
 /// The end of a span in which growth must not have stopped, and what it must have of its share.
 const TAIL: f64 = 1.0 / 8.0;
 const TAIL_STEADINESS: f64 = 0.4;
@@ -83,13 +85,15 @@ pub fn find_growth(readings: &[Reading], grows_in_steps: bool) -> Option<Growth>
             .zip(STEADINESS)
             .all(|(third, least)| (third[1] - third[0]).bytes >= least * gained.bytes / 3.0);
         let is_slowing = (marks[0] - at(last - 2.0 * span)).bytes > SLOWING * gained.bytes;
+        let peak = readings[..since].iter().map(|it| it.tally.bytes).fold(0.0, f64::max);
+        let is_record = end.bytes - peak >= ABOVE_PEAK * gained.bytes;
         let has_stopped = !grows_in_steps
             && gained.count * TAIL >= FEWEST_IN_TAIL
             && (end - at(last - span * TAIL)).bytes < TAIL_STEADINESS * TAIL * gained.bytes;
         // Anything that fills has its first third of growth, so only the rest is evidence.
         let certainty = (end - marks[1]).bytes / (end.variance + marks[1].variance).max(1.0).sqrt();
         let is_seen = readings.len() - since >= FEWEST_READINGS && gained.bytes > 0.0;
-        (is_seen && is_steady && !is_slowing && !has_stopped).then_some(Growth {
+        (is_seen && is_steady && is_record && !is_slowing && !has_stopped).then_some(Growth {
             since,
             bytes: gained.bytes,
             certainty,

@@ -11,6 +11,8 @@ use crate::snapshot::text_of;
 
 /// A program that compiles without end makes the table of instructions start afresh at this size.
 const MAX_INSTRUCTIONS: usize = 1 << 16;
+/// One that makes up names of files without end gets nameless places past this many.
+const MAX_PLACES: usize = 200_000;
 
 /// A node of the tree. The empty stack is the default.
 #[derive(Clone, Copy, Default, Eq, Hash, PartialEq)]
@@ -114,6 +116,9 @@ impl CallTree {
     fn place(&mut self, frame: Frame, start: (u32, u32)) -> u32 {
         if let Some(&place) = self.by_frame.get(&frame) {
             return place;
+        }
+        if self.places.len() == MAX_PLACES {
+            return 0;
         }
         let origin = match frame.is_users() {
             false => Origin::Runtime,

@@ -10,6 +10,7 @@ use std::io::{self, Read, Seek, Write};
 use std::rc::Rc;
 
 use boa_engine::host::heap::{HeapNode, Identity};
+use coil_core::memory::Charge;
 use coil_core::native::{Buffer, Context, JsObject, SysContext, SysResult};
 use tempfile::SpooledTempFile;
 
@@ -26,7 +27,7 @@ pub(crate) fn write(sink: &mut dyn Write, timeline: &[u64], context: &mut Contex
 }
 
 /// A snapshot that waits to be read. No script can run while one is taken, so none can be given it as it comes.
-pub(crate) struct Spool(RefCell<Option<SpooledTempFile>>);
+pub(crate) struct Spool(RefCell<Option<(SpooledTempFile, Charge)>>);
 
 coil_core::plain_native_value!(Spool);
 
@@ -35,13 +36,15 @@ impl Spool {
     pub(crate) fn of_heap(timeline: &[u64], context: &mut Context) -> SysResult<Self> {
         let mut file = SpooledTempFile::new(SPOOLED_IN_MEMORY);
         write(&mut file, timeline, context).and_then(|()| file.rewind()).syscall("write")?;
-        Ok(Self(Some(file).into()))
+        let mut charge = Charge::empty(context);
+        charge.set(if file.is_rolled() { 0 } else { SPOOLED_IN_MEMORY });
+        Ok(Self(Some((file, charge)).into()))
     }
 
     /// The next `length` bytes, or nothing at the end. Asking for none closes it.
     pub(crate) fn read(self: Rc<Self>, length: u64) -> SysResult<Option<Buffer>> {
         let mut bytes = Vec::new();
-        if let Some(file) = &mut *self.0.borrow_mut() {
+        if let Some((file, _)) = &mut *self.0.borrow_mut() {
             file.take(length).read_to_end(&mut bytes).syscall("read")?;
         }
         if bytes.is_empty() {

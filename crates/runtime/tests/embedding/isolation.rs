@@ -150,3 +150,15 @@ fn dropping_a_crowd_of_runtimes_takes_few_full_collections() {
     let collections = boa_gc::statistics().collections - before;
     assert!((1..16).contains(&collections), "{collections}");
 }
+
+#[test]
+fn a_heap_snapshot_has_only_its_own_runtime_and_needs_fs_to_be_a_file() {
+    let mut neighbour = runtime();
+    neighbour.eval::<()>("globalThis.secret = { text: ['the', 'neighbour'].join('-') }; undefined").unwrap();
+    let mut confined = Runtime::builder().node_modules(["v8"]).build().unwrap();
+    let search = "globalThis.own = ['the', 'own'].join('-');
+        const { strings } = JSON.parse(require('v8').getHeapSnapshot().read());
+        ['own', 'neighbour'].map((name) => strings.includes(`the-${name}`))";
+    assert_eq!(confined.eval::<Vec<bool>>(search).unwrap(), [true, false]);
+    assert_eq!(code_of(confined.eval::<()>("require('v8').writeHeapSnapshot()")), "ERR_ACCESS_DENIED");
+}
