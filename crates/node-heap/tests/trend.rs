@@ -13,16 +13,19 @@ fn alarms(shape: impl Fn(f64) -> f64, churn: f64) -> u64 {
         let mut random = fastrand::Rng::with_seed(*seed);
         let mut chosen =
             |trials: f64, chance: f64| (0..trials as u32).filter(|_| random.f64() < chance).count() as f64;
-        let (mut count, mut expected) = (0.0, 0.0);
+        let (mut count, mut expected, mut freed) = (0.0, 0.0, 0.0);
         let read = |work: u64| {
             let next = shape(work as f64 / READINGS as f64);
             let kept = (1.0 - churn) * (next / expected).min(1.0);
-            count = chosen(count, kept) + chosen((next - kept * expected) * 50.0, 1.0 / 50.0);
+            let survivors = chosen(count, kept);
+            freed += count - survivors;
+            count = survivors + chosen((next - kept * expected) * 50.0, 1.0 / 50.0);
             expected = next;
-            Reading { work, tally: Tally { bytes: count * WEIGHT, variance: count * WEIGHT * WEIGHT, count } }
+            let [variance, freed_variance] = [count, freed].map(|samples| samples * WEIGHT * WEIGHT);
+            Reading { work, tally: Tally { bytes: count * WEIGHT, variance, count, freed_variance } }
         };
         let readings: Vec<_> = (0..=READINGS).map(read).collect();
-        find_growth(&readings, false).is_some_and(|growth| growth.certainty >= 4.0)
+        find_growth(&readings, false).is_some_and(|growth| growth.certainty >= 3.5)
     };
     (0..RUNS).filter(seems_to_leak).count() as u64
 }
@@ -59,7 +62,7 @@ fn an_array_that_keeps_growing_is_a_leak_between_its_steps() {
         let read = |work: u64| {
             let needed = f64::from(length) * work as f64;
             let bytes = 1.5_f64.powf(needed.log(1.5).ceil());
-            Reading { work, tally: Tally { bytes, variance: 0.0, count: 1.0 } }
+            Reading { work, tally: Tally { bytes, count: 1.0, ..Tally::default() } }
         };
         let readings: Vec<_> = (1..=READINGS).map(read).collect();
         assert!(find_growth(&readings, true).is_some(), "{length}");

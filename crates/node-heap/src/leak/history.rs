@@ -53,12 +53,14 @@ fn tally_of(sample: &Sample) -> Tally {
         bytes: sample.weight,
         variance: sample.weight * (sample.weight - sample.bytes as f64),
         count: 1.0,
+        freed_variance: 0.0,
     }
 }
 
 impl History {
     pub(super) fn add(&mut self, sample: &Sample, group: Group, work: u64, time: Duration) {
-        *self.alive.entry(group).or_default() += tally_of(sample);
+        let alive = self.alive.entry(group).or_default();
+        *alive = alive.plus(1.0, tally_of(sample));
         self.perhaps_moving.take().inspect(|group| self.note_low_point(*group));
         // Until the loop starts, the program is only loading.
         if work >= self.periods.last().map_or(1, |last| last.work + (1 << self.doublings)) {
@@ -76,10 +78,12 @@ impl History {
 
     pub(super) fn remove(&mut self, sample: &Sample, group: Group) {
         self.perhaps_moving.take().inspect(|group| self.note_low_point(*group));
-        match self.alive.get_mut(&group) {
-            Some(alive) if alive.count > 1.0 => *alive = *alive - tally_of(sample),
-            _ => _ = self.alive.remove(&group),
-        }
+        let Some(alive) = self.alive.get_mut(&group) else { return };
+        let (gone, was_read) =
+            (tally_of(sample), self.periods.last().is_some_and(|it| sample.serial <= it.first_serial));
+        let freed_variance = alive.freed_variance + if was_read { gone.variance } else { 0.0 };
+        // Rounding must not leave a remainder.
+        *alive = Tally { freed_variance, ..if alive.count > 1.0 { *alive - gone } else { Tally::default() } };
         if group.is_storage {
             self.perhaps_moving = Some(group);
         } else {
@@ -117,9 +121,8 @@ impl History {
     pub(super) fn readings(&self, groups: &[Group], work: u64) -> Vec<Reading> {
         let periods = self.periods.iter().map(|period| (period.work, &period.least));
         let read = |(work, tallies): (u64, &FxHashMap<Group, Tally>)| {
-            let mut tally = Tally::default();
-            groups.iter().filter_map(|group| tallies.get(group)).for_each(|part| tally += *part);
-            Reading { work, tally }
+            let parts = groups.iter().filter_map(|group| tallies.get(group));
+            Reading { work, tally: parts.fold(Tally::default(), |sum, part| sum.plus(1.0, *part)) }
         };
         periods.chain([(work, &self.alive)]).map(read).collect()
     }

@@ -33,7 +33,7 @@ const LEAST_SHARE: f64 = 0.05;
 const SHORTEST_TIME: Duration = Duration::from_secs(1);
 /// In standard deviations: for one function to count, and for all of those together to be a leak.
 const SUSPECT: f64 = 2.0;
-const CERTAIN: f64 = 4.0;
+const CERTAIN: f64 = 3.5;
 /// A function's collections are judged by their members, unless those take less than this part of their storage.
 const LEAST_MEMBERS: f64 = 0.25;
 const MOST_ALLOCATIONS: usize = 64;

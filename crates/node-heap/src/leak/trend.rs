@@ -2,7 +2,7 @@
 //!
 //! Growth is measured against the loop's work and not against time, so a leak still shows after the load has stopped.
 
-use std::ops::{AddAssign, Sub};
+use std::ops::Sub;
 
 /// The parts of a run, each up to its end, in which growth is looked for. What came before may be a warm-up.
 const SPANS: [f64; 4] = [1.0, 0.7, 0.5, 0.35];
@@ -29,11 +29,26 @@ pub struct Tally {
     pub variance: f64,
     /// How many samples there are.
     pub count: f64,
+    /// The variance of the samples that have been freed so far, having been alive at some reading.
+    pub freed_variance: f64,
 }
 
-impl AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
-        *self = *self - (Self::default() - other);
+impl Tally {
+    /// This with `other` added so many `times`.
+    pub(super) fn plus(self, times: f64, other: Self) -> Self {
+        Self {
+            bytes: self.bytes + times * other.bytes,
+            variance: self.variance + times * other.variance,
+            count: self.count + times * other.count,
+            freed_variance: self.freed_variance + times * other.freed_variance,
+        }
+    }
+
+    /// The growth since `earlier`, in standard deviations. Samples that are in both add no error.
+    fn certainty_since(self, earlier: Self) -> f64 {
+        let change = self - earlier;
+        let variance = (change.variance + 2.0 * change.freed_variance).min(self.variance + earlier.variance);
+        change.bytes / variance.max(1.0).sqrt()
     }
 }
 
@@ -41,11 +56,7 @@ impl Sub for Tally {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self {
-            bytes: self.bytes - other.bytes,
-            variance: self.variance - other.variance,
-            count: self.count - other.count,
-        }
+        self.plus(-1.0, other)
     }
 }
 
@@ -65,7 +76,7 @@ pub struct Growth {
     pub since: usize,
     /// How much it has come to.
     pub bytes: f64,
-    /// How many standard deviations of the sampling it is above none.
+    /// How many standard deviations of the sampling its last third is above none.
     pub certainty: f64,
 }
 
@@ -90,8 +101,8 @@ pub fn find_growth(readings: &[Reading], grows_in_steps: bool) -> Option<Growth>
         let has_stopped = !grows_in_steps
             && gained.count * TAIL >= FEWEST_IN_TAIL
             && (end - at(last - span * TAIL)).bytes < TAIL_STEADINESS * TAIL * gained.bytes;
-        // Anything that fills has its first third of growth, so only the rest is evidence.
-        let certainty = (end - marks[1]).bytes / (end.variance + marks[1].variance).max(1.0).sqrt();
+        // Anything that fills grows at first. Only the last third tells it from a leak.
+        let certainty = end.certainty_since(marks[2]);
         let is_seen = readings.len() - since >= FEWEST_READINGS && gained.bytes > 0.0;
         (is_seen && is_steady && is_record && !is_slowing && !has_stopped).then_some(Growth {
             since,
