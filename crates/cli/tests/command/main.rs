@@ -6,6 +6,7 @@ mod crypto;
 mod diagnoses;
 mod diagnostics;
 mod explore;
+mod heap;
 mod invocation;
 mod memory;
 mod no_effect;

@@ -255,12 +255,28 @@ declare_options! {
         "--cpu-prof-name=FILE" [Output] => cpu_prof_name: Option<String>;
         /// The time between samples (default: 1000)
         "--cpu-prof-interval=MICROSECONDS" => cpu_prof_interval: Option<Duration>;
+        /// Write a .heapprofile of where the live memory was allocated
+        "--heap-prof" => heap_prof: bool;
         /// Listen for DevTools (default: 127.0.0.1:9229)
         "--inspect[=HOST:PORT]" => inspector: Inspector;
         /// As --inspect, and run the script once a client has attached
         "--inspect-wait[=HOST:PORT]" => inspector;
         /// Where --inspect and inspector.open() listen
         "--inspect-port=HOST:PORT" => inspector;
+    }
+
+    /// Snapshots of the heap, and the settings of `--heap-prof`.
+    heap: HeapOptions {
+        /// Write a .heapsnapshot on this signal
+        "--heapsnapshot-signal=SIGNAL" => snapshot_signal: Option<String>;
+        /// Write a .heapsnapshot before a memory limit ends the run, unless N is 0
+        "--heapsnapshot-near-heap-limit=N" => near_limit: Option<u64>;
+        /// Where the .heapprofile goes
+        "--heap-prof-dir=FOLDER" => prof_dir: Option<PathBuf>;
+        /// The name of the .heapprofile
+        "--heap-prof-name=FILE" [Output] => prof_name: Option<String>;
+        /// The bytes between samples (default: 524288)
+        "--heap-prof-interval=BYTES" => prof_interval: Option<NonZeroU64>;
     }
 
     /// OpenSSL, of which a process has one.
