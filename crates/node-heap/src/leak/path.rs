@@ -14,6 +14,8 @@ const COMPARED: usize = 12;
 /// A path along a linked list is as long as the list, and its start says all there is to say.
 const MAX_STEPS: usize = 256;
 const MAX_WORDS: usize = 12;
+/// A path that takes more steps than this to an object whose methods are running starts at that object instead.
+const STEPS_TO_RECEIVER: usize = 4;
 const NO_PARENT: u32 = u32::MAX;
 
 /// A breadth-first search, so that each path is a shortest one.
@@ -105,8 +107,8 @@ pub(super) fn find(
     global: &JsObject,
 ) -> Vec<String> {
     let mut search = Search::default();
-    let holders = holders.iter().cloned().map(HeapNode::from);
-    holders.filter(is_outermost_scope).for_each(|scope| search.reach(&scope, NO_PARENT));
+    let holders: Vec<_> = holders.iter().cloned().map(HeapNode::from).collect();
+    holders.iter().filter(|it| is_outermost_scope(it)).for_each(|scope| search.reach(scope, NO_PARENT));
     search.run(view, wanted);
     view.roots().iter().for_each(|(root, _)| search.reach(root, NO_PARENT));
     search.run(view, wanted);
@@ -120,8 +122,11 @@ pub(super) fn find(
         };
         let nodes: Vec<_> = path.iter().map(|&index| search.node(index)).collect();
         let is_start = |node: &HeapNode| is_outermost_scope(node) || is_object(node, global);
-        let start = (0..path.len() - 1).take_while(is_shared).filter(|&step| is_start(&nodes[step])).last();
-        words_for(&nodes[start.unwrap_or(0)..], view, global)
+        let shared = &nodes[..(0..path.len() - 1).take_while(is_shared).count()];
+        let start = shared.iter().rposition(is_start).unwrap_or(0);
+        let receiver = shared.iter().rposition(|node| holders.iter().any(|it| it.key() == node.key()));
+        let start = receiver.filter(|&step| step > start + STEPS_TO_RECEIVER).unwrap_or(start);
+        words_for(&nodes[start..], view, global)
     };
     let described: Vec<_> = paths.iter().map(in_words).collect();
     let agreement = |words: &&Vec<Word>| {

@@ -213,7 +213,7 @@ pub(super) fn write(
 
     out.text(",\n\"trace_function_infos\":[],\n\"trace_tree\":[]");
     out.start_array("samples");
-    timeline.chunks_exact(2).for_each(|sample| out.row(&[sample[0] as usize, sample[1] as usize]));
+    timeline.as_chunks::<2>().0.iter().for_each(|sample| out.row(&sample.map(|number| number as usize)));
     out.end_array()?;
 
     out.start_array("locations");
