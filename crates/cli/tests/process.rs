@@ -162,7 +162,7 @@ fn on_terminal(flags: &[&str], script: &str) -> (ExitStatus, bool) {
 #[test]
 fn the_terminal_gets_its_mode_back_however_the_process_ends() {
     let (code, signal) = (|code: i32| ExitStatus::from_raw(code << 8), ExitStatus::from_raw);
-    let endings: [(&[&str], &str, ExitStatus); 12] = [
+    let endings: [(&[&str], &str, ExitStatus); 13] = [
         (&[], "", code(0)),
         (&[], "throw 1", code(1)),
         (&[], "process.reallyExit(2)", code(2)),
