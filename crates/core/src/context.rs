@@ -16,6 +16,7 @@ use crate::process::{ListenedSignals, Process};
 use crate::remote::Remote;
 use crate::resource::Tracker;
 use crate::settings::Settings;
+use crate::simulation::{Origins, Simulated};
 
 /// The loop, whose callbacks are given the engine.
 pub type EventLoop = coil_loop::Loop<Context>;
@@ -41,6 +42,16 @@ pub struct Core {
     pub probe: OnceCell<Probe>,
     /// The signals that are spoken for.
     pub listened_signals: Arc<ListenedSignals>,
+    /// Present under a seed or virtual time.
+    pub simulated: Option<Simulated>,
+}
+
+impl Core {
+    /// Present under a seed.
+    #[inline]
+    pub(crate) fn origins(&self) -> Option<&Origins> {
+        self.simulated.as_ref()?.origins.as_ref()
+    }
 }
 
 /// Reaches a runtime's state from the engine's `Context`.

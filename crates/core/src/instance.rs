@@ -9,7 +9,7 @@ use std::time::Duration;
 use boa_engine::context::time::JsInstant;
 use boa_engine::module::ModuleLoader;
 use boa_engine::{Context, Finalize, Trace};
-use coil_loop::{Clock, Receiver, Simulation};
+use coil_loop::{Clock, Receiver};
 
 use crate::context::{ContextExt, Core, EventLoop};
 use crate::door::{self, Door};
@@ -18,13 +18,13 @@ use crate::limits::{Deadline, Watch};
 use crate::remote::Remote;
 use crate::resource::Tracker;
 use crate::settings::Settings;
+use crate::simulation::Simulated;
 use crate::{Hooks, SetupError, diagnostics, simulation};
 
 /// One runtime.
 pub struct Instance {
     /// Its engine, which leads to the rest.
     pub context: Engine,
-    simulation: Option<Rc<Simulation>>,
     _errands: Receiver<Context>,
     /// `--max-run-time`.
     pub deadline: Option<Deadline>,
@@ -115,8 +115,8 @@ impl Instance {
         hooks: &'static Hooks,
         loader: Rc<impl ModuleLoader>,
     ) -> Result<Self, SetupError> {
-        let simulation = simulation::from_settings(&settings);
-        let options = simulation::loop_options(simulation.as_ref(), &settings);
+        let simulated = Simulated::from_settings(&settings)?;
+        let options = simulation::loop_options(simulated.as_ref(), &settings);
         let engine_failure =
             |error| SetupError::Io(std::io::Error::other(format!("the engine did not start: {error}")));
         let clock = options.clock.clone();
@@ -146,15 +146,15 @@ impl Instance {
             remote,
             probe: OnceCell::new(),
             listened_signals: Arc::default(),
+            simulated,
         }));
         let context = Engine(Some(context));
-        let mut instance =
-            Self { context, simulation, _errands: errands, deadline: None, _heap: HeapShare::new() };
+        let mut instance = Self { context, _errands: errands, deadline: None, _heap: HeapShare::new() };
         (hooks.install_globals)(&mut instance.context).map_err(engine_failure)?;
         let context = &mut *instance.context;
         context.insert_data(StartUpTimes([engine_starting, engine_ready, clock.now()]));
-        if let Some(seed) = context.options().simulation.seed {
-            context.seed_random(u64::wrapping_add(seed, context.settings().thread_id.into()));
+        if let Some(seed) = context.options().simulation.own_seed() {
+            context.seed_random(seed);
         }
         if let Some(limit) = context.settings().memory_limit {
             context.set_memory_limit(Some(limit));
@@ -173,7 +173,7 @@ impl Instance {
 
     /// Whether a seeded or virtual-time run has taken input from outside the process.
     pub fn heard_from_outside(&self) -> bool {
-        self.simulation.as_ref().is_some_and(|simulation| simulation.heard_from_outside())
+        self.context.core().simulated.as_ref().is_some_and(|it| it.simulation.heard_from_outside())
     }
 }
 

@@ -1,103 +1,157 @@
-//! Shows how two outcomes differ, and which callbacks ran in another order.
+//! Finds the choices behind an outcome, and names the program's lines that they concern.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::io;
+use std::ops::Range;
+use std::time::Duration;
 
 use coil_core::options::SeedChoices;
-use serde_json::Value;
-use similar::TextDiff;
+use coil_core::simulation::journal::{Entry, Role};
 
 use super::Group;
-use super::runner::{Outcome, Runner};
+use super::runner::Runner;
 use super::shrink::shrink;
+use super::summary::indented;
 
-const LINES_SHOWN: usize = 12;
-const RUNTIMES_OWN: &str = "the runtime's own work";
+const CHOICES_SHOWN: usize = 6;
 
-fn indented(text: &str) -> String {
-    let mut shown: String = text.lines().take(LINES_SHOWN).flat_map(|line| ["    ", line, "\n"]).collect();
-    if text.lines().count() > LINES_SHOWN {
-        shown += "    ...\n";
+fn only(kept: &[Range<u64>]) -> Vec<String> {
+    vec![format!("--seed-choices={}", SeedChoices(kept.to_vec()))]
+}
+
+/// `groups` has the failures first. `run_time` is that of a plain run.
+pub(super) fn explain(groups: &[Group], run_time: Duration, runner: &Runner) -> io::Result<String> {
+    let (first, calm_flags) = (&groups[0], only(&[]));
+    let Some(calm) = runner.run(first.seeds[0], &calm_flags)? else { return Ok(String::new()) };
+    let mut text = String::new();
+    if !calm.is_success() {
+        let number = groups.iter().position(|group| group.outcome == calm).map(|index| index + 1);
+        let name =
+            number.filter(|_| groups.len() > 1).map_or("This".into(), |number| format!("Outcome {number}"));
+        if groups.iter().all(|group| !group.outcome.is_success()) {
+            _ = writeln!(text, "\n{name} is a plain failure, not a race: it needs none of a seed's choices.");
+        } else if number.is_some() {
+            _ = writeln!(text, "\n{name} needs no choice: it is what happens when nothing is late.");
+        }
     }
-    shown
+    // What differs from the calm run is what choices can explain, even if it is the run that passes.
+    if let Some(odd) =
+        groups.iter().find(|group| group.outcome != calm).filter(|_| groups.len() > 1 || calm.is_success())
+    {
+        text += &culprits(odd, odd.seeds[0] == first.seeds[0], run_time, runner)?;
+    }
+    Ok(runner.shorten(&text))
 }
 
-/// The outcome's output, as a change from the `usual` one if there is one, and why it failed.
-pub(super) fn difference(outcome: &Outcome, usual: Option<&Outcome>) -> String {
-    let output = match usual {
-        Some(usual) => TextDiff::configure()
-            .timeout(std::time::Duration::from_secs(1))
-            .diff_lines(&usual.output, &outcome.output)
-            .unified_diff()
-            .context_radius(1)
-            .to_string(),
-        None => outcome.output.clone(),
-    };
-    indented(&output) + &if outcome.is_success() { String::new() } else { indented(&outcome.errors) }
-}
-
-/// Shrinks the schedule of `odd`, and compares its callbacks with those of a run that ends otherwise.
-pub(super) fn culprits(odd: &Group, usual: &Group, runner: &Runner) -> io::Result<String> {
+/// Shrinks the schedule of `odd`, and compares its callbacks with those of the calm schedule.
+fn culprits(odd: &Group, needs_choices: bool, run_time: Duration, runner: &Runner) -> io::Result<String> {
     let seed = odd.seeds[0];
-    let only = |kept: &[_]| vec![format!("--seed-choices={}", SeedChoices(kept.to_vec()))];
-    let kept = shrink(|kept| {
+    let reproduces = |kept: &[_]| {
         runner.run(seed, &only(kept)).is_ok_and(|outcome| outcome.as_ref() == Some(&odd.outcome))
-    });
-    let odd_flags = kept.as_deref().map(only).unwrap_or_default();
-    let mut text =
-        match kept.as_ref().map(|kept| kept.iter().map(|range| range.end - range.start).sum::<u64>()) {
-            None => format!("\nSeed {seed} could not be shrunk.\n"),
-            Some(count) => format!(
-                "\nSeed {seed} shrinks to {count} of its choices:\n  replay: {}\n",
-                runner.command_line(seed, &odd_flags)
-            ),
-        };
-    // The calm schedule differs from the shrunk one in the fewest places, unless it is that one.
-    let other = match kept {
-        Some(kept) if !kept.is_empty() => callbacks(seed, only(&[]), runner)?,
-        _ => callbacks(usual.seeds[0], Vec::new(), runner)?,
     };
-    let own = callbacks(seed, odd_flags, runner)?;
-    let parting = own.iter().zip(&other).take_while(|(a, b)| a == b).count();
-    if parting < own.len().max(other.len()) {
-        let at =
-            |callbacks: &[String]| callbacks.get(parting).cloned().unwrap_or("nothing: the run ended".into());
-        _ = write!(text, "\nThe order of these callbacks matters:\n  this run went on with  {}\n", at(&own));
-        _ = writeln!(text, "  where another ran      {}", at(&other));
-    } else if !own.is_empty() {
-        text += "\nThe same functions ran in the same order, but were given other things: the results of jobs in\n\
-                 another order, bytes split otherwise, the time, or Math.random. Look at these:\n";
-        text += &indented(&tally(&own));
+    if !needs_choices && reproduces(&[]) {
+        return Ok(format!(
+            "\nSeed {seed} ends as it does with none of its choices, so no order is the cause. Look for Math.random,\n\
+             which follows the seed, or for what the system hands out, such as a port or a temporary name.\n"
+        ));
+    }
+    let whole = runner.journal(seed, &[])?;
+    let is_suspect = |entry: &&Entry| matches!(entry.role, Role::Strong | Role::Fault);
+    let suspects: BTreeSet<_> = whole.iter().filter(is_suspect).map(|entry| entry.number).collect();
+    let (mut text, own) = match shrink(&Vec::from_iter(suspects), run_time, reproduces) {
+        None => (format!("\nSeed {seed} could not be shrunk.\n"), whole),
+        Some(kept) => {
+            let count: u64 = kept.iter().map(|range| range.end - range.start).sum();
+            let (flags, ending) = (only(&kept), odd.outcome.ending);
+            let replay = runner.command_line(seed, &flags);
+            let text =
+                format!("\nSeed {seed} ({ending}) shrinks to {count} of its choices:\n  replay: {replay}\n");
+            (text, runner.journal(seed, &flags)?)
+        }
+    };
+    let choices = describe_choices(&own);
+    if !choices.is_empty() {
+        _ = write!(text, "\nIn that run:\n{}", indented(choices, CHOICES_SHOWN));
+    }
+    // After a fault the order differs as a matter of course.
+    if own.iter().all(|entry| entry.role != Role::Fault) {
+        text += &first_change_of_order(&own, &runner.journal(seed, &only(&[]))?).unwrap_or_default();
     }
     Ok(text)
 }
 
-/// Each of the program's callbacks once, with its count. The most frequent come first, since they can trade places.
-fn tally(callbacks: &[String]) -> String {
-    let mut counts = BTreeMap::<_, usize>::new();
-    for callback in callbacks.iter().filter(|callback| !callback.ends_with(RUNTIMES_OWN)) {
-        *counts.entry(callback).or_default() += 1;
+/// An operation, with the file or address at stake and the lines that started it.
+fn describe(entry: &Entry) -> String {
+    let Entry { name, subject, site, package_site, .. } = entry;
+    let what = match (&**name, &**subject) {
+        (_, "") => name.clone(),
+        ("socket", _) => format!("the connection to {subject}"),
+        ("server", _) => format!("a connection to the server on {subject}"),
+        _ => format!("{name} of {subject}"),
+    };
+    match (&**site, &**package_site) {
+        ("", "") => what,
+        (place, "") | ("", place) => format!("{what} ({place})"),
+        _ => format!("{what} ({site}, through {package_site})"),
     }
-    let mut counts = Vec::from_iter(counts);
-    counts.sort_by_key(|(_, count)| Reverse(*count));
-    counts.iter().map(|(callback, count)| format!("{count} × {callback}")).collect::<Vec<_>>().join("\n")
 }
 
-/// The callbacks of one run, in order, without the runtime's own ticks and microtasks.
-fn callbacks(seed: u64, mut flags: Vec<String>, runner: &Runner) -> io::Result<Vec<String>> {
-    let file = tempfile::NamedTempFile::new()?;
-    flags.push(format!("--loop-trace={}", file.path().display()));
-    runner.run(seed, &flags)?;
-    let describe = |line: &str| {
-        let event: Value = serde_json::from_str(line.trim_end_matches(',')).ok()?;
-        let (kind, details) = (event["name"].as_str()?.split(':').next()?, &event["args"]);
-        let is_from_loop = details["phase"].is_string() && !matches!(kind, "microtask" | "nextTick");
-        let function = details["position"].as_str().or(is_from_loop.then_some(RUNTIMES_OWN))?;
-        let origin = details["scheduledAt"].as_str().map(|site| format!(", scheduled at {site}"));
-        Some(runner.shorten(&format!("{kind}: {function}{}", origin.unwrap_or_default())))
-    };
-    // One event stands on each line, so the trace of a run that was killed can be read too.
-    Ok(String::from_utf8_lossy(&std::fs::read(&file)?).lines().filter_map(describe).collect())
+fn describe_fault(entry: &Entry) -> String {
+    format!("injected fault: {} {}", describe(entry), entry.effect)
+}
+
+/// The faults that a seed injects.
+pub(super) fn faults(seed: u64, runner: &Runner) -> io::Result<Vec<String>> {
+    let journal = if runner.injects_faults { runner.journal(seed, &[])? } else { Vec::new() };
+    Ok(journal.iter().filter(|entry| entry.role == Role::Fault).map(describe_fault).collect())
+}
+
+/// The choices that concern the program and not its runner, the strongest first.
+fn describe_choices(journal: &[Entry]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (index, entry) in journal.iter().enumerate().filter(|(_, entry)| entry.role != Role::Callback) {
+        let is_callback = |other: &&Entry| other.role == Role::Callback && other.branch == entry.branch;
+        let is_placed = !entry.site.is_empty() || !entry.package_site.is_empty();
+        let line = match entry.role {
+            Role::Fault => describe_fault(entry),
+            _ if is_placed => format!("{} {}", describe(entry), entry.effect),
+            _ if entry.name.is_empty() => match journal[index..].iter().find(is_callback) {
+                Some(next) => format!("the process {} before {}", entry.effect, describe(next)),
+                None => continue,
+            },
+            _ => continue,
+        };
+        lines.push((entry.role == Role::Slight, entry.role != Role::Fault, line));
+    }
+    lines.sort_by_key(|(is_slight, is_delay, _)| (*is_slight, *is_delay));
+    lines.into_iter().map(|(.., line)| line).collect()
+}
+
+/// Subjects are left out, since temporary names and ports differ between runs.
+fn is_same_operation(a: &Entry, b: &Entry) -> bool {
+    (&a.name, &a.ordinal, &a.site, &a.package_site) == (&b.name, &b.ordinal, &b.site, &b.package_site)
+}
+
+fn callbacks_of(journal: &[Entry], branch: u64) -> Vec<&Entry> {
+    let mut callbacks: Vec<_> =
+        journal.iter().filter(|entry| entry.role == Role::Callback && entry.branch == branch).collect();
+    // How many reads a socket's bytes took is no change of order.
+    callbacks.dedup_by(|a, b| !a.subject.is_empty() && is_same_operation(a, b));
+    callbacks
+}
+
+fn first_change_of_order(own: &[Entry], calm: &[Entry]) -> Option<String> {
+    let branches: BTreeSet<_> = own.iter().map(|entry| entry.branch).collect();
+    branches.into_iter().find_map(|branch| {
+        let (own, calm) = (callbacks_of(own, branch), callbacks_of(calm, branch));
+        let (early, overtaken) = own.iter().zip(&calm).find(|(a, b)| !is_same_operation(a, b))?;
+        // As this run knew it, so that both lines have the same temporary names.
+        let overtaken = own.iter().find(|entry| is_same_operation(entry, overtaken)).unwrap_or(overtaken);
+        Some(format!(
+            "\nThe order of these callbacks matters:\n  this run went on with  {}\n  where another ran      {}\n",
+            describe(early),
+            describe(overtaken)
+        ))
+    })
 }

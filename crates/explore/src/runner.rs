@@ -4,67 +4,38 @@ use std::io::{self, Read};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fmt, thread};
 
 use coil_core::SetupError;
 use coil_core::settings::Settings;
+use coil_core::simulation::journal::Entry;
+use coil_core::simulation::{SEED_VARIABLE, banner};
 use coil_sys::children;
 use coil_sys::signals::{HANG_UP, INTERRUPT, Latch, TERMINATE};
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+use super::outcome::{Ending, Outcome};
+use super::patience::{Patience, Vigil};
+
 const CHECK_INTERVAL: Duration = Duration::from_millis(2);
+/// How long a run's output may stay open after its end.
+const OUTPUT_PATIENCE: Duration = Duration::from_secs(10);
 /// Output past this is read, but neither kept nor compared.
 const MAX_OUTPUT_BYTES: u64 = 16 << 20;
-
-#[derive(Clone, Copy, Eq, PartialEq)]
-pub(super) enum Ending {
-    Status(std::process::ExitStatus),
-    Hung(Duration),
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Status(status) => match status.code() {
-                Some(code) => write!(formatter, "status {code}"),
-                None => status.fmt(formatter),
-            },
-            Self::Hung(timeout) => {
-                write!(formatter, "hung, and was stopped after {} ms", timeout.as_millis())
-            }
-        }
-    }
-}
-
-pub(super) struct Outcome {
-    pub(super) ending: Ending,
-    pub(super) output: String,
-    /// Shown but never compared, since it holds process ids and the like.
-    pub(super) errors: String,
-    compares_output: bool,
-}
-
-impl PartialEq for Outcome {
-    fn eq(&self, other: &Self) -> bool {
-        let is_hung = matches!(self.ending, Ending::Hung(_));
-        self.ending == other.ending && (!self.compares_output || is_hung || self.output == other.output)
-    }
-}
-
-impl Outcome {
-    pub(super) fn is_success(&self) -> bool {
-        matches!(self.ending, Ending::Status(status) if status.success())
-    }
-}
+/// The flags of the search itself. The other `--explore-` flags change what a seed does, so each run gets them.
+const SEARCH_FLAGS: [&str; 4] =
+    ["--explore", "--explore-status-only", "--explore-shard", "--explore-timeout"];
 
 pub(super) struct Runner {
     executable: PathBuf,
     /// The command line without the flags of the search.
     words: Vec<String>,
+    /// How many of the words are the script and its arguments.
+    script_words: usize,
     cwd: PathBuf,
-    timeout: Duration,
+    patience: Patience,
     compares_output: bool,
+    pub(super) injects_faults: bool,
     interrupted: Latch,
 }
 
@@ -84,18 +55,34 @@ impl Runner {
         for signal in [HANG_UP, INTERRUPT, TERMINATE].into_iter().filter(|_| settings.process.is_real) {
             interrupted.catch(signal)?;
         }
-        let mut words = options.words_without(|name| name.starts_with("--explore"));
+        let mut words = options.words_without(|name| SEARCH_FLAGS.contains(&name));
         words.extend(settings.args.first().filter(|first| first.starts_with('-')).map(|_| "--".into()));
         words.extend(settings.args.iter().cloned());
         Ok(Self {
             executable: settings.executable.clone().ok_or_else(|| refuse("needs an executable"))?,
             words,
+            script_words: settings.args.len(),
             cwd: settings.process.cwd(),
-            timeout: options.simulation.explore_timeout.unwrap_or(DEFAULT_TIMEOUT),
+            patience: options.simulation.explore_timeout.map_or(Patience::FOR_PLAIN_RUN, Patience::fixed),
             // A test report shows durations, which differ with the seed.
             compares_output: !options.simulation.explore_status_only && !options.test.is_on,
+            injects_faults: options.simulation.explore_faults,
             interrupted,
         })
+    }
+
+    /// Runs the program with no seed, and from then on scales the limit on a run from that. Returns its time.
+    pub(super) fn calibrate(&mut self) -> io::Result<Duration> {
+        let adjusts_seed = |word: &&String| word.starts_with("--explore-") || word.starts_with("--seed-");
+        let flags = self.words.len() - self.script_words;
+        let words = self.words[..flags].iter().filter(|word| !adjusts_seed(word)).chain(&self.words[flags..]);
+        let start = Instant::now();
+        let outcome = self.run_with(words.cloned().collect())?;
+        // A run that hung says nothing of how long the program needs.
+        let has_ended = outcome.is_some_and(|outcome| matches!(outcome.ending, Ending::Status(_)));
+        let time = if has_ended { start.elapsed() } else { Duration::ZERO };
+        self.patience = Patience::scaled_from(time);
+        Ok(time)
     }
 
     pub(super) fn is_interrupted(&self) -> bool {
@@ -130,11 +117,27 @@ impl Runner {
 
     /// `None` once the search is interrupted.
     pub(super) fn run(&self, seed: u64, extra_flags: &[String]) -> io::Result<Option<Outcome>> {
+        let mut outcome = self.run_with(self.arguments(seed, extra_flags))?;
+        if let Some(outcome) = &mut outcome {
+            outcome.errors = outcome.errors.replacen(&banner(seed), "", 1);
+        }
+        Ok(outcome)
+    }
+
+    /// The choices and callbacks of a run, in order.
+    pub(super) fn journal(&self, seed: u64, extra_flags: &[String]) -> io::Result<Vec<Entry>> {
+        let file = tempfile::Builder::new().suffix(".tsv").tempfile()?;
+        self.run(seed, &[extra_flags, &[format!("--seed-journal={}", file.path().display())]].concat())?;
+        Ok(String::from_utf8_lossy(&std::fs::read(&file)?).lines().filter_map(Entry::parse).collect())
+    }
+
+    fn run_with(&self, arguments: Vec<String>) -> io::Result<Option<Outcome>> {
         if self.is_interrupted() {
             return Ok(None);
         }
         let mut child = Command::new(&self.executable)
-            .args(self.arguments(seed, extra_flags))
+            .args(arguments)
+            .env_remove(SEED_VARIABLE)
             .current_dir(&self.cwd)
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
@@ -143,24 +146,19 @@ impl Runner {
             .spawn()?;
         let (output, errors) =
             (read_in_background(child.stdout.take()), read_in_background(child.stderr.take()));
-        let start = Instant::now();
+        let (mut vigil, mut stopped) = (Vigil::new(self.patience), None);
         // The child stays unreaped until its group is killed, so that its number cannot be reused.
-        while !children::has_ended(&child) && !self.is_interrupted() && start.elapsed() < self.timeout {
+        while stopped.is_none() && !children::has_ended(&child) && !self.is_interrupted() {
             thread::sleep(CHECK_INTERVAL);
+            stopped = vigil.verdict(|| children::group_processor_time(&child));
         }
-        let is_hung = !children::has_ended(&child);
+        let stopped = stopped.filter(|_| !children::has_ended(&child));
         _ = children::kill_group(&child);
-        let status = child.wait()?;
-        let ending = if is_hung { Ending::Hung(self.timeout) } else { Ending::Status(status) };
+        let ending = stopped.unwrap_or(Ending::Status(child.wait()?));
         // A detached grandchild may hold the pipes open for ever.
         let [output, errors] =
-            [output, errors].map(|text| text.recv_timeout(self.timeout).unwrap_or_default());
-        Ok((!self.is_interrupted()).then_some(Outcome {
-            ending,
-            output,
-            errors,
-            compares_output: self.compares_output,
-        }))
+            [output, errors].map(|text| text.recv_timeout(OUTPUT_PATIENCE).unwrap_or_default());
+        Ok((!self.is_interrupted()).then(|| Outcome::new(ending, output, errors, self.compares_output)))
     }
 }
 

@@ -100,16 +100,6 @@ impl Poller {
 
     /// Appends what is ready, after sleeping for up to `timeout` if nothing is. It may return early.
     pub fn wait(&mut self, timeout: Option<Duration>, events: &mut Vec<Event>) -> io::Result<()> {
-        self.wait_for_news(timeout, events, |_, _| true)
-    }
-
-    /// Like [`wait`](Self::wait), without the kernel's events that `is_news` turns down.
-    pub(crate) fn wait_for_news(
-        &mut self,
-        timeout: Option<Duration>,
-        events: &mut Vec<Event>,
-        mut is_news: impl FnMut(u64, Ready) -> bool,
-    ) -> io::Result<()> {
         let timeout = if self.still_ready.is_empty() { timeout } else { Some(Duration::ZERO) };
         let letters =
             |mailbox: &Mailbox| mailbox.take().into_iter().map(|letter| Event(Source::Letter(letter)));
@@ -125,10 +115,8 @@ impl Poller {
                 match event.token() {
                     MAILBOX => events.extend(letters(&self.mailbox)),
                     Token(id) => {
-                        let (watcher, ready) = (id as u64, readiness(event));
-                        if is_news(watcher, ready) {
-                            events.push(Event(Source::Descriptor { watcher, ready }));
-                        }
+                        events
+                            .push(Event(Source::Descriptor { watcher: id as u64, ready: readiness(event) }));
                     }
                 }
             }
@@ -147,43 +135,56 @@ fn readiness(event: &mio::event::Event) -> Ready {
     }
 }
 
-/// A watched descriptor. Drop it before the descriptor is closed.
-#[must_use = "dropping a watcher stops it"]
-pub struct Watcher<C: 'static> {
+/// Reports readiness to a [`Watcher`] in place of the kernel. Once that has dropped, nobody hears.
+pub struct Notifier<C: 'static> {
     event_loop: Loop<C>,
     id: u64,
-    descriptor: RawFd,
+}
+
+impl<C> Notifier<C> {
+    /// The watcher hears of it in a later poll phase.
+    pub fn notify(&self, ready: Ready) {
+        let event = Event(Source::Descriptor { watcher: self.id, ready });
+        self.event_loop.0.poller.borrow_mut().still_ready.push(event);
+    }
+
+    /// The [origin](Event::origin) of the watcher's events.
+    pub fn origin(&self) -> u64 {
+        self.id
+    }
+}
+
+/// A watched descriptor, or something in memory that stands for one. Drop it before the descriptor is closed.
+#[must_use = "dropping a watcher stops it"]
+pub struct Watcher<C: 'static> {
+    notifier: Notifier<C>,
+    descriptor: Option<RawFd>,
 }
 
 impl<C> Watcher<C> {
     /// Asks for another call in the next poll phase. Use it on stopping short of `WouldBlock`:
     /// after a capped number of reads, or when reading resumes after a pause.
     pub fn still_ready(&self, ready: Ready) {
-        let event = Event(Source::Descriptor { watcher: self.id, ready });
-        self.event_loop.0.poller.borrow_mut().still_ready.push(event);
+        self.notifier.notify(ready);
     }
 
-    /// How many of `wanted` bytes the schedule lets one write take. Treat 0 as `WouldBlock`.
-    pub fn write_size(&self, wanted: usize) -> usize {
-        self.event_loop.0.schedule.write_size(self.id, wanted)
-    }
-
-    /// Call it when a write would block. A schedule may drop a writable event that nobody awaits.
-    pub fn write_refused(&self) {
-        self.event_loop.0.schedule.write_refused(self.id);
+    /// Lets somebody else on this thread report readiness.
+    pub fn notifier(&self) -> Notifier<C> {
+        Notifier { event_loop: self.notifier.event_loop.clone(), id: self.notifier.id }
     }
 }
 
 impl<C> Drop for Watcher<C> {
     fn drop(&mut self) {
-        let inner = &self.event_loop.0;
-        let mut poller = inner.poller.borrow_mut();
-        poller.watchers -= 1;
-        // This fails only if the descriptor is closed, which has removed it already.
-        let _ = poller.poll.registry().deregister(&mut SourceFd(&self.descriptor));
-        drop(poller);
-        inner.schedule.unwatching(self.id);
-        let on_ready = inner.watchers.borrow_mut().remove(&self.id);
+        let (inner, id) = (&self.notifier.event_loop.0, self.notifier.id);
+        if let Some(descriptor) = self.descriptor {
+            let mut poller = inner.poller.borrow_mut();
+            poller.watchers -= 1;
+            // This fails only if the descriptor is closed, which has removed it already.
+            let _ = poller.poll.registry().deregister(&mut SourceFd(&descriptor));
+        }
+        inner.schedule.unwatching(id);
+        let on_ready = inner.watchers.borrow_mut().remove(&id);
         drop(on_ready);
     }
 }
@@ -200,10 +201,19 @@ impl<C: 'static> Loop<C> {
         let (id, raw) = (self.next_serial(), descriptor.as_raw_fd());
         let mut poller = self.0.poller.borrow_mut();
         poller.poll.registry().register(&mut SourceFd(&raw), Token(id as usize), interest)?;
-        self.0.schedule.watching(id, descriptor);
         poller.watchers += 1;
-        self.0.watchers.borrow_mut().insert(id, Rc::new(on_ready));
-        Ok(Watcher { event_loop: self.clone(), id, descriptor: raw })
+        Ok(self.add_watcher(id, Some(raw), Rc::new(on_ready)))
+    }
+
+    /// As [`watch`](Self::watch), for what has no descriptor. Only its [`Notifier`]s make it ready.
+    pub fn watch_memory(&self, on_ready: impl Fn(Ready, &mut C) + 'static) -> Watcher<C> {
+        self.add_watcher(self.next_serial(), None, Rc::new(on_ready))
+    }
+
+    fn add_watcher(&self, id: u64, descriptor: Option<RawFd>, on_ready: OnReady<C>) -> Watcher<C> {
+        self.0.schedule.watching(id);
+        self.0.watchers.borrow_mut().insert(id, on_ready);
+        Watcher { notifier: Notifier { event_loop: self.clone(), id }, descriptor }
     }
 
     /// A descriptor that is readable when the poll phase has news, for another loop to wait on.

@@ -1,7 +1,6 @@
 //! The choices that Node leaves to chance.
 
 use std::io;
-use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
 use crate::{Event, Job, Poller, Pool};
@@ -26,27 +25,16 @@ pub trait Schedule {
     /// Decides how much time passes before the loop starts, and after each callback.
     fn pause(&self) {}
 
-    /// Sees each TCP socket before it connects.
-    fn connecting(&self, _socket: BorrowedFd<'_>) {}
+    /// Hears of each new watcher, by the [origin](Event::origin) of its events.
+    fn watching(&self, _origin: u64) {}
 
-    /// Sees each descriptor that the loop starts to watch, with the [origin](Event::origin) of its events.
-    fn watching(&self, _origin: u64, _descriptor: BorrowedFd<'_>) {}
-
-    /// Hears that a watcher has stopped. Its descriptor may be closed next.
+    /// Hears that a watcher has stopped.
     fn unwatching(&self, _origin: u64) {}
 
     /// How many bytes one read of a socket or pipe may take, from 1 to `capacity`.
     fn read_size(&self, capacity: usize) -> usize {
         capacity
     }
-
-    /// How many of `wanted` bytes a watched descriptor may write now. After 0, a writable event follows.
-    fn write_size(&self, _origin: u64, wanted: usize) -> usize {
-        wanted
-    }
-
-    /// Hears that the kernel had no room for a write, so that a writable event is awaited.
-    fn write_refused(&self, _origin: u64) {}
 }
 
 /// The schedule of an ordinary run.

@@ -7,13 +7,20 @@ use coil_core::mutex::lock;
 use coil_core::native::{View, *};
 use coil_core::process::{Input, Stdio};
 use coil_core::resource::Kind;
+use coil_core::simulation::{is_disk_full, move_bytes};
 use coil_sys::errno::Errno;
 
 use super::with_file;
 
 pub(super) fn define(exports: &mut Exports<'_>) {
     exports.operation(Kind::File, "fs.read", 5, |args, context| Transfer::new(args, context).map(ReadInto));
-    exports.operation(Kind::File, "fs.write", 5, |args, context| Transfer::new(args, context).map(WriteFrom));
+    exports.operation(Kind::File, "fs.write", 5, |args, context| {
+        let mut transfer = Transfer::new(args, context)?;
+        if is_disk_full("fs.write", args.get_or_undefined(0), context) {
+            transfer.channel = Channel::FullDisk;
+        }
+        Ok(WriteFrom(transfer))
+    });
 }
 
 /// What a script's descriptor stands for.
@@ -21,6 +28,8 @@ pub(super) enum Channel {
     File(Descriptor),
     /// Stream 0, 1 or 2 of an embedded runtime, which has no such descriptors of its own.
     Standard(Stdio, i32),
+    /// Stands in for a file during a write that a seed makes fail.
+    FullDisk,
 }
 
 impl FromArg for Channel {
@@ -46,7 +55,7 @@ impl Channel {
                     lock(reader).read(bytes)
                 }
                 (Self::Standard(_, 0), _) => io::stdin().read(bytes),
-                (Self::Standard(..), _) => Err(Errno::BADF.into()),
+                (Self::Standard(..) | Self::FullDisk, _) => Err(Errno::BADF.into()),
             };
             if !result.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::Interrupted) {
                 return result;
@@ -65,6 +74,7 @@ impl Channel {
                 }
                 (Self::File(file), None) => with_file(file, |mut file| file.write(rest)),
                 (Self::Standard(stdio, stream), _) => stdio.write(*stream, rest).map(|()| rest.len()),
+                (Self::FullDisk, _) => Err(Errno::NOSPC.into()),
             };
             match result {
                 Ok(count) if count == 0 || count == rest.len() => return Ok(written + count),
@@ -159,6 +169,7 @@ impl Operation for ReadInto {
         let length = parts.iter().map(View::len).sum();
         let work = move || read_up_to(length, &channel, position);
         let finish = move |read: SysResult<Vec<u8>>, context: &mut Context| {
+            move_bytes(read.as_ref().map_or(0, Vec::len), context);
             read.map(|bytes| scatter(&bytes, &parts)).into_js(context)
         };
         submit(coil_loop::JobKind::Ordinary, work, finish, completion, context);
@@ -176,6 +187,7 @@ impl Operation for WriteFrom {
 
     fn start(self, completion: Completion, context: &mut Context) {
         let (bytes, Transfer { channel, position, .. }) = (self.0.gather(), self.0);
+        move_bytes(bytes.len(), context);
         pooled(move || channel.write_at(&bytes, position).syscall("write")).start(completion, context);
     }
 }

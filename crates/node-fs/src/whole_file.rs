@@ -12,6 +12,7 @@ use coil_core::codec::{self, Encoding};
 use coil_core::library::call_export;
 use coil_core::native::{View, *};
 use coil_core::resource::Kind;
+use coil_core::simulation::is_disk_full;
 use coil_loop::JobKind;
 use coil_sys::errno::Errno;
 use coil_sys::files::close;
@@ -215,7 +216,11 @@ impl IntoJs for Contents {
     }
 }
 
-struct WriteAll(Vec<u8>);
+struct WriteAll {
+    bytes: Vec<u8>,
+    /// A seed's fault. The file is still opened, and so made or emptied, as on a full disk.
+    lacks_space: bool,
+}
 
 fn write_file(args: &[JsValue], default_flag: &str, context: &mut Context) -> JsResult<WholeFile<WriteAll>> {
     let [path, data, options] = [0, 1, 2].map(|index| args.get_or_undefined(index));
@@ -239,11 +244,10 @@ fn write_file(args: &[JsValue], default_flag: &str, context: &mut Context) -> Js
         }
     };
     let signal = signal(&options, context)?;
-    Ok(WholeFile {
-        target: Target::new(path, &options, default_flag, context)?,
-        task: WriteAll(bytes),
-        signal,
-    })
+    let target = Target::new(path, &options, default_flag, context)?;
+    let name = if default_flag == "a" { "fs.appendFile" } else { "fs.writeFile" };
+    let lacks_space = !bytes.is_empty() && is_disk_full(name, path, context);
+    Ok(WholeFile { target, task: WriteAll { bytes, lacks_space }, signal })
 }
 
 impl Task for WriteAll {
@@ -252,11 +256,12 @@ impl Task for WriteAll {
 
     fn perform(self, file: Opened) -> Self::Output {
         match file {
+            _ if self.lacks_space => Err(SysError::new(Errno::NOSPC.negative(), "write")),
             Opened::Ours(mut file) => {
-                file.write_all(&self.0).syscall("write")?;
+                file.write_all(&self.bytes).syscall("write")?;
                 close(OwnedFd::from(file)).syscall("close")
             }
-            Opened::Callers(mut channel) => channel.write_all(&self.0).syscall("write"),
+            Opened::Callers(mut channel) => channel.write_all(&self.bytes).syscall("write"),
         }
     }
 }

@@ -62,6 +62,17 @@ pub fn describe(address: SocketAddr) -> (JsString, JsString) {
     (text.into(), family)
 }
 
+/// What a seeded run calls the connections to a server. It is the same from both ends.
+pub(crate) fn subject(server: SockAddr) -> Option<String> {
+    match server.as_socket() {
+        Some(address) if address.ip().is_unspecified() || address.ip().to_canonical().is_loopback() => {
+            Some(format!("localhost:{}", address.port()))
+        }
+        Some(address) => Some(address.to_string()),
+        None => Some(server.as_pathname()?.to_string_lossy().into_owned()),
+    }
+}
+
 /// Sets `address`, `family` and `port` on `out`, and returns a status. A Unix socket has none of them.
 pub fn report(address: io::Result<SockAddr>, out: &JsObject, context: &mut Context) -> JsResult<i32> {
     let address = match address {

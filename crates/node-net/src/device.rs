@@ -1,6 +1,7 @@
 //! The descriptor under a handle.
 
 use std::io::{self, IsTerminal};
+use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd, RawFd};
 
 use coil_core::native::{Context, ContextExt, Descriptor};
@@ -8,7 +9,9 @@ use coil_core::process::Descriptors;
 use coil_loop::Watcher;
 use coil_sys::descriptors;
 use coil_sys::errno::Errno;
-use socket2::{Domain, SockRef, Socket, Type};
+use socket2::{Domain, SockAddr, SockRef, Socket, Type};
+
+use crate::memory::Wire;
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Kind {
@@ -78,6 +81,8 @@ pub struct Device {
     /// Others read and write it too, so its mode is not ours to change and it may block.
     pub is_shared: bool,
     pub number: RawFd,
+    /// Carries the bytes in place of the descriptor, for a connection in memory.
+    pub(crate) wire: Option<Box<Wire>>,
     descriptor: Descriptor,
     table: Descriptors,
 }
@@ -85,7 +90,8 @@ pub struct Device {
 impl Device {
     fn in_table(number: RawFd, kind: Kind, context: &Context) -> Self {
         let table = context.process().descriptors.clone();
-        Self { watcher: None, kind, is_shared: false, number, descriptor: table.hold(number), table }
+        let descriptor = table.hold(number);
+        Self { watcher: None, kind, is_shared: false, number, wire: None, descriptor, table }
     }
 
     pub fn new(fd: OwnedFd, kind: Kind, context: &Context) -> Self {
@@ -98,6 +104,16 @@ impl Device {
         let socket = Socket::new(domain, style, None)?;
         socket.set_nonblocking(true)?;
         Ok(Self::new(socket.into(), kind, context))
+    }
+
+    /// The server's end of a connection in memory.
+    pub(crate) fn accepted(wire: Wire, context: &Context) -> io::Result<Self> {
+        if let Some(socket) = wire.take_successor() {
+            return Ok(Self::new(socket.into(), Kind::Tcp, context));
+        }
+        let mut device = Self::create(Domain::for_address(wire.local_address), Kind::Tcp, context)?;
+        device.wire = Some(Box::new(wire));
+        Ok(device)
     }
 
     /// Takes over the descriptor `number` if it is of a kind that `accepts`. A standard stream or a
@@ -118,6 +134,27 @@ impl Device {
     pub fn socket(&self) -> SockRef<'_> {
         SockRef::from(self)
     }
+
+    pub(crate) fn local_address(&self) -> io::Result<SockAddr> {
+        self.wire.as_ref().map_or_else(|| self.socket().local_addr(), |wire| Ok(wire.local_address.into()))
+    }
+
+    pub(crate) fn peer_address(&self) -> io::Result<SockAddr> {
+        self.wire.as_ref().map_or_else(|| self.socket().peer_addr(), |wire| Ok(wire.peer_address.into()))
+    }
+
+    /// Fails with the error that the socket has not yet reported, if it has one.
+    pub(crate) fn take_error(&self) -> io::Result<()> {
+        match &self.wire {
+            Some(wire) => wire.take_error(),
+            None => self.socket().take_error()?.map_or(Ok(()), Err),
+        }
+    }
+
+    /// Ends the output.
+    pub(crate) fn shut_down(&self) -> io::Result<()> {
+        self.wire.as_ref().map_or_else(|| self.socket().shutdown(Shutdown::Write), |wire| wire.shut_down())
+    }
 }
 
 impl AsFd for Device {
@@ -129,6 +166,11 @@ impl AsFd for Device {
 impl Drop for Device {
     fn drop(&mut self) {
         self.watcher = None;
+        if let Some(wire) = self.wire.take()
+            && self.socket().linger().is_ok_and(|time| time.is_some_and(|time| time.is_zero()))
+        {
+            wire.reset();
+        }
         self.table.release(self.number);
     }
 }

@@ -8,6 +8,7 @@ mod device;
 pub mod dgram;
 mod link;
 mod listener;
+mod memory;
 pub mod permitted;
 mod stream;
 pub mod tty;

@@ -8,15 +8,15 @@ use std::rc::Rc;
 use coil_core::door;
 use coil_core::native::{
     Class, Context, ContextExt, EventLoop, Function, JsObject, JsResult, JsString, JsValue, NativeValue,
-    SysError,
 };
 use coil_core::resource::{Kind, OpenResource, Resource};
+use coil_core::simulation;
 use coil_loop::{Interest, Ready};
 use coil_sys::errno::Errno;
 use socket2::SockRef;
 
-use super::address;
 use super::device::Device;
+use super::{address, number_or_errno};
 
 /// The most that one read takes.
 pub(crate) const READ_SIZE: usize = 64 * 1024;
@@ -58,7 +58,20 @@ pub(crate) trait Linked: NativeValue {
     where
         Self: Sized,
     {
-        self.with_device(|device| use_it(device.ok_or(Errno::BADF)?.socket()))
+        self.with_open_device(|device| use_it(device.socket()))
+    }
+
+    /// `EBADF` when there is no descriptor.
+    fn with_open_device<T>(&self, use_it: impl FnOnce(&Device) -> io::Result<T>) -> io::Result<T>
+    where
+        Self: Sized,
+    {
+        self.with_device(|device| use_it(device.ok_or(Errno::BADF)?))
+    }
+
+    /// The script is about to learn its descriptor, which it may hand to another process.
+    fn expose(self: Rc<Self>, _context: &Context) -> io::Result<()> {
+        Ok(())
     }
 }
 
@@ -153,12 +166,16 @@ pub(crate) fn watch<T: Linked>(
 ) -> io::Result<()> {
     let (link, resource) = (resource.link(), Rc::downgrade(resource));
     link.is_woken.set(false);
-    let watcher = link.event_loop.watch(device.as_fd(), interest, move |ready, context| {
+    let on_ready = move |ready, context: &mut Context| {
         if let Some(resource) = resource.upgrade() {
+            simulation::attribute_to(|| resource.link().open.resource(), context);
             on_ready(&resource, ready, context);
         }
-    })?;
-    device.watcher = Some(watcher);
+    };
+    device.watcher = Some(match device.wire {
+        Some(_) => link.event_loop.watch_memory(on_ready),
+        None => link.event_loop.watch(device.as_fd(), interest, on_ready)?,
+    });
     Ok(())
 }
 
@@ -187,20 +204,21 @@ fn close<T: Linked>(resource: Rc<T>, callback: Option<Function>) {
 
 /// Adds the members that all handles have.
 pub(crate) fn define_common<T: Linked>(class: Class<'_>) -> Class<'_> {
-    let no_descriptor = || SysError::errno_of(&Errno::BADF.into());
     class
         .method("close", ["callback"], close::<T>)
         .method("ref", [], |this: Rc<T>| this.link().open.set_ref(true))
         .method("unref", [], |this: Rc<T>| this.link().open.set_ref(false))
         .method("hasRef", [], |this: Rc<T>| this.link().open.has_ref())
         .method("getsockname", ["out"], |this: Rc<T>, out: JsObject, context: &mut Context| {
-            address::report(this.with_socket(|socket| socket.local_addr()), &out, context)
+            address::report(this.with_open_device(Device::local_address), &out, context)
         })
         .method("getpeername", ["out"], |this: Rc<T>, out: JsObject, context: &mut Context| {
-            address::report(this.with_socket(|socket| socket.peer_addr()), &out, context)
+            address::report(this.with_open_device(Device::peer_address), &out, context)
         })
         .method("getAsyncId", [], |this: Rc<T>| this.link().outermost().id())
-        .getter("fd", move |this: Rc<T>| {
-            this.with_device(|device| device.map_or_else(no_descriptor, |it| it.number))
+        .getter("fd", |this: Rc<T>, context: &mut Context| {
+            number_or_errno(
+                this.clone().expose(context).and_then(|()| this.with_open_device(|it| Ok(it.number))),
+            )
         })
 }

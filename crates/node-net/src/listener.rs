@@ -12,14 +12,16 @@ use boa_gc::{Finalize, Trace};
 use coil_core::native::{Context, ContextExt, Exports, JsResult, NativeValue, SysError, js_string};
 use coil_core::permission::file_identity;
 use coil_core::resource::{self, OpenResource, Resource};
+use coil_core::simulation;
 use coil_loop::{Interest, Ready};
 use coil_sys::errno::Errno;
 use socket2::Domain;
 
 use super::device::{Device, Kind};
 use super::link::{self, Link, Linked};
+use super::memory::Port;
 use super::permitted::{self, BindPath, NetAccess, NetAddress};
-use super::{Stream, status};
+use super::{Stream, address, status};
 
 /// As many as one turn turns away when there are no descriptors left.
 const MAX_SHED_PER_EVENT: usize = 128;
@@ -47,6 +49,9 @@ struct Listener {
     /// The file that binding made, which goes when the listener does.
     #[unsafe_ignore_trace]
     file: RefCell<Option<SocketFile>>,
+    /// Where the runtime's own clients arrive, under a seed or virtual time.
+    #[unsafe_ignore_trace]
+    port: RefCell<Option<Rc<Port>>>,
 }
 
 impl NativeValue for Listener {
@@ -76,6 +81,7 @@ impl Linked for Listener {
         if let Some(file) = self.file.take().filter(|file| file_identity(&file.path) == file.identity) {
             _ = fs::remove_file(file.path);
         }
+        self.port.take();
         self.device.take();
     }
 }
@@ -85,7 +91,8 @@ impl Listener {
         let access = NetAccess::check(context)?;
         let kind = if is_pipe { resource::Kind::PipeServer } else { resource::Kind::TcpServer };
         let link = Link::new(Resource::new(kind, context), context);
-        Ok(Rc::new(Self { link, device: RefCell::default(), access, file: RefCell::default() }))
+        let (device, file, port) = Default::default();
+        Ok(Rc::new(Self { link, device, access, file, port }))
     }
 
     fn take_device(&self, make: impl FnOnce() -> io::Result<Device>) -> i32 {
@@ -149,7 +156,11 @@ impl Listener {
         device.socket().set_nonblocking(true)?;
         permitted::listen(&device.socket(), backlog, self.access)?;
         if device.watcher.is_none() {
+            let resource = self.link.open.resource();
+            simulation::name_subject(&resource, || address::subject(device.local_address().ok()?));
+            simulation::attribute_to(|| resource, context);
             link::watch(self, device, Interest::READABLE, Self::on_ready)?;
+            self.port.replace(Port::open(device, context));
         }
         self.link.set_active(true);
         context.state::<Spare>().refill();
@@ -163,9 +174,12 @@ impl Listener {
         }
         let accepted = self.with_device(|device| {
             let device = device.ok_or(Errno::AGAIN)?;
-            let (socket, _) = device.socket().accept()?;
+            let accepted = match self.port.borrow().as_ref().and_then(|port| port.accept()) {
+                Some(wire) => Device::accepted(wire, context),
+                None => Ok(Device::new(device.socket().accept()?.0.into(), device.kind, context)),
+            };
             self.link.wake(device);
-            io::Result::Ok(Device::new(socket.into(), device.kind, context))
+            accepted
         });
         let (errno, stream) = match accepted.and_then(|device| Stream::accepted(device, &self.link, context))
         {

@@ -7,7 +7,7 @@
 #![allow(clippy::disallowed_methods)]
 
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, TcpStream, UdpSocket};
 use std::ops::Deref;
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
@@ -107,14 +107,31 @@ impl NetAddress {
         }
     }
 
-    /// What is sent to the unspecified address reaches the loopback interface.
     fn destination(address: SocketAddr, context: &mut Context) -> JsResult<Self> {
-        let reached = match address.ip().to_canonical() {
+        Self::granted(address, Self(address).reached_ip(), context)
+    }
+
+    /// What is sent to the unspecified address reaches the loopback interface.
+    pub(crate) fn reached_ip(self) -> IpAddr {
+        match self.ip().to_canonical() {
             IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),
             IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
             ip => ip,
-        };
-        Self::granted(address, reached, context)
+        }
+    }
+
+    /// Only such an address can be bound.
+    pub(crate) fn is_on_this_machine(self) -> bool {
+        let ip = self.reached_ip();
+        ip.is_loopback() || !ip.is_multicast() && UdpSocket::bind((ip, 0)).is_ok()
+    }
+
+    /// Gives a client of this address a port on `ip`, as connecting would.
+    pub(crate) fn bind_source(self, ip: IpAddr, socket: &Socket) -> io::Result<()> {
+        let mut source = self.0;
+        source.set_ip(ip);
+        source.set_port(0);
+        socket.bind(&source.into())
     }
 
     fn granted(address: SocketAddr, judged_as: IpAddr, context: &mut Context) -> JsResult<Self> {
@@ -173,6 +190,20 @@ impl NetAddress {
 /// Listens on a socket however it was bound. The system binds one that is not.
 pub(crate) fn listen(socket: &Socket, backlog: i32, _: NetAccess) -> io::Result<()> {
     socket.listen(backlog)
+}
+
+/// Both ends of a new connection over loopback, in the family of `like`. They reach only each other.
+pub(crate) fn connected_pair(like: SocketAddr) -> io::Result<(Socket, Socket)> {
+    let is_v4 = like.ip().to_canonical().is_ipv4();
+    let ip = if is_v4 { IpAddr::V4(Ipv4Addr::LOCALHOST) } else { IpAddr::V6(Ipv6Addr::LOCALHOST) };
+    let listener = TcpListener::bind((ip, 0))?;
+    let client = TcpStream::connect(listener.local_addr()?)?;
+    loop {
+        let (server, from) = listener.accept()?;
+        if from == client.local_addr()? {
+            return Ok((client.into(), server.into()));
+        }
+    }
 }
 
 /// Sends on a connected socket, which may have come from another process.

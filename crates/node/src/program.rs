@@ -33,7 +33,7 @@ pub fn run_program(instance: &mut Instance, start: impl FnOnce(&mut Context) -> 
     }
     let ending = lifecycle::run_to_end(context);
     if instance.heard_from_outside() {
-        simulation::note_outside("input from outside the process", &mut instance.context);
+        simulation::note_outside("input from outside the process", &instance.context);
     }
     ending
 }

@@ -8,7 +8,7 @@ use coil_core::instance::Instance;
 use coil_core::library::call_export;
 use coil_core::native::{Context, ContextExt, IntoJs, JsResult, JsValue};
 use coil_core::options::TestIsolation;
-use coil_core::{NODE_VERSION, diagnostics, limits, panics};
+use coil_core::{NODE_VERSION, diagnostics, limits, panics, simulation};
 use coil_loader::Entry;
 
 const STOPPED: i32 = 1;
@@ -28,6 +28,7 @@ fn run_and_report(instance: &mut Instance) -> i32 {
         return coil_explore::run(&core.settings)
             .unwrap_or_else(|error| fail(&format!("coil: {error}\n"), INVALID_ARGUMENT, &instance.context));
     }
+    simulation::announce(&core.settings);
     let ending = coil_node::run_program(instance, start);
     instance.deadline = None;
     diagnostics::finish(&instance.context);

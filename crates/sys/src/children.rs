@@ -1,3 +1,3 @@
 //! Child processes.
 
-pub use crate::os::spawn::{Spawned, has_ended, kill_group, spawn};
+pub use crate::os::spawn::{Spawned, group_processor_time, has_ended, kill_group, spawn};

@@ -1,8 +1,8 @@
 //! Reading, writing and waiting on a descriptor of any kind.
 
 pub use crate::os::descriptors::{
-    await_any, await_writable, is_inherited, is_readable, kind, read, set_close_on_exec, set_nonblocking,
-    standard_error, standard_input, standard_output, write, write_vectored,
+    await_any, await_writable, is_inherited, is_readable, kind, path_of, read, set_close_on_exec,
+    set_nonblocking, standard_error, standard_input, standard_output, write, write_vectored,
 };
 
 /// What a descriptor has open.

@@ -13,19 +13,22 @@ fn a_search_finds_a_race_and_its_commands_replay() {
     assert_eq!(search.code, Some(1));
     assert_mentions(
         &search.output,
-        &["2 different outcomes", "TypeError", "setTimeout: ", "setImmediate: ", "timer-or-immediate.cjs:6:"],
+        &["2 different outcomes", "TypeError", "setTimeout (", "setImmediate (", "timer-or-immediate.cjs:6:"],
     );
     let seeds =
         search.output.lines().filter_map(|line| line.strip_prefix("  replay: coil ")?.split(' ').next());
     let codes: Vec<_> = seeds.take(2).map(|seed| coil(&[seed, &script]).code).collect();
-    assert_eq!(codes, [Some(0), Some(1)]);
+    assert_eq!(codes, [Some(1), Some(0)]);
 }
 
 #[test]
 fn a_search_names_what_raced() {
     let explain = |name| coil(&["--explore=12", &race(name)]).output;
-    assert_mentions(&explain("completion-order"), &["3 × microtask: ", "completion-order.cjs:7:"]);
-    assert_mentions(&explain("sleep-for-write"), &["went on with  setTimeout: ", "another ran      fs."]);
+    assert_mentions(
+        &explain("completion-order"),
+        &["only in printed text", "--explore-status-only", "Realpath of /", "completion-order.cjs:7:"],
+    );
+    assert_mentions(&explain("sleep-for-write"), &["went on with  setTimeout (", "another ran      fs."]);
 }
 
 #[test]
@@ -154,4 +157,150 @@ fn a_seeded_run_says_what_it_cannot_control() {
         &coil(&["--seed=1", "-e", "child_process.execSync('true')"]).errors,
         &["a child process", "may not replay"],
     );
+}
+
+#[test]
+fn a_seeded_run_and_a_search_name_the_release() {
+    let release = concat!("Coil ", env!("CARGO_PKG_VERSION"));
+    assert_eq!(coil(&["--seed=7", "main.js"]).errors, format!("coil: seed 7 of {release}\n"));
+    assert_mentions(&coil(&["--explore=1", "-e", "process.exit(3)"]).output, &[release]);
+}
+
+#[test]
+fn a_failure_that_needs_no_choice_is_plain() {
+    let search = coil(&["--explore=3", "-e", "console.log(performance.now()); assert.equal(1, 2)"]);
+    assert_eq!(search.code, Some(1));
+    assert_mentions(&search.output, &["All 3 seeds failed alike", "1 == 2", "plain failure"]);
+    assert!(!search.output.contains("shrinks"), "{}", search.output);
+}
+
+#[test]
+fn a_rare_failure_comes_before_runs_that_differ_in_text() {
+    let project = Project::new(
+        "console.log(Math.random());
+         let isRead = false;
+         require('fs').stat(__filename, () => { isRead = true });
+         setTimeout(() => require('assert').ok(isRead, 'not read yet'), 50);",
+    );
+    let search = project.run(&["--explore=12", "main.js"]);
+    assert_mentions(
+        &search.output,
+        &["Outcome 1: status 1", "not read yet", "fs.stat of main.js (main.js:3:"],
+    );
+}
+
+#[test]
+fn shards_share_the_seeds() {
+    let project = Project::new("require('fs').appendFileSync('seeds', process.execArgv + '\\n')");
+    project.run(&["--explore=7", "--explore-shard=2/3", "--explore-timeout=60000", "main.js"]);
+    let seeds = project.read("seeds");
+    assert_eq!(BTreeSet::from_iter(seeds.lines()), BTreeSet::from(["--seed=2", "--seed=5"]));
+}
+
+#[test]
+fn the_delay_of_a_run_is_bounded() {
+    let took = |flags: &[&str], most: u32| {
+        let script = format!(
+            "for (let i = 0; i < 100; i++) await Promise.all([fs.promises.stat('.'), fs.promises.stat('.')]);
+             assert.ok(performance.now() < {most})"
+        );
+        coil(&[&["--explore=11", "-e", &script], flags].concat()).output
+    };
+    assert_mentions(&took(&[], 1020), &["ended alike"]);
+    assert_mentions(&took(&["--explore-delay=30"], 50), &["ended alike"]);
+}
+
+#[test]
+fn workers_and_children_get_seeds_of_their_own() {
+    let project = Project::new(
+        "const { execFileSync, execSync } = require('child_process');
+         const print = '[Math.random(), process.env.COIL_SEED].join()';
+         console.log(Math.random() + ',');
+         process.stdout.write(execFileSync(process.execPath, [...process.execArgv, '-p', print], { env: {} }));
+         process.stdout.write(execSync(`'${process.execPath}' -p '${print}'`));
+         new (require('worker_threads').Worker)(`console.log(${print})`, { eval: true, execArgv: [] });",
+    );
+    let [first, again, other] =
+        ["--seed=1", "--seed=1", "--seed=2"].map(|seed| project.run(&[seed, "main.js"]).output);
+    assert_eq!(first, again);
+    let lines: BTreeSet<_> = first.lines().chain(other.lines()).filter(|line| line.ends_with(',')).collect();
+    assert_eq!(lines.len(), 8, "{first}{other}");
+}
+
+#[test]
+fn a_connection_in_memory_has_the_addresses_and_errors_of_a_real_one() {
+    let project = Project::new(
+        "const net = require('net');
+         const server = net.createServer((socket) => {
+           console.log(socket.remoteAddress, socket.localPort === server.address().port);
+           socket.once('data', () => {
+             console.log(socket.remotePort === client.localPort, client.localAddress, client.remoteFamily);
+             socket.resetAndDestroy();
+           });
+         });
+         let client;
+         server.listen(0, '0.0.0.0', () => {
+           const { port } = server.address();
+           client = net.connect(port, '127.0.0.2', () => client.write('x')).on('error', (error) => {
+             console.log(error.code);
+             server.close(() => net.connect(port, '127.0.0.1').on('error', ({ code }) => console.log(code)));
+           });
+         });",
+    );
+    for flags in [&["main.js"][..], &["--seed=1", "main.js"], &["--virtual-time", "main.js"]] {
+        assert_eq!(
+            project.run(flags).output,
+            "127.0.0.1 true\ntrue 127.0.0.1 IPv4\nECONNRESET\nECONNREFUSED\n"
+        );
+    }
+}
+
+#[test]
+fn a_seeded_listener_accepts_another_process_and_hands_over_its_own_client() {
+    let project = Project::new(
+        "const net = require('net');
+         const echo = async (port) => console.log(`${Buffer.concat(await net.connect(port, '127.0.0.1').end('echo').toArray())}`);
+         if (process.send) {
+           process.on('message', (port, socket) => socket ? socket.pipe(socket) : echo(port).then(() => process.disconnect()));
+         } else {
+           const child = require('child_process').fork(__filename);
+           const server = net.createServer({ pauseOnConnect: true }, (socket) => child.send(0, socket));
+           child.on('exit', () => server.close());
+           server.listen(0, '127.0.0.1', () => echo(server.address().port).then(() => child.send(server.address().port)));
+         }",
+    );
+    for seed in ["--seed=1", "--seed=2", "--seed=3"] {
+        assert_eq!(project.run(&[seed, "main.js"]).output, "echo\necho\n");
+    }
+}
+
+#[test]
+fn faults_are_injected_on_request_and_named() {
+    let project = Project::new(
+        "const net = require('net');
+         const server = net.createServer((socket) => socket.on('error', () => {}).end('page').resume());
+         server.listen(0, '127.0.0.1', () => {
+           const client = net.connect(server.address().port, '127.0.0.1').resume();
+           client.setTimeout(5000, () => { throw new Error('no answer') });
+           client.on('end', () => { require('fs').writeFileSync('page', 'text'); server.close() });
+         });",
+    );
+    assert_eq!(project.run(&["--explore=8", "main.js"]).code, Some(0));
+    assert_mentions(
+        &project.run(&["--explore=40", "--explore-faults", "main.js"]).output,
+        &[
+            "injected fault: ",
+            "was refused",
+            "was reset",
+            "stalled for 60 s",
+            "fs.writeFile of page (main.js:6:",
+        ],
+    );
+}
+
+#[test]
+fn streaming_until_a_timer_moves_no_more_than_a_machine_could() {
+    let script = "const source = fs.createReadStream('/dev/zero').resume();
+        setTimeout(() => console.log(source.destroy().bytesRead <= 21e6), 20)";
+    assert_eq!(coil(&["--seed=1", "--seed-choices=none", "-e", script]).output, "true\n");
 }

@@ -137,6 +137,9 @@ fn run_guarded<T>(
     context: &mut Context,
     body: impl FnOnce(&mut Context) -> JsResult<T>,
 ) -> Option<T> {
+    if let Some(origins) = core.origins() {
+        origins.enter(resource);
+    }
     let outer_frame = set_frame(resource.frame(), context);
     let result = core.resources.scope(resource, context, |context| {
         body(context).map_err(|error| uncaught::handle(error, context)).ok()

@@ -11,7 +11,7 @@ use super::signature::{Arguments, Work};
 use super::{Context, ContextExt, Exports, FromArg, Function, IntoJs, JsArgs, JsObject, JsResult, JsValue};
 use crate::memory::Charge;
 use crate::resource::{Kind, OpenResource, Resource};
-use crate::{door, permission};
+use crate::{door, permission, simulation};
 
 /// Asynchronous work that has been announced, and where its result goes.
 pub struct Completion {
@@ -101,6 +101,7 @@ pub fn submit<T: Send + 'static>(
     if let Some(probe) = context.core().probe.get() {
         probe.recorder.expect_job(completion.open.resource().site(), context.event_loop().pool().size());
     }
+    simulation::attribute_to(|| completion.open.resource(), context);
     let allowance = context.allowance();
     let work = move || {
         let _memory = allowance.enforce();
@@ -185,6 +186,7 @@ impl Exports<'_> {
             };
             let callback = Function::from_arg(args.get_or_undefined(at.unwrap_or(length)), "cb", context)?;
             let resource = Resource::new(kind, context).labelled(name);
+            simulation::name_file(&resource, args, context);
             let completion = Completion::callback(callback, resource, context).charged_for(args, context)?;
             match operation {
                 Ok(operation) => operation.start(completion, context),
@@ -199,6 +201,7 @@ impl Exports<'_> {
         let with_promise = NativeFunction::from_copy_closure(move |_, args, context| {
             let operation = prepare(args, context)?;
             let resource = Resource::new(kind.with_promise(), context).labelled(name);
+            simulation::name_file(&resource, args, context);
             let (completion, promise) = Completion::promise(resource, context);
             operation.start(completion.charged_for(args, context)?, context);
             Ok(promise.into())

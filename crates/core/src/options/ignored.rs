@@ -63,11 +63,15 @@ fn stray_values(options: &Options) -> impl Iterator<Item = Ignored> {
 /// Flags that only adjust another flag, which was not given.
 fn lone_settings(Options { diagnostics, simulation, .. }: &Options) -> impl Iterator<Item = Ignored> {
     let (profiles, explores) = (diagnostics.cpu_prof || diagnostics.prof, simulation.explore.is_some());
+    let is_seeded = explores || simulation.seed.is_some();
     [
         (diagnostics.cpu_prof_name.is_some() && !diagnostics.cpu_prof, "--cpu-prof-name without --cpu-prof"),
         (diagnostics.cpu_prof_dir.is_some() && !profiles, "--cpu-prof-dir without --cpu-prof"),
         (simulation.explore_status_only && !explores, "--explore-status-only without --explore"),
         (simulation.explore_timeout.is_some() && !explores, "--explore-timeout without --explore"),
+        (simulation.explore_shard.is_some() && !explores, "--explore-shard without --explore"),
+        (simulation.explore_faults && !is_seeded, "--explore-faults without --explore or --seed"),
+        (simulation.explore_delay.is_some() && !is_seeded, "--explore-delay without --explore or --seed"),
         (simulation.seed_choices.is_some() && simulation.seed.is_none(), "--seed-choices without --seed"),
     ]
     .into_iter()

@@ -21,7 +21,7 @@ pub use table::{
     NetworkOptions, Options, PermissionOptions, ProcessOptions, ProgramOptions, SimulationOptions,
     TestOptions, options_object,
 };
-pub use values::{AllowedHosts, EnvFile, Inspector, OptionalValue, SeedChoices};
+pub use values::{AllowedHosts, EnvFile, Inspector, OptionalValue, SeedChoices, Shard};
 
 use crate::SetupError;
 use crate::process::Env;

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use super::choices::{DnsResultOrder, InputType, TestIsolation, UnhandledRejections};
 use super::declare::declare_options;
-use super::values::{AllowedHosts, EnvFile, Inspector, OptionalValue, SeedChoices};
+use super::values::{AllowedHosts, EnvFile, Inspector, OptionalValue, SeedChoices, Shard};
 
 declare_options! {
     /// The program, where it is not simply a script to run.
@@ -263,11 +263,21 @@ declare_options! {
         "--seed=N" => seed: Option<u64>;
         /// Follow the seed only in these choices, as --explore prints them
         "--seed-choices=LIST" => seed_choices: Option<SeedChoices>;
+        /// Tells a worker or a child from the others that share its seed
+        "--seed-branch=N" [Unlisted] => seed_branch: Option<u64>;
+        /// Append the seed's choices and the program's callbacks to FILE, for --explore to read
+        "--seed-journal=FILE" [Output, Unlisted] => seed_journal: Option<PathBuf>;
         /// Run under N seeds and compare the outcomes
         "--explore=N" [CommandLineOnly] => explore: Option<NonZeroU64>;
         /// Compare exit statuses and ignore output
         "--explore-status-only" => explore_status_only: bool;
-        /// Count a run as hung after this long (default: 10000)
+        /// Run only this share of the seeds, as in 2/4
+        "--explore-shard=INDEX/TOTAL" => explore_shard: Option<Shard>;
+        /// Let a seed refuse, reset and stall connections, and fail writes to files
+        "--explore-faults" => explore_faults: bool;
+        /// The most that a seed may delay one run (default: 1000)
+        "--explore-delay=MS" => explore_delay: Option<Duration>;
+        /// Count a run as hung after this long (default: scaled from a plain run)
         "--explore-timeout=MS" => explore_timeout: Option<Duration>;
         /// Jump to the next timer whenever nothing else can happen
         "--virtual-time" => virtual_time: bool;

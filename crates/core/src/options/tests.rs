@@ -50,6 +50,7 @@ fn bad_values_are_refused_at_once() {
     for (word, problem) in [
         ("--test-timeout=-1", "'-1' is not a whole number from 0 up"),
         ("--explore=0", "'0' is out of range"),
+        ("--explore-shard=3/2", "'3/2' is not like 2/4"),
         ("--seed-choices=1-", "'1-' is not like 1,4-7"),
         ("--test-isolation=some", "choose from process, none"),
     ] {
@@ -66,6 +67,7 @@ fn each_flag_takes_what_its_usage_offers() {
     for flag in Flag::all() {
         let Some(value_name) = flag.value_name() else { continue };
         let example = if value_name.contains("HOST:PORT") { "127.0.0.1:1" } else { "1" };
+        let example = if value_name == "INDEX/TOTAL" { "1/2" } else { example };
         let choices = if value_name.contains('|') { value_name } else { example };
         for value in choices.split('|') {
             parse(&[&format!("{}={value}", flag.name())], "").unwrap();

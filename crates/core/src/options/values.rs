@@ -233,6 +233,30 @@ impl Value for EnvFile {
     }
 }
 
+/// One of several equal shares, written as `2/4`.
+#[derive(Clone, Copy, Debug)]
+pub struct Shard {
+    /// From 1 to `total`.
+    pub index: u64,
+    /// How many shares there are.
+    pub total: u64,
+}
+
+impl Value for Shard {
+    fn parse(text: &str, flag: &Flag) -> Result<Self, SetupError> {
+        let numbers =
+            text.split_once('/').and_then(|(index, total)| index.parse().ok().zip(total.parse().ok()));
+        match numbers {
+            Some((index, total)) if (1..=total).contains(&index) => Ok(Self { index, total }),
+            _ => Err(invalid(flag, &format!("'{text}' is not like 2/4, with an index from 1 to the total"))),
+        }
+    }
+
+    fn to_js(&self, context: &mut Context) -> JsResult<JsValue> {
+        format!("{}/{}", self.index, self.total).into_js(context)
+    }
+}
+
 /// The choices of a run that follow its seed, by their numbers. They are written as `1,4-7` or `none`.
 #[derive(Clone, Debug)]
 pub struct SeedChoices(pub Vec<Range<u64>>);

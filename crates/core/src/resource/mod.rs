@@ -11,11 +11,14 @@ mod owned;
 mod request;
 mod tracker;
 
+use std::rc::Rc;
+
 use boa_engine::{Context, Finalize, JsData, JsObject, JsValue, Trace};
 use coil_diagnostics::Site;
 
 use crate::context::{ContextExt, Core};
 use crate::diagnostics;
+use crate::simulation::Origin;
 pub use kind::{Kind, Listing};
 pub use open::OpenResource;
 pub use owned::OwnedResource;
@@ -42,6 +45,9 @@ pub struct Resource {
     /// Where in the program it was made, if diagnostics are on.
     #[unsafe_ignore_trace]
     site: Site,
+    /// What a seed's choices and their explanation need to know of it.
+    #[unsafe_ignore_trace]
+    origin: Option<Rc<Origin>>,
     /// What stands for it in JavaScript. Many have none until something asks.
     object: Option<JsObject>,
 }
@@ -51,7 +57,8 @@ impl Resource {
     /// [`announce`](Self::announce).
     #[inline]
     pub fn new(kind: Kind, context: &Context) -> Self {
-        let Core { resources: tracker, probe, .. } = &**context.core();
+        let core = &**context.core();
+        let Core { resources: tracker, probe, .. } = core;
         Self {
             kind,
             label: kind.label(),
@@ -59,6 +66,7 @@ impl Resource {
             trigger_id: tracker.default_trigger_id(),
             frame: context.async_context().clone(),
             site: probe.get().and_then(|_| diagnostics::site(kind, context)),
+            origin: core.origins().map(|origins| origins.of_resource(kind, kind.label(), context)),
             object: None,
         }
     }
@@ -66,7 +74,7 @@ impl Resource {
     /// For the runtime's own work. `label` names it in diagnostics.
     pub fn root(label: &'static str) -> Self {
         let (kind, frame) = (Kind::Runtime, JsValue::undefined());
-        Self { kind, label, id: 0, trigger_id: 0, frame, site: None, object: None }
+        Self { kind, label, id: 0, trigger_id: 0, frame, site: None, origin: None, object: None }
     }
 
     /// For the runtime's own work that goes on in the script's async context.
@@ -87,6 +95,9 @@ impl Resource {
 
     /// Gives it a more exact name for diagnostics than its kind's, such as `"fs.stat"`.
     pub fn labelled(self, label: &'static str) -> Self {
+        if let Some(origin) = &self.origin {
+            origin.name.set(label);
+        }
         Self { label, ..self }
     }
 
@@ -183,6 +194,10 @@ impl Resource {
 
     pub(crate) fn site(&self) -> Site {
         self.site.clone()
+    }
+
+    pub(crate) fn origin(&self) -> Option<&Rc<Origin>> {
+        self.origin.as_ref()
     }
 
     fn object(&mut self, context: &mut Context) -> JsObject {

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use boa_engine::{Finalize, Trace};
 
 use super::{AsyncId, Resource, Tracker, object};
-use crate::door;
 use crate::native::{Context, ContextExt, JsObject, JsResult, JsValue};
+use crate::{door, simulation};
 
 /// What an open resource shares with the [`Tracker`].
 pub(super) struct Record {
@@ -69,7 +69,9 @@ impl OpenResource {
     pub fn renew(&self, context: &mut Context) {
         if self.slot.get().is_some() {
             let old = self.resource();
-            let next = Resource { object: old.object, ..Resource::new(old.kind, context) }.announce(context);
+            let next = Resource::new(old.kind, context);
+            simulation::name_subject(&next, || simulation::subject_of(&old));
+            let next = Resource { object: old.object, ..next }.announce(context);
             // A hook may have closed it.
             if self.slot.get().is_some() { self.replace(next) } else { next.end(context) }
         }

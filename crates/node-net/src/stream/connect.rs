@@ -1,12 +1,12 @@
 //! Making a connection.
 
 use std::io;
-use std::os::fd::AsFd;
 use std::rc::Rc;
 
-use coil_core::native::{Context, SysError};
+use coil_core::native::{Context, ContextExt, SysError};
 use coil_core::resource::Request;
-use coil_loop::Ready;
+use coil_core::simulation;
+use coil_loop::{Fault, Ready};
 use coil_sys::errno::Errno;
 use socket2::Domain;
 
@@ -14,8 +14,9 @@ use super::Stream;
 use super::transport::Transport;
 use crate::device::{Device, Kind};
 use crate::link::Linked;
+use crate::memory::Port;
 use crate::permitted::{ConnectPath, NetAddress};
-use crate::status;
+use crate::{address, status};
 
 impl Stream {
     /// The socket that `bind` made, or a new one.
@@ -43,12 +44,11 @@ impl Stream {
         self: &Rc<Self>,
         address: NetAddress,
         request: Request,
-        context: &Context,
+        context: &mut Context,
     ) -> io::Result<()> {
-        let device = self.unconnected_device(Domain::for_address(*address), Kind::Tcp, context)?;
-        self.link.event_loop.schedule().connecting(device.as_fd());
-        match begun(address.connect(&device.socket())) {
-            Ok(()) => self.await_connection(device, request),
+        let mut device = self.unconnected_device(Domain::for_address(*address), Kind::Tcp, context)?;
+        match self.dial(address, &mut device, context) {
+            Ok(()) => self.await_connection(device, request, context),
             Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
                 self.fail_later(error, request);
                 Ok(())
@@ -61,6 +61,21 @@ impl Stream {
         }
     }
 
+    fn dial(&self, target: NetAddress, device: &mut Device, context: &mut Context) -> io::Result<()> {
+        if let Some(simulated) = &context.core().simulated {
+            let resource = self.link.open.resource();
+            simulation::name_subject(&resource, || address::subject((*target).into()));
+            if simulation::fault(&[Fault::Refused], &resource, &simulated.simulation).is_some() {
+                return Err(Errno::CONNREFUSED.into());
+            }
+        }
+        match Port::find(target, context) {
+            Some(port) => device.wire = Some(Box::new(port.connect(target, device)?)),
+            None => begun(target.connect(&device.socket()))?,
+        }
+        Ok(())
+    }
+
     pub(super) fn connect_path(
         self: &Rc<Self>,
         path: &ConnectPath,
@@ -70,15 +85,24 @@ impl Stream {
         path.validate()?;
         let device = self.unconnected_device(Domain::UNIX, Kind::UnixSocket, context)?;
         match begun(path.connect(&device.socket())) {
-            Ok(()) => self.await_connection(device, request)?,
+            Ok(()) => {
+                let subject = || address::subject(device.peer_address().ok()?);
+                simulation::name_subject(&self.link.open.resource(), subject);
+                self.await_connection(device, request, context)?;
+            }
             Err(error) => self.fail_later(error, request),
         }
         Ok(())
     }
 
-    fn await_connection(self: &Rc<Self>, device: Device, request: Request) -> io::Result<()> {
+    fn await_connection(
+        self: &Rc<Self>,
+        device: Device,
+        request: Request,
+        context: &Context,
+    ) -> io::Result<()> {
         self.state().on_connect = Some(request);
-        self.run_on(device).inspect_err(|_| self.state().on_connect = None)
+        self.run_on(device, context).inspect_err(|_| self.state().on_connect = None)
     }
 
     fn fail_later(&self, error: io::Error, request: Request) {
@@ -100,7 +124,7 @@ impl Stream {
         if !ready.writable {
             return;
         }
-        let errno = status(self.with_socket(|socket| socket.take_error()?.map_or(Ok(()), Err)));
+        let errno = status(self.with_open_device(Device::take_error));
         let Some(request) = self.state().on_connect.take() else { return };
         if errno < 0 {
             self.abandon_attempt();

@@ -89,7 +89,7 @@ fn request(stream: &Stream, kind: resource::Kind, callback: Function, context: &
 
 fn open(this: This, fd: RawFd, context: &mut Context) -> i32 {
     let is_stream = |kind| !matches!(kind, Kind::File | Kind::Udp);
-    status(Device::open(fd, is_stream, context).and_then(|device| this.run_on(device)))
+    status(Device::open(fd, is_stream, context).and_then(|device| this.run_on(device, context)))
 }
 
 fn bind(this: This, ip: String, port: u16, context: &mut Context) -> JsResult<i32> {

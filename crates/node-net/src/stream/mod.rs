@@ -5,6 +5,7 @@
 //! from the loop, and never while the state is borrowed.
 
 mod connect;
+mod handover;
 mod idle;
 mod methods;
 mod outbox;
@@ -19,8 +20,9 @@ use std::rc::Rc;
 
 use boa_gc::{Finalize, Trace};
 use coil_core::memory::Charge;
-use coil_core::native::{Context, JsObject, JsValue, NativeValue, instance, native};
+use coil_core::native::{Context, ContextExt, JsObject, JsValue, NativeValue, instance, native};
 use coil_core::resource::{self, OpenResource, Request, Resource};
+use coil_core::simulation;
 use coil_loop::{Handle, Interest, Ready};
 
 use super::device::{Device, Kind};
@@ -81,6 +83,10 @@ impl Linked for Stream {
         use_it(self.state.borrow().transport.device())
     }
 
+    fn expose(self: Rc<Self>, context: &Context) -> io::Result<()> {
+        self.leave_memory(context)
+    }
+
     fn release(&self) {
         let mut state = self.state.take();
         self.queue_charge.borrow_mut().set(0);
@@ -114,7 +120,10 @@ impl Stream {
     pub(super) fn accepted(device: Device, listener: &Link, context: &mut Context) -> io::Result<JsObject> {
         let kind = if device.kind == Kind::Tcp { resource::Kind::TcpSocket } else { resource::Kind::Pipe };
         let stream = Self::new(listener.request(kind, context), context);
-        stream.run_on(device)?;
+        simulation::name_subject(&stream.link.open.resource(), || {
+            simulation::subject_of(&listener.open.resource())
+        });
+        stream.run_on(device, context)?;
         Ok(instance(stream, context))
     }
 
@@ -132,8 +141,14 @@ impl Stream {
         self.state.borrow_mut()
     }
 
-    fn run_on(self: &Rc<Self>, mut device: Device) -> io::Result<()> {
+    fn run_on(self: &Rc<Self>, mut device: Device, context: &Context) -> io::Result<()> {
+        simulation::attribute_to(|| self.link.open.resource(), context);
         link::watch(self, &mut device, Interest::READABLE | Interest::WRITABLE, Self::on_ready)?;
+        if let (Some(wire), Some(watcher), Some(simulated)) =
+            (&device.wire, &device.watcher, &context.core().simulated)
+        {
+            wire.attach(self, watcher.notifier(), simulated.simulation.clone());
+        }
         self.state().transport = Transport::Device(device);
         self.settle();
         Ok(())

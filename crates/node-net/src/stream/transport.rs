@@ -58,6 +58,7 @@ impl Transport {
             (Self::Bridge(bridge), _) if bridge.has_ended || !bridge.incoming.is_empty() => {
                 bridge.incoming.read(buffer)
             }
+            (Self::Device(Device { wire: Some(wire), .. }), _) => wire.read(buffer),
             (Self::Device(device), Some(attached)) => {
                 sockets::receive_with_descriptors(device.as_fd(), buffer, attached)
             }
@@ -81,13 +82,9 @@ impl Transport {
         may_wait: bool,
     ) -> io::Result<usize> {
         let device = self.device().ok_or(Errno::AGAIN)?;
-        let wanted = parts.iter().map(|part| part.len()).sum();
-        let watcher = device.watcher.as_ref().filter(|_| !may_wait);
-        let parts = match watcher.map_or(wanted, |watcher| watcher.write_size(wanted)) {
-            allowed if allowed == wanted => parts,
-            0 => return Err(Errno::AGAIN.into()),
-            allowed => &first_bytes(parts, allowed),
-        };
+        if let Some(wire) = &device.wire {
+            return wire.write(parts);
+        }
         loop {
             let result = if device.kind.is_stream_socket() {
                 sockets::send(device.as_fd(), parts, attached)
@@ -97,21 +94,8 @@ impl Transport {
             match result.as_ref().map_err(io::Error::kind) {
                 Err(io::ErrorKind::Interrupted) => {}
                 Err(io::ErrorKind::WouldBlock) if may_wait => descriptors::await_writable(device.as_fd()),
-                Err(io::ErrorKind::WouldBlock) => {
-                    watcher.inspect(|watcher| watcher.write_refused());
-                    return result;
-                }
                 _ => return result,
             }
         }
     }
-}
-
-fn first_bytes<'a>(parts: &'a [IoSlice<'_>], mut count: usize) -> Vec<IoSlice<'a>> {
-    let shorten = |part: &'a IoSlice<'_>| {
-        let kept = &part[..count.min(part.len())];
-        count -= kept.len();
-        IoSlice::new(kept)
-    };
-    parts.iter().map(shorten).collect()
 }

@@ -1,7 +1,6 @@
 //! Writing. A write is tried at once, and only what the kernel does not take goes through the loop.
 
 use std::io::{self, IoSlice};
-use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::rc::Rc;
 
@@ -13,6 +12,7 @@ use coil_sys::errno::Errno;
 use super::outbox::Outbox;
 use super::transport::Transport;
 use super::{State, Stream};
+use crate::device::Device;
 use crate::link::Linked;
 use crate::status;
 
@@ -172,6 +172,9 @@ impl Stream {
             let mut state = self.state();
             state.output.total += length as u64;
             if length > 0 {
+                if let Some(Device { wire: Some(wire), .. }) = state.transport.device() {
+                    wire.risk_fault(&self.link.open.resource());
+                }
                 write(&mut state)?;
             }
             if state.is_flushed() {
@@ -268,7 +271,7 @@ impl Stream {
             self.link.emit(js_string!("onoutputend"), context, |_| Ok(Vec::new()));
             0
         } else {
-            status(self.with_socket(|socket| socket.shutdown(Shutdown::Write)))
+            status(self.with_open_device(Device::shut_down))
         };
         if let Some(request) = request {
             request.finish(&[errno.into()], context);

@@ -9,6 +9,7 @@ use std::process::Command;
 
 use coil_core::native::*;
 use coil_core::permission::{self, Access};
+use coil_core::simulation;
 use coil_sys::children::{Spawned, spawn};
 
 /// What the child finds at one descriptor: `'ignore'`, `'pipe'`, or one of ours by its number.
@@ -69,8 +70,9 @@ impl FromArg for Launch {
         let inherited = || {
             context.process().env.entries().iter().map(|(name, value)| format!("{name}={value}")).collect()
         };
-        let variables =
-            pairs.unwrap_or_else(inherited).into_iter().filter_map(|pair| CString::new(pair).ok()).collect();
+        let pairs =
+            pairs.unwrap_or_else(inherited).into_iter().chain(simulation::variable_for_child(context));
+        let variables = pairs.filter_map(|pair| CString::new(pair).ok()).collect();
         match property::<Option<PathArg>>(&options, "cwd", context)?.filter(|cwd| !cwd.as_os_str().is_empty())
         {
             Some(cwd) => _ = command.current_dir(cwd),

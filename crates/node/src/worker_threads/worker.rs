@@ -20,6 +20,7 @@ use coil_core::permission::{self, Access};
 use coil_core::remote::Errand;
 use coil_core::resource::{Kind, OpenResource, Request, Resource};
 use coil_core::settings::Settings;
+use coil_core::simulation;
 use coil_loader::Entry;
 use coil_loop::Receiver;
 use coil_sys::process::resource_usage;
@@ -249,6 +250,7 @@ fn settings_and_entry(options: &JsObject, context: &mut Context) -> JsResult<(Se
         let own = settings.options.for_worker(words, &settings.process.env);
         settings.options = own.map_err(|error| invalid_flags(&error).into_error(context))?;
     }
+    settings.options.simulation = simulation::options_for_worker(&settings.options.simulation, context);
     if let Some(megabytes) = property::<Option<f64>>(options, "heapLimitMb", context)? {
         let bytes = (megabytes * f64::from(1 << 20)) as usize;
         settings.memory_limit = Some(settings.memory_limit.map_or(bytes, |inherited| inherited.min(bytes)));

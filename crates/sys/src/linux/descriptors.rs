@@ -2,6 +2,7 @@
 
 use std::io::{self, IoSlice};
 use std::os::fd::{BorrowedFd, RawFd};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -98,4 +99,9 @@ pub fn await_any(descriptors: &[(BorrowedFd<'_>, Awaited)], timeout: Option<Dura
     let mut entries: Vec<_> =
         descriptors.iter().map(|(it, awaited)| PollFd::new(it, flags_for(awaited))).collect();
     _ = poll(&mut entries, timeout.and_then(|timeout| Timespec::try_from(timeout).ok()).as_ref());
+}
+
+/// The file that the descriptor `number` has open. A pipe or a socket has none.
+pub fn path_of(number: RawFd) -> Option<PathBuf> {
+    std::fs::read_link(format!("/proc/self/fd/{number}")).ok().filter(|path| path.is_absolute())
 }

@@ -9,9 +9,7 @@ use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
     SendFlags,
 };
-use socket2::{SockAddr, SockRef};
-
-use crate::sockets::TcpProgress;
+use socket2::SockAddr;
 
 /// The kernel closes any that come with one message beyond this number.
 const MAX_DESCRIPTORS_IN_MESSAGE: usize = 64;
@@ -70,45 +68,6 @@ pub fn receive_from(socket: BorrowedFd<'_>, buffer: &mut [u8]) -> io::Result<(us
 /// Makes a datagram socket forget its peer.
 pub fn disconnect(socket: BorrowedFd<'_>) -> io::Result<()> {
     Ok(rustix::net::connect_unspec(socket)?)
-}
-
-/// Whether the socket accepts connections.
-pub fn is_listening(socket: BorrowedFd<'_>) -> io::Result<bool> {
-    SockRef::from(&socket).is_listener()
-}
-
-/// The bytes that have arrived and wait to be read.
-pub fn unread_bytes(socket: BorrowedFd<'_>) -> io::Result<usize> {
-    Ok(rustix::io::ioctl_fionread(socket)? as usize)
-}
-
-/// Sends now the acknowledgement that TCP would send on a timer.
-pub fn acknowledge_now(socket: BorrowedFd<'_>) -> io::Result<()> {
-    SockRef::from(&socket).set_tcp_quickack(true)
-}
-
-/// Keeps TCP from spacing out its packets by the clock.
-pub fn stop_pacing(socket: BorrowedFd<'_>) -> io::Result<()> {
-    // Reno is in every kernel, and does not pace.
-    SockRef::from(&socket).set_tcp_congestion(b"reno")
-}
-
-/// All zeros for a socket that is not TCP.
-pub fn tcp_progress(socket: BorrowedFd<'_>) -> TcpProgress {
-    let mut length = size_of::<libc::tcp_info>() as libc::socklen_t;
-    // None of nix, rustix and socket2 has `TCP_INFO`.
-    // SAFETY: `tcp_info` holds only integers, and the kernel writes at most `length` bytes of it.
-    let info = unsafe {
-        let mut info: libc::tcp_info = std::mem::zeroed();
-        let place = (&raw mut info).cast();
-        libc::getsockopt(socket.as_raw_fd(), libc::SOL_TCP, libc::TCP_INFO, place, &raw mut length);
-        info
-    };
-    TcpProgress {
-        bytes_received: info.tcpi_bytes_received,
-        unacknowledged: info.tcpi_unacked,
-        congestion_window: info.tcpi_snd_cwnd,
-    }
 }
 
 /// Joins or leaves an IPv6 multicast group for one source.

@@ -5,6 +5,7 @@ use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
 
 use rustix::event::EventfdFlags;
 use rustix::fs::Mode;
@@ -116,6 +117,20 @@ fn reserve_below(limit: RawFd, any: &OwnedFd) -> io::Result<Vec<OwnedFd>> {
 pub fn has_ended(child: &Child) -> bool {
     let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     !matches!(rustix::process::waitid(WaitId::Pid(Pid::from_child(child)), options), Ok(None))
+}
+
+/// The processor time of the processes in the group that `leader` leads, and of the children that they have reaped.
+pub fn group_processor_time(leader: &Child) -> Duration {
+    let group = leader.id().to_string();
+    let ticks_of = |process: std::fs::DirEntry| {
+        let stat = std::fs::read_to_string(process.path().join("stat")).ok()?;
+        // The name before these fields may hold anything. The third is the group, and the four are times.
+        let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
+        let times = fields.get(11..15).filter(|_| fields[2] == group)?;
+        Some(times.iter().filter_map(|ticks| ticks.parse::<u64>().ok()).sum::<u64>())
+    };
+    let ticks: u64 = std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(ticks_of).sum();
+    Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
 }
 
 /// Kills every process in the group that `leader` leads. Call it before `leader` is reaped.
