@@ -35,7 +35,8 @@ pub(crate) use promise_hook::PromiseHooks;
 pub use promise_hook::{PromiseEvent, PromiseHook};
 pub use sandbox::create_sandbox_realm;
 pub use stack::{
-    CallSite, ThrowSite, add_awaiters, current_stack, error_stack, frame_source_line, function_location,
+    CallSite, ThrowSite, add_awaiters, current_stack, error_stack, find_call, frame_source_line,
+    function_location,
 };
 pub use weak::{ObjectMap, WeakValue};
 

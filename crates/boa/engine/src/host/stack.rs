@@ -78,6 +78,14 @@ pub fn current_stack(context: &Context, limit: usize) -> Vec<CallSite> {
     context.vm.trace().take(limit).map(|frame| frame.site()).collect()
 }
 
+/// The innermost of `limit` calls whose file is wanted. It describes no other, so it is cheap.
+pub fn find_call(context: &Context, limit: usize, is_wanted: impl Fn(&Path) -> bool) -> Option<CallSite> {
+    let mut calls = context.vm.trace().take(limit);
+    let found =
+        calls.find(|call| call.code().and_then(|code| code.unit.path.as_deref()).is_some_and(&is_wanted));
+    found.map(|call| call.site())
+}
+
 /// The calls that were captured for an error, or by `Error.captureStackTrace`, innermost first.
 #[must_use]
 pub fn error_stack(error: &JsObject) -> Vec<CallSite> {
