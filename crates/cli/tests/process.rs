@@ -172,7 +172,11 @@ fn the_terminal_gets_its_mode_back_however_the_process_ends() {
         (&[], "process.kill(process.pid, 'SIGINT')", signal(libc::SIGINT)),
         (&[], "process.kill(process.pid, 'SIGQUIT')", signal(libc::SIGQUIT)),
         (&[], "process.kill(process.pid, 'SIGSEGV')", signal(libc::SIGSEGV)),
-        (&[], "new WebAssembly.Table({ element: 'anyfunc', initial: 1 }); process.kill(process.pid, 'SIGILL')", signal(libc::SIGILL)),
+        (
+            &[],
+            "new WebAssembly.Table({ element: 'anyfunc', initial: 1 }); process.kill(process.pid, 'SIGILL')",
+            signal(libc::SIGILL),
+        ),
         (&[], "process.on('SIGTERM', Date).off('SIGTERM', Date).kill(process.pid)", signal(libc::SIGTERM)),
         (&["--cpu-prof"], "process.kill(process.pid); setTimeout(Date, 60_000)", signal(libc::SIGTERM)),
         (&["--max-run-time=1000"], "fs.readSync(0, Buffer.alloc(1))", code(124)),

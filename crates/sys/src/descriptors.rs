@@ -1,8 +1,9 @@
 //! Reading, writing and waiting on a descriptor of any kind.
 
 pub use crate::os::descriptors::{
-    await_any, await_writable, is_inherited, is_readable, is_writable, kind, read, readiness, set_close_on_exec,
-    set_nonblocking, standard_error, standard_input, standard_output, write, write_vectored,
+    await_any, await_writable, is_inherited, is_readable, is_writable, kind, read, readiness,
+    set_close_on_exec, set_nonblocking, standard_error, standard_input, standard_output, write,
+    write_vectored,
 };
 
 /// What a descriptor has open.
