@@ -16,6 +16,7 @@ mod handles;
 mod jobs;
 mod load;
 mod status;
+mod symbols;
 mod teardown;
 mod uv;
 

@@ -1,19 +1,22 @@
 //! Opening an addon's file, and making an instance of it.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
-use std::error::Error;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{CString, c_char, c_int, c_uint};
 use std::path::Path;
 use std::sync::Mutex;
 
+use coil_core::library::call_export;
 use coil_core::mutex::lock;
-use coil_core::native::{CodedError, Context, ContextExt, FromArg, IntoError, JsResult, JsValue, ReadPath};
-use libloading::os::unix::{Library, RTLD_LAZY, RTLD_NOW};
+use coil_core::native::{
+    CodedError, Context, ContextExt, FromArg, IntoError, JsResult, JsString, JsValue, ReadPath,
+};
+use libloading::os::unix::{Library, RTLD_LAZY};
 use url::Url;
 
 use crate::abi::Value;
 use crate::env::{DEFAULT_VERSION, EXPERIMENTAL_VERSION, Env, EnvPtr, VERSION};
+use crate::symbols::{bind, defines};
 
 /// `napi_addon_register_func`.
 type Register = extern "C" fn(EnvPtr, Value) -> Value;
@@ -53,25 +56,32 @@ pub fn load(
     }
     let path = ReadPath::from_arg(&filename, "filename", context)?;
     context.process().publish_env();
-    let (register, version) = open(&path, flags.unwrap_or(RTLD_LAZY))
+    let (register, version, missing) = open(&path, flags.unwrap_or(RTLD_LAZY))
         .map_err(|message| CodedError::new("ERR_DLOPEN_FAILED", message).into_error(context))?;
     let path = context.process().cwd().join(&path);
+    if !missing.is_empty() {
+        let texts = [path.display().to_string(), Vec::from_iter(missing).join(", ")];
+        let args = texts.map(|text| JsString::from(text).into());
+        call_export("process/dlopen.js", "warnOfMissingSymbols", &args, context)?;
+    }
     let url = Url::from_file_path(&path).map(String::from).unwrap_or_default();
     let env = Env::new(name_of(&path), CString::new(url).unwrap_or_default(), version, context);
     env.addons.enter(context, || register(env.pointer(), Value::of(&exports)))
 }
 
-/// The addon's initializer and version. The file is never closed, since its threads may outlive any runtime.
-fn open(path: &Path, flags: c_int) -> Result<(Register, i32), String> {
-    // SAFETY: the symbol is only looked up.
-    if unsafe { Library::this().get::<*const ()>("napi_module_register") }.is_err() {
+/// The addon's initializer, version and missing symbols.
+///
+/// The file is never closed, since its threads may outlive any runtime.
+fn open(path: &Path, flags: c_int) -> Result<(Register, i32, BTreeSet<String>), String> {
+    if !defines(&Library::this(), "napi_module_register") {
         return Err(
             "This program does not export Node-API. See Builder::allow_addons for how to link it.".into()
         );
     }
     let mut registered = lock(&REGISTERED);
     ANNOUNCED.take();
-    let handle = bind(path, flags)?.into_raw();
+    let (library, missing) = bind(path, flags)?;
+    let handle = library.into_raw();
     if let Some(register) = ANNOUNCED.take() {
         registered.insert(handle.addr(), register);
     }
@@ -89,40 +99,9 @@ fn open(path: &Path, flags: c_int) -> Result<(Register, i32), String> {
         ));
     }
     match (registered.get(&handle.addr()), exported) {
-        (Some(&Some(register)), _) | (None, Some(register)) => Ok((register, version)),
+        (Some(&Some(register)), _) | (None, Some(register)) => Ok((register, version, missing)),
         (Some(None), _) => Err("Module has no declared entry point.".into()),
         (None, None) => Err(format!("Module did not self-register: '{}'.", path.display())),
-    }
-}
-
-/// Binds every symbol at once, since one that is bound lazily and is missing ends the process when it is called.
-fn bind(path: &Path, flags: c_int) -> Result<Library, String> {
-    let open = |flags| {
-        // SAFETY: this runs the addon's constructors. Whoever allowed addons trusts them.
-        let opened = unsafe { Library::open(Some(path), flags) };
-        opened.map_err(|error| error.source().map_or_else(|| error.to_string(), ToString::to_string))
-    };
-    open((flags & !RTLD_LAZY) | RTLD_NOW).or_else(|reason| {
-        let Some((_, symbol)) = reason.split_once("undefined symbol: ") else { return Err(reason) };
-        let Some(interface) = interface_of(symbol) else {
-            // Node lacks it too, so the addon may well never call it, or may load it later.
-            return open(flags);
-        };
-        Err(format!("{} needs {interface} that Coil does not have: {symbol}", path.display()))
-    })
-}
-
-/// The part of Node that a symbol belongs to.
-fn interface_of(symbol: &str) -> Option<&'static str> {
-    let namespace = symbol.strip_prefix("_Z").map(|name| name.trim_start_matches(char::is_uppercase));
-    if namespace.is_some_and(|name| name.starts_with("2v8")) {
-        Some("V8's C++ API, in place of Node-API. It uses a symbol")
-    } else if namespace.is_some_and(|name| name.starts_with("4node")) || symbol == "node_module_register" {
-        Some("Node's and V8's C++ API, in place of Node-API. It uses a symbol")
-    } else if symbol.starts_with("uv_") {
-        Some("a function of libuv")
-    } else {
-        (symbol.starts_with("napi_") || symbol.starts_with("node_api_")).then_some("a function of Node-API")
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ffi::CStr;
 use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 use std::ptr;
 use std::rc::Rc;
 
@@ -24,6 +25,11 @@ pub(crate) fn require_extensions(context: &mut Context) -> JsResult<()> {
     Err(plain("ERR_LOAD_SQLITE_EXTENSION", &format!("Cannot load SQLite extensions {reason}."), context))
 }
 
+/// SQLite tries the name as it is, and then with the system's ending.
+fn check_length(file: &Path) -> Result<(), String> {
+    coil_elf::check_length(&if file.is_file() { file.into() } else { file.with_added_extension("so") })
+}
+
 impl Database {
     pub(crate) fn load_extension(
         self: Rc<Self>,
@@ -34,7 +40,9 @@ impl Database {
         require_extensions(context)?;
         // A bare name is for the system's loader to find.
         let file = if path.contains('/') {
-            c_string(PathArg::new(path.into(), context).as_os_str().as_bytes())
+            let file = PathArg::new(path.into(), context);
+            check_length(&file).map_err(|message| plain("ERR_LOAD_SQLITE_EXTENSION", &message, context))?;
+            c_string(file.as_os_str().as_bytes())
         } else {
             c_string(path)
         };

@@ -14,6 +14,7 @@ mod extensions;
 mod files;
 mod functions;
 mod image;
+mod local_time;
 mod memory;
 mod parameters;
 mod scope;
@@ -36,6 +37,7 @@ pub fn version() -> &'static str {
 /// Defines `native:sqlite`.
 pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     memory::count_allocations();
+    local_time::follow_runtimes();
     exports
         .class("Database", [], Database::new)
         .getter("isOpen", Database::is_open)

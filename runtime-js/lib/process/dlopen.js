@@ -1,12 +1,20 @@
 // `process.dlopen`, which `require` calls for a `.node` file.
 
 import * as addons from 'native:addons';
-import { hasAddons, mayLoadAddons } from 'native:process';
+import { hasAddons, mayLoadAddons, process } from 'native:process';
 import { codedError } from '../internal/errors.js';
 
 function disabled() {
   const reason = hasAddons ? 'loading addons is disabled' : 'Coil was built without the feature "addons"';
   return codedError(Error, 'ERR_DLOPEN_DISABLED', `Cannot load native addon because ${reason}.`);
+}
+
+/** Does not wait for a tick, since the addon may end the process before one. */
+export function warnOfMissingSymbols(path, symbols) {
+  const warning = new Error(
+    `${path} ends the process if it calls one of these undefined symbols: ${symbols}`,
+  );
+  process.emit('warning', Object.assign(warning, { name: 'Warning', code: 'COIL_MISSING_SYMBOLS' }));
 }
 
 export function dlopen(module, filename, flags) {

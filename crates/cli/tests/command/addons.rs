@@ -51,6 +51,53 @@ fn an_addon_that_needs_what_coil_lacks_is_refused_by_name() {
 }
 
 #[test]
+fn an_unknown_symbol_hides_no_other() {
+    let project = Project::new("try { require('./registering') } catch (e) { console.log(e.message) }");
+    // The linker chooses the order in which the loader meets them.
+    for unknown in ["absent", "nowhere", "unknown", "zero"] {
+        compile(&project, "registering", &[&format!("-DNEEDS={unknown}"), "-DNEEDS_TOO=uv_tcp_init"]);
+        assert_mentions(&project.run(&["main.js"]).output, &["libuv", "uv_tcp_init"]);
+    }
+}
+
+#[test]
+fn unknown_symbols_are_named_before_the_addon_runs() {
+    let project = Project::new("console.log(require('./registering'))");
+    compile(&project, "registering", &["-DNEEDS=absent", "-DNEEDS_TOO=nowhere"]);
+    let run = project.run(&["main.js"]);
+    assert_eq!(run.output, "native\n");
+    assert_mentions(&run.errors, &["COIL_MISSING_SYMBOLS", "registering.node", ": absent, nowhere\n"]);
+    compile(&project, "registering", &["-DCALLS=absent"]);
+    assert_mentions(&project.run(&["main.js"]).errors, &["COIL_MISSING_SYMBOLS", ": absent\n"]);
+}
+
+#[test]
+fn the_systems_zlib_stands_in_for_nodes() {
+    let project = Project::new("console.log(require('./registering'))");
+    compile(&project, "registering", &["-DCALLS=zlibVersion"]);
+    let run = project.run(&["main.js"]);
+    assert!(run.output.starts_with("1."), "{}", run.errors);
+    assert_eq!(run.errors, "");
+}
+
+#[test]
+fn a_library_that_was_cut_short_is_refused() {
+    let project = Project::new(
+        "const fs = require('fs'), whole = fs.readFileSync('registering.node'), outcomes = new Set();
+         const db = new (require('node:sqlite').DatabaseSync)(':memory:', { allowExtension: true });
+         for (let length = 0; length < whole.length + 500; length += 500) {
+           fs.writeFileSync(`${length}.node`, whole.subarray(0, length));
+           fs.writeFileSync(`extension${length}.so`, whole.subarray(0, length));
+           try { db.loadExtension(`./extension${length}`) } catch (e) { outcomes.add(e.code) }
+           try { outcomes.add(require(`./${length}.node`)) } catch (e) { outcomes.add(e.code) }
+         }
+         console.log(...outcomes)",
+    );
+    compile(&project, "registering", &[]);
+    assert_eq!(project.run(&["main.js"]).output, "ERR_LOAD_SQLITE_EXTENSION ERR_DLOPEN_FAILED native\n");
+}
+
+#[test]
 fn pool_work_has_the_addons_name_and_keeps_its_async_context() {
     let project = Project::new(
         "const storage = new (require('async_hooks').AsyncLocalStorage)();
