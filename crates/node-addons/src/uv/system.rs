@@ -41,3 +41,25 @@ extern "C" fn uv_sleep(milliseconds: c_uint) {
 extern "C" fn uv_os_getpid() -> u32 {
     std::process::id()
 }
+
+#[unsafe(no_mangle)]
+extern "C" fn uv_translate_sys_error(errno: c_int) -> c_int {
+    if errno > 0 { -errno } else { errno }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn uv_get_osfhandle(descriptor: c_int) -> c_int {
+    descriptor
+}
+
+/// `uv_buf_t`.
+#[repr(C)]
+struct Buffer {
+    base: *mut c_char,
+    length: usize,
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn uv_buf_init(base: *mut c_char, length: c_uint) -> Buffer {
+    Buffer { base, length: length as usize }
+}
