@@ -25,6 +25,7 @@ const answers = {
     handler.onComplete([]);
   },
   '/refused': (_options, handler) => handler.onError(new Error('no route')),
+  '/cancelled': (_options, handler) => handler.onError(Object.assign(new Error('no tunnel'), { name: 'AbortError' })),
   '/endless'(_options, handler) {
     let sent = 0;
     const pump = () => {
@@ -56,6 +57,15 @@ console.log(echoed.status, echoed.statusText, echoed.headers.getSetCookie(), awa
 const moved = await fetch(new Request('https://mock.test/moved', { dispatcher }));
 console.log(moved.url, moved.redirected, await moved.text());
 console.log(await fetch('http://mock.test/refused', { dispatcher }).catch(failure));
+console.log(await fetch('http://mock.test/cancelled', { dispatcher }).catch((error) => [failure(error), failure(error.cause)]));
+
+const mock = {
+  isMockActive: true,
+  dispatch: ({ body }, handler) => handler.onError(new Error(Object.prototype.toString.call(body))),
+};
+for (const body of ['text', '', new FormData(), new Blob(['a']), Uint8Array.of(1), new Blob(['a']).stream()]) {
+  console.log(await fetch('http://mock.test/', { dispatcher: mock, method: 'POST', body, duplex: 'half' }).catch(failure));
+}
 
 const stopper = new AbortController();
 const endless = await fetch('http://mock.test/endless', { dispatcher, signal: stopper.signal });

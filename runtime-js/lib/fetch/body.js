@@ -83,16 +83,16 @@ function streamOf(supply) {
 export class Body {
   /** @type {Uint8Array | Blob | undefined} The content, if it can be sent again after a redirect. */
   source;
-  /** The same, if the program gave a string. */
-  text;
+  /** The same, if the program gave a string or a FormData. */
+  given;
   #supply;
   #stream;
   #isTaken = false;
 
   /** @param {{ source?: Uint8Array | Blob, supply?: Supply, stream?: ReadableStream }} content One of the three. */
-  constructor({ source, text, supply, stream }) {
+  constructor({ source, given, supply, stream }) {
     this.source = source;
-    this.text = text;
+    this.given = given;
     this.#supply = supply;
     this.#stream = stream;
   }
@@ -130,11 +130,11 @@ export class Body {
   /** Uses the body up, and gives another with its content. */
   transfer() {
     const supply = this.take();
-    return new Body(this.source ? { source: this.source, text: this.text } : { supply });
+    return new Body(this.source ? { source: this.source, given: this.given } : { supply });
   }
 
   clone() {
-    if (this.source) return new Body({ source: this.source, text: this.text });
+    if (this.source) return new Body({ source: this.source, given: this.given });
     const [kept, stream] = this.stream.tee();
     this.#stream = kept;
     return new Body({ stream });
@@ -149,7 +149,7 @@ export class Body {
   }
 }
 
-const textBody = (text, type) => ({ body: new Body({ source: Buffer.from(text), text }), type });
+const textBody = (text, type) => ({ body: new Body({ source: Buffer.from(text), given: text }), type });
 
 /**
  * Takes what a program gives as a body. Objects are known by their tags, since packages bring their own.
@@ -171,7 +171,7 @@ export function extractBody(value) {
       return { body: new Body({ source: value }), type: value.type };
     case 'FormData': {
       const { blob, type } = load('fetch/multipart.js').encodeForm(value);
-      return { body: new Body({ source: blob }), type };
+      return { body: new Body({ source: blob, given: value }), type };
     }
   }
   if (typeof value[Symbol.asyncIterator] !== 'function') return extractBody(`${value}`);

@@ -1,6 +1,7 @@
 // Requests through a dispatcher, with the options and the handler that Node 24 gives one.
 
 import { Buffer } from '../buffer/buffer.js';
+import { DOMException } from '../internal/dom-exception.js';
 import { Readable } from '../stream/readable.js';
 import { Body } from './body.js';
 import { Download } from './download.js';
@@ -75,7 +76,14 @@ async function* chunksOf(supply) {
 /** A mock matches a body against what the program gave. */
 function contentFor(dispatcher, body) {
   if (!body) return null;
-  return (dispatcher.isMockActive && (body.text ?? body.source)) || chunksOf(body.take());
+  if (!dispatcher.isMockActive) return chunksOf(body.take());
+  return (body.given ?? body.source) || body.stream;
+}
+
+/** A dispatcher gives up with an AbortError, as when a proxy refuses a tunnel. That is not the program's abort. */
+function causeFrom(error) {
+  if (error?.name !== 'AbortError') return error;
+  return Object.assign(new DOMException('Request was cancelled.'), { cause: error });
 }
 
 /** Sends `request`, and resolves when the head of its response has arrived. */
@@ -120,7 +128,7 @@ export function attempt(request, dispatcher) {
     onError(error) {
       // A body that the program has cancelled has not failed.
       if (incoming?.destroyed) signal?.removeEventListener('abort', onAbort);
-      else fail(error);
+      else fail(download ? error : causeFrom(error));
     },
   };
   const headers = dispatchedHeadOf(request);
