@@ -1,6 +1,6 @@
 // `ClientHttp2Stream`: a request and its response, or a response that the server pushes.
 
-import { currentFrame, setFrame } from 'native:async_context';
+import { currentFrame } from 'native:async_context';
 import * as binding from 'native:http2';
 import { load } from 'native:loader';
 import { activeChannels } from '../diagnostics_channel/active.js';
@@ -14,6 +14,7 @@ import {
 import { warnDeprecated } from '../util/deprecate.js';
 import { http2Error, libraryError } from './errors.js';
 import { createExchange } from './exchange.js';
+import { runInFrame } from './frame.js';
 import { authorityOf, copyHeaders, fieldsToSend } from './headers.js';
 import { publish } from './observers.js';
 import { stencil } from './stencil.js';
@@ -81,15 +82,7 @@ function sendOnceConnected(exchange, fields, hasBody, awaitsTrailers) {
   };
   exchange.deferred = [];
   stream.cork();
-  connection.unsentRequests.set(exchange, () => {
-    const outer = currentFrame();
-    setFrame(frame);
-    try {
-      send();
-    } finally {
-      setFrame(outer);
-    }
-  });
+  connection.unsentRequests.set(exchange, () => runInFrame(frame, send));
 }
 
 /** `session.request`. */

@@ -6,6 +6,7 @@ import { globalTimers } from 'native:timers';
 import { socketClosed } from '../net/errors.js';
 import { Control } from './control.js';
 import { CANCEL, http2Error, libraryError, NO_ERROR, REFUSED_STREAM, streamCancelled } from './errors.js';
+import { runInFrame } from './frame.js';
 import { debug, SessionTiming } from './observers.js';
 import { closeQuietly, finishLastChunk } from './shortcuts.js';
 import { sensitiveHeaders } from './symbols.js';
@@ -18,6 +19,18 @@ const MAX_ORIGINS = 1024;
 function originOf({ servername, remoteAddress, remoteFamily, remotePort }) {
   const host = servername || (remoteFamily === 'IPv6' ? `[${remoteAddress}]` : remoteAddress);
   return `https://${host}${remotePort === undefined || remotePort === 443 ? '' : `:${remotePort}`}`;
+}
+
+/** nghttp2 has framed a stream's last chunk, and closed the stream. */
+function finishAndClose(exchange, code) {
+  let isRetired = false;
+  try {
+    const wasHeard = runInFrame(exchange.writerFrame, finishLastChunk, exchange);
+    isRetired = !wasHeard && code === NO_ERROR && closeQuietly(exchange);
+  } finally {
+    // After the ticks of the listeners for 'finish', even if one has thrown.
+    if (!isRetired) process.nextTick(() => exchange.stream.destroyed || exchange.retire(code));
+  }
 }
 
 /**
@@ -211,14 +224,10 @@ export class Connection {
   onClosed(id, code, wasWritten) {
     const exchange = this.exchanges.get(id);
     if (!exchange) return;
-    if (!wasWritten) return exchange.retire(code);
-    let isRetired = false;
-    try {
-      isRetired = !finishLastChunk(exchange) && code === NO_ERROR && closeQuietly(exchange);
-    } finally {
-      // After the ticks of the listeners for 'finish', even if one has thrown.
-      if (!isRetired) process.nextTick(() => exchange.stream.destroyed || exchange.retire(code));
-    }
+    if (!wasWritten) exchange.retire(code);
+    // As on Node, a bare stream closes in its writer's async context, and a response in the stream's own.
+    else if (exchange.response) finishAndClose(exchange, code);
+    else runInFrame(exchange.writerFrame, finishAndClose, exchange, code);
   }
 
   onNotSent(id, type, code) {

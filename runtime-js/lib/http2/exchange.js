@@ -3,6 +3,7 @@
 // A stream is *closed* once either side has finished with it, and *gone* once nghttp2 has too. It is destroyed
 // when it is gone and its data has been read, or at once if something failed.
 
+import { currentFrame } from 'native:async_context';
 import { duplicate } from 'native:http';
 import { globalTimers } from 'native:timers';
 import { Buffer } from '../buffer/buffer.js';
@@ -10,6 +11,7 @@ import { activeChannels } from '../diagnostics_channel/active.js';
 import { socketError } from '../net/errors.js';
 import { entryRecorders } from '../perf_hooks/node-entries.js';
 import { CANCEL, INTERNAL_ERROR, libraryError, NO_ERROR, streamError } from './errors.js';
+import { runInFrame } from './frame.js';
 import { debug, publish, StreamTiming } from './observers.js';
 import { endSilently, finishLastChunk, isUnwatched } from './shortcuts.js';
 import { kExchange } from './symbols.js';
@@ -51,6 +53,8 @@ class Exchange {
   onWritten = null;
   /** The same, for the write of `endWithChunk`, which has no callback. */
   isSendingLast = false;
+  /** The async context of either write, in which it ends. */
+  writerFrame = undefined;
   awaitsTrailers = false;
   mayTrail = false;
 
@@ -158,6 +162,7 @@ class Exchange {
   awaitWrite(waits, callback) {
     this.timer?.refresh();
     if (waits) this.onWritten = callback;
+    this.writerFrame = currentFrame();
     const state = this.stream._writableState;
     if (state.ending) this.endIfAllWritten(state);
     if (!waits) callback();
@@ -167,8 +172,8 @@ class Exchange {
     const callback = this.onWritten;
     this.onWritten = null;
     this.timer?.refresh();
-    if (this.isSendingLast) finishLastChunk(this);
-    else callback?.();
+    if (this.isSendingLast) runInFrame(this.writerFrame, finishLastChunk, this);
+    else if (callback) runInFrame(this.writerFrame, callback);
   }
 
   /** Lets the last data carry the end of the stream, where `_final` would come a frame too late. */
@@ -312,9 +317,11 @@ class Exchange {
     const state = this.stream._writableState;
     const callback = this.onWritten ?? (state.writing ? state.onwrite : null);
     const wasSent = this.isReset && this.connection.native.unsentBytes(this.id) === 0;
+    const frame = this.onWritten ? this.writerFrame : currentFrame();
     this.onWritten = null;
     this.deferred = null;
-    if (callback) globalTimers.setImmediate(callback, wasSent ? null : socketError(ECANCELED, 'write'));
+    if (!callback) return;
+    globalTimers.setImmediate(runInFrame, frame, callback, wasSent ? null : socketError(ECANCELED, 'write'));
   }
 }
 

@@ -1,6 +1,7 @@
 // Most responses are one chunk, on a stream whose other events nobody follows. These take such a stream through
 // the same states as `Duplex` would, without its dozens of calls and its ticks.
 
+import { currentFrame } from 'native:async_context';
 import { duplicate } from 'native:http';
 import { Buffer } from '../buffer/buffer.js';
 import { activeChannels } from '../diagnostics_channel/active.js';
@@ -25,6 +26,7 @@ export function endWithChunk(exchange, state, chunk) {
   state.ended = true;
   exchange.isOutputEnded = true;
   exchange.isSendingLast = true;
+  exchange.writerFrame = currentFrame();
   exchange.connection.native.writeLast(exchange.id, chunk);
   return true;
 }
