@@ -51,6 +51,8 @@ export class Connection {
   #unsentFrames = [];
   isClosed = false;
   isDestroyed = false;
+  /** The socket has closed, and the session lasts only until its responses have been read. */
+  #outlivesSocket = false;
   /** The peer's last GOAWAY. */
   goaway;
   /** The code that a session's failure gives its streams. */
@@ -145,7 +147,9 @@ export class Connection {
 
   #closeIfIdle() {
     if (!this.#isSpent) return;
-    if (this.native) this.native.awaitFlush();
+    // The last stream's 'close' comes first.
+    if (this.#outlivesSocket) globalTimers.setImmediate(() => this.session.destroy());
+    else if (this.native) this.native.awaitFlush();
     else this.session.destroy();
   }
 
@@ -177,8 +181,19 @@ export class Connection {
     else this.session.destroy(error);
   }
 
+  /** Whether a client's graceful close waits for nothing but the program. A server lets no peer pin a session so. */
+  get #awaitsOnlyReaders() {
+    const { isClosed, isServer, exchanges } = this;
+    return isClosed && !isServer && exchanges.size > 0 && exchanges.values().every(({ isGone }) => isGone);
+  }
+
   #onSocketClose() {
     if (this.isDestroyed) return;
+    if (this.#awaitsOnlyReaders) {
+      this.#outlivesSocket = true;
+      this.control.cancelPings();
+      return;
+    }
     const error = this.native ? undefined : socketClosed();
     for (const { stream } of this.exchanges.values()) stream.close(CANCEL);
     this.isClosed = true;
