@@ -80,6 +80,11 @@ impl Place {
         Self::owned_by(if is_builtin { Owner::Builtin } else { Owner::Native }, Frame::label(name), (0, 0))
     }
 
+    /// A place in machine code that has a file, as WebAssembly does. It counts as native.
+    pub fn in_machine_code(frame: Frame) -> Arc<Self> {
+        Self::owned_by(Owner::Native, frame, (1, 1))
+    }
+
     /// For a frame of which nothing more is known. Only a line tells one anonymous function from another.
     pub(crate) fn of_frame(frame: &Frame) -> Arc<Self> {
         match frame.line {

@@ -88,7 +88,7 @@ fn what_is_true_or_only_tunes_is_silent() {
 #[test]
 fn only_entries_that_are_sent_are_offered() {
     let run = coil(&["-p", "PerformanceObserver.supportedEntryTypes.join()"]);
-    assert_eq!(run.output, "dns,function,gc,http,mark,measure,net,resource\n");
+    assert_eq!(run.output, "dns,function,gc,http,http2,mark,measure,net,resource\n");
 }
 
 #[test]

@@ -124,7 +124,9 @@ impl Sampler {
     }
 
     pub(super) fn stack(&self, context: &Context) -> Stack {
-        self.read(MAX_FRAMES, context, |tables| places_of(&tables.numbers, &tables.places))
+        let mut stack = self.read(MAX_FRAMES, context, |tables| places_of(&tables.numbers, &tables.places));
+        stack.splice(..0, stacks::foreign(context).map(Place::in_machine_code));
+        stack
     }
 
     /// Where the running function is.

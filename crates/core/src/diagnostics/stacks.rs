@@ -32,10 +32,14 @@ pub fn poll_from(frames: impl FnOnce() -> Vec<Frame>, context: &mut Context) -> 
     polled
 }
 
+/// What [`poll_from`] was given, while it polls.
+pub(super) fn foreign(context: &Context) -> impl Iterator<Item = Frame> {
+    context.get_data::<ForeignFrames>().into_iter().flat_map(|frames| frames.0.iter().cloned())
+}
+
 /// Innermost first.
-pub(super) fn current(context: &Context) -> Vec<Frame> {
-    let foreign = context.get_data::<ForeignFrames>().into_iter().flat_map(|frames| frames.0.iter().cloned());
-    foreign.chain(current_stack(context, MAX_FRAMES).iter().map(frame)).collect()
+fn current(context: &Context) -> Vec<Frame> {
+    foreign(context).chain(current_stack(context, MAX_FRAMES).iter().map(frame)).collect()
 }
 
 /// Prints a warning and the script's stack to standard error.

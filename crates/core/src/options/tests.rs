@@ -50,7 +50,7 @@ fn bad_values_are_refused_at_once() {
     for (word, problem) in [
         ("--test-timeout=-1", "'-1' is not a whole number from 0 up"),
         ("--explore=0", "'0' is out of range"),
-        ("--explore-shard=3/2", "'3/2' is not like 2/4"),
+        ("--explore-shard=3/2", "'3/2' is not like 2/4, with an index from 1 to the total"),
         ("--seed-choices=1-", "'1-' is not like 1,4-7"),
         ("--test-isolation=some", "choose from process, none"),
     ] {

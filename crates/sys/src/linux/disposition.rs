@@ -3,6 +3,7 @@
 use std::ffi::c_void;
 use std::ptr::null;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use libc::{SIG_DFL, SIG_IGN, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGPIPE, SIGSEGV, SIGUSR1, SIGXFSZ};
 use nix::sys::signal::{SigSet, SigmaskHow, Signal, raise};
@@ -12,13 +13,12 @@ use super::{signals, terminal};
 /// The real-time signals come after it.
 const LAST_STANDARD: i32 = 31;
 const FAULTS: [i32; 4] = [SIGBUS, SIGFPE, SIGILL, SIGSEGV];
-/// No script can listen for these, so a later handler is wasmtime's, which passes on what is not a trap.
-const UNHEARD: [i32; 3] = [SIGFPE, SIGILL, SIGSEGV];
 /// A write then fails with `EPIPE` or `EFBIG`. Node keeps SIGUSR1 for its debugger.
 const IGNORED: [i32; 3] = [SIGPIPE, SIGXFSZ, SIGUSR1];
 
 /// What each of [`FAULTS`] did before. The standard library's handler reports a stack overflow.
 static FAULT_ACTIONS: OnceLock<[libc::sigaction; 4]> = OnceLock::new();
+static HAS_LISTENER: [AtomicBool; 4] = [const { AtomicBool::new(false) }; 4];
 
 /// Forgets what the parent ignored or blocked, and has fatal signals restore the terminal first.
 /// A handler that the program has installed itself stays.
@@ -69,6 +69,21 @@ pub(super) fn while_blocked(signal: Signal, work: impl FnOnce()) {
     _ = earlier.and_then(|earlier| earlier.thread_set_mask());
 }
 
+/// Records that a listener's handler now decides what the signal does.
+pub(super) fn note_listener(number: i32) {
+    if let Some(index) = FAULTS.iter().position(|&fault| fault == number) {
+        HAS_LISTENER[index].store(true, SeqCst);
+    }
+}
+
+/// A later handler of such a signal is wasmtime's, which passes on what is not a trap.
+fn is_unheard_fault(number: i32) -> bool {
+    FAULTS
+        .iter()
+        .zip(&HAS_LISTENER)
+        .any(|(&fault, has_listener)| fault == number && !has_listener.load(SeqCst))
+}
+
 fn fatal_handler() -> libc::sighandler_t {
     on_fatal as *const () as libc::sighandler_t
 }
@@ -83,7 +98,7 @@ extern "C" fn on_fatal(number: i32, info: *mut libc::siginfo_t, _: *mut c_void) 
         // that it runs on has no room for a second handler.
         exchange(SIGABRT, Some(&action(SIG_DFL)));
         exchange(number, Some(&actions[index]));
-    } else if UNHEARD.contains(&number) || exchange(number, None).sa_sigaction == fatal_handler() {
+    } else if is_unheard_fault(number) || exchange(number, None).sa_sigaction == fatal_handler() {
         // Otherwise a listener's handler has only passed the signal on, and the decision is its own.
         act_by_default(number);
     }

@@ -103,6 +103,7 @@ impl Deliveries {
         // SAFETY: the action reads an atomic and makes system calls, and neither locks nor allocates. A real
         // fault does not repeat for ever, since the registry also calls the earlier handler, `on_fatal`.
         unsafe { signal_hook_registry::register_signal_unchecked(number, action) }?;
+        super::disposition::note_listener(number);
         Ok(deliveries)
     }
 
