@@ -124,9 +124,11 @@ impl Call<'_> {
     ///
     /// These are a callback's arguments, and the result is dropped before it returns.
     unsafe fn new(raw: *mut sqlite3_context, count: c_int, arguments: *mut *mut sqlite3_value) -> Self {
+        if count <= 0 {
+            return Self { raw, arguments: &[] };
+        }
         // SAFETY: the caller says so.
-        let arguments =
-            if count > 0 { unsafe { std::slice::from_raw_parts(arguments, count as usize) } } else { &[] };
+        let arguments = unsafe { std::slice::from_raw_parts(arguments, count as usize) };
         Self { raw, arguments }
     }
 

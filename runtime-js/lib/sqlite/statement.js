@@ -97,16 +97,14 @@ export class StatementSync {
   }
 
   columns() {
-    return this.#handle
-      .columns()
-      .map(([column, database, name, table, type]) => ({
-        __proto__: null,
-        column,
-        database,
-        name,
-        table,
-        type,
-      }));
+    return this.#handle.columns().map(([column, database, name, table, type]) => ({
+      __proto__: null,
+      column,
+      database,
+      name,
+      table,
+      type,
+    }));
   }
 
   setAllowBareNamedParameters(enabled) {

@@ -111,6 +111,8 @@ impl fmt::Display for Origin {
     }
 }
 
+type KindAtPosition = (Kind, (u32, u32));
+
 /// Makes the origins of one runtime.
 pub(crate) struct Origins {
     simulation: Rc<Simulation>,
@@ -119,7 +121,7 @@ pub(crate) struct Origins {
     /// Whether the program is a tool, such as a test runner, which calls the project's code.
     is_hosted: bool,
     running: RefCell<Option<Rc<Origin>>>,
-    counts: RefCell<FxHashMap<(Kind, (u32, u32)), u64>>,
+    counts: RefCell<FxHashMap<KindAtPosition, u64>>,
 }
 
 fn is_in_package(file: &Path, folder: &Path) -> bool {

@@ -219,7 +219,7 @@ fn custom_sections(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsRe
     let name =
         name.ok_or_else(|| js_error!(TypeError: "{}: Argument 1 is required", API))?.to_string(context)?;
     let sections = module.compiled.outline.custom_sections.iter();
-    let found = sections.filter(|(own, _)| JsString::from(own.as_str()) == name);
+    let found = sections.filter(|(own, _)| name == own.as_str());
     let buffers = found.map(|(_, data)| array_buffer(data, context).map(JsValue::from));
     buffers.collect::<JsResult<Vec<_>>>()?.into_js(context)
 }
