@@ -13,6 +13,7 @@ mod nghttp2;
 mod outgoing;
 mod protocol;
 mod session;
+mod watched;
 
 use coil_core::native::{Exports, JsResult};
 

@@ -175,6 +175,7 @@ fn promise(this: This, parent: i32, headers: JsObject, context: &mut Context) ->
 
 fn respond(this: This, id: i32, headers: JsObject, has_body: bool, context: &mut Context) -> JsResult<i32> {
     let fields = this.rules.pack(&headers, Purpose::Response, context)?;
+    this.requests.borrow_mut().answer_began(id);
     Ok(submit(&this, context, |it| it.respond(id, &fields, has_body)))
 }
 

@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 use crate::incoming::{self, text};
 use crate::outgoing::Rules;
 use crate::protocol::{BATCH_SIZE, Event, Protocol};
+use crate::watched::Requests;
 
 /// A read with more frames than this is the socket's last in its turn of the loop.
 const MAX_FRAMES_PER_TURN: usize = 256;
@@ -49,6 +50,7 @@ pub(crate) struct Session {
     live: RefCell<Option<Live>>,
     socket: Weak<Stream>,
     pub(crate) rules: Rules,
+    pub(crate) requests: RefCell<Requests>,
     outlet: Cell<Outlet>,
     /// A flush is running, or is sure to come.
     is_flush_due: Cell<bool>,
@@ -78,6 +80,7 @@ impl Session {
                 .into(),
             socket: Rc::downgrade(socket),
             rules,
+            requests: RefCell::default(),
             outlet: Cell::new(Outlet::Open),
             is_flush_due: Cell::new(false),
             has_frames: Cell::new(false),
@@ -121,6 +124,7 @@ impl Session {
     /// Says goodbye, gives the socket back, and lets go of every JavaScript value.
     pub(crate) fn destroy(&self, code: u32) {
         let Some(mut live) = self.live.take() else { return };
+        self.requests.take();
         if let Some(socket) = self.socket.upgrade() {
             // The peer may have gone already.
             _ = socket.write(&[&live.protocol.terminate(code)]);
@@ -222,8 +226,13 @@ impl Session {
             Event::Headers { id, flags, fields, starts_stream } => {
                 let (target, method) =
                     if starts_stream { (0, js_string!("onStream")) } else { (id, js_string!("onHeaders")) };
+                if !starts_stream {
+                    // On a server these are trailers.
+                    self.requests.borrow().body_ended(id);
+                }
                 self.call(target, method, context, |context| {
                     if starts_stream {
+                        self.requests.borrow_mut().began(id, &fields, context);
                         self.track(id, context);
                     }
                     let [headers, raw] = incoming::describe(&fields, &self.rules.sensitive_key, context)?;
@@ -233,12 +242,16 @@ impl Session {
             Event::Data { id, bytes } => self.call(id, js_string!("onData"), context, |context| {
                 Ok([id.into(), buffer_of(bytes, context)?.into()])
             }),
-            Event::End { id } => self.call(id, js_string!("onEnd"), context, |_| Ok([id.into()])),
+            Event::End { id } => {
+                self.requests.borrow().body_ended(id);
+                self.call(id, js_string!("onEnd"), context, |_| Ok([id.into()]));
+            }
             Event::Written { id } => self.call(id, js_string!("onWritten"), context, |_| Ok([id.into()])),
             Event::WantsTrailers { id } => {
                 self.call(id, js_string!("onWantsTrailers"), context, |_| Ok([id.into()]))
             }
             Event::Closed { id, code, was_written } => {
+                self.requests.borrow_mut().closed(id, code);
                 self.call(id, js_string!("onClosed"), context, |_| {
                     Ok([id.into(), code.into(), was_written.into()])
                 });

@@ -232,3 +232,52 @@ fn transformed_typescript_keeps_its_positions() {
     assert_blames(&report, "blocked", "hog");
     assert_eq!(report["responsible"]["line"], 13);
 }
+
+/// An HTTP/2 server with `handle`, which gets three requests at once on one connection. `ask` may add to each.
+fn http2_service(handle: &str, ask: &str) -> String {
+    format!(
+        "const http2 = require('http2'), {{ setTimeout: sleep }} = require('timers/promises');
+         {handle}
+         const server = http2.createServer(handle).listen(0, '127.0.0.1', async () => {{
+           const client = http2.connect(`http://127.0.0.1:${{server.address().port}}`);
+           await Promise.all([1, 2, 3].map((id) => new Promise((resolve) => {{
+             const stream = client.request({{ ':method': 'POST', ':path': `/users/${{id}}` }});
+             stream.resume().on('close', resolve);
+             {ask}
+           }})));
+           setTimeout(process.exit, 100);
+         }});"
+    )
+}
+
+#[test]
+fn http2_streams_are_followed_each_by_itself() {
+    let handle = "async function gather() { for (let i = 0; i < 4; i++) await new Promise((go) => require('child_process').exec('sleep 0.06', go)) }
+        function handle(request, response) { request.resume().on('end', async () => response.end(await gather())) }";
+    let report = report(&http2_service(handle, "stream.end('a')"));
+    let part = &report["parts"][0];
+    let wait = part["findings"].as_array().unwrap().iter().find(|it| it["verdict"] == "waiting");
+    assert_eq!(wait.unwrap()["responsible"]["function"], "gather", "{report:#}");
+    let route = &part["routes"][0];
+    assert_eq!(
+        (&route["route"], &route["count"], &route["waterfall"]["callsInARow"]),
+        (&"POST /users/:id".into(), &3.into(), &4.into())
+    );
+    assert_mentions(&part["notWatched"].to_string(), &["waits outside HTTP requests"]);
+}
+
+#[test]
+fn an_http2_request_that_its_client_gives_up_names_what_it_awaits() {
+    let handle = "async function takeLock() { await new Promise(() => {}) } async function handle() { await takeLock() }";
+    let report = report(&http2_service(handle, "stream.end(); setTimeout(() => stream.close(), 500)"));
+    assert_blames(&report, "waiting", "takeLock");
+}
+
+#[test]
+fn a_slow_http2_upload_or_event_stream_is_not_the_servers_wait() {
+    let handle = "function handle(request, response) {
+        request.resume().on('end', async () => { response.write('a'); await sleep(300); response.end() }) }";
+    let report = report(&http2_service(handle, "setTimeout(() => stream.end('a'), 300)"));
+    let route = &report["parts"][0]["routes"][0];
+    assert_eq!((&route["count"], &route["slowCount"]), (&3.into(), &0.into()), "{report:#}");
+}

@@ -216,7 +216,8 @@ impl Record {
         let spots = [
             (self.memory.is_none(), "memory"),
             (has_no_trend, "the trend of memory, since there were too few collections"),
-            (self.routes.is_empty(), "the waits of requests, since none came to an HTTP/1 server"),
+            (self.routes.is_empty(), "what it waited for, since no request came to an HTTP server"),
+            (!self.routes.is_empty(), "waits outside HTTP requests, as in jobs and WebSocket messages"),
             (self.keeps_alive.is_none(), "what keeps it alive, since a native call held the thread"),
         ];
         spots.into_iter().filter(|(applies, _)| *applies).map(|(_, what)| what.into()).collect()

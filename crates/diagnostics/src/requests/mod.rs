@@ -186,13 +186,18 @@ fn route_of(method: &str, target: &[u8]) -> String {
     route.push_str(method);
     for (at, part) in path[..path.len().min(LONGEST_ROUTE)].split(|&byte| byte == b'/').enumerate() {
         route.push(if at == 0 { ' ' } else { '/' });
-        match part {
-            [b'v', digit] if digit.is_ascii_digit() => route.extend(['v', char::from(*digit)]),
-            _ if part.iter().any(|byte| byte.is_ascii_digit() || *byte == b'@') => route.push_str(":id"),
-            _ => route.push_str(&String::from_utf8_lossy(part)),
+        if part.split(|&byte| byte == b'.').any(is_id) {
+            route.push_str(":id");
+        } else {
+            route.push_str(&String::from_utf8_lossy(part));
         }
     }
     route
+}
+
+/// `word` is what lies between slashes or dots, since the name of a gRPC service has its version between dots.
+fn is_id(word: &[u8]) -> bool {
+    !matches!(word, [b'v', b'0'..=b'9']) && word.iter().any(|byte| byte.is_ascii_digit() || *byte == b'@')
 }
 
 #[cfg(test)]
@@ -201,5 +206,6 @@ mod tests {
     fn a_route_has_no_id_and_no_query() {
         let target = b"/v2/users/17/files/9f3a-b/ada@example.com?token=secret";
         assert_eq!(super::route_of("GET", target), "GET /v2/users/:id/files/:id/:id");
+        assert_eq!(super::route_of("POST", b"/shop.v1.Cart/Get"), "POST /shop.v1.Cart/Get");
     }
 }
