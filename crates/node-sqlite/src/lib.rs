@@ -63,10 +63,10 @@ pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         .method("columns", [], Statement::columns)
         .method("next", ["run"], Statement::next)
         .method("stop", ["run"], Statement::stop)
-        .raw_method("start", 0, statement::start)
-        .raw_method("run", 0, statement::run)
-        .raw_method("get", 0, statement::get)
-        .raw_method("all", 0, statement::all);
+        .variadic_method("start", 0, statement::start)
+        .variadic_method("run", 0, statement::run)
+        .variadic_method("get", 0, statement::get)
+        .variadic_method("all", 0, statement::all);
     exports
         .class("Backup", ["database", "path", "source", "target"], Backup::new)
         .method("step", ["pages"], Backup::step)

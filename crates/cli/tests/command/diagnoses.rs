@@ -281,3 +281,14 @@ fn a_slow_http2_upload_or_event_stream_is_not_the_servers_wait() {
     let route = &report["parts"][0]["routes"][0];
     assert_eq!((&route["count"], &route["slowCount"]), (&3.into(), &0.into()), "{report:#}");
 }
+
+#[test]
+fn a_query_of_sqlite_is_no_plain_computation() {
+    let report = report(
+        "const query = new (require('node:sqlite').DatabaseSync)(':memory:').prepare(
+           'with recursive c(x) as (select 1 union all select x + 1 from c where x < 20000) select count(*) from c');
+         setTimeout(function search() { for (const end = Date.now() + 800; Date.now() < end; ) query.get() })",
+    );
+    assert_blames(&report, "blocked", "search");
+    assert_eq!(report["parts"][0]["findings"][0]["onNode"], Value::Null);
+}

@@ -207,6 +207,14 @@ impl<'a> Class<'a> {
         self
     }
 
+    /// As [`raw_method`](Self::raw_method), for one that does real work. Diagnostics take a raw function for a
+    /// builtin that a JIT would shrink, and a closure for a native call, which they can name while it runs.
+    pub fn variadic_method(self, name: &str, length: usize, body: RawFunction) -> Self {
+        let method = build(name, length, NativeFunction::from_copy_closure(body), self.context);
+        define_method(&self.prototype, JsString::from(name), method);
+        self
+    }
+
     /// Adds a read-only property.
     pub fn getter<Shape>(self, name: &str, get: impl Signature<Shape, Output: IntoJs>) -> Self {
         let property = PropertyDescriptor::builder().get(self.bind(name, [], get)).set(JsValue::undefined());
