@@ -63,3 +63,11 @@ fn a_signal_is_explained_once_and_keeps_its_effect() {
         assert_mentions(&errors, &["at poll ("]);
     }
 }
+
+#[test]
+fn an_accepted_socket_has_the_stack_of_its_server() {
+    let project = Project::new(&format!(
+        "{RESOURCES} function whenReady() {{ setTimeout(process.exit, 900).unref() }}"
+    ));
+    assert_mentions(&project.run(&["--why-alive=200", "main.js"]).errors, &["accepted\n    at serve ("]);
+}

@@ -88,6 +88,13 @@ impl Resource {
         Self { kind: Kind::Script, id: SCRIPT_ID, ..Self::root(Kind::Script.label()) }
     }
 
+    /// For one that no script asked for. Diagnostics give it the stack that made `maker`.
+    #[must_use]
+    pub fn made_by(mut self, maker: &Self) -> Self {
+        self.site = maker.site();
+        self
+    }
+
     /// The next step of the same work, which this one triggers.
     pub fn successor(&self, context: &Context) -> Self {
         Self { id: context.resources().next_id(), trigger_id: self.id, object: None, ..self.clone() }

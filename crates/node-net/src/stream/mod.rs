@@ -123,7 +123,7 @@ impl Stream {
     /// The events of an accepted connection inherit no async context.
     pub(super) fn accepted(device: Device, listener: &Link, context: &mut Context) -> io::Result<JsObject> {
         let kind = if device.kind == Kind::Tcp { resource::Kind::TcpSocket } else { resource::Kind::Pipe };
-        let stream = Self::new(listener.request(kind, context), context);
+        let stream = Self::new(listener.request(kind, context).made_by(&listener.open.resource()), context);
         simulation::name_subject(&stream.link.open.resource(), || {
             simulation::subject_of(&listener.open.resource())
         });
