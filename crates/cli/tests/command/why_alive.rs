@@ -71,3 +71,22 @@ fn an_accepted_socket_has_the_stack_of_its_server() {
     ));
     assert_mentions(&project.run(&["--why-alive=200", "main.js"]).errors, &["accepted\n    at serve ("]);
 }
+
+#[test]
+fn a_signal_just_before_the_end_keeps_its_effect() {
+    for flag in ["--heap-prof", "--why-alive", "--loop-report=report.json"] {
+        for (listener, code) in [
+            ("", None),
+            ("process.on('SIGINT', () => {})", Some(0)),
+            ("process.once('SIGINT', () => process.exit(4)); setTimeout(() => {}, 9000)", Some(4)),
+        ] {
+            let project = Project::new(&format!("{listener}; process.kill(process.pid, 'SIGINT')"));
+            let status = project.command(&[flag, "main.js"]).output().unwrap().status;
+            assert_eq!(
+                (status.code(), status.signal()),
+                (code, code.is_none().then_some(2)),
+                "{flag} {listener}"
+            );
+        }
+    }
+}

@@ -85,7 +85,7 @@ pub fn is_reporting(context: &Context) -> bool {
     context.core().probe.get().is_some_and(|probe| probe.outputs.options.loop_report.is_some())
 }
 
-/// Writes what the flags asked for, once.
+/// Writes what the flags asked for, once. A signal that was held back for that then ends the process.
 pub fn finish(context: &Context) {
     let Some(probe) = context.core().probe.get().filter(|probe| !probe.is_finished.replace(true)) else {
         return;
@@ -93,6 +93,10 @@ pub fn finish(context: &Context) {
     let handover = probe.requests.is_some().then(|| probe.hand_over(context));
     memory::write_profile(context);
     probe.outputs.write_with(handover, Occasion::END);
+    // The program may have reached its end before the watchdog could act on a signal.
+    if let Some(signal) = context.core().listened_signals.take_unheard() {
+        coil_sys::signals::act_by_default(signal);
+    }
 }
 
 /// The script's listeners are about to hear a signal, and may close what keeps the runtime alive.

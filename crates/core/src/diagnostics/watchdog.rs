@@ -117,7 +117,7 @@ impl Watchdog {
         if context.process().is_real && !outputs.is_worker && outputs.family.is_some() {
             for signal in ENDING_SIGNALS {
                 received.catch(signal)?;
-                listened.intercept(signal);
+                listened.intercept(signal)?;
             }
         }
         let (shared, interrupt) = (Arc::<Shared>::default(), context.interrupt_handle().clone());

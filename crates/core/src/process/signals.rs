@@ -1,12 +1,17 @@
 //! Which signals are spoken for, as the diagnostics' thread needs to know.
 
+use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
+
+use coil_sys::signals::Latch;
 
 /// Sets of signals, as bits by signal number.
 #[derive(Default)]
 pub struct ListenedSignals {
     by_script: AtomicU64,
     intercepted: AtomicU64,
+    /// The last intercepted signal, unless a listener that has gone since may have heard it.
+    received: Latch,
 }
 
 impl ListenedSignals {
@@ -16,6 +21,9 @@ impl ListenedSignals {
             self.by_script.fetch_or(1 << number, Ordering::SeqCst);
         } else {
             self.by_script.fetch_and(!(1 << number), Ordering::SeqCst);
+            if self.is_intercepted(number) {
+                self.received.take();
+            }
         }
     }
 
@@ -25,8 +33,14 @@ impl ListenedSignals {
     }
 
     /// The caller takes over the signal's default action.
-    pub(crate) fn intercept(&self, number: i32) {
+    pub(crate) fn intercept(&self, number: i32) -> io::Result<()> {
         self.intercepted.fetch_or(1 << number, Ordering::SeqCst);
+        self.received.catch(number)
+    }
+
+    /// An intercepted signal that has come with no listener, and so is to end the process.
+    pub(crate) fn take_unheard(&self) -> Option<i32> {
+        self.received.take().filter(|&number| !self.contains(number))
     }
 
     /// Whether something has taken over the signal's default action.
