@@ -121,15 +121,17 @@ impl Finding {
 pub(crate) fn judge(state: &State, holds: &Holds, routes: &Routes, now: Duration) -> Vec<Finding> {
     let run = state.mark(now).since(state.load.start);
     let fewest_repeats = if state.start_up.is_some() { FEWEST_REPEATS } else { 1 };
+    // A worker that is no server exists to take long callbacks off another loop.
+    let is_helper = state.config.is_worker && state.start_up.is_none();
     let ranked = holds.ranked();
     let worst_hold = ranked.iter().find(|Held { tally, .. }| {
         tally.longest >= SEVERE
-            || tally.count >= fewest_repeats && tally.total >= NOTICEABLE.max(run.working / 4)
+            || !is_helper && tally.count >= fewest_repeats && tally.total >= NOTICEABLE.max(run.working / 4)
     });
     let time_held = worst_hold.map_or(Duration::ZERO, |held| held.tally.total);
 
     let leak = state.memory.as_ref().and_then(|memory| memory.leak.as_ref()).map(leaking);
-    let hold = worst_hold.map(|hold| held(hold, &state.work));
+    let hold = worst_hold.map(|hold| held(hold, &state.work, is_helper));
     // A busy machine slows the pool's threads as it does the loop's.
     let pace = share(run.working, run.at.saturating_sub(run.resting));
     let queueing = state.pool.queueing(now);
@@ -140,8 +142,17 @@ pub(crate) fn judge(state: &State, holds: &Holds, routes: &Routes, now: Duration
         .filter(|_| time_held * 2 < run.working);
     let [first, second] = if time_held >= queueing { [hold, pool] } else { [pool, hold] };
 
-    let findings = [leak, first, second, full.map(|time| saturated(&state.work, time)), waiting(routes)];
-    let findings: Vec<_> = findings.into_iter().flatten().collect();
+    let wait = waiting(routes);
+    // Short stretches that a JIT would shrink must not hide a wait that is far longer, and would stay.
+    let is_hold_minor = worst_hold.zip(wait.as_ref()).is_some_and(|(held, wait)| {
+        held.tally.longest < SEVERE
+            && held.suspect.is_some_and(Suspect::is_plain)
+            && milliseconds(time_held) * 4.0 < wait.cost_ms
+    });
+
+    let findings = [leak, first, second, full.map(|time| saturated(&state.work, time)), wait];
+    let mut findings: Vec<_> = findings.into_iter().flatten().collect();
+    findings.sort_by_key(|finding| is_hold_minor && finding.verdict == Verdict::Blocked);
     if findings.is_empty() { vec![healthy(run)] } else { findings }
 }
 
@@ -167,7 +178,7 @@ fn on_node(suspect: Option<&Suspect>, work: &Work) -> Option<String> {
     ))
 }
 
-fn held(held: &Held<'_>, work: &Work) -> Finding {
+fn held(held: &Held<'_>, work: &Work, is_helper: bool) -> Finding {
     let (total, longest) = (milliseconds(held.tally.total), milliseconds(held.tally.longest));
     let how_long = match held.tally.count {
         1 => format!("for {total:.0} ms"),
@@ -180,6 +191,12 @@ fn held(held: &Held<'_>, work: &Work) -> Finding {
             held.tally.total,
             format!("The {} queue kept refilling, so timers and I/O had no turn {how_long}.", queue.name()),
             "Schedule the next step with setImmediate, which lets the loop turn in between.",
+        ),
+        None if is_helper => Finding::new(
+            Verdict::Blocked,
+            held.tally.total,
+            format!("One callback held a worker {how_long}. Other threads went on, unless they waited for it."),
+            "If that is the work it was made for, make the work cheaper, or add workers if tasks queue for it.",
         ),
         None => Finding::new(
             Verdict::Blocked,
@@ -299,8 +316,8 @@ fn leaking(leak: &Leak) -> Finding {
     if !leak.path.is_empty() {
         summary += &format!(" It is held by {}.", Plain(&leak.path.join(" → ")));
     }
-    let cure =
-        "Let go of it when its work is done: remove the listener, clear the timer, or bound the cache.";
+    let cure = "Let go of it when its work is done: remove the listener, clear the timer, or bound the cache. \
+                A bounded cache looks the same until it is full, so if this is one, let the program run for longer.";
     let responsible = allocators(leak).worst().map(Responsible::of);
     Finding { responsible, ..Finding::new(Verdict::Leaking, leak.period, summary, cure) }
 }

@@ -292,3 +292,26 @@ fn a_query_of_sqlite_is_no_plain_computation() {
     assert_blames(&report, "blocked", "search");
     assert_eq!(report["parts"][0]["findings"][0]["onNode"], Value::Null);
 }
+
+/// Computes for `length` ms. It reads the clock often, so that it counts in full on a busy machine.
+const SPIN: &str = "function spin(length) { for (const end = Date.now() + length; Date.now() < end; ); }";
+
+#[test]
+fn short_tasks_do_not_block_a_worker_and_long_ones_get_a_workers_cure() {
+    let in_worker = |code: &str| {
+        report(&format!("new (require('worker_threads').Worker)('{SPIN} {code}', {{ eval: true }})"))
+    };
+    let report = in_worker("for (let i = 1; i < 6; i++) setTimeout(spin, i * 50, 25)");
+    assert_eq!(report["verdict"], "healthy", "{report:#}");
+    let report = in_worker("setTimeout(spin, 0, 400)");
+    assert_mentions(&report["parts"][0]["findings"][0]["cure"].to_string(), &["add workers"]);
+}
+
+#[test]
+fn a_long_wait_comes_before_short_computation() {
+    let report = report(&service(&format!(
+        "{SPIN} async function list() {{ await new Promise((go) => setTimeout(go, 600)) }}
+         async function handle(_, response) {{ spin(40); response.end(await list()) }}"
+    )));
+    assert_blames(&report, "waiting", "list");
+}

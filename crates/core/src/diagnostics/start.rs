@@ -95,6 +95,7 @@ impl Probe {
         let (is_tracing, is_reporting, stalls) =
             (trace.is_some(), options.loop_report.is_some(), StallClock::of_this_thread());
         let recorder = Arc::new(Recorder::new(Config {
+            is_worker: settings.is_worker(),
             warn_blocked,
             warn_pool_wait,
             trace,

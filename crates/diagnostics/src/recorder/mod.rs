@@ -24,6 +24,8 @@ pub type Sink = Arc<dyn Fn(&str) + Send + Sync>;
 
 /// What a [`Recorder`] does beyond keeping metrics.
 pub struct Config {
+    /// Whether the loop is a worker thread's.
+    pub is_worker: bool,
     /// Warn of a stretch this long.
     pub warn_blocked: Option<Duration>,
     /// Warn of a job that waits this long for a thread.

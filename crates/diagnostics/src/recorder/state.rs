@@ -30,7 +30,7 @@ pub(crate) struct StartUp {
 }
 
 pub(crate) struct State {
-    pub(super) config: Config,
+    pub(crate) config: Config,
     pub(super) phase: &'static str,
     pub(super) stretch: Option<Stretch>,
     pub(super) asleep_since: Option<Duration>,

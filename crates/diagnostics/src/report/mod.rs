@@ -92,6 +92,7 @@ mod tests {
     fn part(name: &str, memory: Option<Memory>) -> Part {
         let (warnings, time_stalled) = (Arc::new(|_: &str| ()), Box::new(|| Duration::ZERO));
         let recorder = Recorder::new(Config {
+            is_worker: false,
             warn_blocked: None,
             warn_pool_wait: None,
             trace: None,
