@@ -35,17 +35,21 @@ struct Group {
 pub fn run(settings: &Settings) -> Result<i32, SetupError> {
     let options = &settings.options.simulation;
     let mut runner = Runner::new(settings)?;
-    let run_time = if options.explore_timeout.is_none() { runner.calibrate()? } else { Duration::ZERO };
     let Shard { index, total } = options.explore_shard.unwrap_or(Shard { index: 1, total: 1 });
     let last = options.explore.map_or(1, u64::from);
     let seeds = (index..=last).step_by(total.try_into().unwrap_or(usize::MAX));
     let count = last.checked_sub(index).map_or(0, |span| span / total + 1);
+    let print = |text: &str| settings.stdio.write(1, text.as_bytes());
+    if count == 0 {
+        print(&format!("Shard {index}/{total} gets none of the {last} seeds, so nothing was run.\n"))?;
+        return Ok(0);
+    }
+    let run_time = if options.explore_timeout.is_none() { runner.calibrate()? } else { Duration::ZERO };
     let mut groups = search(&runner, seeds, count, settings)?;
     let unrepeated = confirm(&mut groups, &runner)?;
     rank(&mut groups);
 
     let runs: usize = groups.iter().map(|group| group.seeds.len()).sum();
-    let print = |text: &str| settings.stdio.write(1, text.as_bytes());
     let is_steady = is_steady(&groups);
     if runner.is_interrupted() {
         print(&format!("Interrupted after {runs} of {count} seeds.\n"))?;

@@ -77,7 +77,7 @@ impl Runner {
         let flags = self.words.len() - self.script_words;
         let words = self.words[..flags].iter().filter(|word| !adjusts_seed(word)).chain(&self.words[flags..]);
         let start = Instant::now();
-        let outcome = self.run_with(words.cloned().collect())?;
+        let outcome = self.run_with(words.cloned().collect(), "")?;
         // A run that hung says nothing of how long the program needs.
         let has_ended = outcome.is_some_and(|outcome| matches!(outcome.ending, Ending::Status(_)));
         let time = if has_ended { start.elapsed() } else { Duration::ZERO };
@@ -117,11 +117,7 @@ impl Runner {
 
     /// `None` once the search is interrupted.
     pub(super) fn run(&self, seed: u64, extra_flags: &[String]) -> io::Result<Option<Outcome>> {
-        let mut outcome = self.run_with(self.arguments(seed, extra_flags))?;
-        if let Some(outcome) = &mut outcome {
-            outcome.errors = outcome.errors.replacen(&banner(seed), "", 1);
-        }
-        Ok(outcome)
+        self.run_with(self.arguments(seed, extra_flags), &banner(seed))
     }
 
     /// The choices and callbacks of a run, in order.
@@ -131,7 +127,8 @@ impl Runner {
         Ok(String::from_utf8_lossy(&std::fs::read(&file)?).lines().filter_map(Entry::parse).collect())
     }
 
-    fn run_with(&self, arguments: Vec<String>) -> io::Result<Option<Outcome>> {
+    /// `banner` is left out of what the run printed.
+    fn run_with(&self, arguments: Vec<String>, banner: &str) -> io::Result<Option<Outcome>> {
         if self.is_interrupted() {
             return Ok(None);
         }
@@ -158,7 +155,8 @@ impl Runner {
         // A detached grandchild may hold the pipes open for ever.
         let [output, errors] =
             [output, errors].map(|text| text.recv_timeout(OUTPUT_PATIENCE).unwrap_or_default());
-        Ok((!self.is_interrupted()).then(|| Outcome::new(ending, output, errors, self.compares_output)))
+        let errors = errors.replacen(banner, "", 1);
+        Ok((!self.is_interrupted()).then(|| Outcome::new(ending, output, &errors, self.compares_output)))
     }
 }
 
