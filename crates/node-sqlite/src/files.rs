@@ -1,4 +1,4 @@
-//! The file system as SQLite sees it: the runtime's working directory and its permissions.
+//! The file system as SQLite sees it: the runtime's working directory, permissions and clock.
 //!
 //! SQL can name files, in `ATTACH` and `VACUUM INTO`, so the check is made where they are opened.
 
@@ -11,12 +11,15 @@ use std::time::Duration;
 
 use coil_core::native::ContextExt;
 use coil_core::permission::{Access, Permissions};
+use coil_core::simulation::pass_time;
 use rusqlite::ffi::{self, sqlite3_file, sqlite3_vfs};
 
 use crate::scope::{self, Denial};
 
 const NAME: &CStr = c"coil";
 const LONGEST_NAP: Duration = Duration::from_millis(5);
+/// SQLite counts milliseconds from the start of the Julian period.
+const UNIX_EPOCH_IN_JULIAN_TIME: i64 = 210_866_760_000_000;
 
 /// The name to open a connection with.
 pub(crate) fn name() -> &'static CStr {
@@ -33,6 +36,7 @@ pub(crate) fn name() -> &'static CStr {
                 xDelete: Some(delete),
                 xFullPathname: Some(resolve),
                 xSleep: Some(sleep),
+                xCurrentTimeInt64: Some(current_time),
                 ..*system
             };
             ffi::sqlite3_vfs_register(Box::leak(Box::new(table)), 0);
@@ -142,18 +146,31 @@ unsafe extern "C" fn resolve(
     }
 }
 
+/// SQL's `'now'`, which agrees with `Date` under a seed or virtual time too.
+unsafe extern "C" fn current_time(table: *mut sqlite3_vfs, into: *mut i64) -> c_int {
+    let now = scope::call_script(|_, context| Ok(context.event_loop().clock().wall_time()));
+    // SAFETY: the arguments are SQLite's.
+    unsafe {
+        let Some(now) = now else { return pass_on!(table, xCurrentTimeInt64(into)) };
+        *into = UNIX_EPOCH_IN_JULIAN_TIME + now.as_millis() as i64;
+    }
+    ffi::SQLITE_OK
+}
+
 /// A wait for a lock, which a time limit cuts short.
 unsafe extern "C" fn sleep(_: *mut sqlite3_vfs, microseconds: c_int) -> c_int {
     let mut left = Duration::from_micros(microseconds.unsigned_abs().into());
     while !left.is_zero() {
+        let nap = left.min(LONGEST_NAP);
         let polled = scope::call_script(|database, context| {
+            pass_time(nap, context);
             database.locked(|| context.poll_interrupt()).inspect_err(|_| database.stop_waiting())
         });
         if polled.is_none() && scope::is_interrupted() {
             break;
         }
-        std::thread::sleep(left.min(LONGEST_NAP));
-        left = left.saturating_sub(LONGEST_NAP);
+        std::thread::sleep(nap);
+        left -= nap;
     }
     microseconds
 }

@@ -198,6 +198,54 @@ fn shards_share_the_seeds() {
 }
 
 #[test]
+fn a_shard_with_no_seed_says_so() {
+    let search = coil(&["--explore=1", "--explore-shard=2/2", "-e", "process.exit(3)"]);
+    assert_eq!(search.code, Some(0));
+    assert_mentions(&search.output, &["nothing was run"]);
+}
+
+/// Defines `sql`, `wasiTime` in milliseconds, and `wasiSleep`.
+const OTHER_CLOCKS: &str = "const { DatabaseSync } = require('node:sqlite');
+    const sql = (text) => new DatabaseSync(':memory:').prepare(`select ${text} as it`).get().it;
+    const [wasi, memory] = [new (require('wasi').WASI)({ version: 'preview1' }), new WebAssembly.Memory({ initial: 1 })];
+    wasi.initialize({ exports: { memory } });
+    const words = new BigUint64Array(memory.buffer);
+    const wasiTime = (clock) => (wasi.wasiImport.clock_time_get(clock, 0n, 256), Number(words[32]) / 1e6);
+    const wasiSleep = (ms) => (words.set([0n, 0n, 1n, BigInt(ms * 1e6)]), wasi.wasiImport.poll_oneoff(0, 64, 1, 128));";
+
+#[test]
+fn sql_and_wasi_read_the_logical_clock() {
+    let project = Project::new(&format!(
+        "{OTHER_CLOCKS}
+         const start = wasiTime(1);
+         setTimeout(() => {{
+           const spans = [wasiTime(1) - start, wasiTime(0) - Date.now(), sql('unixepoch() * 1000') - Date.now()];
+           console.log(spans.map((span) => Math.round(span / 6e4)).join());
+         }}, 36e5);"
+    ));
+    assert_eq!(project.run(&["--virtual-time", "main.js"]).output, "60,0,0\n");
+}
+
+#[test]
+fn a_wait_that_blocks_takes_logical_time() {
+    let project = Project::new(&format!(
+        "{OTHER_CLOCKS}
+         const [holder, waiter] = [0, 1].map(() => new DatabaseSync('locked.db', {{ timeout: 30 }}));
+         holder.exec('begin exclusive');
+         for (const wait of [
+           () => wasiSleep(30),
+           () => require('assert').throws(() => waiter.exec('begin exclusive'), /locked/),
+           () => require('child_process').spawnSync('sleep', ['60'], {{ timeout: 30 }}),
+         ]) {{
+           const start = performance.now();
+           wait();
+           console.log(Math.floor(performance.now() - start));
+         }}"
+    ));
+    assert_eq!(project.run(&["--seed=1", "main.js"]).output, "30\n30\n30\n");
+}
+
+#[test]
 fn the_delay_of_a_run_is_bounded() {
     let took = |flags: &[&str], most: u32| {
         let script = format!(

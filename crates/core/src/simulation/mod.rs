@@ -86,6 +86,13 @@ pub fn move_bytes(count: usize, context: &Context) {
     }
 }
 
+/// Lets logical time pass for a sleep or a timeout that has blocked the thread.
+pub fn pass_time(time: Duration, context: &Context) {
+    if let Some(simulated) = &context.core().simulated {
+        simulated.simulation.pass(time);
+    }
+}
+
 /// Whether the user gave this runtime its seed. The standard error of a child or a worker is its parent's to read.
 fn is_first_seeded(settings: &Settings) -> bool {
     let options = &settings.options.simulation;

@@ -147,7 +147,12 @@ impl Simulation {
 
     /// Moving bytes takes time, or a program that streams until a timer would move far more than it really can.
     pub fn move_bytes(&self, count: usize) {
-        self.advance_to(self.now.get() + Duration::from_nanos(count as u64));
+        self.pass(Duration::from_nanos(count as u64));
+    }
+
+    /// Counts a wait that has blocked the thread. The program may rely on that much time having gone by.
+    pub fn pass(&self, time: Duration) {
+        self.advance_to(self.now.get().saturating_add(time));
     }
 
     /// Whether something that no seed controls has woken the loop.

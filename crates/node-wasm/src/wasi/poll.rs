@@ -5,12 +5,12 @@ use std::os::fd::AsFd;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use coil_sys::clocks;
+use coil_core::simulation::pass_time;
 use coil_sys::descriptors::{Awaited, await_any, readiness};
 
 use super::Call;
 use super::abi::{Errno, Fault, Outcome, rights};
-use super::process::clock;
+use super::process::{clock, now};
 use super::streams::peek;
 
 /// How long a call waits before it looks for an interrupt.
@@ -48,7 +48,7 @@ fn condition(call: &Call<'_>, kind: u64, at: u64) -> Outcome<Condition> {
             let (clock, time) = (clock(subject)?, Duration::from_nanos(call.guest.number(at + 8, 8)?));
             let is_absolute = call.guest.number(at + 24, 2)? & ABSOLUTE != 0;
             return Ok(Condition::Time(if is_absolute {
-                time.saturating_sub(clocks::now(clock))
+                time.saturating_sub(now(clock, call.context))
             } else {
                 time
             }));
@@ -113,6 +113,10 @@ pub(super) fn poll_oneoff(call: &mut Call<'_>, [input, output, count, result, ..
         let elapsed = start.elapsed();
         let events: Vec<_> = subscriptions.iter().filter_map(|it| it.event(elapsed)).collect();
         if !events.is_empty() {
+            // The time that was asked for, unlike the time that it took, is the same in a replay.
+            if soonest <= elapsed {
+                pass_time(soonest, call.context);
+            }
             call.guest.write_words(output, events.as_flattened())?;
             return call.guest.write_size(result, events.len());
         }

@@ -1,5 +1,8 @@
 //! Arguments, variables, clocks and random bytes.
 
+use std::time::Duration;
+
+use coil_core::native::{Context, ContextExt};
 use coil_sys::clocks::{self, Clock};
 
 use super::Call;
@@ -45,12 +48,22 @@ pub(super) fn clock(id: u64) -> Result<Clock, Errno> {
         .ok_or(Errno::INVAL)
 }
 
+/// Under a seed or virtual time, a program sees the time that its script does.
+pub(super) fn now(clock: Clock, context: &Context) -> Duration {
+    let is_simulated = context.core().simulated.is_some();
+    match clock {
+        Clock::Wall if is_simulated => context.event_loop().clock().wall_time(),
+        Clock::Monotonic if is_simulated => context.event_loop().clock().now(),
+        _ => clocks::now(clock),
+    }
+}
+
 pub(super) fn clock_res_get(call: &mut Call<'_>, [id, result, ..]: [u64; 9]) -> Outcome {
     call.guest.write_words(result, &[clocks::resolution(clock(id)?).as_nanos() as u64])
 }
 
 pub(super) fn clock_time_get(call: &mut Call<'_>, [id, _precision, result, ..]: [u64; 9]) -> Outcome {
-    call.guest.write_words(result, &[clocks::now(clock(id)?).as_nanos() as u64])
+    call.guest.write_words(result, &[now(clock(id)?, call.context).as_nanos() as u64])
 }
 
 pub(super) fn random_get(call: &mut Call<'_>, [buffer, len, ..]: [u64; 9]) -> Outcome {

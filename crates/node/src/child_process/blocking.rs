@@ -8,6 +8,7 @@ use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use coil_core::native::*;
+use coil_core::simulation::pass_time;
 use coil_sys::children::Spawned;
 use coil_sys::descriptors::{self, Awaited};
 use coil_sys::errno::Errno;
@@ -17,7 +18,7 @@ use super::describe;
 use super::launch::Launch;
 
 pub(super) struct Limits {
-    deadline: Option<Instant>,
+    timeout: Option<Duration>,
     max_output: f64,
     kill_signal: i32,
 }
@@ -27,7 +28,7 @@ impl FromArg for Limits {
         let limits = JsObject::from_arg(value, name, context)?;
         let timeout = property::<Option<u64>>(&limits, "timeout", context)?.filter(|&ms| ms > 0);
         Ok(Self {
-            deadline: timeout.and_then(|ms| Instant::now().checked_add(Duration::from_millis(ms))),
+            timeout: timeout.map(Duration::from_millis),
             max_output: property::<Option<f64>>(&limits, "maxBuffer", context)?
                 .filter(|&max| max > 0.0)
                 .unwrap_or(f64::INFINITY),
@@ -107,7 +108,10 @@ pub(super) fn run_to_end(
             })
         })
         .collect();
-    let (status, errno) = attend(&mut child, pipes.iter_mut().flatten().collect(), limits);
+    let (status, errno) = attend(&mut child, pipes.iter_mut().flatten().collect(), &limits);
+    if errno == Errno::TIMEDOUT.negative() {
+        pass_time(limits.timeout.unwrap_or_default(), context);
+    }
     let output: Vec<_> =
         pipes.into_iter().map(|pipe| Nullable(pipe.and_then(|pipe| pipe.received).map(Buffer))).collect();
     let (exit, output) = (describe(status).into_js(context)?, output.into_js(context)?);
@@ -115,7 +119,8 @@ pub(super) fn run_to_end(
 }
 
 /// Runs until the child has ended and its pipes are done. The second result is 0 or a negative errno.
-fn attend(child: &mut Spawned, mut pipes: Vec<&mut Pipe>, mut limits: Limits) -> (ExitStatus, i32) {
+fn attend(child: &mut Spawned, mut pipes: Vec<&mut Pipe>, limits: &Limits) -> (ExitStatus, i32) {
+    let mut deadline = limits.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
     let mut space = vec![0; 64 * 1024];
     let (mut errno, mut is_killed) = (0, false);
     loop {
@@ -127,10 +132,10 @@ fn attend(child: &mut Spawned, mut pipes: Vec<&mut Pipe>, mut limits: Limits) ->
             pipe.receive(&mut space);
         }
         let output: usize = pipes.iter().filter_map(|pipe| pipe.received.as_ref()).map(Vec::len).sum();
-        let time_left = limits.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        let time_left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
         let is_flooded = output as f64 > limits.max_output;
         if !is_killed && (is_flooded || time_left == Some(Duration::ZERO)) {
-            (errno, is_killed, limits.deadline) =
+            (errno, is_killed, deadline) =
                 (if is_flooded { Errno::NOBUFS.negative() } else { Errno::TIMEDOUT.negative() }, true, None);
             if status.is_none() {
                 _ = child.signal(limits.kill_signal);
