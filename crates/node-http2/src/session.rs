@@ -3,13 +3,14 @@
 //! The sink is called only from the loop, and never while the protocol is borrowed.
 
 use std::cell::{Cell, RefCell};
+use std::io::ErrorKind;
 use std::rc::{Rc, Weak};
 
 use coil_core::door;
 use coil_core::memory::Charge;
 use coil_core::native::{
-    Context, ContextExt, IntoJs, JsObject, JsResult, JsString, JsValue, buffer_of, invoke, js_string,
-    new_buffer,
+    Context, ContextExt, IntoJs, JsObject, JsResult, JsString, JsValue, SysError, buffer_of, invoke,
+    js_string, new_buffer,
 };
 use coil_core::resource::{Kind, OwnedResource, Resource};
 use coil_node_net::{Consumer, Stream, Written};
@@ -133,11 +134,16 @@ impl Session {
         self.has_frames.set(false);
         let batch = self.with(Protocol::take_output).unwrap_or_default();
         if !batch.is_empty() {
-            self.outlet.set(match socket.write(&[&batch]) {
+            let written = socket.write(&[&batch]);
+            self.outlet.set(match written {
                 Ok(Written::All) => Outlet::Open,
                 Ok(Written::Queued) => Outlet::Full,
                 Err(_) => Outlet::Broken,
             });
+            // Only the first call after a reset hears of it, so reading will find a plain end.
+            if let Some(reset) = written.err().filter(|error| error.kind() == ErrorKind::ConnectionReset) {
+                self.call(0, js_string!("onReset"), context, |_| Ok([SysError::errno_of(&reset).into()]));
+            }
         }
         if self.outlet.get() == Outlet::Open {
             self.report_sent(context);

@@ -3,7 +3,7 @@
 
 import * as binding from 'native:http2';
 import { globalTimers } from 'native:timers';
-import { socketClosed } from '../net/errors.js';
+import { socketClosed, socketError } from '../net/errors.js';
 import { Control } from './control.js';
 import { CANCEL, http2Error, libraryError, NO_ERROR, REFUSED_STREAM, streamCancelled } from './errors.js';
 import { runInFrame } from './frame.js';
@@ -53,6 +53,8 @@ export class Connection {
   isDestroyed = false;
   /** The socket has closed, and the session lasts only until its responses have been read. */
   #outlivesSocket = false;
+  /** The reset that a write met. It waits until what the peer had sent has been read. */
+  #reset;
   /** The peer's last GOAWAY. */
   goaway;
   /** The code that a session's failure gives its streams. */
@@ -177,6 +179,7 @@ export class Connection {
   #onSocketError(error) {
     // A peer that has said goodbye may reset the connection, and a failed write says only that the peer has gone.
     const isWriteError = error.syscall === 'write' || error.code === 'ERR_STREAM_DESTROYED';
+    if (isWriteError && error.code === 'ECONNRESET') this.onReset(error.errno);
     if (isWriteError || (error.code === 'ECONNRESET' && this.goaway)) this.#onSocketClose();
     else this.session.destroy(error);
   }
@@ -192,6 +195,11 @@ export class Connection {
     if (this.#awaitsOnlyReaders) {
       this.#outlivesSocket = true;
       this.control.cancelPings();
+      return;
+    }
+    // A response that a reset has cut must not look whole.
+    if (this.#reset && !this.goaway && this.exchanges.values().some(({ isGone }) => !isGone)) {
+      this.session.destroy(this.#reset);
       return;
     }
     const error = this.native ? undefined : socketClosed();
@@ -287,6 +295,10 @@ export class Connection {
     if (!this.origins) return;
     for (const origin of origins) if (this.origins.size < MAX_ORIGINS) this.origins.add(origin);
     this.session.emit('origin', origins);
+  }
+
+  onReset(errno) {
+    if (!this.isServer) this.#reset = socketError(errno, 'read');
   }
 
   onFlushed() {
