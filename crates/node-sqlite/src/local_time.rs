@@ -5,6 +5,7 @@
 use std::ffi::c_int;
 use std::sync::Once;
 
+use coil_sys::clocks::{CalendarFields, local_fields, utc_fields};
 use rusqlite::ffi;
 
 use crate::scope;
@@ -12,7 +13,7 @@ use crate::scope;
 /// The mode of `SQLITE_TESTCTRL_LOCALTIME_FAULT` that takes a function. SQLite has no other hook for this.
 const REPLACE: c_int = 2;
 
-type Convert = extern "C" fn(&libc::time_t, &mut libc::tm) -> c_int;
+type Convert = extern "C" fn(&i64, &mut CalendarFields) -> c_int;
 
 pub(crate) fn follow_runtimes() {
     static INSTALLED: Once = Once::new();
@@ -23,15 +24,12 @@ pub(crate) fn follow_runtimes() {
 }
 
 /// Returns zero if it succeeds.
-extern "C" fn convert(time: &libc::time_t, fields: &mut libc::tm) -> c_int {
+extern "C" fn convert(time: &i64, fields: &mut CalendarFields) -> c_int {
     let ahead = scope::call_script(|_, context| Ok(context.host_hooks().time_zone().offset_at(*time)));
-    // SAFETY: each pointer comes from a reference.
-    let filled = unsafe {
-        match ahead {
-            Some(ahead) => libc::gmtime_r(&time.saturating_add(ahead.into()), fields),
-            // A host's own connections keep the host's zone.
-            None => libc::localtime_r(time, fields),
-        }
+    let is_filled = match ahead {
+        Some(ahead) => utc_fields(time.saturating_add(ahead.into()), fields),
+        // A host's own connections keep the host's zone.
+        None => local_fields(*time, fields),
     };
-    filled.is_null().into()
+    (!is_filled).into()
 }

@@ -1,6 +1,6 @@
 //! The system's clocks.
 
-pub use crate::os::clocks::{now, resolution};
+pub use crate::os::clocks::{CalendarFields, local_fields, now, resolution, utc_fields};
 
 /// One of them.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]

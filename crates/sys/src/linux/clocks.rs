@@ -1,4 +1,4 @@
-//! `clock_gettime` and `clock_getres`.
+//! `clock_gettime`, `clock_getres`, and the C library's calendar.
 
 use std::time::Duration;
 
@@ -31,4 +31,19 @@ pub fn now(clock: Clock) -> Duration {
 /// The smallest step of `clock`.
 pub fn resolution(clock: Clock) -> Duration {
     ask(libc::clock_getres, clock)
+}
+
+/// C's `struct tm`.
+pub type CalendarFields = libc::tm;
+
+/// Writes the date and time in UTC of `seconds` since 1970. False if the year is out of range.
+pub fn utc_fields(seconds: i64, fields: &mut CalendarFields) -> bool {
+    // SAFETY: each pointer comes from a reference.
+    !unsafe { libc::gmtime_r(&raw const seconds, fields) }.is_null()
+}
+
+/// As [`utc_fields`], in the zone that the process started with.
+pub fn local_fields(seconds: i64, fields: &mut CalendarFields) -> bool {
+    // SAFETY: each pointer comes from a reference.
+    !unsafe { libc::localtime_r(&raw const seconds, fields) }.is_null()
 }
