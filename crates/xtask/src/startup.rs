@@ -12,6 +12,8 @@ use crate::workspace_root;
 
 /// The length of `17h`, sixteen hexadecimal digits and `E`, with which a mangled Rust name ends.
 const HASH_LENGTH: usize = 20;
+/// A generic function has one name for all its types. These large crates do not run at start-up, so their copies stay out.
+const LATER: &str = "EXCLUDE_FILE(*.coil_node_* *.cranelift* *.hickory* *.regalloc* *.swc_* *.wasm*)";
 
 pub(crate) fn write_order(coil: &Path) -> Result<()> {
     let (coil, profile) = (coil.canonicalize()?, tempfile::NamedTempFile::new()?);
@@ -26,7 +28,7 @@ pub(crate) fn write_order(coil: &Path) -> Result<()> {
     let names = functions_run(&profile, &coil);
     ensure!(!names.is_empty(), "{} has no symbols", coil.display());
     let patterns: String =
-        names.iter().map(|name| format!("*(.text.{name}* .text.unlikely.{name}*)\n")).collect();
+        names.iter().map(|name| format!("*({LATER} .text.{name}* .text.unlikely.{name}*)\n")).collect();
     let script = format!(
         "/* Written by `cargo xtask startup-order`. */\nSECTIONS {{ .text.startup : {{\n{patterns}}} }} INSERT BEFORE .text;\n"
     );
