@@ -165,6 +165,7 @@ impl Instance {
         let mut instance = Self { context, _errands: errands, deadline: None, _heap: HeapShare::new() };
         (hooks.install_globals)(&mut instance.context).map_err(engine_failure)?;
         let context = &mut *instance.context;
+        context.insert_data(boa_engine::host::OnTimeout(crate::simulation::pass_time));
         context.insert_data(StartUpTimes([engine_starting, engine_ready, clock.now()]));
         if let Some(seed) = context.options().simulation.own_seed() {
             context.seed_random(seed);

@@ -234,6 +234,7 @@ fn a_wait_that_blocks_takes_logical_time() {
          holder.exec('begin exclusive');
          for (const wait of [
            () => wasiSleep(30),
+           () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30),
            () => require('assert').throws(() => waiter.exec('begin exclusive'), /locked/),
            () => require('child_process').spawnSync('sleep', ['60'], {{ timeout: 30 }}),
          ]) {{
@@ -242,7 +243,7 @@ fn a_wait_that_blocks_takes_logical_time() {
            console.log(Math.floor(performance.now() - start));
          }}"
     ));
-    assert_eq!(project.run(&["--seed=1", "main.js"]).output, "30\n30\n30\n");
+    assert_eq!(project.run(&["--seed=1", "main.js"]).output, "30\n".repeat(4));
 }
 
 #[test]

@@ -15,6 +15,10 @@ use crate::{Context, EngineError, JsError, JsResult, RuntimeLimitError};
 /// How long code that blocks may wait before it polls.
 pub(crate) const BLOCKING_SLICE: std::time::Duration = std::time::Duration::from_millis(5);
 
+/// Among a context's data, this hears of each blocking wait that has lasted for its whole timeout.
+#[derive(Debug)]
+pub struct OnTimeout(pub fn(std::time::Duration, &Context));
+
 const REQUESTED: u8 = 1;
 /// The script is being terminated, or its memory is due to be checked.
 const ENGINE: u8 = 2;

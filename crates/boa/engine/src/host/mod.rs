@@ -26,8 +26,8 @@ pub use inspect::{
     proxy_parts, weak_entries,
 };
 pub use instances::objects_inheriting;
-pub use interrupt::InterruptHandle;
 pub(crate) use interrupt::{BLOCKING_SLICE, Interrupts};
+pub use interrupt::{InterruptHandle, OnTimeout};
 pub use native_stack::with_room;
 pub(crate) use observer::Observation;
 pub use observer::{Interests, Observer};

@@ -7,6 +7,7 @@ use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 use crate::builtins::array_buffer::SharedArrayBuffer;
+use crate::host::OnTimeout;
 use crate::job::{NativeAsyncJob, TimeoutJob};
 use crate::object::builtins::JsPromise;
 use crate::{Context, JsResult, JsString, JsValue, js_string};
@@ -87,7 +88,11 @@ impl Wait {
             thread::park_timeout(left.min(crate::host::BLOCKING_SLICE));
             context.poll_interrupt()?;
         }
-        Ok(outcome(!leave(ticket.key)))
+        let has_timed_out = leave(ticket.key);
+        if let (true, Some(timeout), Some(OnTimeout(tell))) = (has_timed_out, self.timeout, context.get_data()) {
+            tell(timeout, context);
+        }
+        Ok(outcome(!has_timed_out))
     }
 
     /// A promise of the outcome, or the outcome itself if there is no need to wait.
