@@ -89,7 +89,9 @@ impl Wait {
             context.poll_interrupt()?;
         }
         let has_timed_out = leave(ticket.key);
-        if let (true, Some(timeout), Some(OnTimeout(tell))) = (has_timed_out, self.timeout, context.get_data()) {
+        if let (true, Some(timeout), Some(OnTimeout(tell))) =
+            (has_timed_out, self.timeout, context.get_data())
+        {
             tell(timeout, context);
         }
         Ok(outcome(!has_timed_out))
