@@ -6,15 +6,12 @@
 // The load comes from the runtime that runs this file, and the server runs on the one that is named.
 // The exit status is 1 if memory grew or a stream went wrong.
 
-const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const http2 = require('node:http2');
+const { runSoak } = require('./soak-driver.cjs');
 
 const CONNECTIONS = 4;
 const STREAMS_PER_CONNECTION = 16;
-const SAMPLES = 20;
-/** The last quarter may use so much more than the second, the first being left for warming up. */
-const TOLERATED_GROWTH = 1.1;
 const { NGHTTP2_CANCEL } = http2.constants;
 
 function serve() {
@@ -57,48 +54,14 @@ function send(session, index) {
   return call(session, '/', index % 4 === 1 ? 'a small upload' : undefined);
 }
 
-async function sampleMemory(sessions, total) {
-  const samples = [];
-  let sent = 0;
-  for (let sample = 1; sample <= SAMPLES; sample++) {
-    const client = async (session) => {
-      while (sent < (total * sample) / SAMPLES) await send(session, sent++);
-    };
-    await Promise.all(sessions.flatMap((session) => Array(STREAMS_PER_CONNECTION).fill(session)).map(client));
-    samples.push((await call(sessions[0], '/memory')) / 2 ** 20);
-    console.log(`${`${sent}`.padStart(9)} streams  ${samples.at(-1).toFixed(1)} MiB`);
-  }
-  return samples;
+function connect(port) {
+  const sessions = Array.from({ length: CONNECTIONS }, () => http2.connect(`http://127.0.0.1:${port}`));
+  return {
+    clients: sessions.flatMap((session) =>
+      Array(STREAMS_PER_CONNECTION).fill((index) => send(session, index)),
+    ),
+    readMemory: () => call(sessions[0], '/memory'),
+  };
 }
 
-async function soak(runtime, total) {
-  const server = spawn(runtime, [__filename, '--serve'], { stdio: ['ignore', 'pipe', 'inherit'] });
-  process.on('exit', () => server.kill());
-  server.on('exit', (code, signal) => {
-    throw new Error(`the server ended early (${code ?? signal})`);
-  });
-
-  const origin = `http://127.0.0.1:${Number(await once(server.stdout, 'data'))}`;
-  const samples = await sampleMemory(
-    Array.from({ length: CONNECTIONS }, () => http2.connect(origin)),
-    total,
-  );
-  const peakOfQuarter = (index) =>
-    Math.max(...samples.slice((index * SAMPLES) / 4, ((index + 1) * SAMPLES) / 4));
-  const growth = peakOfQuarter(3) / peakOfQuarter(1);
-  const isFlat = growth <= TOLERATED_GROWTH;
-  console.log(
-    `memory ${isFlat ? 'is flat' : 'grows'}: the last quarter peaks at ${growth.toFixed(2)} of the second`,
-  );
-  process.exit(isFlat ? 0 : 1);
-}
-
-const [runtime, count = '1000000'] = process.argv.slice(2);
-if (runtime === '--serve') {
-  serve();
-} else if (runtime && Number.isInteger(Number(count)) && count >= SAMPLES) {
-  soak(runtime, Number(count));
-} else {
-  console.error(`usage: node bench/soak-http2.cjs RUNTIME [streams, at least ${SAMPLES}]`);
-  process.exitCode = 2;
-}
+runSoak({ file: __filename, unit: 'streams', serve, connect });

@@ -5,16 +5,12 @@
 // The load comes from the runtime that runs this file, and the server runs on the one that is named.
 // The exit status is 1 if memory grew or a request went wrong.
 
-const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const http = require('node:http');
 const net = require('node:net');
+const { runSoak } = require('./soak-driver.cjs');
 
 const CLIENTS = 16;
-const SAMPLES = 20;
-/** The last quarter may use so much more than the second, the first being left for warming up. */
-const TOLERATED_GROWTH = 1.1;
-const TIME_LIMIT_MS = 20 * 60 * 1000;
 
 function serve() {
   const server = http.createServer((request, response) => {
@@ -52,51 +48,12 @@ function send(target, index) {
   return call(target, '/', 200, index % 4 === 1 ? 'a small upload' : undefined);
 }
 
-async function sampleMemory(target, total) {
-  const samples = [];
-  let sent = 0;
-  for (let sample = 1; sample <= SAMPLES; sample++) {
-    const client = async () => {
-      while (sent < (total * sample) / SAMPLES) await send(target, sent++);
-    };
-    await Promise.all(Array.from({ length: CLIENTS }, client));
-    samples.push((await call(target, '/memory', 200)) / 2 ** 20);
-    console.log(`${`${sent}`.padStart(9)} requests  ${samples.at(-1).toFixed(1)} MiB`);
-  }
-  return samples;
+function connect(port) {
+  const target = { host: '127.0.0.1', port, agent: new http.Agent({ keepAlive: true }) };
+  return {
+    clients: Array(CLIENTS).fill((index) => send(target, index)),
+    readMemory: () => call(target, '/memory', 200),
+  };
 }
 
-async function soak(runtime, total) {
-  const server = spawn(runtime, [__filename, '--serve'], { stdio: ['ignore', 'pipe', 'inherit'] });
-  process.on('exit', () => server.kill());
-  server.on('exit', (code, signal) => {
-    throw new Error(`the server ended early (${code ?? signal})`);
-  });
-  setTimeout(() => {
-    throw new Error('the soak ran out of time');
-  }, TIME_LIMIT_MS);
-
-  const port = Number(await once(server.stdout, 'data'));
-  const samples = await sampleMemory(
-    { host: '127.0.0.1', port, agent: new http.Agent({ keepAlive: true }) },
-    total,
-  );
-  const peakOfQuarter = (index) =>
-    Math.max(...samples.slice((index * SAMPLES) / 4, ((index + 1) * SAMPLES) / 4));
-  const growth = peakOfQuarter(3) / peakOfQuarter(1);
-  const isFlat = growth <= TOLERATED_GROWTH;
-  console.log(
-    `memory ${isFlat ? 'is flat' : 'grows'}: the last quarter peaks at ${growth.toFixed(2)} of the second`,
-  );
-  process.exit(isFlat ? 0 : 1);
-}
-
-const [runtime, count = '1000000'] = process.argv.slice(2);
-if (runtime === '--serve') {
-  serve();
-} else if (runtime && Number.isInteger(Number(count)) && count >= SAMPLES) {
-  soak(runtime, Number(count));
-} else {
-  console.error(`usage: node bench/soak.cjs RUNTIME [requests, at least ${SAMPLES}]`);
-  process.exitCode = 2;
-}
+runSoak({ file: __filename, unit: 'requests', serve, connect });
