@@ -28,7 +28,7 @@ pub use alive::{Keeper, describe_keepers};
 pub use frame::Frame;
 pub use leak::{Allocation, Leak, LiveBytes, Memory};
 pub use metrics::Metrics;
-pub use place::{Origin, Place, Site};
+pub use place::{Origin, Place, Site, package_of};
 pub use profile::Profile;
 pub use recorder::{Config, Handover, Recorder, Sample, Sink};
 pub use report::{Part, Report};

@@ -10,6 +10,13 @@ use crate::Frame;
 
 const PACKAGES: &str = "/node_modules/";
 
+/// The name of the innermost package that `file` is in.
+pub fn package_of(file: &str) -> Option<String> {
+    let (_, inside) = file.rsplit_once(PACKAGES)?;
+    let parts = if inside.starts_with('@') { 2 } else { 1 };
+    Some(inside.split('/').take(parts).collect::<Vec<_>>().join("/"))
+}
+
 /// Whose code a [`Place`] is in.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub(crate) enum Owner {
@@ -63,11 +70,8 @@ impl Place {
         {
             frame.file = path.to_string_lossy().into_owned();
         }
-        let owner = match frame.file.rsplit_once(PACKAGES) {
-            Some((_, inside)) => {
-                let parts = if inside.starts_with('@') { 2 } else { 1 };
-                Owner::Package(inside.split('/').take(parts).collect::<Vec<_>>().join("/").into())
-            }
+        let owner = match package_of(&frame.file) {
+            Some(name) => Owner::Package(name.into()),
             None if frame.is_users() => Owner::Program,
             None if frame.file.is_empty() => Owner::Evaluated,
             None => Owner::Runtime,

@@ -11,6 +11,7 @@ use coil_core::mutex::lock;
 use coil_core::native::{
     CodedError, Context, ContextExt, FromArg, IntoError, JsResult, JsString, JsValue, ReadPath,
 };
+use coil_diagnostics::package_of;
 use libloading::os::unix::{Library, RTLD_LAZY};
 use url::Url;
 
@@ -108,12 +109,7 @@ fn open(path: &Path, flags: c_int) -> Result<(Register, i32, BTreeSet<String>), 
 /// Its package, since most files have a name like `binding.node`, or else its file.
 fn name_of(path: &Path) -> String {
     let path = path.to_string_lossy();
-    let name = match path.rsplit_once("/node_modules/") {
-        Some((_, rest)) => {
-            rest.split('/').take(if rest.starts_with('@') { 2 } else { 1 }).collect::<Vec<_>>().join("/")
-        }
-        None => path.rsplit('/').next().unwrap_or_default().into(),
-    };
+    let name = package_of(&path).unwrap_or_else(|| path.rsplit('/').next().unwrap_or_default().into());
     format!("addon {name}")
 }
 
