@@ -144,6 +144,9 @@ impl Instance {
             .can_block(true)
             .build()
             .map_err(engine_failure)?;
+        if settings.options.process.jitless {
+            context.turn_jit_off();
+        }
         let engine_ready = clock.now();
         let event_loop = EventLoop::new(options)?;
         let (remote, errands) = Remote::new(&event_loop, &mut context);

@@ -245,6 +245,11 @@ impl Builder {
         Self { memory_limit: Some(bytes), ..self }
     }
 
+    /// Makes no machine code, as `--jitless` does. Every function is interpreted, and there is no WebAssembly.
+    pub fn jitless(self) -> Self {
+        self.flags(["--jitless"])
+    }
+
     /// Makes the choices that Node leaves to chance from a seed, as `--seed` does.
     pub fn seed(self, seed: u64) -> Self {
         self.flags([format!("--seed={seed}")])

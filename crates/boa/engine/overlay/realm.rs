@@ -93,6 +93,12 @@ impl Realm {
         self.0.library.get_or_init(|| library::install(self))
     }
 
+    /// The word that a handle to it is.
+    #[cfg(feature = "jit")]
+    pub(crate) fn address(&self) -> *const () {
+        Gc::as_raw(&self.0).as_ptr().cast()
+    }
+
     pub(crate) fn stack_intrinsics(&self) -> &GcRefCell<StackIntrinsics> {
         &self.0.stack_intrinsics
     }

@@ -54,3 +54,6 @@ pub use slice::GcSlice;
 pub use stress::Stress;
 pub use trace::{Finalize, Items, Trace, Tracer};
 pub use weak::{Ephemeron, WeakErased, WeakGc, WeakMap};
+
+/// How far a value that is aligned to 8 bytes is from what its handles point at.
+pub const HEADER_BYTES: usize = size_of::<header::Header>();

@@ -68,6 +68,11 @@ impl<H: Trace + 'static, T: Trace + 'static> Run<H, T> {
 pub struct GcSlice<H: Trace + 'static, T: Trace + 'static>(GcErased, PhantomData<Rc<(H, T)>>);
 
 impl<H: Trace, T: Trace> GcSlice<H, T> {
+    /// How far the head is from what a handle points at.
+    pub const HEAD_OFFSET: usize = std::mem::offset_of!(Run<H, T>, head);
+    /// The same for the first item.
+    pub const ITEMS_OFFSET: usize = size_of::<Run<H, T>>();
+
     /// Makes `len` items by calling `item` with each index in turn. A collection may run first.
     #[inline(always)]
     pub fn new(head: H, len: usize, mut item: impl FnMut(usize) -> T) -> Self {

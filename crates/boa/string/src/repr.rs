@@ -60,6 +60,11 @@ pub(crate) struct Node {
     pub(crate) second: Option<JsString>,
 }
 
+impl JsString {
+    /// How far the 32-bit length is from what a handle points at.
+    pub const LEN_OFFSET: usize = std::mem::offset_of!(Header, len);
+}
+
 /// The storage of a string literal.
 #[derive(Debug, Clone, Copy)]
 #[repr(transparent)]

@@ -63,6 +63,14 @@ macro_rules! instructions {
         }
 
         impl Instruction {
+            /// Its first byte.
+            #[must_use]
+            pub fn opcode(self) -> Opcode {
+                match self {
+                    $(Self::$name(_) => Opcode::$name,)*
+                }
+            }
+
             /// Appends the instruction to `code`.
             pub fn write(self, code: &mut Vec<u8>) {
                 match self {

@@ -84,7 +84,7 @@ declare_options! {
         "--title=TITLE" [ProcessWide] => title: Option<String>;
         /// Define the global gc()
         "--expose-gc" [ProcessWide] => expose_gc: bool;
-        /// Make no machine code, and so have no WebAssembly
+        /// Make no machine code: interpret everything, and have no WebAssembly
         "--jitless" [ProcessWide] => jitless: bool;
         /// Keep no compiled WebAssembly on disk
         "--no-wasm-cache" => no_wasm_cache: bool;

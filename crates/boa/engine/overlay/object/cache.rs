@@ -9,7 +9,7 @@ use boa_gc::{Finalize, Trace, custom_trace};
 
 use super::{
     JsObject, Name, PropertyMap, Read, Write,
-    lookup::Outcome,
+    lookup::{Found, Outcome},
     named::PRIVATE,
     shape::{Naming, Shape, slot::SlotAttributes},
 };
@@ -22,7 +22,7 @@ use crate::{JsValue, property::PropertyKey};
 #[derive(Default, Finalize)]
 #[repr(C)]
 pub(crate) struct PropertyCache {
-    /// The id of the shape, or zero.
+    /// The id of the shape, or zero. Its complement says that a read found nothing.
     shape: Cell<u64>,
     index: Cell<u32>,
     /// For a read, the prototype that has the property, or null. The shape keeps it alive while it has this id.
@@ -84,14 +84,23 @@ impl PropertyCache {
     pub(crate) fn get(&self, object: &JsObject, key: &PropertyKey) -> Read {
         let Some(name) = Name::of_key(key) else { return object.read_name(key) };
         let properties = object.properties();
-        let found = properties.find(name);
-        if found.outcome == Outcome::Stored && found.is_lasting {
-            self.shape.set(properties.shape.id());
-            self.index.set(found.index);
-            self.holder.set(found.holder);
-        }
         // SAFETY: the search has just ended.
-        unsafe { properties.read(found) }
+        unsafe { properties.read(self.find(properties, name)) }
+    }
+
+    #[inline(always)]
+    fn find(&self, properties: &PropertyMap, name: Name<'_>) -> Found {
+        let found = properties.find(name);
+        match found.outcome {
+            Outcome::Stored if found.is_lasting => {
+                self.shape.set(properties.shape.id());
+                self.index.set(found.index);
+                self.holder.set(found.holder);
+            }
+            Outcome::Missing if found.is_lasting => self.shape.set(!properties.shape.id()),
+            _ => {}
+        }
+        found
     }
 
     /// Overwrites or adds the property, if `object` has the shape that was seen last.
@@ -203,6 +212,40 @@ impl PropertyCache {
             self.remember_addition(before, properties, word_of(name));
         }
         is_new
+    }
+}
+
+#[cfg(feature = "jit")]
+impl PropertyCache {
+    pub(crate) const SHAPE_OFFSET: usize = std::mem::offset_of!(Self, shape);
+    pub(crate) const INDEX_OFFSET: usize = std::mem::offset_of!(Self, index);
+    pub(crate) const HOLDER_OFFSET: usize = std::mem::offset_of!(Self, holder);
+    pub(crate) const NEXT_OFFSET: usize = std::mem::offset_of!(Self, next);
+
+    /// The id of the shape that was last read, if it is small, with the holder and the slot unless there was none.
+    pub(crate) fn last_read(&self) -> Option<(i32, Option<(*const PropertyMap, u32)>)> {
+        let (id, place) = (self.shape.get(), (self.holder.get(), self.index.get()));
+        let present = i32::try_from(id).ok().filter(|&id| id != 0).map(|id| (id, Some(place)));
+        present.or_else(|| Some((i32::try_from(!id).ok()?, None)))
+    }
+
+    /// Whether the last assignment added the property.
+    pub(crate) fn has_added(&self) -> bool {
+        self.next().is_some()
+    }
+
+    /// Reads a property that is stored or missing, and fills the cache.
+    #[inline(always)]
+    pub(crate) fn get_data(&self, object: &JsObject, name: Name<'_>) -> Option<JsValue> {
+        self.try_get(object).or_else(|| {
+            let properties = object.properties();
+            let found = self.find(properties, name);
+            match found.outcome {
+                // SAFETY: the search has just ended.
+                Outcome::Stored => Some(unsafe { found.holder(properties).slot_unchecked(found.index) }),
+                outcome => (outcome == Outcome::Missing).then(JsValue::undefined),
+            }
+        })
     }
 }
 

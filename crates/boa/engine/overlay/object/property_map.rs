@@ -286,6 +286,15 @@ impl PropertyMap {
     }
 }
 
+#[cfg(feature = "jit")]
+impl PropertyMap {
+    pub(crate) const SLOTS_OFFSET: usize = std::mem::offset_of!(Self, slots);
+    pub(crate) const CLASS_OFFSET: usize = std::mem::offset_of!(Self, class);
+    pub(crate) const FLAGS_OFFSET: usize = std::mem::offset_of!(Self, flags);
+    pub(crate) const CAPACITY_OFFSET: usize = std::mem::offset_of!(Self, capacity);
+    pub(crate) const CALLABLE: u16 = Flags::CALLABLE.bits();
+}
+
 impl Drop for PropertyMap {
     #[inline]
     fn drop(&mut self) {

@@ -63,6 +63,13 @@ impl InterruptHandle {
         self.0.reasons.load(Ordering::Relaxed) != 0
     }
 
+    /// The byte that [`is_requested`](Self::is_requested) reads.
+    #[cfg(feature = "jit")]
+    #[inline(always)]
+    pub(crate) fn flag_address(&self) -> *const AtomicU8 {
+        &raw const self.0.reasons
+    }
+
     /// Makes the next poll take the slow path, without calling the handler.
     pub(super) fn poll_again(&self) {
         self.raise(ENGINE);

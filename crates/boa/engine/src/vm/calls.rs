@@ -121,7 +121,7 @@ impl Context {
             }
             let (start, flags) = stack.reserve(len)?;
             let moved = Row { start, count: row.count };
-            moved.values().swap_with_slice(row.values());
+            moved.values().iter_mut().zip(row.values()).for_each(|(to, from)| to.assign(mem::take(from)));
             self.push_script(moved, function, body, link.with(flags));
             self.finish_entry(moved, body, new_target)
         }
@@ -270,7 +270,7 @@ impl Context {
             return Ok(JsValue::UNINITIALIZED);
         }
         let cache = &function.code.body(self)?.prototype_cache;
-        if let Read::Value(prototype) = cache.get(target, &PROTOTYPE.into())
+        if let Read::Value(prototype) = cache.try_get(target).map_or_else(|| cache.get(target, &PROTOTYPE.into()), Read::Value)
             && let Some(prototype) = prototype.object_ref()
         {
             return Ok(JsObject::instance_of(&prototype).into());

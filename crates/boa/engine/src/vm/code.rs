@@ -9,7 +9,7 @@ use coil_compiler::{
 };
 use rustc_hash::FxHashMap;
 
-use super::Unit;
+use super::{Unit, jit::Tier};
 use crate::{
     Context, JsResult, JsString, JsValue,
     builtins::regexp::CompiledRegExp,
@@ -28,6 +28,10 @@ pub(crate) struct Code {
     pub(crate) function: Rc<Function>,
     pub(crate) unit: Gc<Unit>,
     body: OnceCell<Box<Body>>,
+    /// What machine code calls, once the function has been compiled.
+    #[cfg(feature = "jit")]
+    #[unsafe_ignore_trace]
+    pub(super) prologue: std::cell::Cell<Option<std::ptr::NonNull<u8>>>,
 }
 
 /// The part of [`Code`] that is made on the first call.
@@ -43,6 +47,8 @@ pub(crate) struct Body {
     pub(super) is_plain: bool,
     /// Whether `new` only has to make the instance and push a frame.
     pub(super) is_plain_constructor: bool,
+    #[unsafe_ignore_trace]
+    pub(super) tier: Tier,
     pub(super) realm: Realm,
     pub(super) caches: Box<[PropertyCache]>,
     /// Each of the bytecode's names as a value, and as a key.
@@ -75,7 +81,13 @@ pub(super) enum Constant {
 
 impl Code {
     pub(crate) fn new(function: Rc<Function>, unit: Gc<Unit>) -> Gc<Self> {
-        Gc::new(Self { function, unit, body: OnceCell::new() })
+        Gc::new(Self {
+            function,
+            unit,
+            body: OnceCell::new(),
+            #[cfg(feature = "jit")]
+            prologue: None.into(),
+        })
     }
 
     #[inline(always)]
@@ -98,7 +110,8 @@ impl Code {
         let bytecode = compiled.map_err(crate::host::compile::thrown)?;
         // It costs little beside compiling, and no flaw in the compiler can then corrupt memory.
         bytecode.verify().map_err(|flaw| PanicError::new(format!("invalid bytecode: {flaw:?}")))?;
-        let body = Box::new(Body::new(self, bytecode));
+        let tier = Tier::new(bytecode.code.len(), &context.vm.jit);
+        let body = Box::new(Body::new(self, bytecode, tier));
         Ok(self.body.get_or_init(|| body))
     }
 
@@ -143,7 +156,7 @@ fn defaults<T: Default>(len: usize) -> Box<[T]> {
 }
 
 impl Body {
-    fn new(code: &Code, bytecode: Rc<Bytecode>) -> Self {
+    fn new(code: &Code, bytecode: Rc<Bytecode>, tier: Tier) -> Self {
         let Entry { arguments, rest, new_target, .. } = bytecode.entry;
         let needs_nothing = arguments.is_none() && rest.is_none() && new_target.is_none();
         let is_base = code.is_constructor() && code.function.kind() != Kind::DerivedConstructor;
@@ -157,6 +170,7 @@ impl Body {
             parameters: bytecode.parameters,
             is_plain: needs_nothing && !code.is_class_constructor(),
             is_plain_constructor: needs_nothing && is_base,
+            tier,
             realm: code.unit.realm.clone(),
             caches: defaults(bytecode.caches as usize),
             keys: names.iter().cloned().map(PropertyKey::from).collect(),

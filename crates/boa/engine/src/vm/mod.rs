@@ -7,6 +7,8 @@ mod completion;
 pub(crate) mod coroutine;
 pub(crate) mod globals;
 mod interpreter;
+#[cfg_attr(not(all(feature = "jit", target_arch = "x86_64", target_os = "linux")), path = "jit/absent.rs")]
+mod jit;
 pub(crate) mod messages;
 pub(crate) mod native_calls;
 pub(crate) mod places;
@@ -57,6 +59,7 @@ pub(crate) struct Vm {
     pub(crate) interrupts: Interrupts,
     pub(crate) observation: Observation,
     pub(crate) memory: Memory,
+    jit: jit::Jit,
 }
 
 impl Vm {
@@ -79,6 +82,7 @@ impl Vm {
             interrupts: Interrupts::default(),
             observation: Observation::default(),
             memory: Memory::new(owner),
+            jit: jit::Jit::default(),
         }
     }
 }

@@ -84,6 +84,12 @@ impl Scope {
     }
 }
 
+#[cfg(feature = "jit")]
+impl Scope {
+    pub(super) const PARENT_OFFSET: usize = GcSlice::<Option<Self>, Variable>::HEAD_OFFSET;
+    pub(super) const VARIABLES_OFFSET: usize = GcSlice::<Option<Self>, Variable>::ITEMS_OFFSET;
+}
+
 impl fmt::Debug for Scope {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Scope").field("len", &self.variables().len()).finish()

@@ -181,11 +181,11 @@ impl Drop for Chunk {
 
 pub(super) struct Stack {
     /// The running frame. The first one is always there, and has no registers.
-    top: NonNull<Frame>,
+    pub(super) top: NonNull<Frame>,
     /// No script's frame may be pushed on this one.
     deepest: NonNull<Frame>,
     /// The end of the initialised registers in the current chunk.
-    limit: NonNull<JsValue>,
+    pub(super) limit: NonNull<JsValue>,
     /// A leaked box, initialised up to `top`.
     frames: NonNull<[MaybeUninit<Frame>]>,
     chunks: Vec<Chunk>,
@@ -337,6 +337,33 @@ impl Stack {
                 register = register.add(1);
             }
         }
+    }
+}
+
+#[cfg(feature = "jit")]
+impl Stack {
+    /// The frame on which no script's may be pushed, or the one `calls` above the running one if that is nearer.
+    #[inline(always)]
+    pub(super) fn deepest_within(&self, calls: usize) -> *const Frame {
+        self.top.as_ptr().wrapping_add(calls).min(self.deepest.as_ptr())
+    }
+
+    /// # Safety
+    ///
+    /// A frame was popped, and none has been pushed or popped since.
+    #[inline(always)]
+    pub(super) unsafe fn last_link(&self) -> Link {
+        // SAFETY: popping leaves the frame's bytes.
+        unsafe { (*self.top.add(1).as_ptr()).link }
+    }
+
+    /// # Safety
+    ///
+    /// The register is in the running frame.
+    #[inline(always)]
+    pub(super) unsafe fn register(&mut self, register: Reg) -> &mut JsValue {
+        // SAFETY: the caller vouches for it.
+        unsafe { self.top().registers.add(register.0.into()).as_mut() }
     }
 }
 

@@ -49,6 +49,15 @@ pub(crate) struct Elements {
     state: Cell<u32>,
 }
 
+#[cfg(feature = "jit")]
+impl Elements {
+    pub(crate) const START_OFFSET: usize = std::mem::offset_of!(Self, start);
+    pub(crate) const LEN_OFFSET: usize = std::mem::offset_of!(Self, len);
+    pub(crate) const LENGTH_OFFSET: usize = std::mem::offset_of!(Self, length);
+    pub(crate) const STATE_OFFSET: usize = std::mem::offset_of!(Self, state);
+    pub(crate) const FROZEN: u32 = FROZEN;
+}
+
 impl Default for Elements {
     fn default() -> Self {
         // SAFETY: no room is promised.

@@ -220,6 +220,11 @@ impl Shape {
     }
 }
 
+#[cfg(feature = "jit")]
+impl Shape {
+    pub(crate) const ID_OFFSET: usize = std::mem::offset_of!(Layout, watch.id);
+}
+
 impl PartialEq for Shape {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {

@@ -343,21 +343,26 @@ impl Clone for NanBoxedValue {
     }
 }
 
+/// Takes the word and not a reference, so that a caller can keep the value in a machine register.
+///
+/// # Safety
+///
+/// The value is counted, and its count has just fallen to zero.
+#[inline(never)]
+unsafe fn drop_last(value: ManuallyDrop<NanBoxedValue>) {
+    // SAFETY: the caller vouches for the count, and the value's own handle does what is due for the last one.
+    unsafe { value.address::<u32>().write(1) };
+    match value.tag() {
+        OBJECT => drop(value.peek_object().map(ManuallyDrop::into_inner)),
+        STRING => drop(value.peek_string().map(ManuallyDrop::into_inner)),
+        SYMBOL => drop(value.peek_symbol().map(ManuallyDrop::into_inner)),
+        _ => drop(value.peek_bigint().map(ManuallyDrop::into_inner)),
+    }
+}
+
 impl Drop for NanBoxedValue {
     #[inline(always)]
     fn drop(&mut self) {
-        /// Takes the word and not a reference, so that a caller can keep the value in a machine register.
-        #[inline(never)]
-        fn drop_last(value: ManuallyDrop<NanBoxedValue>) {
-            // SAFETY: the value is counted, and its own handle does what is due for the last count.
-            unsafe { value.address::<u32>().write(1) };
-            match value.tag() {
-                OBJECT => drop(value.peek_object().map(ManuallyDrop::into_inner)),
-                STRING => drop(value.peek_string().map(ManuallyDrop::into_inner)),
-                SYMBOL => drop(value.peek_symbol().map(ManuallyDrop::into_inner)),
-                _ => drop(value.peek_bigint().map(ManuallyDrop::into_inner)),
-            }
-        }
         if self.is_counted() {
             let value = ManuallyDrop::new(Self::from_word(self.word()));
             // SAFETY: what is counted starts with its count, and belongs to this thread.
@@ -365,7 +370,8 @@ impl Drop for NanBoxedValue {
             *count = count.wrapping_sub(1);
             if *count == 0 {
                 std::hint::cold_path();
-                drop_last(value);
+                // SAFETY: that was the last count.
+                unsafe { drop_last(value) };
             }
         }
     }

@@ -51,14 +51,14 @@ impl Right for i32 {
 
 /// `ToInt32`, for a number that fits in 64 bits.
 #[inline(always)]
-fn truncated(number: f64) -> Option<i32> {
+pub(in crate::vm) fn truncated(number: f64) -> Option<i32> {
     // SAFETY: the number is finite and in range.
     (number.abs() < 9e18).then(|| unsafe { number.to_int_unchecked::<i64>() } as i32)
 }
 
 /// A product of zero may be negative zero, which is not an integer.
 #[inline(always)]
-fn integer_product(left: i32, right: i32) -> Option<i32> {
+pub(in crate::vm) fn integer_product(left: i32, right: i32) -> Option<i32> {
     left.checked_mul(right).filter(|product| *product != 0 || left | right >= 0)
 }
 
@@ -69,7 +69,7 @@ fn integer_remainder(left: i32, right: i32) -> Option<i32> {
 
 /// Hashes take the remainders of large whole numbers, for which a division is far quicker than `fmod`.
 #[inline(never)]
-fn remainder(left: f64, right: f64) -> JsValue {
+pub(in crate::vm) fn remainder(left: f64, right: f64) -> JsValue {
     let (dividend, divisor) = (left as i64, right as i64);
     let is_whole = dividend > 0
         && divisor > 0

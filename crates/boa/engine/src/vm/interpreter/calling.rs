@@ -167,7 +167,7 @@ impl Machine<'_> {
             Some(value) => self.set(link.result, value),
             None => {
                 self.reload();
-                Ok(())
+                self.arrive()
             }
         }
     }
@@ -197,7 +197,7 @@ impl Machine<'_> {
                     // SAFETY: `can_push` has checked the room, and the row starts with the function.
                     unsafe { self.context.push_script(row, function, body, Link::to(dst)) };
                     self.reload();
-                    return Ok(());
+                    return self.arrive();
                 }
             } else if let Some(native) = callee.immutable_data::<NativeFunctionObject>()
                 && !native.f.is(BuiltInFunctionObject::call)

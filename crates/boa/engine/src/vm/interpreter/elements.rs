@@ -22,7 +22,7 @@ impl Context {
 }
 
 #[inline(always)]
-fn plain_element(base: &JsValue, index: u32) -> Option<JsValue> {
+pub(in crate::vm) fn plain_element(base: &JsValue, index: u32) -> Option<JsValue> {
     #[inline(never)]
     fn character(string: &JsString, index: u32) -> Option<JsValue> {
         Some(JsString::from_unit(string.code_unit_at(index as usize)?).into())

@@ -4,7 +4,9 @@ use coil_compiler::bytecode::{Cache, Name, Reg, op};
 
 use super::machine::{Flow, Machine};
 use crate::{
-    Context, JsExpect, JsObject, JsResult, JsValue, js_string,
+    Context, JsExpect, JsObject, JsResult, JsValue,
+    builtins::typed_array::{BuiltinTypedArray, TypedArray},
+    js_string,
     object::{Read, Write},
     property::PropertyKey,
     vm::{messages, stack::Link},
@@ -42,6 +44,14 @@ impl Context {
             base.to_object(self)?.__set__(key.clone(), value, receiver.clone(), &mut self.into())?;
         if is_done || !is_strict { Ok(()) } else { Err(messages::failed_assignment(base, key)) }
     }
+}
+
+/// The `length` of a typed array, if reading it would call the builtin getter.
+#[inline(never)]
+pub(in crate::vm) fn typed_array_length(object: &JsObject) -> Option<JsValue> {
+    let length = object.downcast_ref::<TypedArray>()?.length()?;
+    let read = object.read_name(&PropertyKey::String(js_string!("length")));
+    matches!(read, Read::Getter(getter) if getter.is_native(BuiltinTypedArray::length)).then(|| length.into())
 }
 
 impl Machine<'_> {
@@ -148,7 +158,7 @@ impl Machine<'_> {
             if let Some(length) = object.array_length() {
                 return self.set(op.dst, length);
             }
-            if let Some(value) = self.body.cache(op.cache).try_get(&object) {
+            if let Some(value) = self.body.cache(op.cache).try_get(&object).or_else(|| typed_array_length(&object)) {
                 return self.set(op.dst, value);
             }
         } else if let Some(string) = base.string_ref() {

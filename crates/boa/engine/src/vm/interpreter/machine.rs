@@ -24,10 +24,12 @@ use crate::{
 
 /// Why the loop cannot just take the next instruction. The value or the error waits in the context.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Stop {
+pub(in crate::vm) enum Stop {
     Threw,
     /// To native code.
     Returned,
+    /// The running function may go on in machine code.
+    Hot,
 }
 
 pub(super) type Flow = Result<(), Stop>;
@@ -109,7 +111,7 @@ pub(super) struct Machine<'a> {
     pub(super) context: &'a mut Context,
     pub(super) registers: Registers,
     pub(super) body: Tables,
-    pc: *const u8,
+    pub(super) pc: *const u8,
 }
 
 impl<'a> Machine<'a> {
@@ -215,7 +217,11 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     pub(super) fn jump(&mut self, jump: Jump) -> Flow {
-        if jump.0 < 0 && self.context.interrupt_handle().is_requested() {
+        if jump.0 >= 0 {
+            self.pc = self.pc.wrapping_offset(jump.0 as isize);
+            return Ok(());
+        }
+        if self.context.interrupt_handle().is_requested() {
             std::hint::cold_path();
             self.out_of_line(|machine| {
                 let polled = machine.context.poll_interrupt();
@@ -223,6 +229,16 @@ impl<'a> Machine<'a> {
             })?;
         }
         self.pc = self.pc.wrapping_offset(jump.0 as isize);
+        self.arrive()
+    }
+
+    /// Ends an instruction that leads to the start of a function or of a loop, or back to a caller.
+    #[inline(always)]
+    pub(super) fn arrive(&mut self) -> Flow {
+        if self.body.tier.arrive() {
+            self.save();
+            return Err(Stop::Hot);
+        }
         Ok(())
     }
 
@@ -255,6 +271,7 @@ impl<'a> Machine<'a> {
             return Ok(());
         }
         self.reload();
-        self.set(link.result, value)
+        self.set(link.result, value)?;
+        self.arrive()
     }
 }

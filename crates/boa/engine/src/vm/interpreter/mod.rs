@@ -12,6 +12,8 @@ mod literals;
 mod loading;
 mod machine;
 mod private;
+#[cfg(feature = "jit")]
+pub(super) mod stepping;
 mod suspending;
 mod variables;
 
@@ -19,23 +21,43 @@ use std::mem;
 
 use coil_compiler::bytecode::Opcode;
 
-use self::machine::{Machine, Stop};
+use self::machine::Machine;
+pub(super) use self::machine::Stop;
+use super::jit;
 use crate::{Context, JsResult, JsValue};
+
+/// The parts of instructions that machine code uses too.
+#[cfg(feature = "jit")]
+pub(super) mod shared {
+    pub(in crate::vm) use super::{
+        arithmetic::{integer_product, remainder, truncated},
+        elements::plain_element,
+        fields::typed_array_length,
+    };
+}
 
 /// Runs the top frame, and those that it calls, until a frame that native code called is left.
 #[inline(never)]
 pub(super) fn run(context: &mut Context) -> JsResult<JsValue> {
+    loop {
+        if let Some(result) = jit::run(context) {
+            return Ok(result);
+        }
+        if context.vm.exception.is_none() && matches!(interpret(context), Stop::Returned) {
+            return Ok(mem::take(&mut context.vm.result));
+        }
+        if let Some(error) = context.vm.exception.take() {
+            context.unwind(error)?;
+        }
+    }
+}
+
+#[inline(never)]
+fn interpret(context: &mut Context) -> Stop {
     let mut machine = Machine::new(context);
     loop {
-        match machine.step() {
-            Ok(()) => {}
-            Err(Stop::Returned) => return Ok(mem::take(&mut machine.context.vm.result)),
-            Err(Stop::Threw) => {
-                if let Some(error) = machine.context.vm.exception.take() {
-                    machine.context.unwind(error)?;
-                }
-                machine.reload();
-            }
+        if let Err(stop) = machine.step() {
+            return stop;
         }
     }
 }
@@ -68,6 +90,22 @@ macro_rules! dispatch {
                     $(Opcode::$common)|* => Ok(()),
                 }
             }
+        }
+
+        #[cfg(feature = "jit")]
+        dispatch!(@steps $($common => $inlined,)* $($rare => $outlined,)*);
+    };
+    (@steps $($name:ident => $method:ident,)*) => {
+        $(impl stepping::Step for coil_compiler::bytecode::op::$name {
+            #[inline(always)]
+            unsafe fn step(context: &mut Context, address: u32) -> Result<bool, Stop> {
+                // SAFETY: the caller vouches for the address.
+                unsafe { stepping::step_with::<Self>(context, address, |machine, op| machine.$method(op)) }
+            }
+        })*
+
+        pub(super) fn each_instruction(visitor: &mut impl stepping::Visitor) {
+            $(visitor.visit::<coil_compiler::bytecode::op::$name>();)*
         }
     };
 }

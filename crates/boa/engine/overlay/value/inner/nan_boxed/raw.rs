@@ -151,3 +151,17 @@ impl JsValue {
         by_content(copy(left), copy(right))
     }
 }
+
+#[cfg(feature = "jit")]
+impl JsValue {
+    pub(crate) const ZERO: Self = Self(NanBoxedValue::integer32(0));
+
+    /// # Safety
+    ///
+    /// The value is counted, and its count has just fallen to zero.
+    #[inline(always)]
+    pub(crate) unsafe fn free(value: ManuallyDrop<Self>) {
+        // SAFETY: the caller vouches for it.
+        unsafe { super::drop_last(ManuallyDrop::new(NanBoxedValue::from_word(value.0.word()))) }
+    }
+}
