@@ -82,18 +82,21 @@ impl Function {
     }
 
     /// What it is.
+    #[inline]
     #[must_use]
     pub fn kind(&self) -> Kind {
         self.record.kind
     }
 
     /// Whether it is `async`, or a module with a top-level `await`.
+    #[inline]
     #[must_use]
     pub fn is_async(&self) -> bool {
         self.record.is_async
     }
 
     /// Whether it is a generator.
+    #[inline]
     #[must_use]
     pub fn is_generator(&self) -> bool {
         self.record.is_generator

@@ -25,6 +25,8 @@ pub(crate) struct PropertyCache {
     /// The id of the shape, or zero. Its complement says that a read found nothing.
     shape: Cell<u64>,
     index: Cell<u32>,
+    /// How many reads have met another shape.
+    misses: Cell<u32>,
     /// For a read, the prototype that has the property, or null. The shape keeps it alive while it has this id.
     /// For a private name, the name's word.
     holder: Cell<*const PropertyMap>,
@@ -91,13 +93,15 @@ impl PropertyCache {
     #[inline(always)]
     fn find(&self, properties: &PropertyMap, name: Name<'_>) -> Found {
         let found = properties.find(name);
+        let (id, last) = (properties.shape.id(), self.shape.get());
+        self.misses.set(self.misses.get().wrapping_add((last != id && last != !id).into()));
         match found.outcome {
             Outcome::Stored if found.is_lasting => {
-                self.shape.set(properties.shape.id());
+                self.shape.set(id);
                 self.index.set(found.index);
                 self.holder.set(found.holder);
             }
-            Outcome::Missing if found.is_lasting => self.shape.set(!properties.shape.id()),
+            Outcome::Missing if found.is_lasting => self.shape.set(!id),
             _ => {}
         }
         found
@@ -234,18 +238,16 @@ impl PropertyCache {
         self.next().is_some()
     }
 
+    /// Whether reads keep meeting other shapes. A search of the thread's table is then quicker than a wrong guess.
+    pub(crate) fn is_restless(&self) -> bool {
+        self.misses.get() > 8
+    }
+
     /// Reads a property that is stored or missing, and fills the cache.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn get_data(&self, object: &JsObject, name: Name<'_>) -> Option<JsValue> {
-        self.try_get(object).or_else(|| {
-            let properties = object.properties();
-            let found = self.find(properties, name);
-            match found.outcome {
-                // SAFETY: the search has just ended.
-                Outcome::Stored => Some(unsafe { found.holder(properties).slot_unchecked(found.index) }),
-                outcome => (outcome == Outcome::Missing).then(JsValue::undefined),
-            }
-        })
+        // SAFETY: the search has just ended.
+        unsafe { object.properties().read_data(self.find(object.properties(), name)) }
     }
 }
 

@@ -94,14 +94,35 @@ struct Entry {
 type Table = [Cell<Entry>; 1 << ENTRY_BITS];
 
 thread_local! {
-    static TABLE: Box<Table> = {
+    /// It has no destructor, so reading it takes no test of the thread's state.
+    static TABLE: Cell<Option<ptr::NonNull<Table>>> = const { Cell::new(None) };
+    static OWNER: Owner = Owner::new();
+}
+
+struct Owner(ptr::NonNull<Table>);
+
+impl Owner {
+    fn new() -> Self {
         let layout = alloc::Layout::new::<Table>();
-        // SAFETY: the layout is a table's, and an entry of zeros is valid. No shape has the id zero.
-        unsafe {
-            let table = ptr::NonNull::new(alloc::alloc_zeroed(layout));
-            Box::from_raw(table.unwrap_or_else(|| alloc::handle_alloc_error(layout)).cast().as_ptr())
-        }
-    };
+        // SAFETY: the layout has a size. An entry of zeros is valid, and no shape has the id zero.
+        let table = ptr::NonNull::new(unsafe { alloc::alloc_zeroed(layout) });
+        let table = table.unwrap_or_else(|| alloc::handle_alloc_error(layout)).cast();
+        TABLE.set(Some(table));
+        Self(table)
+    }
+
+    fn table(&self) -> &Table {
+        // SAFETY: it is this one's own.
+        unsafe { self.0.as_ref() }
+    }
+}
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        TABLE.set(None);
+        // SAFETY: `new` allocated it with this layout.
+        unsafe { alloc::dealloc(self.0.as_ptr().cast(), alloc::Layout::new::<Table>()) };
+    }
 }
 
 #[inline(always)]
@@ -115,11 +136,16 @@ impl PropertyMap {
     /// Searches this object and its prototypes for `name`.
     #[inline(always)]
     pub(super) fn find(&self, name: Name<'_>) -> Found {
+        self.recall(name).unwrap_or_else(|| self.find_and_remember(name))
+    }
+
+    /// What the table has for `name`.
+    #[inline(always)]
+    pub(super) fn recall(&self, name: Name<'_>) -> Option<Found> {
         let shape = self.shape.id();
-        match TABLE.try_with(|table| table[place(shape, name)].get()) {
-            Ok(entry) if entry.shape == shape && entry.name == name.bits() => entry.found,
-            _ => self.find_and_remember(name),
-        }
+        // SAFETY: the pointer is cleared before the table is freed.
+        let entry = unsafe { TABLE.get()?.as_ref() }[place(shape, name)].get();
+        (entry.shape == shape && entry.name == name.bits()).then_some(entry.found)
     }
 
     /// As [`find`](Self::find), for a computed key. The keys of an object that is used as a map would flood the table.
@@ -141,7 +167,7 @@ impl PropertyMap {
         found.is_lasting = true;
         let shape = self.shape.id();
         let _ =
-            TABLE.try_with(|table| table[place(shape, name)].set(Entry { shape, name: name.bits(), found }));
+            OWNER.try_with(|owner| owner.table()[place(shape, name)].set(Entry { shape, name: name.bits(), found }));
         found
     }
 

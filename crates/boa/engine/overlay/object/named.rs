@@ -111,6 +111,29 @@ impl PropertyMap {
         }
     }
 
+    /// As [`read`](Self::read), for a property that is stored or missing.
+    ///
+    /// # Safety
+    ///
+    /// As for `read`.
+    #[cfg(feature = "jit")]
+    #[inline(always)]
+    pub(super) unsafe fn read_data(&self, found: Found) -> Option<JsValue> {
+        match found.outcome {
+            // SAFETY: the caller vouches for `found`, so the holder has the slot.
+            Outcome::Stored => Some(unsafe { found.holder(self).slot_unchecked(found.index) }),
+            outcome => (outcome == Outcome::Missing).then(JsValue::undefined),
+        }
+    }
+
+    /// Reads a property that is stored or missing, if the thread's table knows of it.
+    #[cfg(feature = "jit")]
+    #[inline(always)]
+    pub(crate) fn recall_data(&self, name: Name<'_>) -> Option<JsValue> {
+        // SAFETY: an entry holds for as long as the shape has its id.
+        self.recall(name).and_then(|found| unsafe { self.read_data(found) })
+    }
+
     /// # Safety
     ///
     /// `found` is the result of a search from this object for `name`, and nothing has changed since.

@@ -5,7 +5,7 @@
 
 use std::{mem, ptr::NonNull};
 
-use coil_compiler::{Kind, bytecode::Entry};
+use coil_compiler::{Kind, bytecode::{Entry, Reg}};
 
 use super::{
     code::Body,
@@ -36,6 +36,15 @@ impl Body {
     #[inline(always)]
     fn frame_len(&self, count: usize) -> usize {
         usize::from(self.registers).max(HEADER + count)
+    }
+
+    /// The `this` with which it starts under `new`, if the cache has the prototype. No script runs.
+    #[inline(always)]
+    pub(super) fn known_this(&self, target: &JsObject) -> Option<JsValue> {
+        if self.is_derived {
+            return Some(JsValue::UNINITIALIZED);
+        }
+        Some(JsObject::instance_of(&*self.prototype_cache.try_get(target)?.object_ref()?).into())
     }
 }
 
@@ -208,10 +217,11 @@ impl Context {
                 let extra = given.iter_mut().skip(body.parameters.into());
                 (register, Array::from_values(extra.map(mem::take), self).into())
             });
-            let target =
-                target.map(|register| (register, new_target.cloned().map(Into::into).unwrap_or_default()));
-            for (register, value) in [arguments, rest, target].into_iter().flatten() {
-                row.start.add(register.0.into()).as_mut().assign(value);
+            let set = |(register, value): (Reg, JsValue)| row.start.add(register.0.into()).as_mut().assign(value);
+            arguments.into_iter().for_each(set);
+            rest.into_iter().for_each(set);
+            if let Some(register) = target {
+                set((register, new_target.cloned().map(Into::into).unwrap_or_default()));
             }
             // With the frame in place, a profiler sees functions that call nothing.
             self.poll_interrupt().inspect_err(|_| _ = self.leave())
@@ -270,7 +280,7 @@ impl Context {
             return Ok(JsValue::UNINITIALIZED);
         }
         let cache = &function.code.body(self)?.prototype_cache;
-        if let Read::Value(prototype) = cache.try_get(target).map_or_else(|| cache.get(target, &PROTOTYPE.into()), Read::Value)
+        if let Read::Value(prototype) = cache.get(target, &PROTOTYPE.into())
             && let Some(prototype) = prototype.object_ref()
         {
             return Ok(JsObject::instance_of(&prototype).into());

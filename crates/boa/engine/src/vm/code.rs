@@ -5,7 +5,7 @@ use std::{cell::OnceCell, fmt, rc::Rc};
 use boa_gc::{Finalize, Gc, HeapBytes, Trace};
 use coil_compiler::{
     Function, Kind,
-    bytecode::{Bytecode, Child, Entry},
+    bytecode::{Bytecode, Child, Entry, Reg},
 };
 use rustc_hash::FxHashMap;
 
@@ -45,8 +45,11 @@ pub(crate) struct Body {
     pub(super) parameters: u16,
     /// Whether a call only has to push a frame.
     pub(super) is_plain: bool,
-    /// Whether `new` only has to make the instance and push a frame.
+    /// Whether `new` only has to make the instance, push a frame, and fill `new_target`.
     pub(super) is_plain_constructor: bool,
+    pub(super) is_derived: bool,
+    #[unsafe_ignore_trace]
+    pub(super) new_target: Option<Reg>,
     #[unsafe_ignore_trace]
     pub(super) tier: Tier,
     pub(super) realm: Realm,
@@ -115,6 +118,12 @@ impl Code {
         Ok(self.body.get_or_init(|| body))
     }
 
+    /// How many arguments it can see, if that is certain.
+    pub(crate) fn most_arguments(&self) -> Option<usize> {
+        let body = self.compiled().filter(|body| body.is_plain && self.function.kind() == Kind::Arrow)?;
+        Some(body.parameters.into())
+    }
+
     pub(crate) fn is_class_constructor(&self) -> bool {
         matches!(self.function.kind(), Kind::BaseConstructor | Kind::DerivedConstructor)
     }
@@ -158,8 +167,7 @@ fn defaults<T: Default>(len: usize) -> Box<[T]> {
 impl Body {
     fn new(code: &Code, bytecode: Rc<Bytecode>, tier: Tier) -> Self {
         let Entry { arguments, rest, new_target, .. } = bytecode.entry;
-        let needs_nothing = arguments.is_none() && rest.is_none() && new_target.is_none();
-        let is_base = code.is_constructor() && code.function.kind() != Kind::DerivedConstructor;
+        let has_no_list = arguments.is_none() && rest.is_none();
         let names: Vec<_> = bytecode.names.iter().map(JsString::interned).collect();
         let caches = bytecode.caches as usize * size_of::<PropertyCache>();
         let constants = names.len() * size_of::<(JsValue, PropertyKey)>();
@@ -168,8 +176,10 @@ impl Body {
             start: bytecode.code.as_ptr(),
             registers: bytecode.registers,
             parameters: bytecode.parameters,
-            is_plain: needs_nothing && !code.is_class_constructor(),
-            is_plain_constructor: needs_nothing && is_base,
+            is_plain: has_no_list && new_target.is_none() && !code.is_class_constructor(),
+            is_plain_constructor: has_no_list && code.is_constructor(),
+            is_derived: code.function.kind() == Kind::DerivedConstructor,
+            new_target,
             tier,
             realm: code.unit.realm.clone(),
             caches: defaults(bytecode.caches as usize),

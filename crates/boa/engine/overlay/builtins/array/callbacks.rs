@@ -1,6 +1,8 @@
 //! The methods that call a function for each element.
 
 use super::{Array, List, check_length, define, integer};
+use crate::builtins::function::OrdinaryFunction;
+use crate::vm::calls::call_script;
 use crate::{Context, JsArgs, JsObject, JsResult, JsValue, js_error, vm::messages};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,13 +28,17 @@ struct Callback<'a> {
     function: JsObject,
     this: &'a JsValue,
     args: [JsValue; 3],
+    /// How many of them the function can see.
+    count: usize,
 }
 
 impl<'a> Callback<'a> {
     #[inline]
     fn new(function: &JsValue, this: &'a JsValue, list: &List) -> JsResult<Self> {
         let args = [JsValue::undefined(), JsValue::undefined(), list.object.clone().into()];
-        Ok(Self { function: callable(function)?, this, args })
+        let function = callable(function)?;
+        let count = function.immutable_data::<OrdinaryFunction>().and_then(|script| script.code.most_arguments());
+        Ok(Self { function, this, args, count: count.unwrap_or(3).min(3) })
     }
 
     /// The receiver of a method and its callback.
@@ -45,7 +51,11 @@ impl<'a> Callback<'a> {
     #[inline(always)]
     fn call(&mut self, element: JsValue, index: u64, context: &mut Context) -> JsResult<JsValue> {
         (self.args[0], self.args[1]) = (element, index.into());
-        self.function.call(self.this, &self.args, context)
+        let args = &self.args[..self.count];
+        if self.function.is::<OrdinaryFunction>() {
+            return call_script(&self.function, self.this, args, context);
+        }
+        self.function.call(self.this, args, context)
     }
 
     /// The element of the last call.

@@ -79,9 +79,15 @@ impl Pattern {
 
     /// The array for the match that this pattern just made at `index`.
     pub(super) fn result(&self, input: &JsString, index: usize, context: &Context) -> JsObject {
-        let captures: thin_vec::ThinVec<JsValue> = self.captures(input, context);
-        let named = [index.into(), input.clone().into(), self.by_name(&captures, context)];
-        let result = library(context).regexps.result.create_with_elements(Array, named, captures.into_iter());
+        let by_name = || self.by_name(&self.captures::<Vec<_>>(input, context), context);
+        let groups = if self.names.is_empty() { JsValue::undefined() } else { by_name() };
+        let regexps = &library(context).regexps;
+        let capture = |group| {
+            let range = regexps.last_match.borrow().group(group);
+            range.map(|range| input.slice(range.start, range.end).into()).unwrap_or_default()
+        };
+        let (named, captures) = ([index.into(), input.clone().into(), groups], (0..self.program.group_count()).map(capture));
+        let result = regexps.result.create_with_elements(Array, named, captures);
         if self.flags.contains(RegExpFlags::HAS_INDICES) {
             let pairs: Vec<_> = self.map_groups(context, |range| {
                 Array::create_array_from_list([range.start.into(), range.end.into()], context).into()

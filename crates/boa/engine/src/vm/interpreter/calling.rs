@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// The result of a call, or `None` if its frame was pushed and has yet to run.
-type Started = JsResult<Option<JsValue>>;
+pub(in crate::vm) type Started = JsResult<Option<JsValue>>;
 
 impl Context {
     /// Starts a call whose arguments are not in a row of registers.
@@ -68,8 +68,31 @@ impl Context {
         }
     }
 
+    /// As [`start_with_list`](Self::start_with_list), for `new`.
+    fn construct_with_list(
+        &mut self,
+        class: &JsObject,
+        target: &JsObject,
+        (list, count): (&JsObject, usize),
+        link: Link,
+    ) -> Started {
+        let Some(function) = class.immutable_data::<OrdinaryFunction>() else {
+            return class.construct(&list.first_values(count), Some(target), self).map(|instance| Some(instance.into()));
+        };
+        let link = link.with(Flags::CONSTRUCT);
+        // Anything but the quick way may run a script, which could change the list.
+        let known = function.code.compiled().and_then(|body| body.known_this(target));
+        if let Some((this, elements)) = known.zip(list.stored_elements()) {
+            let write = |registers: &mut [JsValue]| elements.peek(|run| assign_each(registers, run));
+            return self.enter_with((class, function), this, (count, write), Some(target), link).map(|()| None);
+        }
+        let values = list.first_values(count);
+        let this = self.initial_this(function, target)?;
+        self.enter((class, function), this, [&values, &[]], Some(target), link).map(|()| None)
+    }
+
     /// Starts the call in `row`, which is in the running frame, whatever its callee is.
-    fn start_row(&mut self, mut row: Row, link: Link) -> Started {
+    pub(in crate::vm) fn start_row(&mut self, mut row: Row, link: Link) -> Started {
         loop {
             // SAFETY: the caller has given the row up, and a callee's frame is pushed only after its last use here.
             let values = unsafe { row.values() };
@@ -116,8 +139,33 @@ impl Context {
         }
     }
 
-    /// Starts `new` on the callee in `row`, which is in the running frame.
-    fn start_construct(&mut self, row: Row, target: JsValue, link: Link) -> Started {
+    /// Starts `new` on the callee in `row`, which is in the running frame. For `super(…)`, the row has `new.target`.
+    #[inline(always)]
+    pub(in crate::vm) fn start_construct(&mut self, row: Row, is_super: bool, link: Link) -> Started {
+        // SAFETY: the caller has given the row up, and a callee's frame is pushed only after its last use here.
+        let [class, this, ..] = (unsafe { row.values() }) else { return Ok(Some(JsValue::undefined())) };
+        let target = if is_super { mem::take(this) } else { class.clone() };
+        if let Some(class) = class.object_ref()
+            && let Some(function) = class.immutable_data::<OrdinaryFunction>()
+            && let Some(body) = function.code.compiled().filter(|body| body.is_plain_constructor)
+            && self.can_push(row, body)
+            && let Some(instance) = target.object_ref().and_then(|target| body.known_this(&target))
+        {
+            this.assign(instance);
+            // SAFETY: `can_push` has checked the room, and the verifier that the register is in the frame.
+            unsafe {
+                self.push_script(row, function, body, link.with(Flags::CONSTRUCT));
+                if let Some(register) = body.new_target {
+                    row.start.add(register.0.into()).as_mut().assign(target);
+                }
+            }
+            return Ok(None);
+        }
+        self.start_any_construct(row, target, link)
+    }
+
+    #[inline(never)]
+    fn start_any_construct(&mut self, row: Row, target: JsValue, link: Link) -> Started {
         // SAFETY: the caller has given the row up, and a callee's frame is pushed only after its last use here.
         let values = unsafe { row.values() };
         let Some(class) = values[0].as_constructor() else {
@@ -127,16 +175,8 @@ impl Context {
         if let Some(function) = class.immutable_data::<OrdinaryFunction>() {
             values[1].assign(self.initial_this(function, &target)?);
             let link = link.with(Flags::CONSTRUCT);
-            // SAFETY: `class` keeps the function alive, and `can_push` has checked what `push_script` needs.
-            unsafe {
-                match function.code.compiled() {
-                    Some(body) if body.is_plain_constructor && self.can_push(row, body) => {
-                        self.push_script(row, function, body, link);
-                    }
-                    _ => self.enter_in_place(row, function, Some(&target), link)?,
-                }
-            }
-            return Ok(None);
+            // SAFETY: `class` keeps the function alive.
+            return unsafe { self.enter_in_place(row, function, Some(&target), link) }.map(|()| None);
         }
         if let Some(native) = class.immutable_data::<NativeFunctionObject>() {
             values[1].assign(target.into());
@@ -149,7 +189,13 @@ impl Context {
     }
 }
 
-/// Calls a native function other than `call` and `apply`, in the row of the running frame that starts with it.
+/// `call` and `apply` are not, since their targets run in the caller's loop.
+#[inline(always)]
+pub(in crate::vm) fn is_plain_native(native: &NativeFunctionObject) -> bool {
+    !native.f.is(BuiltInFunctionObject::call) && !native.f.is(BuiltInFunctionObject::apply)
+}
+
+/// Calls a plain native function, in the row of the running frame that starts with it.
 #[inline(never)]
 fn call_native(row: Row, native: &NativeFunctionObject, context: &mut Context) -> JsValue {
     // SAFETY: the row is in the running frame.
@@ -200,8 +246,7 @@ impl Machine<'_> {
                     return self.arrive();
                 }
             } else if let Some(native) = callee.immutable_data::<NativeFunctionObject>()
-                && !native.f.is(BuiltInFunctionObject::call)
-                && !native.f.is(BuiltInFunctionObject::apply)
+                && is_plain_native(native)
             {
                 let result = call_native(row, native, self.context);
                 return if result.is_uninitialized() { Err(Stop::Threw) } else { self.set(dst, result) };
@@ -275,40 +320,28 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn new_instance(&mut self, op: &'static op::New) -> Flow {
-        self.out_of_line(move |machine| {
-            let (row, link) = (machine.registers.row(op.arguments), Link::to(op.dst));
-            let started =
-                machine.context.start_construct(row, machine.registers[op.arguments.base].clone(), link);
-            machine.follow(started, link)
-        })
+    pub(super) fn new_instance(&mut self, op: &op::New) -> Flow {
+        self.construct_row(op.dst, op.arguments, false)
     }
 
     #[inline(always)]
-    pub(super) fn construct(&mut self, op: &'static op::Construct) -> Flow {
+    pub(super) fn construct(&mut self, op: &op::Construct) -> Flow {
+        self.construct_row(op.dst, op.arguments, true)
+    }
+
+    #[inline(always)]
+    fn construct_row(&mut self, dst: Reg, arguments: Arguments, is_super: bool) -> Flow {
         self.out_of_line(move |machine| {
-            let (row, link) = (machine.registers.row(op.arguments), Link::to(op.dst));
-            let target = machine.take(Reg(op.arguments.base.0 + 1));
-            let started = machine.context.start_construct(row, target, link);
-            machine.follow(started, link)
+            let started = machine.context.start_construct(machine.registers.row(arguments), is_super, Link::to(dst));
+            machine.follow(started, Link::to(dst))
         })
     }
 
     pub(super) fn construct_spread(&mut self, op: &op::ConstructSpread) -> Flow {
-        let (class, target, list) = self.take_spread(op.arguments)?;
+        let (class, target, list, count) = self.take_list(op.arguments)?;
         let link = Link::to(op.dst);
-        let started = match (class.as_constructor(), target.as_object()) {
-            (Some(class), Some(target)) => match class.immutable_data::<OrdinaryFunction>() {
-                Some(function) => self.context.initial_this(function, &target).and_then(|this| {
-                    let link = link.with(Flags::CONSTRUCT);
-                    self.context
-                        .enter((&class, function), this, [&list, &[]], Some(&target), link)
-                        .map(|()| None)
-                }),
-                None => {
-                    class.construct(&list, Some(&target), self.context).map(|instance| Some(instance.into()))
-                }
-            },
+        let started = match (class.object_ref().filter(|class| class.is_constructor()), target.object_ref()) {
+            (Some(class), Some(target)) => self.context.construct_with_list(&class, &target, (&list, count), link),
             _ => Err(self.context.not_a_constructor(&class, &target)),
         };
         self.follow(started, link)

@@ -31,8 +31,10 @@ use crate::{Context, JsResult, JsValue};
 pub(super) mod shared {
     pub(in crate::vm) use super::{
         arithmetic::{integer_product, remainder, truncated},
+        calling::{Started, is_plain_native},
         elements::plain_element,
         fields::typed_array_length,
+        variables::{copy_scope, push_scope},
     };
 }
 

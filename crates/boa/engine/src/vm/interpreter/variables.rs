@@ -11,7 +11,7 @@ use crate::{
 };
 
 #[inline(never)]
-fn push_scope(frame: &mut Frame, len: u32, holes: u32) {
+pub(in crate::vm) fn push_scope(frame: &mut Frame, len: u32, holes: u32) {
     frame.scope = Some(Scope::new(frame.scope.take(), len, holes));
     frame.scopes += 1;
 }
@@ -22,7 +22,7 @@ fn pop_scope(frame: &mut Frame) {
 }
 
 #[inline(never)]
-fn copy_scope(frame: &mut Frame) {
+pub(in crate::vm) fn copy_scope(frame: &mut Frame) {
     frame.scope = frame.scope.as_ref().map(Scope::duplicate);
 }
 

@@ -48,10 +48,8 @@ impl MachineCode {
         self.piece.at(0).filter(|_| self.has_prologue)
     }
 
-    #[inline(always)]
     pub(super) fn entry(&self, address: u32) -> Option<NonNull<u8>> {
-        let search = || self.entries.binary_search_by_key(&address, |entry| entry.0).ok();
-        self.piece.at(self.entries.get(if address == 0 { 0 } else { search()? })?.1)
+        self.piece.at(self.entries[self.entries.binary_search_by_key(&address, |entry| entry.0).ok()?].1)
     }
 }
 

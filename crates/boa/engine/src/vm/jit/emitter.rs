@@ -281,22 +281,29 @@ impl<'a> Emitter<'a> {
         asm!(self.asm; mov eax, edi; and eax, value::KIND_BITS; cmp eax, value::STRING);
     }
 
-    /// Puts the 32 bits of an integer in `to`. The rest of the template may count on it being one.
+    /// Puts the word of an integer in `to`. The rest of the template may count on it being one.
     pub(super) fn integer(&mut self, to: Rq, source: impl Into<Source>, otherwise: Label) {
-        let register = match source.into() {
-            Source::Integer(integer) => return asm!(self.asm; mov Rd(to), integer),
-            Source::Register(register) => register,
-        };
-        self.load(to, register);
-        if !self.site.facts.is_integer(register) {
+        let source = source.into();
+        self.load(to, source);
+        if let Source::Register(register) = source
+            && !self.site.facts.is_integer(register)
+        {
             asm!(self.asm; cmp Rd(to), value::INTEGER; jne =>otherwise);
             self.site.facts = self.site.facts.integer(register);
         }
-        asm!(self.asm; shr Rq(to), 32);
+    }
+
+    /// Points `to` at the register.
+    pub(super) fn address_of(&mut self, to: Rq, register: Reg) {
+        asm!(self.asm; lea Rq(to), [REGISTERS + offset(register)]);
     }
 
     /// Turns the integer in `eax` into a value.
     pub(super) fn tag_integer(&mut self) {
-        asm!(self.asm; shl rax, 32; or rax, BYTE value::INTEGER as i8);
+        tag_integer(&mut self.asm);
     }
+}
+
+pub(super) fn tag_integer(asm: &mut Assembler) {
+    asm!(asm; shl rax, 32; or rax, BYTE value::INTEGER as i8);
 }

@@ -85,6 +85,10 @@ impl Facts {
         if self.is_integer(src) { self.integer(dst) } else { self.plain_if(self.is_plain(src), dst) }
     }
 
+    pub(super) fn taken(self, run: Run) -> Self {
+        self.emptied(bits(run))
+    }
+
     /// A callee empties its row. It leaves each register above that plain, or as it was.
     pub(super) fn called(self, Arguments { base, count }: Arguments) -> Self {
         let integers = self.integers & !from(base.0.into());
@@ -121,10 +125,10 @@ impl Facts {
             | TypeOf | ToString | ToKey | ToElementKey (op) => self.unknown(op.dst),
             Copy (op) => self.copied(op.dst, op.src),
             Move (op) => self.copied(op.dst, op.src).plain(op.src),
-            Clear (op) => self.emptied(bits(op.registers)),
+            Clear (op) => self.taken(op.registers),
             GetMethod (op) => self.unknown(op.base.0).unknown(op.base.second()),
-            NewObject | NewArray (op) => self.emptied(bits(op.values)).unknown(op.dst),
-            Concat (op) => self.emptied(bits(op.parts)).unknown(op.dst),
+            NewObject | NewArray (op) => self.taken(op.values).unknown(op.dst),
+            Concat (op) => self.taken(op.parts).unknown(op.dst),
             Call | CallMethod | New | Construct (op) => self.called(op.arguments).unknown(op.dst),
             CoerceThis (_) => self.unknown(Reg::THIS),
             CheckInitialized | CheckDestructurable | CheckThisUnbound | CheckBrand | PushScope | PopScope

@@ -8,7 +8,7 @@ use std::{
 };
 
 use crate::{
-    JsValue,
+    JsObject, JsValue,
     object::{Name, PropertyCache, Read, Write},
     vm::{
         Scope,
@@ -56,7 +56,7 @@ pub(super) struct Lent(u64);
 
 impl Lent {
     #[inline(always)]
-    fn get(self) -> ManuallyDrop<JsValue> {
+    fn peek(&self) -> ManuallyDrop<JsValue> {
         // SAFETY: it is the word of a live value, and the copy is never dropped.
         unsafe { mem::transmute::<u64, ManuallyDrop<JsValue>>(self.0) }
     }
@@ -84,7 +84,7 @@ macro_rules! binary {
     ($result:ty: $($name:ident($left:ident, $right:ident) $body:block)*) => {$(
         pub(super) extern "sysv64-unwind" fn $name($left: Lent, $right: Lent) -> $result {
             let body = |$left: &JsValue, $right: &JsValue| $body;
-            body(&$left.get(), &$right.get()).into()
+            body(&$left.peek(), &$right.peek()).into()
         }
     )*};
 }
@@ -146,19 +146,32 @@ binary! { Verdict:
 }
 
 pub(super) extern "sysv64-unwind" fn is_truthy(value: Lent) -> bool {
-    value.get().is_truthy()
+    value.peek().is_truthy()
 }
 
 pub(super) extern "sysv64-unwind" fn field(base: Lent, cache: &PropertyCache, name: Lent) -> Word {
-    base.get().object_ref().and_then(|object| cache.get_data(&object, Name::of_unique(&name.get()))).into()
+    let found = base.peek().object_ref().and_then(|object| cache.try_get(&object));
+    found.map_or_else(|| search(base, cache, name), Word::of)
+}
+
+pub(super) extern "sysv64-unwind" fn field_of_many_shapes(base: Lent, cache: &PropertyCache, name: Lent) -> Word {
+    let recall = |object: &JsObject| object.properties().recall_data(Name::of_unique(&name.peek()));
+    let found = base.peek().object_ref().and_then(|object| recall(&object));
+    found.map_or_else(|| search(base, cache, name), Word::of)
+}
+
+/// It has the signature of its callers, so that they end with a jump here, and save no registers.
+#[inline(never)]
+extern "sysv64-unwind" fn search(base: Lent, cache: &PropertyCache, name: Lent) -> Word {
+    base.peek().object_ref().and_then(|object| cache.get_data(&object, Name::of_unique(&name.peek()))).into()
 }
 
 pub(super) extern "sysv64-unwind" fn length(base: Lent, cache: &PropertyCache) -> Word {
-    base.get().object_ref().and_then(|object| cache.try_get(&object).or_else(|| typed_array_length(&object))).into()
+    base.peek().object_ref().and_then(|object| cache.try_get(&object).or_else(|| typed_array_length(&object))).into()
 }
 
 pub(super) extern "sysv64-unwind" fn set_element(base: Lent, key: Lent, value: Lent) -> bool {
-    let (base, key, value) = (base.get(), key.get(), value.get());
+    let (base, key, value) = (base.peek(), key.peek(), value.peek());
     base.object_ref().is_some_and(|object| {
         index(&key).is_some_and(|index| object.try_set_element(index, JsValue::clone(&value)).is_ok())
             || matches!(object.write_key(&key, JsValue::clone(&value)), Write::Done)
@@ -170,7 +183,7 @@ pub(super) extern "sysv64-unwind" fn set_element(base: Lent, key: Lent, value: L
 /// The value's count has just fallen to zero.
 pub(super) unsafe extern "sysv64-unwind" fn free(value: Lent) {
     // SAFETY: the caller vouches for it.
-    unsafe { JsValue::free(value.get()) }
+    unsafe { JsValue::free(value.peek()) }
 }
 
 /// # Safety

@@ -69,12 +69,15 @@ impl Context {
 /// A function's part of the JIT.
 pub(super) struct Tier {
     countdown: Cell<u32>,
+    /// The entry for the first instruction, which nearly every search is for.
+    first: Cell<Option<NonNull<u8>>>,
     code: OnceCell<Option<Box<MachineCode>>>,
 }
 
 impl Tier {
     pub(super) fn new(bytes: usize, jit: &Jit) -> Self {
-        Self { countdown: jit.patience.unwrap_or(PATIENCE + bytes as u32).into(), code: OnceCell::new() }
+        let countdown = jit.patience.unwrap_or(PATIENCE + bytes as u32).into();
+        Self { countdown, first: None.into(), code: OnceCell::new() }
     }
 
     /// Counts one arrival in the function, and tells whether it is time for machine code.
@@ -89,8 +92,9 @@ impl Tier {
 fn find_entry(context: &mut Context) -> Option<NonNull<u8>> {
     let frame = context.vm.stack.top();
     let body = frame.body()?;
-    match body.tier.code.get() {
-        Some(Some(code)) if context.vm.jit.is_on() => code.entry(body.address_of(frame.pc)),
+    match body.tier.first.get() {
+        Some(first) if context.vm.jit.is_on() && frame.pc == body.start => Some(first),
+        Some(_) if context.vm.jit.is_on() => body.tier.code.get()?.as_ref()?.entry(body.address_of(frame.pc)),
         _ => body.tier.arrive().then(|| compile_running(context))?,
     }
 }
@@ -104,6 +108,7 @@ fn compile_running(context: &mut Context) -> Option<NonNull<u8>> {
         body.tier.countdown.set(u32::MAX);
         return None;
     };
+    body.tier.first.set(code.entry(0));
     if let Some(callee) = frame.values().first().and_then(JsValue::object_ref)
         && let Some(function) = callee.immutable_data::<OrdinaryFunction>()
         && function.code.compiled().is_some_and(|own| std::ptr::eq(own, body))

@@ -8,8 +8,9 @@ use super::{find_entry, leaves::Word};
 use crate::{
     Context, JsValue,
     vm::{
-        interpreter::{self, Stop, stepping::Step},
-        stack::{Flags, Frame},
+        calls::Row,
+        interpreter::{self, Stop, shared::{Started, is_plain_native}, stepping::Step},
+        stack::{Flags, Frame, Link},
     },
 };
 
@@ -39,6 +40,7 @@ impl Sequel {
         Self { kind, detail: 0 }
     }
 
+    #[inline(always)]
     fn at_entry(kind: Kind, context: &mut Context) -> Self {
         find_entry(context).map_or(Self::of(Kind::Exit), |entry| Self { kind, detail: entry.addr().get() as u64 })
     }
@@ -86,6 +88,52 @@ fn sequel(context: &mut Context, frame: NonNull<Frame>, stop: Option<Stop>, opco
             if is_kept { mem::take(context.vm.stack.register(link.result)) } else { JsValue::undefined() }
         }),
     }
+}
+
+/// Ends a call or a `new` that has no need of the interpreter's machine.
+///
+/// # Safety
+///
+/// The link's register is in the running frame, whose position is saved.
+#[inline(always)]
+unsafe fn follow(context: &mut Context, link: Link, start: impl FnOnce(&mut Context) -> Started) -> Sequel {
+    match start(context) {
+        Ok(Some(result)) => {
+            // SAFETY: the caller vouches for the register.
+            unsafe { context.vm.stack.register(link.result) }.assign(result);
+            Sequel::of(if context.vm.jit.is_on() { Kind::Next } else { Kind::Exit })
+        }
+        Ok(None) => Sequel::at_entry(Kind::Called, context),
+        Err(error) => {
+            context.vm.exception = Some(error);
+            Sequel::of(Kind::Exit)
+        }
+    }
+}
+
+/// The operands of a call, as machine code passes them.
+pub(super) type RowStep = unsafe extern "sysv64-unwind" fn(&mut Context, NonNull<JsValue>, usize, Link) -> Sequel;
+
+/// # Safety
+///
+/// As for [`follow`], and the row is in that frame too. So it is in the next.
+pub(super) unsafe extern "sysv64-unwind" fn call(context: &mut Context, start: NonNull<JsValue>, count: usize, link: Link) -> Sequel {
+    let row = Row { start, count };
+    // SAFETY: the caller vouches for the row and the link.
+    unsafe {
+        follow(context, link, |context| {
+            let callee = start.as_ref().object_ref();
+            match callee.as_ref().and_then(|callee| callee.immutable_data()).filter(|native| is_plain_native(native)) {
+                Some(native) => context.call_native_in_place(row, native, Flags::empty()).map(Some),
+                None => context.start_row(row, link),
+            }
+        })
+    }
+}
+
+pub(super) unsafe extern "sysv64-unwind" fn construct<const IS_SUPER: bool>(context: &mut Context, start: NonNull<JsValue>, count: usize, link: Link) -> Sequel {
+    // SAFETY: as for `call`.
+    unsafe { follow(context, link, |context| context.start_construct(Row { start, count }, IS_SUPER, link)) }
 }
 
 /// Each opcode, with the address of its [`step`].

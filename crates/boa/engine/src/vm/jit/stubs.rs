@@ -30,6 +30,10 @@ pub(super) struct Stubs {
     pub(super) leave_slowly: usize,
     /// For each opcode: runs the instruction at the address in `esi`. The zero flag is set unless that jumps.
     pub(super) steps: [usize; 256],
+    /// The same for `Call`, `New` and `Construct`, with the row in `rsi`, its count in `edx` and the link in `ecx`.
+    pub(super) call: usize,
+    pub(super) new: usize,
+    pub(super) construct: usize,
 }
 
 /// Lets go of the value in `rdi`.
@@ -189,6 +193,7 @@ impl Stubs {
             write(&mut asm);
             address
         };
+        let row_step = |function: steps::RowStep| move |asm: &mut Assembler| step(asm, function as usize, following);
         let mut stubs = Self {
             // SAFETY: that code keeps to the signature, and is not called before it is in place.
             enter: unsafe { mem::transmute::<usize, Enter>(add(&enter)) },
@@ -196,6 +201,9 @@ impl Stubs {
             leave: add(&leave),
             leave_slowly: add(&leave_slowly),
             steps: [0; 256],
+            call: add(&row_step(steps::call)),
+            new: add(&row_step(steps::construct::<false>)),
+            construct: add(&row_step(steps::construct::<true>)),
         };
         add(&|asm| asm!(asm; =>following;; follow(asm)));
         for (opcode, function) in steps::all() {

@@ -4,26 +4,35 @@ use coil_compiler::bytecode::{Reg, op};
 use dynasmrt::{DynasmApi, DynasmLabelApi, x64::Rq};
 
 use crate::vm::jit::{
-    emitter::{Assembler, Emitter, Label, Source},
+    emitter::{Assembler, Emitter, Label, Source, tag_integer},
+    layout::value,
     leaves::{self, Operator},
 };
 
-/// Works out `eax` from `eax` and `ecx`, or jumps to the label if the result may not be an integer.
+/// Works out the word in `rax` from those in `rax` and `rcx`, or jumps to the label if the result may not be an integer.
+/// An integer is the high half of its word, so the word overflows when it does.
 type Integers = fn(&mut Assembler, Label);
 
-const ADD: Integers = |asm, other| asm!(asm; add eax, ecx; jo =>other);
-const SUB: Integers = |asm, other| asm!(asm; sub eax, ecx; jo =>other);
+const TAG: i8 = value::INTEGER as i8;
+
+const ADD: Integers = |asm, other| asm!(asm; sub rcx, BYTE TAG; add rax, rcx; jo =>other);
+const SUB: Integers = |asm, other| asm!(asm; sub rcx, BYTE TAG; sub rax, rcx; jo =>other);
 /// A product of zero may be negative zero.
-const MUL: Integers = |asm, other| asm!(asm; imul eax, ecx; jo =>other; test eax, eax; jz =>other);
-const REM: Integers = |asm, other| {
-    asm!(asm; test eax, eax; js =>other; test ecx, ecx; jle =>other; xor edx, edx; div ecx; mov eax, edx);
+const MUL: Integers = |asm, other| {
+    asm!(asm; sar rcx, 32; sub rax, BYTE TAG; imul rax, rcx; jo =>other; test rax, rax; jz =>other; or rax, BYTE TAG);
 };
-const AND: Integers = |asm, _| asm!(asm; and eax, ecx);
-const OR: Integers = |asm, _| asm!(asm; or eax, ecx);
-const XOR: Integers = |asm, _| asm!(asm; xor eax, ecx);
-const SHL: Integers = |asm, _| asm!(asm; shl eax, cl);
-const SHR: Integers = |asm, _| asm!(asm; sar eax, cl);
-const USHR: Integers = |asm, other| asm!(asm; shr eax, cl; test eax, eax; js =>other);
+const REM: Integers = |asm, other| {
+    asm!(asm; sar rax, 32; js =>other; sar rcx, 32; test ecx, ecx; jle =>other);
+    asm!(asm; xor edx, edx; div ecx; mov eax, edx;; tag_integer(asm));
+};
+const AND: Integers = |asm, _| asm!(asm; and rax, rcx);
+const OR: Integers = |asm, _| asm!(asm; or rax, rcx);
+const XOR: Integers = |asm, _| asm!(asm; xor rax, rcx; or rax, BYTE TAG);
+const SHL: Integers = |asm, _| asm!(asm; shr rax, 32; shr rcx, 32; shl eax, cl;; tag_integer(asm));
+const SHR: Integers = |asm, _| asm!(asm; shr rax, 32; shr rcx, 32; sar eax, cl;; tag_integer(asm));
+const USHR: Integers = |asm, other| {
+    asm!(asm; shr rax, 32; shr rcx, 32; shr eax, cl; test eax, eax; js =>other;; tag_integer(asm));
+};
 
 macro_rules! operators {
     ($($($template:ident($op:ident)),+ => $integers:expr, $leaf:ident;)*) => {$($(
@@ -57,7 +66,6 @@ impl Emitter<'_> {
         self.integer(Rq::RAX, left, other);
         self.integer(Rq::RCX, right, other);
         integers(&mut self.asm, other);
-        self.tag_integer();
         self.set(dst);
     }
 
@@ -92,14 +100,11 @@ impl Emitter<'_> {
         self.binary(op.dst, op.src, Source::Integer(-1), Some(XOR), leaves::bit_xor);
     }
 
-    fn step_after(&mut self, dst: Reg, variable: Reg, step: i8) {
+    fn step_after(&mut self, dst: Reg, variable: Reg, step: i32) {
         let fallback = self.fallback();
         self.integer(Rq::RAX, variable, fallback);
-        asm!(self.asm; mov edx, eax; add eax, BYTE step; jo =>fallback);
-        self.tag_integer();
-        self.store(variable);
-        asm!(self.asm; mov eax, edx);
-        self.tag_integer();
+        self.load(Rq::RCX, step);
+        asm!(self.asm; mov rdx, rax;; ADD(&mut self.asm, fallback);; self.store(variable); mov rax, rdx);
         self.set(dst);
     }
 

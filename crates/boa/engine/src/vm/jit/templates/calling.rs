@@ -91,17 +91,40 @@ impl Emitter<'_> {
         asm!(self.asm; =>done);
     }
 
+    fn save(&mut self) {
+        self.point(Rq::RDX, self.body.pc_at(self.site.end));
+        asm!(self.asm; mov [BYTE FRAME + frame::PC], rdx);
+    }
+
+    fn step_row(&mut self, dst: Reg, arguments: Arguments, stub: usize) {
+        self.address_of(Rq::RSI, arguments.base);
+        asm!(self.asm; mov edx, { arguments.count }.into(); mov ecx, dst.0.into());
+        self.call_stub(stub);
+    }
+
+    pub(super) fn new_instance(&mut self, op: op::New) {
+        self.save();
+        self.step_row(op.dst, op.arguments, self.stubs.new);
+    }
+
+    pub(super) fn construct(&mut self, op: op::Construct) {
+        self.save();
+        self.step_row(op.dst, op.arguments, self.stubs.construct);
+    }
+
     fn call_row(&mut self, dst: Reg, arguments: Arguments) {
-        let fallback = self.fallback();
+        let fallback = self.cold(move |this| {
+            this.step_row(dst, arguments, this.stubs.call);
+            asm!(this.asm; jmp =>this.site.next);
+        });
+        self.save();
         self.object_of_class(arguments.base, Class::Function, fallback);
         asm!(self.asm
             ; mov rcx, [BYTE rax + object::CODE]
             ; mov rcx, [BYTE rcx + PROLOGUE]
             ; test rcx, rcx
             ; jz =>fallback
-            ;; self.point(Rq::RDX, self.body.pc_at(self.site.end))
-            ; mov [BYTE FRAME + frame::PC], rdx
-            ; lea rdi, [REGISTERS + offset(arguments.base)]
+            ;; self.address_of(Rq::RDI, arguments.base)
             ; mov esi, { arguments.count }.into()
             ; mov edx, dst.0.into()
             ; call rcx

@@ -89,7 +89,7 @@ impl Emitter<'_> {
         let other = self.ask(left, right, leaf, fork);
         self.integer(Rq::RAX, left, other);
         self.integer(Rq::RCX, right, other);
-        asm!(self.asm; cmp eax, ecx);
+        asm!(self.asm; cmp rax, rcx);
         self.decide(flag, fork);
     }
 
@@ -250,6 +250,7 @@ impl Emitter<'_> {
                 self.integer(Rq::RAX, op.src, fallback);
                 // The table is of jumps, of five bytes each.
                 asm!(self.asm
+                    ; shr rax, 32
                     ; sub eax, DWORD *lowest
                     ; cmp eax, targets.len() as i32
                     ; jae =>self.site.next
@@ -267,6 +268,7 @@ impl Emitter<'_> {
             Some(SwitchTable::Sparse(cases)) => {
                 let fallback = self.fallback();
                 self.integer(Rq::RAX, op.src, fallback);
+                asm!(self.asm; shr rax, 32);
                 self.search(cases);
             }
             _ => self.step(),

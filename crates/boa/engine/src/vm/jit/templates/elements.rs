@@ -21,6 +21,7 @@ impl Emitter<'_> {
         self.integer(Rq::RCX, index, otherwise);
         self.site.facts = facts;
         asm!(self.asm
+            ; shr rcx, 32
             ; cmp ecx, [BYTE rax + object::ELEMENT_COUNT]
             ; jae =>otherwise
             ; mov rdx, [BYTE rax + object::ELEMENTS]

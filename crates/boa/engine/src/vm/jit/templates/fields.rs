@@ -1,7 +1,7 @@
 //! Properties whose names are in the source.
 //!
 //! A read checks for the shape that its cache had when the function was compiled. The cache then serves a second shape,
-//! and the thread's table the others. A write reads its cache as it runs.
+//! and the thread's table the others. A place that has seen many goes straight to the table. A write reads its cache as it runs.
 
 use coil_compiler::bytecode::{Cache, Name, Reg, op};
 use dynasmrt::{DynasmApi, DynasmLabelApi, x64::Rq};
@@ -42,12 +42,13 @@ impl<'a> Emitter<'a> {
         self.load(Rq::RDI, base);
         self.point(Rq::RSI, self.cache(cache));
         self.string(Rq::RDX, name);
-        self.call_leaf(leaves::field as *const ());
+        let leaf = if self.cache(cache).is_restless() { leaves::field_of_many_shapes } else { leaves::field };
+        self.call_leaf(leaf as *const ());
         asm!(self.asm; test rax, rax);
     }
 
     fn get_named(&mut self, dst: Reg, base: Reg, name: Name, cache: Cache) {
-        let Some((shape, place)) = self.cache(cache).last_read() else {
+        let Some((shape, place)) = self.cache(cache).last_read().filter(|_| !self.cache(cache).is_restless()) else {
             let fallback = self.fallback();
             self.look_up(base, name, cache);
             asm!(self.asm; jz =>fallback);

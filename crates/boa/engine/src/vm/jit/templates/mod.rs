@@ -7,6 +7,7 @@ mod conditions;
 mod elements;
 mod fields;
 mod iteration;
+mod literals;
 mod loading;
 mod private;
 mod variables;
@@ -62,6 +63,14 @@ templates! {
     SetPrivate => set_private,
     AddPrivate => add_private,
     CheckBrand => check_brand,
+
+    NewEmptyObject => new_empty_object,
+    NewObject => new_object,
+    NewArray => new_array,
+    NewFunction => new_function,
+    PushScope => push_scope,
+    PopScope => pop_scope,
+    CopyScope => copy_scope,
 
     Add => add,
     Sub => sub,
@@ -124,6 +133,8 @@ templates! {
 
     Call => call,
     CallMethod => call_method,
+    New => new_instance,
+    Construct => construct,
     CoerceThis => coerce_this,
     CheckThisUnbound => check_this_unbound,
     Return => return_value,
