@@ -58,3 +58,25 @@ fn the_repl_awaits_each_input_before_the_next_and_outlasts_errors() {
     assert!(text.ends_with("> | undefined\n> Uncaught 'up'\n> 42\n> "), "{text}");
     assert!(output.status.success());
 }
+
+#[test]
+fn the_repl_edits_across_lines_shares_its_history_and_previews_without_effects() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/command/fixtures/repl-keys.cjs");
+    let output = coil(folder.path(), &[script]).output().unwrap();
+    assert_eq!(
+        String::from_utf8_lossy(&output.stdout),
+        "done\n",
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+}
+
+#[test]
+fn the_repl_follows_eval_and_outlasts_a_hidden_global_and_a_failed_import() {
+    let mut repl = coil(Path::new("."), &["-i", "-e", "var given = 6"]).spawn().unwrap();
+    let input = "let process, Object\nimport('missing'); await timers.promises.setTimeout(20)\ngiven * 7\n";
+    repl.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let text = String::from_utf8(repl.wait_with_output().unwrap().stdout).unwrap();
+    assert!(text.contains("ERR_MODULE_NOT_FOUND") && text.ends_with("undefined\n> 42\n> "), "{text}");
+}

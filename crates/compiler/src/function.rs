@@ -81,6 +81,13 @@ impl Function {
         }
     }
 
+    /// Its parameters, if they are not in its source because that is only its body.
+    #[must_use]
+    pub fn unwritten_parameters(&self) -> Option<&[JsString]> {
+        let is_whole_source = self.record.kind == Kind::Ordinary && self.record.head == 0;
+        self.source.parameters.get().filter(|_| is_whole_source).map(|names| &**names)
+    }
+
     /// What it is.
     #[must_use]
     pub fn kind(&self) -> Kind {

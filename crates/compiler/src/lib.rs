@@ -26,11 +26,11 @@ pub use debug_info::Place;
 pub use function::{Function, Kind};
 pub use program::{
     Export, Globals, Import, Module, Request, Script, compile_dynamic_function, compile_eval,
-    compile_function, compile_module, compile_script,
+    compile_function, compile_module, compile_script, compile_strict_script,
 };
 pub use source::{Source, locate};
 pub use static_scope::EvalPlace;
-pub use summary::{Summary, summarize_module};
+pub use summary::{Part, Refusal, Summary, summarize_input};
 pub use tokens::{CheckedBody, Token, TokenKind, Tokens};
 pub use variable_names::ScopeNames;
 

@@ -8,7 +8,7 @@ use crate::bytecode::Child;
 use crate::codegen::{Unit, Work};
 use crate::limits::{Fallible, Guard, too_large, with_stack};
 use crate::names::Names;
-use crate::parser::{Linkage, Parsed, Parser};
+use crate::parser::{Context, Linkage, Parsed, Parser};
 use crate::tree::Id;
 use crate::{Error, EvalPlace, Function, Interrupt, Source};
 
@@ -117,11 +117,20 @@ fn compile_root_function(mut unit: Unit<'_, '_>, root: Id, _: Linkage) -> Fallib
 
 /// Checks a script.
 pub fn compile_script(text: JsString, interrupt: Interrupt<'_>) -> Result<Script, Error> {
+    load_script(text, Context::default(), interrupt)
+}
+
+/// Checks a script as if it began with `'use strict'`.
+pub fn compile_strict_script(text: JsString, interrupt: Interrupt<'_>) -> Result<Script, Error> {
+    load_script(text, Context { is_strict: true, ..Context::default() }, interrupt)
+}
+
+fn load_script(text: JsString, context: Context, interrupt: Interrupt<'_>) -> Result<Script, Error> {
     load(
         text,
         false,
         interrupt,
-        |parser| parser.script(Default::default(), &|_| false),
+        |parser| parser.script(context, &|_| false),
         |unit, root, _| unit.script(root, None),
     )
 }
@@ -153,7 +162,10 @@ pub fn compile_function(
     parameters: &[JsString],
     interrupt: Interrupt<'_>,
 ) -> Result<Rc<Function>, Error> {
-    load(body, false, interrupt, |parser| parser.bare_function(parameters), compile_root_function)
+    let function =
+        load(body, false, interrupt, |parser| parser.bare_function(parameters), compile_root_function)?;
+    function.source.parameters.get_or_init(|| parameters.into());
+    Ok(function)
 }
 
 /// Checks what `new Function` and its kin made: `text` is `(function anonymous(a,b\n) {\nbody\n})` or the like.

@@ -16,6 +16,8 @@ pub struct Source {
     pub(crate) is_module: bool,
     pub(crate) names: RefCell<Names>,
     pub(crate) outline: Outline,
+    /// Set if all of the text is the body of a function.
+    pub(crate) parameters: OnceCell<Box<[JsString]>>,
     url: Option<JsString>,
     map_url: Option<JsString>,
     line_starts: OnceCell<Box<[u32]>>,
@@ -33,6 +35,7 @@ impl Source {
             is_module,
             names: names.into(),
             outline,
+            parameters: OnceCell::new(),
             url,
             map_url,
             line_starts: OnceCell::new(),

@@ -144,6 +144,10 @@ impl Instance {
             .can_block(true)
             .build()
             .map_err(engine_failure)?;
+        context.set_library_prefix(crate::library::PATH_PREFIX);
+        if settings.options.program.use_strict {
+            context.make_scripts_strict();
+        }
         let engine_ready = clock.now();
         let event_loop = EventLoop::new(options)?;
         let (remote, errands) = Remote::new(&event_loop, &mut context);

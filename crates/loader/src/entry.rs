@@ -34,7 +34,7 @@ pub enum Entry {
     Stdin,
     /// A command of the runtime's own that runs the program's files, and so comes after the preloads.
     Command(fn(&mut Context) -> JsResult<()>),
-    /// The interactive prompt.
+    /// The interactive prompt, which first runs the code of `--eval` if there is any.
     Repl,
 }
 
@@ -96,8 +96,10 @@ fn start(entry: &Entry, context: &mut Context) -> JsResult<()> {
             }
         }
         Entry::Repl => {
-            eval::define_globals("<repl>", context)?;
-            call_method(&library::load("repl/main.js", context)?.into(), "runRepl", &[], context).map(drop)
+            let program = &context.options().program;
+            let arguments = [program.code().map(text).unwrap_or_default(), program.print.is_given.into()];
+            call_method(&library::load("repl/main.js", context)?.into(), "runRepl", &arguments, context)
+                .map(drop)
         }
     }
 }

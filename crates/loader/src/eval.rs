@@ -76,7 +76,7 @@ fn print_on_exit(result: JsValue, context: &mut Context) -> JsResult<()> {
 }
 
 /// Makes globals of what a CommonJS module has as locals, and of the builtin modules.
-pub(super) fn define_globals(name: &str, context: &mut Context) -> JsResult<()> {
+fn define_globals(name: &str, context: &mut Context) -> JsResult<()> {
     define_builtin_globals(context);
     let module = commonjs::module_at(name, &context.process().cwd().join(name), context)?;
     let global = context.global_object();

@@ -79,6 +79,7 @@ fn start(context: &mut Context) -> JsResult<()> {
     let is_interactive =
         || options.program.interactive || core.settings.stdio.inherited(0).is_some_and(|it| it.is_terminal());
     let entry = match (options.program.code(), args.first()) {
+        (Some(_), _) if options.program.interactive => Entry::Repl,
         (Some(source), _) => Entry::Eval { source: source.into(), print: options.program.print.is_given },
         (None, Some(script)) if script != "-" => Entry::File(script.into()),
         (None, None) if is_interactive() => Entry::Repl,

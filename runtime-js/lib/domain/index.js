@@ -4,7 +4,7 @@ import { executionAsyncResource } from 'native:async_context';
 import { process } from 'native:process';
 import { AsyncHook } from '../async_hooks/hooks.js';
 import EventEmitter from '../events/index.js';
-import { reserveCaptureForDomains, settlingDomains } from '../process/capture.js';
+import { promiseKeepers, reserveCaptureForDomains, settlingDomains } from '../process/capture.js';
 import { onSettled } from '../v8/promise-hooks.js';
 
 /** The domains that have been entered, innermost last. */
@@ -88,7 +88,11 @@ function followResources() {
   if (isFollowing) return;
   isFollowing = true;
   hook.enable();
-  onSettled((promise) => process.domain && settlingDomains.set(promise, process.domain));
+  onSettled((promise) => {
+    const home = homes.get(promise);
+    const domain = process.domain ?? (promiseKeepers.has(home) ? home : undefined);
+    if (domain) settlingDomains.set(promise, domain);
+  });
 }
 
 class Domain extends EventEmitter {

@@ -6,6 +6,9 @@ import { codedError, invalidArgType } from '../internal/errors.js';
 /** @type {WeakMap<Promise<unknown>, import('node:events')>} The domain in which each promise was settled. */
 export const settlingDomains = new WeakMap();
 
+/** The domains of REPLs. A promise that was made in one counts as settled there, as a failed `import()` needs. */
+export const promiseKeepers = new WeakSet();
+
 let isCapturing = false;
 /** @type {Error | undefined} Where `node:domain` was loaded. */
 let domainsLoaded;

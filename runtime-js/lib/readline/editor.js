@@ -13,7 +13,7 @@ const WORD_AHEAD = /^(?:\s+|[^\w\s]+|\w+)\s*/;
 const WORD_BEHIND_REVERSED = /^\s*(?:[^\w\s]+|\w+)?/;
 const DELETABLE_AHEAD = /^(?:\s+|\W+|\w+)\s*/;
 
-function commonPrefix(texts) {
+export function commonPrefix(texts) {
   const sorted = texts.toSorted();
   const [first, last] = [sorted[0] ?? '', sorted.at(-1) ?? ''];
   let length = 0;
@@ -27,6 +27,8 @@ export class Editor {
   /** Text that was cut, newest first. */
   #kills = [];
   #killIndex = 0;
+  /** Whether pasted text has yet to be drawn. */
+  #isStale = false;
   /** What the user had typed when a walk through the history began. Only lines that start so are visited. */
   historyPrefix = null;
 
@@ -64,9 +66,15 @@ export class Editor {
     return positionAfter(text, this.view.columns, this.view.tabSize);
   }
 
+  /** How `text`, a start of the line, looks on the screen. */
+  withPrompts(text) {
+    return this.view._prompt + text;
+  }
+
   redraw() {
     const { view } = this;
-    const text = view._prompt + view.line;
+    const text = this.withPrompts(view.line);
+    this.#isStale = false;
     const end = this.positionAfter(text);
     const cursor = view.getCursorPos();
     if (view.prevRows > 0) moveCursor(view.output, 0, -view.prevRows);
@@ -89,6 +97,7 @@ export class Editor {
   move(distance) {
     if (distance === 0) return;
     const { view } = this;
+    if (this.#isStale) view._refreshLine();
     const from = view.getCursorPos();
     view.cursor = Math.max(0, Math.min(view.line.length, view.cursor + distance));
     const to = view.getCursorPos();
@@ -96,7 +105,7 @@ export class Editor {
     else view._refreshLine();
   }
 
-  #show(line, cursor) {
+  replace(line, cursor) {
     Object.assign(this.view, { line, cursor });
     this.view._refreshLine();
   }
@@ -112,7 +121,7 @@ export class Editor {
   #travel(from, to) {
     if (from.length === 0) return;
     to.push(this.#snapshot());
-    this.#show(...from.pop());
+    this.replace(...from.pop());
   }
 
   undo() {
@@ -126,10 +135,16 @@ export class Editor {
   insert(text) {
     const { view } = this;
     this.#remember();
-    if (view.cursor < view.line.length)
-      return this.#show(this.before + text + this.after, view.cursor + text.length);
-    // Pasted text is only echoed, since measuring the line for each character would be quadratic.
+    // Pasted text is not measured or drawn again for each character, which would be quadratic.
+    if (view.cursor < view.line.length) {
+      view.line = this.before + text + this.after;
+      view.cursor += text.length;
+      this.#isStale = true;
+      if (view.isCompletionEnabled) view._refreshLine();
+      return;
+    }
     const row = view.isCompletionEnabled ? view.getCursorPos().rows : Infinity;
+    if (view.isCompletionEnabled) view.prevRows = row;
     view.line += text;
     view.cursor += text.length;
     if (view.isCompletionEnabled && view.getCursorPos().rows > row) view._refreshLine();
@@ -143,7 +158,7 @@ export class Editor {
     const end = Math.min(line.length, cursor + Math.max(distance, 0));
     if (start === end) return '';
     this.#remember();
-    this.#show(line.slice(0, start) + line.slice(end), start);
+    this.replace(line.slice(0, start) + line.slice(end), start);
     return line.slice(start, end);
   }
 
@@ -169,7 +184,7 @@ export class Editor {
     const kept = this.before.slice(0, -this.#kills[this.#killIndex].length);
     this.#killIndex = (this.#killIndex + 1) % this.#kills.length;
     const head = kept + this.#kills[this.#killIndex];
-    this.#show(head + this.after, head.length);
+    this.replace(head + this.after, head.length);
   }
 
   /** @param {1 | -1} direction 1 goes to older lines. */
@@ -184,12 +199,18 @@ export class Editor {
     const text = isInside(index) ? history[index] : prefix;
     this.#remember();
     this.view.historyIndex = index;
-    this.#show(text, text.length);
+    this.replace(text, text.length);
   }
 
-  #addToHistory(line) {
+  /** What the history keeps of a line that was entered. */
+  historyEntry(line) {
+    return line;
+  }
+
+  addToHistory(entered) {
     const { view } = this;
-    if (view.historySize === 0 || line.trim() === '') return line;
+    const line = this.historyEntry(entered);
+    if (view.historySize === 0 || line.trim() === '') return;
     const { history } = view;
     if (history[0] !== line) {
       const duplicate = view.removeHistoryDuplicates ? history.indexOf(line) : -1;
@@ -198,11 +219,11 @@ export class Editor {
     }
     view.historyIndex = -1;
     view.emit('history', history);
-    return line;
   }
 
   submit() {
-    const line = this.#addToHistory(this.view.line);
+    const { line } = this.view;
+    this.addToHistory(line);
     this.#undoSteps = [];
     this.#redoSteps = [];
     this.view.clearLine();
@@ -215,7 +236,7 @@ export class Editor {
     if (!completed.startsWith(prefix)) {
       if (prefix.startsWith(completed)) return this.insert(prefix.slice(completed.length));
       const head = this.before.slice(0, this.view.cursor - completed.length) + prefix;
-      return this.#show(head + this.after, head.length);
+      return this.replace(head + this.after, head.length);
     }
     if (!showsAll) return;
     this.view._writeToOutput(tabulate(completions, this.view.columns));

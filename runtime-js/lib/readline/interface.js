@@ -16,7 +16,7 @@ const LINE_BREAK = /\r\n|[\n\r\u2028\u2029]/;
 const MIN_CRLF_DELAY = 100;
 const LINES_AHEAD = 1024;
 
-const EDITOR = Symbol('editor');
+export const EDITOR = Symbol('editor');
 const ITERATOR = Symbol('iterator');
 /** `{ answer, abandon, subscription, previousPrompt }` while a question waits. */
 const QUESTION = Symbol('question');

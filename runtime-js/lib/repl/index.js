@@ -1,17 +1,33 @@
-import { requireBuiltin } from 'native:loader';
-import { defineLazy } from '../internal/lazy.js';
-import { warnPending } from '../util/deprecate.js';
-import { isValidSyntax, Recoverable } from './evaluate.js';
-import { REPL_MODE_SLOPPY, REPL_MODE_STRICT, REPLServer, writer } from './server.js';
+// node:repl
 
-const start = (options) => new REPLServer(options);
+import { warnPending } from '../util/deprecate.js';
+import { autoloaded } from './context.js';
+import { isValidSyntax, Recoverable } from './input.js';
+import { REPLServer } from './server.js';
+import { REPL_MODE_SLOPPY, REPL_MODE_STRICT, writer } from './settings.js';
+
+function start(prompt, stream, evaluate, useGlobal, ignoreUndefined, replMode) {
+  return new REPLServer(prompt, stream, evaluate, useGlobal, ignoreUndefined, replMode);
+}
 
 const repl = { start, writer, REPLServer, REPL_MODE_SLOPPY, REPL_MODE_STRICT, Recoverable, isValidSyntax };
 
-const isBare = (name) => !name.startsWith('_') && !name.startsWith('node:');
-defineLazy(repl, 'builtinModules', () => {
-  warnPending('repl.builtinModules is deprecated. Check module.builtinModules instead', 'DEP0191');
-  return requireBuiltin('module').builtinModules.filter(isBare);
-});
+for (const [name, code] of [
+  ['builtinModules', 'DEP0191'],
+  ['_builtinLibs', 'DEP0142'],
+]) {
+  const warn = () => warnPending(`repl.${name} is deprecated. Check module.builtinModules instead`, code);
+  Object.defineProperty(repl, name, {
+    configurable: true,
+    get() {
+      warn();
+      return autoloaded.names;
+    },
+    set(names) {
+      warn();
+      autoloaded.names = names;
+    },
+  });
+}
 
 export default repl;

@@ -1,81 +1,80 @@
-// The REPL of `coil` with no script.
+// The REPL of `coil` with no script, or with `-i`.
 
-import { requireBuiltin } from 'native:loader';
-import * as binding from 'native:repl';
-import EventEmitter from '../events/index.js';
-import { warnNoEffect } from '../internal/no-effect.js';
-import { REPL_MODE_SLOPPY, REPL_MODE_STRICT, REPLServer } from './server.js';
+import { load, requireBuiltin } from 'native:loader';
+import { runtimeOptions } from 'native:options';
+import { validateObject } from '../internal/validators.js';
+import { inspect } from '../util/inspect/index.js';
+import { INTERNAL_DEFAULT_LOADER } from '../vm/options.js';
+import { runSource } from '../vm/script.js';
+import { workingDirectory } from './context.js';
+import { REPL_MODE_SLOPPY, REPL_MODE_STRICT, STANDALONE, writer } from './settings.js';
 
-const isStrict = process.env.NODE_REPL_MODE?.trim().toLowerCase() === 'strict';
-const OPTIONS = {
-  useGlobal: true,
-  breakEvalOnSigint: true,
-  replMode: isStrict ? REPL_MODE_STRICT : REPL_MODE_SLOPPY,
-};
+const HISTORY_SIZE = 1000;
+const INVALID_ARGUMENT = 9;
 
-/** An empty variable turns the history file off. Node's own file is left alone, since its format differs. */
-function historyPath() {
-  const { COIL_REPL_HISTORY, NODE_REPL_HISTORY } = process.env;
-  if (COIL_REPL_HISTORY !== undefined) return COIL_REPL_HISTORY || undefined;
-  if (NODE_REPL_HISTORY?.trim() === '') return undefined;
-  if (NODE_REPL_HISTORY) warnNoEffect('The path in NODE_REPL_HISTORY', 'use COIL_REPL_HISTORY');
-  return `${requireBuiltin('os').homedir()}/.coil_repl_history`;
+/** Node's own file is used only where a variable names it. */
+function keepHistory(repl) {
+  const { COIL_REPL_HISTORY, NODE_REPL_HISTORY, NODE_REPL_HISTORY_SIZE } = process.env;
+  const { COIL_FORMAT, setUpHistory } = load('repl/history.js');
+  const size = Number(NODE_REPL_HISTORY_SIZE) >= 1 ? Math.floor(NODE_REPL_HISTORY_SIZE) : HISTORY_SIZE;
+  const isNodes = COIL_REPL_HISTORY === undefined && NODE_REPL_HISTORY !== undefined;
+  const config = { filePath: COIL_REPL_HISTORY ?? NODE_REPL_HISTORY, size };
+  setUpHistory(repl, config, undefined, isNodes ? undefined : COIL_FORMAT);
 }
 
-/** Gets its lines from the editor on the other thread, which owns standard input. */
-class TerminalRepl extends REPLServer {
-  constructor() {
-    const input = Object.assign(new EventEmitter(), { pause() {}, resume() {} });
-    super({ ...OPTIONS, input, terminal: false, useColors: process.stdout.hasColors() });
-    this.once('close', binding.closeEditor);
-  }
-
-  prompt() {
-    if (!this.isPrompting) binding.showPrompt(this.getPrompt());
-    this.isPrompting = true;
-  }
-
-  onEditorEvent(name, text) {
-    if (name === 'complete') {
-      let [candidates, replaced] = [[], ''];
-      try {
-        [candidates, replaced] = this.completer(text);
-      } finally {
-        binding.sendCompletions(replaced, candidates);
-      }
-      return;
-    }
-    this.isPrompting = false;
-    if (name === 'line') this.write(`${text}\n`);
-    else if (name === 'interrupt') this.emit('SIGINT');
-    else this.close();
-  }
+/** A program that drives the REPL through pipes waits for Node's words. */
+function greet() {
+  const node = `Node.js ${process.version}`;
+  const name = process.stdout.isTTY ? `Coil ${process.versions.coil} (${node})` : node;
+  process.stdout.write(`Welcome to ${name}.\nType ".help" for more information.\n`);
 }
 
-function createRepl() {
-  const { isatty } = requireBuiltin('tty');
-  if (Number.parseInt(process.env.NODE_NO_READLINE, 10))
-    return new REPLServer({ ...OPTIONS, terminal: false });
-  if (!binding.openEditor || !isatty(0) || !isatty(1)) return new REPLServer(OPTIONS);
-  binding.openEditor(historyPath(), (name, text) => repl.onEditorEvent(name, text));
-  const repl = new TerminalRepl();
-  return repl;
+function startRepl() {
+  const { NODE_REPL_MODE, NODE_NO_READLINE } = process.env;
+  const module = requireBuiltin('repl');
+  const repl = module.start({
+    [STANDALONE]: true,
+    useGlobal: true,
+    breakEvalOnSigint: true,
+    allowBlockingCompletions: true,
+    terminal: Number.parseInt(NODE_NO_READLINE, 10) ? false : undefined,
+    replMode: NODE_REPL_MODE?.trim().toLowerCase() === 'strict' ? REPL_MODE_STRICT : REPL_MODE_SLOPPY,
+  });
+  module.repl = repl;
+  Object.defineProperty(inspect, 'replDefaults', {
+    configurable: true,
+    enumerable: true,
+    get: () => writer.options,
+    set(options) {
+      validateObject(options, 'options');
+      Object.assign(writer.options, options);
+    },
+  });
+  if (repl.terminal) keepHistory(repl);
+  return repl.on('exit', () => process.exit());
 }
 
-export function runRepl() {
+/** @param {string} [code] What `--eval` or `--print` gave. */
+export function runRepl(code, prints) {
+  if (runtimeOptions.modules.inputType) {
+    process.stderr.write('Cannot specify --input-type for REPL\n');
+    process.exit(INVALID_ARGUMENT);
+  }
   const external = process.env.NODE_REPL_EXTERNAL_MODULE;
   if (external) {
-    requireBuiltin('module').createRequire(`${process.cwd()}/<repl>`)(external);
+    requireBuiltin('module').createRequire(`${workingDirectory()}/<repl>`)(external);
     return;
   }
-  process.stdout.write(
-    `Welcome to Coil ${process.versions.coil} (Node.js ${process.version}).\nType ".help" for more information.\n`,
-  );
-  const repl = createRepl();
-  // An error in a timer, or a rejection that nobody handles, must not end the session.
-  process.on('uncaughtException', (error) => {
-    repl._printError(error);
-    repl.displayPrompt(true);
+  greet();
+  const repl = startRepl();
+  if (code === undefined) return;
+  repl._domain.run(() => {
+    const options = {
+      filename: '[eval]',
+      displayErrors: false,
+      importModuleDynamically: INTERNAL_DEFAULT_LOADER,
+    };
+    const value = runSource(code, undefined, options);
+    if (prints) console.log(value);
   });
-  repl.on('exit', () => process.exit());
 }

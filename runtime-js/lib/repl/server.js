@@ -1,232 +1,178 @@
-// The loop of reading, evaluating and printing, over a readline interface.
+// `REPLServer`: the options and the public methods. It is a function, since programs extend it without `class`.
 
-import { requireBuiltin } from 'native:loader';
-import { defineLazy } from '../internal/lazy.js';
+import { load } from 'native:loader';
+import { codedError } from '../internal/errors.js';
 import { validateFunction } from '../internal/validators.js';
 import readline from '../readline/index.js';
-import { inspect } from '../util/inspect/index.js';
-import { COMMANDS } from './commands.js';
-import { complete } from './complete.js';
-import { evaluate, Recoverable } from './evaluate.js';
+import { hasColors } from '../util/colors.js';
+import { warnDeprecated, warnPending } from '../util/deprecate.js';
+import { defineCommands } from './commands.js';
+import { createContext, defineLastOutcomes } from './context.js';
+import { Session } from './session.js';
+import { CONTINUATION_PROMPT, REPL_MODE_SLOPPY, STANDALONE, writer } from './settings.js';
 
-export const REPL_MODE_SLOPPY = Symbol('repl-sloppy');
-export const REPL_MODE_STRICT = Symbol('repl-strict');
+const { Interface } = readline;
+const SESSION = Symbol('session');
 
-const CONTINUATION_PROMPT = '| ';
-const COMMAND = /^\s*\.([a-z]\S*)\s*(.*?)\s*$/i;
-/** The frames from the input's top level outwards, and those of the REPL's own code, say nothing new. */
-const OWN_FRAMES = /\n\s+at (?:(?:REPL\d+:|(?:run|check)Script )[\s\S]*|.*\bnode:internal\/repl[\s\S]*)/g;
-
-export const writer = (value) => inspect(value, writer.options);
-writer.options = { ...inspect.defaultOptions, showProxy: true };
-
-export class REPLServer extends readline.Interface {
-  #prompt;
-  #unfinished = '';
-  /** Lines that came while an input was being awaited. */
-  #waiting = [];
-  #isEvaluating = false;
-  #inputCount = 0;
-  #wasInterrupted = false;
-  #isClosing = false;
-
-  constructor(given = {}) {
-    const options = typeof given === 'string' ? { prompt: given } : given;
-    const { input = process.stdin, output = process.stdout, prompt = '> ', terminal, historySize } = options;
-    super({ input, output, prompt, terminal, historySize });
-    this.#prompt = prompt;
-    this.useGlobal = Boolean(options.useGlobal);
-    this.useColors = Boolean(options.useColors ?? (this.terminal && output.hasColors?.()));
-    this.ignoreUndefined = Boolean(options.ignoreUndefined);
-    this.replMode = options.replMode ?? REPL_MODE_SLOPPY;
-    this.breakEvalOnSigint = Boolean(options.breakEvalOnSigint);
-    this.eval = options.eval ?? this.#defaultEval;
-    this.completer =
-      options.completer ?? ((line) => complete(line, Object.keys(this.commands), this.#lookUp));
-    this.writer = options.writer ?? writer;
-    if (this.writer === writer) writer.options.colors = this.useColors;
-    this.commands = { __proto__: null, ...COMMANDS };
-    this.lines = [];
-    this.resetContext();
-    this.on('line', (line) => this.#onLine(line));
-    this.on('SIGINT', () => this.#onInterrupt());
-    this.once('close', () => this.emit('exit'));
-    this.displayPrompt();
+function readOptions(first, stream, evaluate, useGlobal, ignoreUndefined, replMode) {
+  const options =
+    typeof first === 'object' && first !== null
+      ? { ...first }
+      : { prompt: first, stream, eval: evaluate, useGlobal, ignoreUndefined, replMode };
+  if (options.breakEvalOnSigint && options.eval) {
+    const message = 'Cannot specify both "breakEvalOnSigint" and "eval" for REPL';
+    throw codedError(TypeError, 'ERR_INVALID_REPL_EVAL_CONFIG', message);
   }
+  const both = options.stream ?? options.socket ?? process;
+  options.input ??= both.stdin ?? both;
+  options.output ??= both.stdout ?? both;
+  options.terminal = Boolean(options.terminal ?? options.output.isTTY);
+  options.useColors ??= options.terminal && hasColors(options.output);
+  options.preview ??= !options.eval;
+  options.prompt ??= '> ';
+  return options;
+}
 
-  #defaultEval = (code, context, filename, callback) => {
-    const breakOnSigint = this.breakEvalOnSigint;
-    // A terminal sends the signal only when it is not in raw mode.
-    const wasRaw = breakOnSigint && this.terminal && this._setRawMode(false);
-    const onDone = (...outcome) => {
-      if (wasRaw) this._setRawMode(true);
-      callback(...outcome);
-    };
-    evaluate(code, context, filename, onDone, {
-      isStrict: this.replMode === REPL_MODE_STRICT,
-      breakOnSigint,
-    });
+/** A completer that calls back, whichever kind was given. */
+function completerOf(repl, given) {
+  if (given?.length === 2) return given;
+  if (given) return (line, callback) => callback(null, given.call(repl, line));
+  return (line, callback) => {
+    const reply = repl.editorMode ? repl.completeOnEditorMode(callback) : callback;
+    reply(null, load('repl/complete/index.js').complete(repl, line));
   };
+}
 
-  #lookUp = (name) => {
-    let found;
-    evaluate(
-      name,
-      this.context,
-      'completion',
-      (_error, value) => {
-        found = value;
-      },
-      {},
-    );
-    return found;
-  };
+export function REPLServer(...given) {
+  if (!(this instanceof REPLServer)) {
+    warnDeprecated("Instantiating REPLServer without the 'new' keyword has been deprecated.", 'DEP0185');
+    return new REPLServer(...given);
+  }
+  const options = readOptions(...given);
+  const { input, output, prompt, terminal, history, historySize, removeHistoryDuplicates } = options;
+  if (options.completer) validateFunction(options.completer, 'options.completer');
+  const completer = completerOf(this, options.completer);
+  Interface.call(this, {
+    input,
+    output,
+    prompt,
+    terminal,
+    completer,
+    history,
+    historySize,
+    removeHistoryDuplicates,
+  });
+  Object.assign(this, {
+    allowBlockingCompletions: Boolean(options.allowBlockingCompletions),
+    breakEvalOnSigint: Boolean(options.breakEvalOnSigint),
+    ignoreUndefined: Boolean(options.ignoreUndefined),
+    useColors: Boolean(options.useColors),
+    useGlobal: Boolean(options.useGlobal),
+    replMode: options.replMode ?? REPL_MODE_SLOPPY,
+    writer: options.writer ?? writer,
+    commands: Object.create(null),
+    editorMode: false,
+    last: undefined,
+    lastError: undefined,
+    _initialPrompt: prompt,
+  });
+  if (this.writer === writer) writer.options.colors = this.useColors;
+
+  const session = new Session(this, options.domain, Boolean(options[STANDALONE]));
+  Object.defineProperty(this, SESSION, { value: session });
+  this._domain = session.domain;
+  this.eval = session.domain.bind(options.eval ?? session.defaultEval);
+  if (terminal) session.terminal = new (load('repl/terminal/index.js').Terminal)(this, session, options);
+  defineCommands(this, session);
+  this.resetContext();
+  this.on('line', (line) => session.takeLine(line ?? ''));
+  this.on('SIGINT', () => session.interrupt());
+  this.on('SIGCONT', () => this.displayPrompt(true));
+  this.on('close', () => this.emit('exit'));
+  this.displayPrompt();
+}
+Object.setPrototypeOf(REPLServer, Interface);
+Object.setPrototypeOf(REPLServer.prototype, Interface.prototype);
+
+Object.assign(REPLServer.prototype, {
+  setupHistory(config, callback) {
+    load('repl/history.js').setUpHistory(this, config, callback);
+  },
+
+  clearBufferedCommand() {
+    this[SESSION].pending = '';
+  },
+
+  close() {
+    this[SESSION].end(() => Interface.prototype.close.call(this));
+  },
 
   createContext() {
-    if (this.useGlobal) return globalThis;
-    const vm = requireBuiltin('vm');
-    const context = vm.createContext();
-    const present = new Set(vm.runInContext('Object.getOwnPropertyNames(globalThis)', context));
-    for (const name of Object.getOwnPropertyNames(globalThis)) {
-      if (!present.has(name)) defineLazy(context, name, () => globalThis[name], { enumerable: false });
-    }
-    const console = new (requireBuiltin('console').Console)(this.output);
-    const require = requireBuiltin('module').createRequire(`${process.cwd()}/<repl>`);
-    return Object.assign(context, { global: context, console, require });
-  }
+    return createContext(this);
+  },
 
   resetContext() {
     this.context = this.createContext();
     this.lines = [];
-    // Each shows the last outcome, until a script assigns to it.
-    for (const [name, field] of [
-      ['_', 'last'],
-      ['_error', 'lastError'],
-    ]) {
-      const set = (value) => {
-        Object.defineProperty(this.context, name, { value, configurable: true, writable: true });
-        this.output.write(`Expression assignment to ${name} now disabled.\n`);
-      };
-      Object.defineProperty(this.context, name, { configurable: true, get: () => this[field], set });
-    }
+    defineLastOutcomes(this);
     this.emit('reset', this.context);
-  }
+  },
+
+  displayPrompt(preserveCursor) {
+    if (this[SESSION].isOver) return;
+    const prompt = this[SESSION].pending === '' ? this._initialPrompt : CONTINUATION_PROMPT;
+    Interface.prototype.setPrompt.call(this, this.editorMode ? '' : prompt);
+    if (this.terminal || this.getPrompt() !== '' || this.paused) this.prompt(preserveCursor);
+  },
+
+  setPrompt(prompt) {
+    this._initialPrompt = prompt;
+    Interface.prototype.setPrompt.call(this, prompt);
+  },
+
+  complete(line, callback) {
+    this.completer(line, callback);
+  },
+
+  /** The editor cannot show a list, so it gets only what the candidates have in common. */
+  completeOnEditorMode(callback) {
+    return (error, result) => {
+      if (error) return callback(error);
+      const [candidates, replaced = ''] = result;
+      const named = candidates.filter(Boolean);
+      callback(null, [named.length > 0 ? [load('readline/editor.js').commonPrefix(named)] : [], replaced]);
+    };
+  },
 
   defineCommand(keyword, command) {
     const described = typeof command === 'function' ? { action: command } : command;
     validateFunction(described?.action, 'cmd.action');
     this.commands[keyword] = described;
-  }
+  },
 
-  setPrompt(prompt) {
-    this.#prompt = prompt;
-    super.setPrompt(prompt);
-  }
+  getCursorPos() {
+    return (
+      this[SESSION]?.terminal?.editor.positionOf(this.cursor) ?? Interface.prototype.getCursorPos.call(this)
+    );
+  },
 
-  displayPrompt(preserveCursor) {
-    if (this.closed) return;
-    super.setPrompt(this.#unfinished === '' ? this.#prompt : CONTINUATION_PROMPT);
-    this.prompt(preserveCursor);
-  }
+  _ttyWrite(text, key) {
+    this[SESSION].terminal.takeKey(text, key ?? {});
+  },
+});
 
-  clearBufferedCommand() {
-    this.#unfinished = '';
-  }
-
-  /** Keeps the history in a file, newest line first. */
-  setupHistory(config, callback) {
-    const path = typeof config === 'string' ? config : config.filePath;
-    this.historySize = config.size ?? this.historySize;
-    this.removeHistoryDuplicates = config.removeHistoryDuplicates ?? this.removeHistoryDuplicates;
-    const fs = requireBuiltin('fs');
-    fs.readFile(path, { encoding: 'utf8', flag: 'a+' }, (error, text) => {
-      if (!error) {
-        this.history = text.split(/\r?\n/).filter(Boolean).slice(0, this.historySize);
-        this.on('history', (history) => fs.writeFileSync(path, history.join('\n')));
-      }
-      (callback ?? config.onHistoryFileLoaded)?.(error, this);
-    });
-  }
-
-  /** The end of input waits for the inputs before it. */
-  close() {
-    if (this.#isEvaluating) this.#isClosing = true;
-    else super.close();
-  }
-
-  #onInterrupt() {
-    const wasEmpty = this.line === '' && this.#unfinished === '';
-    if (this.terminal) this.clearLine();
-    if (wasEmpty && this.#wasInterrupted) return this.close();
-    if (wasEmpty) this.output.write('(To exit, press Ctrl+C again or Ctrl+D or type .exit)\n');
-    this.#wasInterrupted = wasEmpty;
-    this.clearBufferedCommand();
-    this.displayPrompt();
-  }
-
-  #onLine(line) {
-    if (this.closed) return;
-    if (this.#isEvaluating) return this.#waiting.push(line);
-    this.#wasInterrupted = false;
-    const [, keyword, rest] = COMMAND.exec(line) ?? [];
-    if (this.commands[keyword]) return this.commands[keyword].action.call(this, rest);
-    if (this.#unfinished === '' && keyword) this.output.write('Invalid REPL keyword\n');
-    else if (this.#unfinished !== '' || line.trim() !== '') return this._evaluate(this.#unfinished + line);
-    this.displayPrompt();
-  }
-
-  _evaluate(input) {
-    const code = `${input}\n`;
-    this.#isEvaluating = true;
-    let isLate = false;
-    const onDone = (...outcome) => {
-      const [error, value] = outcome;
-      this.#unfinished = error instanceof Recoverable ? code : '';
-      if (this.#unfinished === '') {
-        this.lines.push(input);
-        if (error || (outcome.length === 1 && this.eval === this.#defaultEval)) this._printError(error);
-        else if (outcome.length > 1) this.#printValue(value);
-      }
-      this.#isEvaluating = false;
-      this.displayPrompt();
-      if (isLate) this.#catchUp();
-    };
-    try {
-      this.eval(code, this.context, `REPL${++this.#inputCount}`, onDone);
-    } catch (error) {
-      onDone(error);
-    }
-    isLate = true;
-  }
-
-  #catchUp() {
-    while (this.#waiting.length > 0 && !this.#isEvaluating && !this.closed)
-      this.#onLine(this.#waiting.shift());
-    if (this.#isClosing) this.close();
-  }
-
-  #printValue(value) {
-    this.last = value;
-    if (value === undefined && this.ignoreUndefined) return;
-    try {
-      this.output.write(`${this.writer(value)}\n`);
-    } catch (error) {
-      this._printError(error);
-    }
-  }
-
-  _printError(error) {
-    this.lastError = error;
-    const isNative = requireBuiltin('util/types').isNativeError(error);
-    // A syntax error's stack starts with the source line, which the user has just typed.
-    if (isNative && typeof error.stack === 'string') {
-      Reflect.set(
-        error,
-        'stack',
-        error.stack.replace(/^REPL\d+:\d+\n.*\n.*\n\n/, '').replace(OWN_FRAMES, ''),
-      );
-    }
-    const text = this.writer(error);
-    this.output.write(`Uncaught ${isNative ? text.replace(/^\[(.*?)\](?= \{|$)/s, '$1') : text}\n`);
-  }
+for (const name of ['input', 'output']) {
+  const message =
+    'repl.inputStream and repl.outputStream are deprecated. Use repl.input and repl.output instead';
+  Object.defineProperty(REPLServer.prototype, `${name}Stream`, {
+    configurable: true,
+    get() {
+      warnPending(message, 'DEP0141');
+      return this[name];
+    },
+    set(stream) {
+      warnPending(message, 'DEP0141');
+      this[name] = stream;
+    },
+  });
 }

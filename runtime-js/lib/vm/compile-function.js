@@ -4,13 +4,13 @@ import { compileBody, sourceMappingUrl } from 'native:vm';
 import { invalidArgType } from '../internal/errors.js';
 import { validateArray, validateObject, validateString } from '../internal/validators.js';
 import { realmOf } from './context.js';
-import { readImporter, readOrigin, reportCachedData } from './options.js';
+import { readOrigin, reportCachedData, withImporter } from './options.js';
 
 export function compileFunction(code, params = [], options = {}) {
   validateString(code, 'code');
   validateArray(params, 'params');
   for (const [index, name] of params.entries()) validateString(name, `params[${index}]`);
-  const origin = { ...readOrigin(options, ''), importer: readImporter(options, () => compiled) };
+  const origin = withImporter(readOrigin(options, ''), options, () => compiled);
   const { parsingContext, contextExtensions = [] } = options;
   if (parsingContext !== undefined && realmOf(parsingContext) === undefined) {
     throw invalidArgType('options.parsingContext', 'Context', parsingContext);

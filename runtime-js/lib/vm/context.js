@@ -3,17 +3,26 @@
 import { createRealm } from 'native:vm';
 import { codedError, describeValue, invalidArgType } from '../internal/errors.js';
 import { validateBoolean, validateObject, validateOneOf, validateString } from '../internal/validators.js';
+import { DEFAULT_LOADER, withImporter } from './options.js';
 
 export const constants = Object.freeze({
   __proto__: null,
-  USE_MAIN_CONTEXT_DEFAULT_LOADER: Symbol('vm_dynamic_import_main_context_default'),
+  USE_MAIN_CONTEXT_DEFAULT_LOADER: DEFAULT_LOADER,
   DONT_CONTEXTIFY: Symbol('vm_context_no_contextify'),
 });
 
 /** The native half of each contextified object. */
-const realms = new WeakMap();
+export const realms = new WeakMap();
+const globals = new WeakMap();
+const sandboxes = new WeakMap();
 
 export const realmOf = (value) => realms.get(value);
+
+/** The global object that code in a context sees. */
+export const globalOf = (context) => globals.get(context);
+
+/** The object that a context's global object forwards to. */
+export const sandboxOf = (global) => sandboxes.get(global);
 
 export function isContext(object) {
   if (typeof object !== 'object' || object === null) throw invalidArgType('object', 'Object', object);
@@ -42,15 +51,19 @@ function contextify(object, options, spell) {
   validateBoolean(strings, `${label}.strings`);
   validateBoolean(wasm, `${label}.wasm`);
   validateOneOf(microtaskMode, 'options.microtaskMode', ['afterEvaluate', undefined]);
+  const origin = withImporter({}, options, () => context);
 
   const [realm, global] = createRealm(
     isPlain ? undefined : object,
     strings,
     wasm,
     microtaskMode !== undefined,
+    origin,
   );
   const context = isPlain ? global : object;
   realms.set(context, realm);
+  globals.set(context, global);
+  if (!isPlain) sandboxes.set(global, object);
   return context;
 }
 

@@ -1,31 +1,32 @@
+// `vm.measureMemory`
+
+import { weakEntries } from 'native:util';
 import { collectGarbage } from 'native:v8';
-import { warnNoEffect } from '../internal/no-effect.js';
+import { measureRealms } from 'native:vm';
 import { validateObject, validateOneOf } from '../internal/validators.js';
 import { getHeapStatistics } from '../v8/heap.js';
+import { realms } from './context.js';
+import { warnExperimental } from './options.js';
 
-let hasWarned = false;
+const figure = (bytes, unattributed) => ({
+  jsMemoryEstimate: bytes,
+  jsMemoryRange: [bytes, bytes + unattributed],
+});
 
-/** Contexts share one heap, so there is a total and no figure for each. */
 export function measureMemory(options = {}) {
-  if (!hasWarned) {
-    hasWarned = true;
-    process.emitWarning(
-      'vm.measureMemory is an experimental feature and might change at any time',
-      'ExperimentalWarning',
-    );
-  }
+  warnExperimental('vm.measureMemory');
   validateObject(options, 'options');
   const { mode = 'summary', execution = 'default' } = options;
   validateOneOf(mode, 'options.mode', ['summary', 'detailed']);
   validateOneOf(execution, 'options.execution', ['default', 'eager']);
   // V8 measures in its next collection, and either kind of `execution` allows that to be now.
   collectGarbage();
-  const { used_heap_size: used, number_of_native_contexts: contextCount } = getHeapStatistics();
-  const total = { jsMemoryEstimate: used, jsMemoryRange: [used, used] };
-  if (mode === 'summary') return Promise.resolve({ total });
+  const used = getHeapStatistics().used_heap_size;
+  if (mode === 'summary') return Promise.resolve({ total: figure(used, 0) });
 
-  const isShared = contextCount > 1;
-  if (isShared) warnNoEffect("The mode 'detailed' of vm.measureMemory()", 'contexts are measured together');
-  const current = { jsMemoryEstimate: used, jsMemoryRange: [isShared ? 0 : used, used] };
-  return Promise.resolve({ total, current, other: [] });
+  const sizes = measureRealms(weakEntries(realms).map(([, realm]) => realm));
+  const attributed = sizes.reduce((sum, bytes) => sum + bytes);
+  const unattributed = Math.max(0, used - attributed);
+  const [current, ...other] = sizes.map((bytes) => figure(bytes, unattributed));
+  return Promise.resolve({ total: figure(attributed, unattributed), current, other });
 }

@@ -5,7 +5,14 @@ import { codedError, invalidArgType, invalidArgValue, invalidThis } from '../int
 import { validateArray, validateFunction, validateObject, validateString } from '../internal/validators.js';
 import { INSPECT, showFields } from '../internal/web-idl/interface.js';
 import { isContext, realmOf } from './context.js';
-import { cachedDataFor, isCachedDataFor, readImporter, readOrigin, readRunOptions } from './options.js';
+import {
+  cachedDataFor,
+  isCachedDataFor,
+  readOrigin,
+  readRunOptions,
+  warnExperimental,
+  withImporter,
+} from './options.js';
 
 const states = new WeakMap();
 /** How many modules of each context have had a default identifier. */
@@ -20,13 +27,6 @@ function stateOf(module) {
 }
 
 function defaultIdentifier(owner = globalThis) {
-  if (!namedCounts.has(globalThis)) {
-    namedCounts.set(globalThis, 0);
-    process.emitWarning(
-      'VM Modules is an experimental feature and might change at any time',
-      'ExperimentalWarning',
-    );
-  }
   const count = namedCounts.get(owner) ?? 0;
   namedCounts.set(owner, count + 1);
   return `vm:module(${count})`;
@@ -53,9 +53,13 @@ function graphOf(module) {
   return [...graph];
 }
 
+/** Only the module at which linking starts has to be told that it has no dependencies. */
+const isResolved = (module) =>
+  stateOf(module).dependencies !== undefined || stateOf(module).requests.length === 0;
+
 /** Asks `linker` for each dependency of `module`, and of those that `seen` does not have yet. */
 async function resolveGraph(module, linker, seen) {
-  if (seen.has(module) || stateOf(module).dependencies !== undefined) return;
+  if (seen.has(module) || (seen.size > 0 && isResolved(module))) return;
   seen.add(module);
   const state = stateOf(module);
   const resolveOne = async ({ specifier, attributes }) => {
@@ -79,7 +83,10 @@ async function resolveGraph(module, linker, seen) {
 }
 
 function instantiate(module) {
-  const unresolved = graphOf(module).find((each) => stateOf(each).dependencies === undefined);
+  const { dependencies, requests, identifier } = stateOf(module);
+  if (dependencies === undefined && requests.length === 0)
+    throw vmError('LINK_FAILURE', `module '${identifier}' is not linked`);
+  const unresolved = graphOf(module).find((each) => !isResolved(each));
   if (unresolved !== undefined) {
     const { requests, identifier } = stateOf(unresolved);
     throw vmError(
@@ -95,6 +102,7 @@ const statusOf = (module) => stateOf(module).override ?? native.moduleStatus(sta
 export class Module {
   constructor(options) {
     if (new.target === Module) throw new TypeError('Module is not a constructor');
+    warnExperimental('VM Modules');
     validateObject(options, 'options');
     const { context, identifier = defaultIdentifier(Object(context) === context ? context : undefined) } =
       options;
@@ -129,6 +137,7 @@ export class Module {
   }
 
   async link(linker) {
+    stateOf(this);
     validateFunction(linker, 'linker');
     if (this.status === 'linked') throw vmError('ALREADY_LINKED', 'Module has already been linked');
     if (this.status !== 'unlinked') throw wrongStatus('must be unlinked');
@@ -143,10 +152,13 @@ export class Module {
       throw wrongStatus('must be one of linked, evaluated, or errored');
     if (this.status === 'errored') throw this.error;
     const finished = native.evaluateModule(record, realmOf(context), runOptions);
-    if (finished !== undefined) await finished;
+    // An `await` of the promise itself would wait in its context's own queue, if that has one.
+    if (finished !== undefined) await new Promise((resolve, reject) => finished.then(resolve, reject));
   }
 
   [INSPECT](depth, options, inspect) {
+    stateOf(this);
+    if (depth < 0) return options.stylize(`[${this.constructor.name}]`, 'special');
     const { status, identifier, context } = this;
     return showFields(
       this,
@@ -168,11 +180,8 @@ export class SourceTextModule extends Module {
     const { initializeImportMeta, cachedData } = options;
     if (initializeImportMeta !== undefined)
       validateFunction(initializeImportMeta, 'options.initializeImportMeta');
-    const origin = {
-      ...readOrigin(options, state.identifier),
-      importer: readImporter(options, () => this),
-      fillImportMeta: (meta) => initializeImportMeta?.(meta, this),
-    };
+    const origin = withImporter(readOrigin(options, state.identifier), options, () => this);
+    origin.fillImportMeta = (meta) => initializeImportMeta?.(meta, this);
     if (cachedData !== undefined && !isCachedDataFor(code, cachedData))
       throw vmError('CACHED_DATA_REJECTED', 'cachedData buffer was rejected');
     this.#source = code;
@@ -186,7 +195,7 @@ export class SourceTextModule extends Module {
       });
     state.requests = Object.freeze(native.moduleRequests(state.record).map(describe));
     state.specifiers = Object.freeze(state.requests.map((request) => request.specifier));
-    if (state.requests.length > 0) state.dependencies = undefined;
+    state.dependencies = undefined;
   }
 
   get moduleRequests() {

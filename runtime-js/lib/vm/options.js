@@ -13,7 +13,21 @@ import {
   validateString,
   validateUint32,
 } from '../internal/validators.js';
-import { constants } from './context.js';
+
+export const DEFAULT_LOADER = Symbol('vm_dynamic_import_main_context_default');
+/** The same for the runtime's own scripts, which get no warning. */
+export const INTERNAL_DEFAULT_LOADER = Symbol('internal default loader');
+
+const warned = new Set();
+
+export function warnExperimental(feature) {
+  if (warned.has(feature)) return;
+  warned.add(feature);
+  process.emitWarning(
+    `${feature} is an experimental feature and might change at any time`,
+    'ExperimentalWarning',
+  );
+}
 
 /** Where code comes from, in the form that the native compilers take. */
 export function readOrigin(options, defaultFilename) {
@@ -37,8 +51,8 @@ export function readOrigin(options, defaultFilename) {
  * What serves `import()` in compiled code: a function from a specifier and attributes to a promise of a
  * namespace, or `undefined` for the usual loader. `owner` gives what the caller's own function is told.
  */
-export function readImporter({ importModuleDynamically: importer }, owner) {
-  if (importer === constants.USE_MAIN_CONTEXT_DEFAULT_LOADER) return undefined;
+function readImporter(importer, owner) {
+  if (importer === INTERNAL_DEFAULT_LOADER) return undefined;
   if (importer !== undefined) validateFunction(importer, 'options.importModuleDynamically');
   return async (specifier, attributes) => {
     if (importer === undefined) {
@@ -54,6 +68,13 @@ export function readImporter({ importModuleDynamically: importer }, owner) {
     }
     return load('vm/module.js').importedRecord(await importer(specifier, owner(), attributes, 'evaluation'));
   };
+}
+
+/** Gives `origin` the `importer` that the loader reads at each `import()`. */
+export function withImporter(origin, { importModuleDynamically: importer }, owner) {
+  if (importer !== DEFAULT_LOADER) return Object.assign(origin, { importer: readImporter(importer, owner) });
+  const get = () => warnExperimental('vm.USE_MAIN_CONTEXT_DEFAULT_LOADER');
+  return Object.defineProperty(origin, 'importer', { get });
 }
 
 export function readRunOptions(options = {}) {

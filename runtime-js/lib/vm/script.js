@@ -2,7 +2,7 @@
 
 import { checkScript, runScript, sourceMappingUrl } from 'native:vm';
 import { contextOf, createContextFor } from './context.js';
-import { cachedDataFor, readImporter, readOrigin, readRunOptions, reportCachedData } from './options.js';
+import { cachedDataFor, readOrigin, readRunOptions, reportCachedData, withImporter } from './options.js';
 
 const DEFAULT_FILENAME = 'evalmachine.<anonymous>';
 
@@ -15,7 +15,7 @@ export class Script {
   constructor(code, options = {}) {
     const given = typeof options === 'string' ? { filename: options } : options;
     this.#source = `${code}`;
-    this.#origin = { ...readOrigin(given, DEFAULT_FILENAME), importer: readImporter(given, () => this) };
+    this.#origin = withImporter(readOrigin(given, DEFAULT_FILENAME), given, () => this);
     this.#compiled = checkScript(this.#source, this.#origin);
     this.sourceMapURL = sourceMappingUrl(this.#source);
     reportCachedData(this, this.#source, given);
@@ -47,9 +47,6 @@ export class Script {
 /** Runs code once, with no need to check it first. */
 export function runSource(code, realm, options) {
   const given = options ?? {};
-  const origin = {
-    ...readOrigin(given, DEFAULT_FILENAME),
-    importer: readImporter(given, () => new Script(code, given)),
-  };
+  const origin = withImporter(readOrigin(given, DEFAULT_FILENAME), given, () => new Script(code, given));
   return runScript(`${code}`, origin, realm, readRunOptions(given));
 }

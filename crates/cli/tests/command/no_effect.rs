@@ -22,7 +22,7 @@ fn with_variable(name: &str, value: &str, args: &[&str]) -> Run {
 
 #[test]
 fn a_flag_warns_even_if_the_script_exits_at_once() {
-    for flag in ["--max-old-space-size=64", "--stack-size=4000", "--interactive"] {
+    for flag in ["--max-old-space-size=64", "--stack-size=4000"] {
         assert_warns_once(&coil(&[flag, "-e", "process.exit()"]), flag.split('=').next().unwrap());
     }
     assert_warns_once(&coil(&["--test", "--watch"]), "--watch");

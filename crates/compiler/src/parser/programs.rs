@@ -26,6 +26,16 @@ impl<'a> Parser<'a, '_> {
         self.finish(root, has_private_name)
     }
 
+    /// A REPL's input: a script that may await. `is_at_end` learns whether a failure came after the last token.
+    pub(crate) fn input(mut self, is_at_end: &mut bool) -> Fallible<Parsed> {
+        self.function.await_is = Await::Operator;
+        self.open_scope(ScopeKind::Function, 0);
+        self.advance();
+        let statements = self.body_statements(T::End).inspect_err(|_| *is_at_end = self.at(T::End))?;
+        let root = self.top_level(statements);
+        self.finish(root, &|_| false)
+    }
+
     pub(crate) fn module(mut self) -> Fallible<Parsed> {
         self.function.context.is_strict = true;
         self.function.await_is = Await::Operator;

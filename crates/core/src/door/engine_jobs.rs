@@ -55,7 +55,10 @@ pub(crate) struct Executor {
 impl JobExecutor for Executor {
     fn enqueue_job(self: Rc<Self>, job: Job, context: &mut Context) {
         let microtask = match job {
-            Job::PromiseJob(job) => Microtask::Promise(job),
+            Job::PromiseJob(job) => match context.core().door.realm_jobs.queue_of(context.realm()) {
+                None => Microtask::Promise(job),
+                Some(queue) => return context.core().door.realm_jobs.push(queue, job),
+            },
             Job::GenericJob(job) => Microtask::Generic(job),
             Job::AsyncJob(job) => match &mut *self.loading.borrow_mut() {
                 Some(jobs) => return jobs.push_back(job),

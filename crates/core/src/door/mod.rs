@@ -5,6 +5,7 @@
 
 mod engine_jobs;
 mod futures;
+pub mod realm_jobs;
 pub mod rejections;
 pub mod uncaught;
 
@@ -31,6 +32,7 @@ pub struct Door {
     is_open: Cell<bool>,
     ticks: RefCell<VecDeque<Tick>>,
     microtasks: RefCell<VecDeque<Microtask>>,
+    realm_jobs: realm_jobs::Queues,
     rejections: Rejections,
     /// For the room that the two queues take.
     charge: RefCell<Option<Charge>>,
@@ -69,6 +71,7 @@ impl Door {
     /// Queued work refers to the engine's heap, so it must go before the context does.
     pub fn clear(&self) {
         drop((self.ticks.take(), self.microtasks.take()));
+        self.realm_jobs.clear();
         self.rejections.clear();
     }
 }
@@ -188,24 +191,6 @@ fn run_microtask(core: &Core, context: &mut Context) -> bool {
     core.probe.get().inspect(|probe| probe.task_started(Queue::Microtask, microtask.site(), context));
     microtask.run(core, context);
     true
-}
-
-/// Runs `body` and then the microtasks that it queued, ahead of those that were waiting.
-pub fn with_own_microtasks<T>(
-    context: &mut Context,
-    body: impl FnOnce(&mut Context) -> JsResult<T>,
-) -> JsResult<T> {
-    let core = context.core().clone();
-    let waiting = core.door.microtasks.take();
-    let result = body(context);
-    let next = || core.door.microtasks.borrow_mut().pop_front();
-    while !context.is_terminating()
-        && let Some(microtask) = next()
-    {
-        microtask.run(&core, context);
-    }
-    core.door.microtasks.replace(waiting);
-    result
 }
 
 /// `process.nextTick`.

@@ -34,7 +34,7 @@ pub fn warn_of_ignored(context: &mut Context) -> JsResult<()> {
 }
 
 fn ignored_flags(options: &Options) -> Vec<Ignored> {
-    let Options { program, process, test, limits, permission, compatibility, .. } = options;
+    let Options { process, test, limits, permission, compatibility, .. } = options;
     let limits_heap =
         compatibility.max_old_space_mb.is_some_and(|megabytes| (1..GENEROUS_HEAP_MB).contains(&megabytes));
     let grants = options.given.iter().any(|it| it.flag.is_permission());
@@ -46,8 +46,8 @@ fn ignored_flags(options: &Options) -> Vec<Ignored> {
             "use --max-memory to set a limit",
         ),
         (compatibility.has_stack_size, "--stack-size", "the depth of calls is fixed"),
+        (compatibility.traces_gc, "--trace-gc", "collections are not printed"),
         (process.watches() && test.is_on, "--watch with --test", "the tests run once"),
-        (program.evaluates() && program.interactive, "--interactive with --eval", "no REPL follows the code"),
     ]
     .into_iter()
     .filter(|(applies, ..)| *applies)

@@ -28,6 +28,10 @@ declare_options! {
         "-c --check" [CommandLineOnly] => check: bool;
         /// Open the REPL even if standard input is not a terminal
         "-i --interactive" [CommandLineOnly] => interactive: bool;
+        /// Do not allow await at the top level of the REPL
+        "--no-experimental-repl-await" => no_repl_await: bool;
+        /// Run scripts, but not CommonJS modules, as strict code
+        "--use-strict" [Unlisted] => use_strict: bool;
     }
 
     /// How modules are found and loaded.
@@ -359,6 +363,10 @@ declare_options! {
         "--gc-interval=COUNT" [Unlisted] => gc_interval: Option<u64>;
         /// Has no effect
         "--harmony" [Unlisted];
+        /// Coil behaves so by default
+        "--harmony-import-attributes" [Unlisted];
+        /// Has no effect, and gets a warning
+        "--trace-gc" [Unlisted] => traces_gc: bool;
         /// Has no effect, and a low value gets a warning
         "--max-old-space-size=MB" [ProcessWide, Unlisted] => max_old_space_mb: Option<u64>;
         /// Has no effect

@@ -194,7 +194,7 @@ impl ModuleLoader for Loader {
         if let Some(module) = library::import_internal(&referrer, &specifier, context) {
             return module.map(Progress::Ready);
         }
-        if let Some(origin) = referrer.host_data().as_object()
+        if let Some(origin) = vm_modules::origin_of(&referrer, context)
             && let Some(importing) = vm_modules::import_through(&origin, &request, context)?
         {
             return Ok(importing);

@@ -1,7 +1,7 @@
 //! `import` in code that `node:vm` compiled, which names its own importer.
 
 use boa_engine::job::Progress;
-use boa_engine::module::{ModuleNamespace, ModuleRequest};
+use boa_engine::module::{ModuleNamespace, ModuleRequest, Referrer};
 use boa_engine::{Finalize, JsData, Module, Trace};
 use coil_core::door::settled;
 use coil_core::native::{
@@ -38,6 +38,20 @@ pub fn describe(request: &ModuleRequest, context: &mut Context) -> JsResult<(JsS
         )?;
     }
     Ok((request.specifier().clone(), attributes))
+}
+
+/// Has the importer of a context, for an `import()` that comes from no script or module.
+#[derive(Finalize, JsData, Trace)]
+pub struct RealmOrigin(pub JsObject);
+
+/// What `node:vm` said about the code that imports, or else about its context.
+pub(crate) fn origin_of(referrer: &Referrer, context: &Context) -> Option<JsObject> {
+    match referrer {
+        Referrer::Unknown => {
+            context.realm().host_defined().get::<RealmOrigin>().map(|origin| origin.0.clone())
+        }
+        _ => referrer.host_data().as_object(),
+    }
 }
 
 /// Serves an `import()` through the importer in `origin`. `None` if it asks for the usual loader.

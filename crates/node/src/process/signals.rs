@@ -111,6 +111,13 @@ fn catch(number: i32, context: &Context) -> io::Result<Caught> {
     Ok(Caught { _watcher: watcher, deliveries, listening: None })
 }
 
+/// Keeps from the listeners an arrival that has been acted on already.
+pub(crate) fn discard_one(number: i32, context: &mut Context) {
+    if let Some(caught) = context.state::<Signals>().0.borrow().get(&number) {
+        caught.deliveries.take_one();
+    }
+}
+
 /// True if anything listened.
 fn deliver(number: i32, context: &mut Context) -> bool {
     let resource = resource_for(number, context).unwrap_or(Resource::root("signal"));

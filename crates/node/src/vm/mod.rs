@@ -1,5 +1,6 @@
 //! `native:vm`: further realms, and code compiled for any realm.
 
+mod measure;
 mod module;
 mod run;
 mod sandbox;
@@ -16,7 +17,7 @@ pub(crate) use sandbox::{GcIsExposed, Sandbox, realm_count};
 pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function(
         "createRealm",
-        ["sandbox", "allowsEval", "allowsWasm", "hasOwnMicrotasks"],
+        ["sandbox", "allowsEval", "allowsWasm", "hasOwnMicrotasks", "origin"],
         Sandbox::create,
     );
     exports.function("checkScript", ["code", "origin"], script::check);
@@ -29,6 +30,7 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports
         .function("sourceMappingUrl", ["code"], |code: String| source_mapping_url(&code).map(str::to_owned));
     exports.function("fingerprint", ["code"], fingerprint);
+    exports.function("measureRealms", ["realms"], measure::measure);
     module::define(exports);
     Ok(())
 }

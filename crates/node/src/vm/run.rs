@@ -24,10 +24,14 @@ pub(super) fn run<T>(
     context: &mut Context,
     work: impl FnOnce(&mut Context) -> JsResult<T>,
 ) -> JsResult<T> {
-    let work = |context: &mut Context| in_realm(sandbox.map(|sandbox| sandbox.realm.clone()), context, work);
-    let work = |context: &mut Context| match sandbox {
-        Some(Sandbox { has_own_microtasks: true, .. }) => door::with_own_microtasks(context, work),
-        _ => work(context),
+    let work = |context: &mut Context| {
+        in_realm(sandbox.map(|sandbox| sandbox.realm.clone()), context, |context| {
+            let outcome = work(context);
+            if outcome.is_ok() || context.is_terminating() {
+                door::realm_jobs::run(context);
+            }
+            outcome
+        })
     };
     let hears_signals = context.process().is_real && !context.settings().is_worker();
     let breaks = hears_signals && property::<Option<bool>>(options, "breakOnSigint", context)? == Some(true);
@@ -93,6 +97,9 @@ fn until_sigint<T>(context: &mut Context, work: impl FnOnce(&mut Context) -> JsR
         Ok((_watch, wait)) => unless(wait, context, work),
         Err(error) => Err(cannot_watch(error).into()),
     };
+    if matches!(outcome, Ok(None)) {
+        crate::process::signals::discard_one(signals::INTERRUPT, context);
+    }
     invoke(&process, js_string!("removeListener"), &listener, context)?;
     outcome?.ok_or_else(|| {
         let message = "Script execution was interrupted by `SIGINT`";

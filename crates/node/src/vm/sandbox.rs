@@ -5,14 +5,16 @@ use std::rc::Rc;
 
 use boa_engine::realm::Realm;
 use boa_engine::{Finalize, JsData, Trace, host};
+use coil_core::door::realm_jobs;
 use coil_core::native::{
     Context, ContextExt, FromArg, JsObject, JsResult, JsString, JsValue, define_method, function,
     invalid_arg_type, js_string, new_object,
 };
 use coil_core::realm::{ForbidsEval, ForbidsWasm, in_realm};
+use coil_loader::vm_modules::RealmOrigin;
 
 /// A context has a `console` of its own, which on Node speaks only to the inspector.
-const CONSOLE_METHODS: [&str; 19] = [
+const CONSOLE_METHODS: [&str; 22] = [
     "assert",
     "clear",
     "count",
@@ -26,10 +28,13 @@ const CONSOLE_METHODS: [&str; 19] = [
     "groupEnd",
     "info",
     "log",
+    "profile",
+    "profileEnd",
     "table",
     "time",
     "timeEnd",
     "timeLog",
+    "timeStamp",
     "trace",
     "warn",
 ];
@@ -38,8 +43,6 @@ const CONSOLE_METHODS: [&str; 19] = [
 #[boa_gc(unsafe_no_drop)]
 pub(crate) struct Sandbox {
     pub(crate) realm: Realm,
-    /// Whether the promise jobs that a script queues run as soon as it ends.
-    pub(crate) has_own_microtasks: bool,
 }
 
 /// What `v8.setFlagsFromString` last said about `--expose-gc`.
@@ -62,6 +65,7 @@ impl Sandbox {
         allows_eval: bool,
         allows_wasm: bool,
         has_own_microtasks: bool,
+        origin: JsObject,
         context: &mut Context,
     ) -> JsResult<(JsObject, JsObject)> {
         let realm = match sandbox {
@@ -69,6 +73,10 @@ impl Sandbox {
             None => context.create_realm()?,
         };
         realm.host_defined_mut().insert(RealmToken::clone(&context.state::<RealmToken>()));
+        realm.host_defined_mut().insert(RealmOrigin(origin));
+        if has_own_microtasks {
+            realm_jobs::separate(&realm, context);
+        }
         if !allows_eval {
             realm.host_defined_mut().insert(ForbidsEval);
         }
@@ -96,7 +104,7 @@ impl Sandbox {
             coil_node_wasm::install(context);
             global
         });
-        Ok((new_object(None, Self { realm, has_own_microtasks }, context), global))
+        Ok((new_object(None, Self { realm }, context), global))
     }
 }
 

@@ -44,10 +44,12 @@ fn show_throw_site(error: JsError, origin: &Origin, context: &mut Context) -> Js
         Some(thrown)
             if thrown.site.path.as_deref() == origin.engine.path.as_deref() && !error.is_termination() =>
         {
+            let is_first_line = i64::from(thrown.site.line) == i64::from(origin.engine.line_offset) + 1;
+            let offset = if is_first_line { origin.engine.column_offset } else { 0 };
             let place = syntax_error::Place {
                 name: &origin.filename,
                 line: thrown.site.line.into(),
-                column: thrown.site.column,
+                column: thrown.site.column.saturating_add_signed(offset.saturating_neg()),
                 width: 1,
             };
             syntax_error::point_at(error, &thrown.source_line, place, context)

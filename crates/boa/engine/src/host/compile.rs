@@ -105,7 +105,15 @@ pub fn compile_script(
     origin: &Origin,
     context: &mut Context,
 ) -> Result<Script, ParseError> {
-    Ok(Script::new(compile(text, context, coil_compiler::compile_script)?.into(), origin))
+    let is_strict = context.vm.has_strict_scripts;
+    let script = compile(text, context, |text, interrupt| {
+        if is_strict {
+            coil_compiler::compile_strict_script(text, interrupt)
+        } else {
+            coil_compiler::compile_script(text, interrupt)
+        }
+    })?;
+    Ok(Script::new(script.into(), origin))
 }
 
 /// Checks a module, for the current realm.

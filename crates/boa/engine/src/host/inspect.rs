@@ -101,6 +101,18 @@ pub fn kind(object: &JsObject) -> Kind {
     KINDS.iter().find(|(test, _)| test(object)).map_or(Kind::Other, |&(_, kind)| kind)
 }
 
+/// The `let`, `const` and `class` variables of a realm's scripts, each with its value if it has one yet.
+#[must_use]
+pub fn global_lexicals(realm: &crate::realm::Realm) -> Vec<(JsString, Option<JsValue>)> {
+    let lexicals = realm.lexicals().borrow();
+    let describe = |key: PropertyKey| {
+        let PropertyKey::String(name) = &key else { return None };
+        let value = lexicals.properties().get(&key)?.value().cloned();
+        Some((name.clone(), value.filter(|value| !value.is_uninitialized())))
+    };
+    lexicals.shape().keys().into_iter().filter_map(describe).collect()
+}
+
 /// The target and handler of a proxy that is not revoked.
 #[must_use]
 pub fn proxy_parts(object: &JsObject) -> Option<(JsObject, JsObject)> {

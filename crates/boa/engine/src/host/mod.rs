@@ -15,15 +15,16 @@ mod observer;
 mod promise_hook;
 pub(crate) mod random;
 pub mod reflect;
-mod sandbox;
+pub(crate) mod sandbox;
+mod settings;
 mod stack;
 mod weak;
 
 pub use bytes::{ByteView, uint8_array};
 pub use compile::{Origin, ParseError, compile_function, compile_module, compile_script};
 pub use inspect::{
-    Kind, boxed_value, is_class_constructor, is_enumerable, iterator_entries, kind, own_non_index_keys,
-    proxy_parts, weak_entries,
+    Kind, boxed_value, global_lexicals, is_class_constructor, is_enumerable, iterator_entries, kind,
+    own_non_index_keys, proxy_parts, weak_entries,
 };
 pub use instances::objects_inheriting;
 pub(crate) use interrupt::{BLOCKING_SLICE, Interrupts};

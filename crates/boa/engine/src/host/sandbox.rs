@@ -15,9 +15,14 @@ use crate::{
     realm::Realm,
 };
 
-/// The sandbox is absent while the realm's own builtins are being defined.
-#[derive(Debug, Trace, Finalize)]
-struct Global(Option<JsObject>);
+#[derive(Debug, Default, Trace, Finalize)]
+struct Global {
+    /// It is absent while the realm's own builtins are being defined.
+    sandbox: Option<JsObject>,
+    /// What was made read-only through the global object, and not on the sandbox itself.
+    #[unsafe_ignore_trace]
+    locked_inside: FxHashSet<PropertyKey>,
+}
 
 impl JsData for Global {
     fn internal_methods(&self) -> &'static InternalObjectMethods {
@@ -44,7 +49,7 @@ struct Hooks;
 
 impl HostHooks for Hooks {
     fn create_global_object(&self, intrinsics: &Intrinsics) -> JsObject {
-        JsObject::from_proto_and_data(intrinsics.constructors().object().prototype(), Global(None))
+        JsObject::from_proto_and_data(intrinsics.constructors().object().prototype(), Global::default())
     }
 }
 
@@ -56,14 +61,14 @@ pub fn create_sandbox_realm(sandbox: JsObject, context: &mut Context) -> JsResul
     let defined = builtins::set_default_global_bindings(context);
     let realm = context.enter_realm(outer);
     defined?;
-    realm.global_object().downcast_mut::<Global>().js_expect("the hooks made it")?.0 = Some(sandbox);
+    realm.global_object().downcast_mut::<Global>().js_expect("the hooks made it")?.sandbox = Some(sandbox);
     Ok(realm)
 }
 
 fn sandbox_of(global: &JsObject, context: &Context) -> JsResult<Option<JsObject>> {
     // The sandbox may inherit from this very object.
     context.check_native_stack()?;
-    Ok(global.downcast_ref::<Global>().and_then(|global| global.0.clone()))
+    Ok(global.downcast_ref::<Global>().and_then(|global| global.sandbox.clone()))
 }
 
 fn get_own_property(
@@ -79,7 +84,7 @@ fn get_own_property(
     ordinary_get_own_property(global, key, context)
 }
 
-fn is_read_only_builtin(global: &JsObject, key: &PropertyKey) -> bool {
+fn has_read_only(global: &JsObject, key: &PropertyKey) -> bool {
     global.borrow().properties().get(key).is_some_and(|property| property.writable() == Some(false))
 }
 
@@ -90,16 +95,34 @@ fn define_own_property(
     context: &mut Access<'_>,
 ) -> JsResult<bool> {
     match sandbox_of(global, context)? {
-        Some(sandbox) if !is_read_only_builtin(global, key) => {
+        Some(sandbox) if !has_read_only(global, key) => {
+            if property.is_data_descriptor()
+                && property.writable() != Some(true)
+                && let Some(mut data) = global.downcast_mut::<Global>()
+            {
+                data.locked_inside.insert(key.clone());
+            }
             sandbox.__define_own_property__(key, property, context)
         }
         _ => ordinary_define_own_property(global, key, property, context),
     }
 }
 
+/// Whether `global` has a sandbox that has or inherits `key`. What it inherits is a variable, though `in` denies it.
+pub(crate) fn has_variable(global: &JsObject, key: &PropertyKey, context: &mut Context) -> JsResult<bool> {
+    sandbox_of(global, context)?.map_or(Ok(false), |sandbox| sandbox.has_property(key.clone(), context))
+}
+
+/// Whether `global` has a sandbox on which the host made `key` read-only. V8 has other words for a write to that.
+pub(crate) fn is_read_only(global: &JsObject, key: &PropertyKey) -> bool {
+    let data = global.downcast_ref::<Global>().filter(|data| !data.locked_inside.contains(key));
+    let sandbox = data.and_then(|data| data.sandbox.clone());
+    sandbox.is_some_and(|sandbox| has_read_only(&sandbox, key))
+}
+
 fn has_property(global: &JsObject, key: &PropertyKey, context: &mut Access<'_>) -> JsResult<bool> {
     match sandbox_of(global, context)? {
-        Some(sandbox) if sandbox.__has_property__(key, context)? => Ok(true),
+        Some(sandbox) if sandbox.__get_own_property__(key, context)?.is_some() => Ok(true),
         _ => ordinary_has_property(global, key, context),
     }
 }
@@ -127,9 +150,7 @@ fn set(
     context: &mut Access<'_>,
 ) -> JsResult<bool> {
     match sandbox_of(global, context)? {
-        Some(sandbox)
-            if receiver.as_object().as_ref() == Some(global) && !is_read_only_builtin(global, &key) =>
-        {
+        Some(sandbox) if receiver.as_object().as_ref() == Some(global) && !has_read_only(global, &key) => {
             sandbox.__set__(key, value, sandbox.clone().into(), context)
         }
         _ => ordinary_set(global, key, value, receiver, context),

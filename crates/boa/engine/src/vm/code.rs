@@ -15,6 +15,7 @@ use crate::{
     builtins::regexp::CompiledRegExp,
     error::PanicError,
     host::heap::{Link, Listing},
+    js_string,
     object::{PropertyCache, shape::Shape},
     property::PropertyKey,
     realm::Realm,
@@ -128,7 +129,13 @@ impl Code {
     /// The function's source.
     pub(crate) fn text(&self) -> JsString {
         let range = self.function.range();
-        self.function.source().text().slice(range.start as usize, range.end as usize)
+        let source = self.function.source().text();
+        let Some(parameters) = self.function.unwritten_parameters() else {
+            return source.slice(range.start as usize, range.end as usize);
+        };
+        let names: Vec<_> = parameters.iter().map(JsString::to_std_string_lossy).collect();
+        let head = JsString::from(format!("function ({}) {{\n", names.join(", ")));
+        js_string!(&js_string!(&head, source), &js_string!("\n}"))
     }
 }
 

@@ -67,7 +67,7 @@ pub(crate) enum Pause {
 }
 
 impl Suspended {
-    fn callee(&self) -> Option<JsObject> {
+    pub(crate) fn callee(&self) -> Option<JsObject> {
         self.registers.first()?.as_object()
     }
 

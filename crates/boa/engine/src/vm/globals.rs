@@ -4,7 +4,9 @@ use coil_compiler::Globals;
 
 use super::messages;
 use crate::{
-    Context, JsError, JsObject, JsResult, JsString, JsValue, js_error,
+    Context, JsError, JsObject, JsResult, JsString, JsValue,
+    host::sandbox,
+    js_error,
     object::{PropertyCache, Read, Write},
     property::{PropertyDescriptor, PropertyKey},
 };
@@ -95,7 +97,9 @@ impl Context {
         cache: &PropertyCache,
     ) -> JsResult<Option<JsValue>> {
         let lexicals = self.realm().lexicals();
-        if let Read::Value(value) = lexicals.read_name(key) {
+        if let Read::Value(value) = lexicals.read_name(key)
+            && !self.is_library_running()
+        {
             if value.is_uninitialized() {
                 return Err(messages::uninitialized(key));
             }
@@ -124,7 +128,10 @@ impl Context {
             Some(_) => self.realm().lexicals().clone(),
             None => self.global_object(),
         };
-        if is_strict && !holder.has_property(key.clone(), self)? {
+        if is_strict
+            && !holder.has_property(key.clone(), self)?
+            && !sandbox::has_variable(&holder, key, self)?
+        {
             return Err(messages::not_defined(key));
         }
         match cache.set(&holder, key, value) {

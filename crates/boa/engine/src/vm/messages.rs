@@ -69,6 +69,9 @@ pub(crate) fn failed_assignment(base: &JsValue, key: &PropertyKey) -> JsError {
     if object.is::<Proxy>() {
         return js_error!(TypeError: "'set' on proxy: trap returned falsish for property '{}'", key);
     }
+    if crate::host::sandbox::is_read_only(&object, key) {
+        return js_error!(TypeError: "Cannot redefine property: {}", key);
+    }
     match object.locate(key) {
         Location::Own(slot) | Location::Inherited(slot) if slot.attributes.is_accessor_descriptor() => {
             js_error!(TypeError: "Cannot set property {} of {} which has only a getter", key, target)

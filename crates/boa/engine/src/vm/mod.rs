@@ -52,6 +52,12 @@ pub(crate) struct Vm {
     task: Option<JsObject>,
     pub(crate) last_thrown: Option<unwind::Thrown>,
     pub(crate) is_preparing_stack: bool,
+    /// See [`Context::queue_jobs_by_realm`].
+    pub(crate) queues_jobs_by_realm: bool,
+    /// See [`Context::make_scripts_strict`].
+    pub(crate) has_strict_scripts: bool,
+    /// See [`Context::set_library_prefix`].
+    pub(crate) library_prefix: Option<&'static str>,
     pub(crate) promise_hooks: PromiseHooks,
     pub(crate) random: Random,
     pub(crate) interrupts: Interrupts,
@@ -74,6 +80,9 @@ impl Vm {
             task: None,
             last_thrown: None,
             is_preparing_stack: false,
+            queues_jobs_by_realm: false,
+            has_strict_scripts: false,
+            library_prefix: None,
             promise_hooks: PromiseHooks::default(),
             random: Random::default(),
             interrupts: Interrupts::default(),

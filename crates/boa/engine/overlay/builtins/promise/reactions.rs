@@ -49,8 +49,10 @@ pub(super) struct Reaction {
     stand_in: Option<JsObject<Promise>>,
 }
 
+/// `callee` is the function that the job will call, if the host cares for its realm.
 fn enqueue(
     async_context: JsValue,
+    callee: Option<JsObject>,
     job: impl FnOnce(&mut Context) -> JsResult<()> + 'static,
     context: &mut Context,
 ) {
@@ -60,7 +62,19 @@ fn enqueue(
         context.set_async_context(outer);
         result.map(|()| JsValue::undefined())
     });
+    match callee {
+        None => context.enqueue_job(job.into()),
+        Some(callee) => enqueue_in_realm_of(&callee, job, context),
+    }
+}
+
+#[cold]
+fn enqueue_in_realm_of(callee: &JsObject, job: PromiseJob, context: &mut Context) {
+    // A revoked proxy has no realm.
+    let realm = callee.get_function_realm(context).unwrap_or_else(|_| context.realm().clone());
+    let outer = context.enter_realm(realm);
     context.enqueue_job(job.into());
+    context.enter_realm(outer);
 }
 
 impl Reaction {
@@ -70,6 +84,7 @@ impl Reaction {
 
     fn enqueue(self, outcome: Outcome, context: &mut Context) {
         let Self { waiter, async_context, stand_in } = self;
+        let callee = if context.vm.queues_jobs_by_realm { waiter.callee(outcome.is_ok()) } else { None };
         let run = move |context: &mut Context| match stand_in {
             None => waiter.run(outcome, true, context),
             Some(stand_in) => {
@@ -80,11 +95,21 @@ impl Reaction {
                 Ok(())
             }
         };
-        enqueue(async_context, run, context);
+        enqueue(async_context, callee, run, context);
     }
 }
 
 impl Waiter {
+    fn callee(&self, is_fulfilled: bool) -> Option<JsObject> {
+        match self {
+            Self::Await(function) => function.callee(),
+            Self::Then(on_fulfilled, on_rejected, _) => {
+                let handler = if is_fulfilled { on_fulfilled } else { on_rejected };
+                handler.clone().map(JsObject::from)
+            }
+        }
+    }
+
     /// The hook is told of the job under the derived promise, if there is one and it `is_reported`.
     fn run(self, outcome: Outcome, is_reported: bool, context: &mut Context) -> JsResult<()> {
         let (on_fulfilled, on_rejected, derived) = match self {
@@ -191,14 +216,15 @@ impl Promise {
         };
         match caught(then, context)?.map(|then| then.as_callable()) {
             Ok(Some(then)) => {
-                let promise = promise.clone();
+                let (promise, callee) =
+                    (promise.clone(), context.vm.queues_jobs_by_realm.then(|| then.clone()));
                 let job = move |context: &mut Context| {
                     context.report_promise(PromiseEvent::Before, &promise);
                     Self::follow(&promise, thenable, &then, context)?;
                     context.report_promise(PromiseEvent::After, &promise);
                     Ok(())
                 };
-                enqueue(context.async_context().clone(), job, context);
+                enqueue(context.async_context().clone(), callee, job, context);
             }
             Ok(None) => Self::settle(promise, outcome, context),
             Err(reason) => Self::settle(promise, Err(reason), context),

@@ -22,7 +22,11 @@ use crate::{
 type State = [JsValue; 2];
 
 fn open(iterable: &JsValue, context: &mut Context) -> JsResult<State> {
-    if iterable.object_ref().is_some_and(|array| iterators(context).iterates_plainly(&array)) {
+    let is_plain = |object: &JsObject| {
+        iterators(context).iterates_plainly(object)
+            || (object.is_array() && context.is_library_iterating(object))
+    };
+    if iterable.object_ref().is_some_and(|object| is_plain(&object)) {
         return Ok([iterable.clone(), 0.into()]);
     }
     let record = iterable.get_iterator(IteratorHint::Sync, context)?;
