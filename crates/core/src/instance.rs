@@ -147,6 +147,10 @@ impl Instance {
         if settings.options.process.jitless {
             context.turn_jit_off();
         }
+        context.set_library_prefix(crate::library::PATH_PREFIX);
+        if settings.options.program.use_strict {
+            context.make_scripts_strict();
+        }
         let engine_ready = clock.now();
         let event_loop = EventLoop::new(options)?;
         let (remote, errands) = Remote::new(&event_loop, &mut context);

@@ -110,7 +110,7 @@ impl RegExp {
     /// The object for one evaluation of a literal.
     #[must_use]
     pub fn from_compiled(compiled: &CompiledRegExp, context: &Context) -> JsObject {
-        context.intrinsics().templates().regexp().create(Self { matcher: compiled.0.clone() }, vec![0.into()])
+        context.intrinsics().templates().regexp().create(Self { matcher: compiled.0.clone() }, [0.into()])
     }
 
     pub(crate) fn initialize(
