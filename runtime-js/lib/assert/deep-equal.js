@@ -53,7 +53,9 @@ class Comparison {
       return this.loose && !isObject(a) && !isObject(b) && a == b;
     }
     const kind = comparedKind(a);
-    if (kind !== comparedKind(b) || tagString.call(a) !== tagString.call(b)) return false;
+    // On Node only the first value can make a promise's identity count, and a proxy around one does not.
+    const isSameKind = kind === comparedKind(b) || (kind === 'Object' && kindOf(b) === 'Promise');
+    if (!isSameKind || tagString.call(a) !== tagString.call(b)) return false;
     if (this.prototypes && !haveSameClass(a, b)) return false;
 
     const { actualPath, expectedPath } = this;

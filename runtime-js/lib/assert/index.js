@@ -3,7 +3,7 @@
 import { defineLazyExports } from '../internal/lazy.js';
 import { assertions, createOk, strictReplacements } from './assertions.js';
 
-const assert = createOk('assert');
+const assert = createOk('ok');
 const strict = createOk('strict');
 
 for (const target of [assert, strict]) {

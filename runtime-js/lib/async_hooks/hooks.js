@@ -25,7 +25,7 @@ let isStale = false;
  * @param {unknown} error
  */
 function crash(error) {
-  process._rawDebug('%s', typeof error?.stack === 'string' ? error.stack : new Error(error).stack);
+  process._rawDebug('%s', typeof error?.stack === 'string' ? error.stack : new Error(String(error)).stack);
   if (runtimeOptions.errors.abortOnUncaughtException) process.abort();
   process.exit(1);
 }

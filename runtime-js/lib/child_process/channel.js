@@ -231,10 +231,29 @@ class Control {
   }
 }
 
+const warnOfOldName = () =>
+  load('util/deprecate.js').warnDeprecated(
+    '_channel is deprecated. Use ChildProcess.channel instead.',
+    'DEP0129',
+  );
+
+const OLD_NAME = {
+  configurable: true,
+  get() {
+    warnOfOldName();
+    return this.channel;
+  },
+  set(value) {
+    warnOfOldName();
+    this.channel = value;
+  },
+};
+
 /** Gives `target`, a `ChildProcess` or `process`, its end of a channel. */
 export function attachChannel(target, fd, serialization, onClosed) {
   const channel = new Channel(target, fd, serialization, onClosed);
   target.channel = new Control(channel);
+  Object.defineProperty(target, '_channel', OLD_NAME);
   target.connected = true;
 
   target.send = function send(message, ...rest) {

@@ -9,16 +9,25 @@ export const STDERR = 2;
 
 const ignore = () => {};
 
+/** Writes that have the same callback share one tick. */
+const callbacks = new WeakMap();
+
+function callbackFor(stream) {
+  if (!callbacks.has(stream)) {
+    callbacks.set(stream, (error) => {
+      // The event comes after this callback.
+      if (error && !stream._writableState?.errorEmitted && stream.listenerCount('error') === 0)
+        stream.once('error', ignore);
+    });
+  }
+  return callbacks.get(stream);
+}
+
 /** Writes so that neither a throw nor an `'error'` event from the stream reaches the script. */
 function writeQuietly(stream, text) {
-  const afterWrite = (error) => {
-    // The event comes after this callback.
-    if (error && !stream._writableState?.errorEmitted && stream.listenerCount('error') === 0)
-      stream.once('error', ignore);
-  };
   try {
     stream.once('error', ignore);
-    stream.write(text, afterWrite);
+    stream.write(text, callbackFor(stream));
   } catch (error) {
     if (error?.name === 'RangeError' && /call stack size/.test(error.message)) throw error;
   } finally {

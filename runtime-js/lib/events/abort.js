@@ -147,6 +147,7 @@ export class AbortSignal extends EventTarget {
   }
 
   [INSPECT](depth, options, inspect) {
+    if (depth < 0) return '[AbortSignal]';
     return showFields(this, { aborted: this.aborted }, depth, options, inspect);
   }
 }

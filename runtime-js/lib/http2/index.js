@@ -18,12 +18,14 @@ function connect(authority, options, listener) {
   return load('http2/client.js').connect(authority, options, listener);
 }
 
+const connectAndWait = (authority, options) =>
+  new Promise((resolve, reject) => {
+    const session = connect(authority, options, () => resolve(session.off('error', reject)));
+    session.once('error', reject);
+  });
+
 Object.defineProperty(connect, Symbol.for('nodejs.util.promisify.custom'), {
-  value: (authority, options) =>
-    new Promise((resolve, reject) => {
-      const session = connect(authority, options, () => resolve(session.off('error', reject)));
-      session.once('error', reject);
-    }),
+  value: Object.defineProperty(connectAndWait, 'name', { value: 'connect' }),
 });
 
 function createServer(options, onRequest) {

@@ -8,11 +8,17 @@ export const REUSE_PORT = 2;
 /** The `addressType` of a Unix socket's path. */
 export const PATH = -1;
 
+const INVALID_ARGUMENT = -22;
+
 const hasDescriptor = ({ fd }) => fd >= 0 && fd !== null;
 
 function bind(handle, query) {
   const { address, port, addressType, fd, flags = 0 } = query;
-  if (hasDescriptor(query)) return handle.open(fd);
+  if (hasDescriptor(query)) {
+    const status = handle.open(fd);
+    // Node has one error for every descriptor that is no socket, open or not.
+    return status < 0 && describeErrno(status)[0] === 'EBADF' ? INVALID_ARGUMENT : status;
+  }
   if (addressType === PATH) return handle.bindPath(address);
   const bindTo = (ip) => handle.bind(ip, port ?? 0, (flags & IPV6_ONLY) !== 0, (flags & REUSE_PORT) !== 0);
   if (address) return bindTo(address);

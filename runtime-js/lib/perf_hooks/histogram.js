@@ -82,7 +82,7 @@ class Histogram {
   }
 
   [INSPECT](depth, options) {
-    if (depth < 0) return this;
+    if (depth < 0) return `[${this.constructor.name}]`;
     const { min, max, mean, exceeds, stddev, count, percentiles } = this;
     const figures = { min, max, mean, exceeds, stddev, count, percentiles };
     return `Histogram ${load('util/inspect/index.js').inspect(figures, options)}`;

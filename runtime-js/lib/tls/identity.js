@@ -32,6 +32,14 @@ function matches(host, pattern) {
   );
 }
 
+function unquote(literal) {
+  try {
+    return JSON.parse(literal);
+  } catch {
+    throw codedError(SyntaxError, 'ERR_TLS_CERT_ALTNAME_FORMAT', 'Invalid subject alternative name string');
+  }
+}
+
 /** The values of one kind in a `subjectaltname`. A value with a comma or a quote in it is there as JSON. */
 function alternativeNames(list, kind) {
   const entries = list?.match(/(?:"(?:[^"\\]|\\.)*"|[^,]|,(?! ))+/g) ?? [];
@@ -39,7 +47,7 @@ function alternativeNames(list, kind) {
     .map((entry) => entry.trimStart())
     .filter((entry) => entry.startsWith(`${kind}:`))
     .map((entry) => entry.slice(kind.length + 1))
-    .map((value) => (value.startsWith('"') ? JSON.parse(value) : value));
+    .map((value) => (value.startsWith('"') ? unquote(value) : value));
 }
 
 function mismatch(host, { subject, subjectaltname }) {

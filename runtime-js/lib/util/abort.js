@@ -13,15 +13,15 @@ export async function aborted(signal, resource) {
   validateAbortSignal(signal ?? null, 'signal');
   if (Object(resource) !== resource) throw invalidArgType('resource', 'Object', resource);
   if (signal.aborted) return undefined;
-  const { promise, stopWaiting } = waitForAbort(signal);
+  const { promise, stopWaiting } = waitForAbort(signal, new WeakRef(resource));
   abandoned.register(resource, stopWaiting);
   return promise;
 }
 
 /** Apart from `aborted`, so that no closure can hold the resource. */
-function waitForAbort(signal) {
+function waitForAbort(signal, weakResource) {
   const { promise, resolve } = Promise.withResolvers();
-  const listener = () => resolve();
+  const listener = () => weakResource.deref() && resolve();
   signal.addEventListener('abort', listener, { once: true });
   return { promise, stopWaiting: () => signal.removeEventListener('abort', listener) };
 }

@@ -17,7 +17,8 @@ const vm = {
   },
   runInContext: (code, contextifiedObject, options) =>
     runSource(code, contextOf(contextifiedObject), asOptions(options)),
-  runInNewContext(code, contextObject, options) {
+  // Programs call it with `new` too.
+  runInNewContext: function (code, contextObject, options) {
     return vm.runInContext(code, createContextFor(contextObject, asOptions(options)), options);
   },
   runInThisContext: (code, options) => runSource(code, undefined, asOptions(options)),

@@ -25,7 +25,7 @@ pub(super) fn line(context: &mut Context) -> Option<(String, u32)> {
 
 pub(super) fn is_in_package(context: &mut Context) -> bool {
     let path = script_call(context).and_then(|(_, site)| site.path);
-    path.is_some_and(|path| path.iter().any(|name| name == "node_modules"))
+    path.is_some_and(|path| path.to_string_lossy().split(['/', '\\']).any(|name| name == "node_modules"))
 }
 
 /// The line and the column of the most recent throw, unless that was in a builtin module.

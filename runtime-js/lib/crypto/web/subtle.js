@@ -124,6 +124,8 @@ export class SubtleCrypto {
   }
 
   static supports(operation, algorithm, lengthOrAlgorithm = null) {
+    // biome-ignore lint/complexity/noThisInStatic: the receiver is what is being checked.
+    if (this !== SubtleCrypto) throw invalidThis('SubtleCrypto constructor');
     warnExperimental('The supports Web Crypto API method');
     [operation, algorithm] = read.supports(subtle, arguments);
     return load('crypto/web/supports.js').supports(operation, algorithm, lengthOrAlgorithm);
