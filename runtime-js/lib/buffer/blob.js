@@ -26,7 +26,8 @@ function normalizeType(type) {
 }
 
 function initialize(blob, parts, type) {
-  const filled = parts.filter((part) => part.length > 0);
+  // Even an empty file is read, since it may have changed.
+  const filled = parts.filter((part) => part.length > 0 || part.read);
   const size = filled.reduce((sum, part) => sum + part.length, 0);
   return slot.attach(blob, { parts: filled, size, type: normalizeType(type) });
 }
@@ -62,6 +63,7 @@ function positionIn(size, value) {
 
 function* piecesOf(parts) {
   for (const part of parts) {
+    if (part.length === 0) yield part;
     for (let start = 0; start < part.length; start += STREAM_CHUNK_SIZE) {
       yield part.subarray(start, Math.min(part.length, start + STREAM_CHUNK_SIZE));
     }
@@ -133,8 +135,10 @@ export class Blob {
     const pieces = piecesOf(slot.of(this).parts);
     const feed = load('stream/web/readable.js').createByteStream({
       async pull() {
-        const { value: piece, done } = pieces.next();
-        if (!done) return feed.enqueue(new Uint8Array(piece.read ? await piece.read() : piece));
+        for (let step = pieces.next(); !step.done; step = pieces.next()) {
+          const bytes = step.value.read ? await step.value.read() : new Uint8Array(step.value);
+          if (bytes.length > 0) return feed.enqueue(bytes);
+        }
         feed.close();
         feed.byobRequest?.respond(0);
       },

@@ -22,7 +22,8 @@ export const cannotRemoveDirectory = (path) =>
     syscall: 'rm',
   });
 
-export const fileClosed = (syscall) => Object.assign(new Error('file closed'), { code: 'EBADF', syscall });
+export const fileClosed = (syscall, message = 'file closed') =>
+  Object.assign(new Error(message), { code: 'EBADF', syscall });
 
 export const methodNotImplemented = (method) =>
   codedError(Error, 'ERR_METHOD_NOT_IMPLEMENTED', `The ${method} method is not implemented`);

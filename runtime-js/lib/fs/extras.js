@@ -41,7 +41,7 @@ export function openAsBlob(path, options = {}) {
   validateString(type, 'options.type');
   if (!native.existsSync(pathText(path)))
     throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'Unable to open file as blob');
-  return native.readFilePromise(path).then((bytes) => new (load('buffer/blob.js').Blob)([bytes], { type }));
+  return Promise.resolve(load('fs/file-blob.js').blobOfFile(fixed(pathText(path)), type));
 }
 
 /** `fs[name]` with `flush: true`. It goes through `fs.fsync`, which a program may have wrapped. */

@@ -3,7 +3,7 @@
 import * as native from 'native:fs';
 import { load, requireBuiltin } from 'native:loader';
 import EventEmitter from '../../events/index.js';
-import { abortError, invalidArgType, invalidState } from '../../internal/errors.js';
+import { abortError, codedError, invalidArgType, invalidState } from '../../internal/errors.js';
 import { kCheckTransfer, kDeserialize, kTransfer } from '../../internal/transfer.js';
 import { validateBoolean, validateObject } from '../../internal/validators.js';
 import { optionsOf } from '../arguments.js';
@@ -16,8 +16,12 @@ const CLOSED = -1;
 /** `hold(handle)` delays a handle's closing until the function that it returns is called. */
 let hold;
 
+/** Closes the descriptor of a handle that the program lost. */
+const abandoned = new FinalizationRegistry((fd) => load('fs/promises/abandoned.js').closeAbandoned(fd));
+
 export class FileHandle extends EventEmitter {
   #fd;
+  #hasMoved = false;
   #users = 0;
   #closing = null;
   #onUnused = null;
@@ -26,6 +30,7 @@ export class FileHandle extends EventEmitter {
   constructor(fd) {
     super();
     this.#fd = fd;
+    abandoned.register(this, fd, this);
     // Programs pass it on with no receiver.
     this.close = () => this.#close();
   }
@@ -43,11 +48,14 @@ export class FileHandle extends EventEmitter {
     return this.#fd;
   }
 
-  async #use(syscall, operation) {
-    if (this.#fd === CLOSED) throw fileClosed(syscall);
-    const release = hold(this);
+  static async #use(handle, syscall, operation) {
+    if (!(#fd in Object(handle)))
+      throw codedError(Error, 'ERR_INTERNAL_ASSERTION', 'handle must be an instance of FileHandle');
+    if (handle.#fd === CLOSED)
+      throw fileClosed(syscall, handle.#hasMoved ? 'The FileHandle has been transferred' : undefined);
+    const release = hold(handle);
     try {
-      return await operation(this.#fd);
+      return await operation(handle.#fd);
     } finally {
       release();
     }
@@ -59,6 +67,7 @@ export class FileHandle extends EventEmitter {
     this.#closing = new Promise((resolve) => {
       this.#onUnused = () => {
         this.#onUnused = null;
+        abandoned.unregister(this);
         resolve(native.closePromise(this.#fd));
         this.#fd = CLOSED;
       };
@@ -71,35 +80,35 @@ export class FileHandle extends EventEmitter {
   }
 
   chmod(mode) {
-    return this.#use('fchmod', (fd) => native.fchmodPromise(fd, mode));
+    return FileHandle.#use(this, 'fchmod', (fd) => native.fchmodPromise(fd, mode));
   }
 
   chown(uid, gid) {
-    return this.#use('fchown', (fd) => native.fchownPromise(fd, uid, gid));
+    return FileHandle.#use(this, 'fchown', (fd) => native.fchownPromise(fd, uid, gid));
   }
 
   datasync() {
-    return this.#use('fdatasync', native.fdatasyncPromise);
+    return FileHandle.#use(this, 'fdatasync', native.fdatasyncPromise);
   }
 
   sync() {
-    return this.#use('fsync', native.fsyncPromise);
+    return FileHandle.#use(this, 'fsync', native.fsyncPromise);
   }
 
   stat(options) {
-    return this.#use('fstat', (fd) => native.fstatPromise(fd, options));
+    return FileHandle.#use(this, 'fstat', (fd) => native.fstatPromise(fd, options));
   }
 
   truncate(length) {
-    return this.#use('ftruncate', (fd) => native.ftruncatePromise(fd, length));
+    return FileHandle.#use(this, 'ftruncate', (fd) => native.ftruncatePromise(fd, length));
   }
 
   utimes(atime, mtime) {
-    return this.#use('futimes', (fd) => native.futimesPromise(fd, atime, mtime));
+    return FileHandle.#use(this, 'futimes', (fd) => native.futimesPromise(fd, atime, mtime));
   }
 
   read(target, start, count, at) {
-    return this.#use('read', async (fd) => {
+    return FileHandle.#use(this, 'read', async (fd) => {
       const { buffer, position, offset, length } = handleReadRequest(target, start, count, at);
       const bytesRead = length === 0 ? 0 : await native.readPromise(fd, buffer, position, offset, length);
       return { __proto__: null, bytesRead, buffer };
@@ -107,14 +116,14 @@ export class FileHandle extends EventEmitter {
   }
 
   readv(buffers, position) {
-    return this.#use('readv', async (fd) => {
+    return FileHandle.#use(this, 'readv', async (fd) => {
       checkBuffers(buffers);
       return { __proto__: null, bytesRead: await native.readPromise(fd, buffers, position), buffers };
     });
   }
 
   write(data, second, third, fourth) {
-    return this.#use('write', async (fd) => {
+    return FileHandle.#use(this, 'write', async (fd) => {
       const { buffer, position, offset, length } = writeRequest(data, second, third, fourth);
       return {
         __proto__: null,
@@ -125,18 +134,18 @@ export class FileHandle extends EventEmitter {
   }
 
   writev(buffers, position) {
-    return this.#use('writev', async (fd) => {
+    return FileHandle.#use(this, 'writev', async (fd) => {
       checkBuffers(buffers);
       return { __proto__: null, bytesWritten: await native.writePromise(fd, buffers, position), buffers };
     });
   }
 
   readFile(options) {
-    return this.#use('readFile', (fd) => native.readFilePromise(fd, options));
+    return FileHandle.#use(this, 'readFile', (fd) => native.readFilePromise(fd, options));
   }
 
   writeFile(data, options) {
-    return this.#use('writeFile', (fd) => writeChunks(fd, ...checkedWrite(data, options)));
+    return FileHandle.#use(this, 'writeFile', (fd) => writeChunks(fd, ...checkedWrite(data, options)));
   }
 
   appendFile(data, options) {
@@ -186,6 +195,8 @@ export class FileHandle extends EventEmitter {
   [kTransfer]() {
     const data = this.#fd;
     load('native:worker_threads').disownDescriptor(data);
+    abandoned.unregister(this);
+    this.#hasMoved = true;
     this.#fd = CLOSED;
     return { data, deserializeInfo: 'fs/promises/file-handle.js:FileHandle' };
   }
