@@ -44,7 +44,20 @@ fn parse(input: String, base: Option<String>) -> Option<Vec<JsString>> {
     let has_web_base = base.as_ref().is_some_and(|base| base.is_special() && base.scheme() != "file");
     let after_slashes = input.trim_start_matches(['/', '\\']);
     let start = if has_web_base { (input.len() - after_slashes.len()).saturating_sub(2) } else { 0 };
-    Url::options().base_url(base.as_ref()).parse(&input[start..]).ok().as_ref().map(parts)
+    Url::options()
+        .base_url(base.as_ref())
+        .parse(&input[start..])
+        .ok()
+        .map(keep_last_space)
+        .as_ref()
+        .map(parts)
+}
+
+/// The standard escapes a space at the end of an opaque path, which would be lost with the query or fragment.
+fn keep_last_space(url: Url) -> Url {
+    let before = url[..Position::AfterPath].strip_suffix(' ');
+    let escaped = before.and_then(|it| Url::parse(&format!("{it}%20{}", &url[Position::AfterPath..])).ok());
+    escaped.unwrap_or(url)
 }
 
 /// The standard has a setter ignore a value that it cannot use.

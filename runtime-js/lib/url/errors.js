@@ -2,8 +2,13 @@
 
 import { codedError } from '../internal/errors.js';
 
+/** Unlike most of Node's errors, it does not show its code in its first line. */
 export const invalidUrl = (input, base) =>
-  codedError(TypeError, 'ERR_INVALID_URL', 'Invalid URL', base === undefined ? { input } : { input, base });
+  Object.assign(
+    new TypeError('Invalid URL'),
+    { code: 'ERR_INVALID_URL', input },
+    base !== undefined && { base },
+  );
 
 export const invalidScheme = (scheme) =>
   codedError(TypeError, 'ERR_INVALID_URL_SCHEME', `The URL must be of scheme ${scheme}`);

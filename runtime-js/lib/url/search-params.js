@@ -3,6 +3,7 @@
 import { load } from 'native:loader';
 import { parseForm, serializeForm } from 'native:url';
 import { requireArguments, toUSVString } from '../internal/web-idl/arguments.js';
+import { refuseCloning } from '../internal/transfer.js';
 import { INSPECT, defineInterface } from '../internal/web-idl/interface.js';
 import { definePairIterator } from '../internal/web-idl/iteration.js';
 
@@ -154,6 +155,7 @@ function matcher(name, value) {
   return (pair) => pair[0] === wantedName && (wantedValue === undefined || pair[1] === wantedValue);
 }
 
+refuseCloning(URLSearchParams);
 defineInterface(URLSearchParams);
 
 const ParamsIterator = definePairIterator(URLSearchParams, pairsOf, () =>

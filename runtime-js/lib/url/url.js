@@ -2,6 +2,7 @@
 
 import { load } from 'native:loader';
 import { origin, parse, update } from 'native:url';
+import { refuseCloning } from '../internal/transfer.js';
 import { INSPECT, defineInterface, fieldsOf, showFields } from '../internal/web-idl/interface.js';
 import { urls } from '../util/types/brands.js';
 
@@ -54,9 +55,11 @@ export class URL {
     return this.#parts;
   }
 
-  #set(name, value) {
+  static #set(url, name, value) {
+    // A wrong receiver is reported before a wrong value.
+    void url.#parts;
     const text = `${value}`;
-    this.#parts = update(this.#current()[0], name, text);
+    url.#parts = update(url.#current()[0], name, text);
   }
 
   #resetParams() {
@@ -75,6 +78,7 @@ export class URL {
     return this.#current()[0];
   }
   set href(value) {
+    void this.#parts;
     this.#parts = parseOrThrow(`${value}`);
     this.#resetParams();
   }
@@ -86,49 +90,49 @@ export class URL {
     return this.#parts[1];
   }
   set protocol(value) {
-    this.#set('protocol', value);
+    URL.#set(this, 'protocol', value);
   }
   get username() {
     return this.#parts[2];
   }
   set username(value) {
-    this.#set('username', value);
+    URL.#set(this, 'username', value);
   }
   get password() {
     return this.#parts[3];
   }
   set password(value) {
-    this.#set('password', value);
+    URL.#set(this, 'password', value);
   }
   get host() {
     return this.#parts[4];
   }
   set host(value) {
-    this.#set('host', value);
+    URL.#set(this, 'host', value);
   }
   get hostname() {
     return this.#parts[5];
   }
   set hostname(value) {
-    this.#set('hostname', value);
+    URL.#set(this, 'hostname', value);
   }
   get port() {
     return this.#parts[6];
   }
   set port(value) {
-    this.#set('port', value);
+    URL.#set(this, 'port', value);
   }
   get pathname() {
     return this.#parts[7];
   }
   set pathname(value) {
-    this.#set('pathname', value);
+    URL.#set(this, 'pathname', value);
   }
   get search() {
     return this.#current()[8];
   }
   set search(value) {
-    this.#set('search', value);
+    URL.#set(this, 'search', value);
     this.#resetParams();
   }
 
@@ -144,7 +148,7 @@ export class URL {
     return this.#parts[9];
   }
   set hash(value) {
-    this.#set('hash', value);
+    URL.#set(this, 'hash', value);
   }
 
   toJSON() {
@@ -177,6 +181,7 @@ export class URL {
   }
 }
 
+refuseCloning(URL);
 defineInterface(URL);
 for (const name of ['canParse', 'parse', 'createObjectURL', 'revokeObjectURL'])
   Object.defineProperty(URL, name, { enumerable: true });

@@ -1,5 +1,5 @@
 import { requireBuiltin } from 'native:loader';
-import { codedError } from '../../internal/errors.js';
+import { codedError, invalidArgType } from '../../internal/errors.js';
 import { defineInterface } from '../../internal/web-idl/interface.js';
 import { readableToWeb, writableToWeb } from './from-node.js';
 
@@ -17,6 +17,11 @@ function asTypeError(error) {
   return Object.assign(new TypeError(error.message, { cause: error }), { code: error.code });
 }
 
+function refuseShared(chunk) {
+  if (ArrayBuffer.isView(chunk) && chunk.buffer instanceof SharedArrayBuffer)
+    throw invalidArgType('chunk', ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'], chunk);
+}
+
 function createPair(className, format, direction) {
   const names = CODECS[`${format}`];
   if (!names) {
@@ -24,7 +29,10 @@ function createPair(className, format, direction) {
     throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', `Failed to construct '${className}': ${problem}`);
   }
   const codec = new (requireBuiltin('zlib')[names[direction]])({ rejectGarbageAfterEnd: true });
-  return { writable: writableToWeb(codec, asTypeError), readable: readableToWeb(codec, {}, asTypeError) };
+  return {
+    writable: writableToWeb(codec, asTypeError, refuseShared),
+    readable: readableToWeb(codec, {}, asTypeError),
+  };
 }
 
 export class CompressionStream {

@@ -71,7 +71,8 @@ export function readableToWeb(source, options = {}, translate = (error) => error
   return new ReadableStream(hooks, options.strategy ?? { highWaterMark: source.readableHighWaterMark, size });
 }
 
-export function writableToWeb(target, translate = (error) => error) {
+/** `check` throws for a chunk that `target` would take and the web stream must not. */
+export function writableToWeb(target, translate = (error) => error, check = undefined) {
   if (typeof target?.write !== 'function' || typeof target.on !== 'function') {
     throw invalidArgType('streamWritable', 'stream.Writable', target);
   }
@@ -103,6 +104,7 @@ export function writableToWeb(target, translate = (error) => error) {
     write(chunk) {
       const isBare = !target.writableObjectMode && chunk instanceof ArrayBuffer;
       try {
+        check?.(chunk);
         if (!target.write(isBare ? new Uint8Array(chunk) : chunk) && target.writableNeedDrain !== false)
           return wait();
       } catch (error) {

@@ -13,6 +13,8 @@ export function makeMovable(Class, deserializeInfo) {
     bridge().requireUnlocked(name, this);
   });
   define(Class.prototype, kTransfer, function transfer() {
+    // A transform stream and one of its sides may both be listed.
+    bridge().requireUnlocked(name, this);
     return { data: bridge().MOVES[name].send(this), deserializeInfo };
   });
   define(Class, kDeserialize, (data) => bridge().MOVES[name].receive(data));

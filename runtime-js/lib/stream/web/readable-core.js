@@ -94,6 +94,9 @@ export class ReadLock {
 
 /** The inside of a controller: it holds the queue, and decides when the source is pulled. */
 export class Feed {
+  /** Declared, so that assigning it meets no accessor that a script has put on `Object.prototype`. */
+  highWaterMark;
+
   isClosing = false;
   #isStarted = false;
   #isPulling = false;

@@ -32,7 +32,10 @@ export const createValueStream = (source, strategy = { highWaterMark: 1, size: s
 export const createByteStream = (source) =>
   createByteFeed(attachCore(Object.create(ReadableStream.prototype)), source, 0);
 
-function feedFor(core, source, strategy) {
+function feedFor(core, source, given) {
+  // The standard reads the strategy first, though its default depends on the source.
+  if (given !== undefined && given !== null) validateDictionary(given, 'strategy');
+  const strategy = { size: given?.size, highWaterMark: given?.highWaterMark };
   const [cancel, pull, start] = ['cancel', 'pull', 'start'].map((name) => boundHook(source, 'source', name));
   const hooks = { cancel, pull, start };
   const { type } = source;

@@ -78,7 +78,9 @@ export class WritableCore {
   }
 
   write(chunk) {
+    const { lock } = this;
     const size = this.#measure(chunk);
+    if (lock !== this.lock) return Promise.reject(stateError('Mismatched WritableStreams'));
     if (this.state !== 'errored' && (this.isClosing || this.state === 'closed')) {
       return Promise.reject(stateError('WritableStream is closed'));
     }
