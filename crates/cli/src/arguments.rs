@@ -29,12 +29,16 @@ impl Invocation {
     }
 }
 
-/// The runtime judges a value on a flag that takes none, so clap does not see it.
-fn as_clap_reads(word: &str) -> &str {
-    match word.split_once('=') {
-        Some((name, _)) if Flag::find(name).is_some_and(|flag| flag.value_name().is_none()) => name,
-        _ if word == "-pe" => "-e",
-        _ => word,
+/// Clap only has to find the script. The runtime judges spellings, negations, unknown flags and stray values.
+fn as_clap_reads(word: &str) -> String {
+    const ANY_SWITCH: &str = "--no-warnings";
+    let (name, value) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
+    match (Flag::find(name), value) {
+        (Some(flag), Some(value)) if flag.value_name().is_some() => format!("{}={value}", flag.name()),
+        (Some(flag), _) => flag.name().into(),
+        _ if word == "-pe" => "-e".into(),
+        _ if name.starts_with("--") && !["--", "--help", "--version"].contains(&name) => ANY_SWITCH.into(),
+        _ => word.into(),
     }
 }
 
@@ -79,7 +83,6 @@ fn command() -> Command {
 fn option(flag: &Flag) -> Arg {
     let name = flag.name().trim_start_matches('-');
     let option = Arg::new(name).long(name).short(flag.short()).help(flag.help()).hide(flag.help().is_empty());
-    let option = if name.contains('-') { option.alias(name.replace('-', "_")) } else { option };
     let Some(value_name) = flag.value_name() else { return option.action(ArgAction::Count) };
     let option = option.value_name(value_name).action(ArgAction::Append).allow_negative_numbers(true);
     match name {

@@ -10,6 +10,8 @@ use coiljs::Runtime;
 
 /// Node's exit code for a bad flag.
 const INVALID_ARGUMENT: i32 = 9;
+/// Node throws for a grant without `--permission`, and so exits as for an uncaught error.
+const MISSING_PERMISSION: i32 = 1;
 
 #[global_allocator]
 static ALLOCATOR: allocator::Explaining<mimalloc::MiMalloc> = allocator::Explaining(mimalloc::MiMalloc);
@@ -24,6 +26,8 @@ fn main() {
 }
 
 fn refuse(reason: &dyn std::fmt::Display) -> ! {
-    _ = writeln!(stderr(), "coil: {reason}");
-    std::process::exit(INVALID_ARGUMENT)
+    let (command, reason) = (std::env::args_os().next().unwrap_or("coil".into()), reason.to_string());
+    _ = writeln!(stderr(), "{}: {reason}", command.display());
+    let lacks_permission = reason.starts_with("--permission is required");
+    std::process::exit(if lacks_permission { MISSING_PERMISSION } else { INVALID_ARGUMENT })
 }

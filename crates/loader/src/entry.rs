@@ -45,6 +45,10 @@ pub fn run_main(entry: &Entry, context: &mut Context) -> JsResult<()> {
         let requests = array(requests, context);
         call_method(&commonjs::class(context)?, "_preloadModules", &[requests], context)?;
     }
+    // Polyfills come in by `--require`.
+    if context.options().globals.frozen_intrinsics {
+        library::call_export("process/frozen-intrinsics.js", "freezeIntrinsics", &[], context)?;
+    }
     let imports = context.options().modules.import.clone();
     if imports.is_empty() {
         return start(entry, context);

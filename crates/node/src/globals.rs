@@ -24,7 +24,6 @@ const FROM_FILES: &[(&str, &[&str])] = &[
     ("events/event.js", &["CustomEvent", "Event"]),
     ("fetch/index.js", &["FormData", "Headers", "Request", "Response"]),
     ("internal/dom-exception.js", &["DOMException"]),
-    ("internal/navigator.js", &["navigator", "Navigator"]),
     ("perf_hooks/performance.js", &["performance", "Performance"]),
     ("url/pattern.js", &["URLPattern"]),
     ("url/search-params.js", &["URLSearchParams"]),
@@ -52,6 +51,7 @@ const FROM_MODULES: &[(&str, &[&str])] = &[
 const ENUMERABLE: &[&str] = &["crypto", "navigator", "performance"];
 
 pub(crate) fn install(context: &mut Context) -> JsResult<()> {
+    crate::hardening::harden_main_realm(context);
     let global = context.global_object();
     let tag = PropertyDescriptor::builder().value(js_string!("global")).configurable(true);
     global.insert_property(JsSymbol::to_string_tag(), tag.writable(false).enumerable(false));
@@ -94,15 +94,28 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
             );
         }
     }
-    let modules = &context.options().modules;
+    let (modules, globals) = (&context.options().modules, &context.options().globals);
     for (file, name, is_wanted) in [
         ("eventsource/index.js", "EventSource", modules.event_source),
+        ("internal/navigator.js", "navigator", !globals.no_navigator),
+        ("internal/navigator.js", "Navigator", !globals.no_navigator),
+        ("webstorage/storage.js", "Storage", globals.web_storage),
         ("websocket/index.js", "CloseEvent", !modules.no_web_socket),
         ("websocket/index.js", "WebSocket", !modules.no_web_socket),
     ] {
         if is_wanted {
-            define_lazy(&global, name, false, move |context| export(file, name, context), context);
+            let is_enumerable = ENUMERABLE.contains(&name);
+            define_lazy(&global, name, is_enumerable, move |context| export(file, name, context), context);
         }
+    }
+    if globals.web_storage {
+        let local =
+            |context: &mut Context| call_export("webstorage/storage.js", "createLocalStorage", &[], context);
+        let session = |context: &mut Context| {
+            call_export("webstorage/storage.js", "createSessionStorage", &[], context)
+        };
+        define_lazy(&global, "localStorage", true, local, context);
+        define_lazy(&global, "sessionStorage", true, session, context);
     }
     for &(module, names) in FROM_MODULES {
         for &name in names {
@@ -129,12 +142,21 @@ pub(crate) fn prepare_for_script(context: &mut Context) -> JsResult<()> {
         call_export("v8/heap-flags.js", "startFromFlags", &[], context)?;
     }
     coil_core::options::warn_of_ignored(context)?;
-    let process = context.process().clone();
-    if !process.is_real || context.settings().is_worker() {
+    if !context.process().is_real || context.settings().is_worker() {
         return Ok(());
     }
+    if context.options().permission.is_on {
+        call_export("process/permission.js", "warnOfGrants", &[], context)?;
+    }
+    if context.options().report.on_signal {
+        call_export("process/report/index.js", "startFromFlags", &[], context)?;
+    }
+    if context.options().errors.trace_sigint {
+        process::interrupt_trace::set(true, context)?;
+    }
     // The variables are for this process alone, not for its children.
-    let take = |name| process.env.get(name).inspect(|_| process.env.remove(name));
+    let env = context.process().env.clone();
+    let take = |name| env.get(name).inspect(|_| env.remove(name));
     if let Some(descriptor) = take("NODE_CHANNEL_FD").and_then(|number| number.parse::<i32>().ok()) {
         let serialization = JsString::from(take("NODE_CHANNEL_SERIALIZATION_MODE").unwrap_or("json".into()));
         let args = [descriptor.into(), serialization.into()];

@@ -12,6 +12,7 @@ mod errors;
 mod events;
 mod gc_entries;
 mod globals;
+mod hardening;
 mod library;
 mod module;
 mod options;

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use coil_core::halt::Halt;
+use coil_core::halt::{Halt, after_halt};
 use coil_core::instance::Instance;
-use coil_core::native::{Context, JsResult};
+use coil_core::native::{Context, ContextExt, JsResult, JsValue};
 use coil_core::resource::Resource;
 use coil_core::settings::Settings;
-use coil_core::{Hooks, SetupError, door, simulation};
+use coil_core::{Hooks, SetupError, door, library, simulation};
 use coil_loader::Loader;
 
 use crate::process::lifecycle;
@@ -39,8 +39,28 @@ pub fn run_program(instance: &mut Instance, start: impl FnOnce(&mut Context) -> 
         door::drain_leftovers(context);
     }
     let ending = lifecycle::run_to_end(context);
+    if let Halt::Uncaught { error, .. } = &ending {
+        report_uncaught(error, context);
+    }
     if instance.heard_from_outside() {
         simulation::note_outside("input from outside the process", &instance.context);
     }
     ending
+}
+
+/// Writes a diagnostic report, if a flag or the script has asked for one.
+fn report_uncaught(error: &JsValue, context: &mut Context) {
+    if context.options().report.on_uncaught_exception
+        || library::is_loaded("process/report/index.js", context)
+    {
+        // The uncaught error is the one to show, whatever becomes of the report.
+        _ = after_halt(context, |context| {
+            library::call_export(
+                "process/report/index.js",
+                "reportUncaught",
+                std::slice::from_ref(error),
+                context,
+            )
+        });
+    }
 }

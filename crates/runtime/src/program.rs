@@ -14,6 +14,8 @@ use coil_loader::Entry;
 const STOPPED: i32 = 1;
 /// Node's exit code for a bad flag.
 const INVALID_ARGUMENT: i32 = 9;
+/// Node's exit code for a flag that it reads but cannot obey.
+const UNUSABLE_ARGUMENT: i32 = 12;
 
 /// Returns the exit code, after reporting an uncaught error or a limit.
 pub(super) fn run(instance: &mut Instance) -> i32 {
@@ -24,6 +26,14 @@ pub(super) fn run(instance: &mut Instance) -> i32 {
 
 fn run_and_report(instance: &mut Instance) -> i32 {
     let core = instance.context.core().clone();
+    if core.settings.options.program.lists_v8_flags {
+        return i32::from(core.settings.stdio.write(1, coil_core::options::v8_help().as_bytes()).is_err());
+    }
+    if let Some(name) = &core.settings.options.program.security_revert {
+        let command = core.settings.executable.as_deref().unwrap_or("coil".as_ref()).display();
+        let message = format!("{command}: Error: Attempt to revert an unknown CVE [{name}]\n");
+        return fail(&message, UNUSABLE_ARGUMENT, &instance.context);
+    }
     if core.settings.options.simulation.explore.is_some() {
         return coil_explore::run(&core.settings)
             .unwrap_or_else(|error| fail(&format!("coil: {error}\n"), INVALID_ARGUMENT, &instance.context));
@@ -104,8 +114,10 @@ fn report_crash(error: &JsValue, context: &mut Context) {
             .stdio
             .report(&format!("Thrown at:\n    at {file}:{}:{}\n", site.line, site.column));
     }
-    let version = env!("CARGO_PKG_VERSION");
-    context.settings().stdio.report(&format!("\nCoil v{version} (Node.js v{NODE_VERSION})\n"));
+    if !context.options().errors.no_extra_info {
+        let version = env!("CARGO_PKG_VERSION");
+        context.settings().stdio.report(&format!("\nCoil v{version} (Node.js v{NODE_VERSION})\n"));
+    }
     if context.process().is_real && context.options().errors.abort_on_uncaught_exception {
         std::process::abort();
     }

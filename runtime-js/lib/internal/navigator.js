@@ -10,6 +10,7 @@ const MACHINES = { x64: 'x86_64', ia32: 'i686' };
 
 export class Navigator {
   #languages;
+  #locks;
 
   constructor(key) {
     if (key !== CREATE) throw illegalConstructor();
@@ -29,7 +30,8 @@ export class Navigator {
   }
 
   get locks() {
-    return load('worker_threads/locks.js').locks;
+    this.#locks ??= load('worker_threads/locks.js').locks;
+    return this.#locks;
   }
 
   /** Packages look for this prefix to choose their code for Node. */

@@ -1,6 +1,7 @@
 // net.BlockList. Every rule is a range of 128-bit numbers, in which IPv4 has its IPv6-mapped place.
 
 import { addressNumber } from 'native:net';
+import { addToSharedList, openSharedList, readSharedList, sendSharedList } from 'native:worker_threads';
 import { invalidArgType, invalidArgValue } from '../internal/errors.js';
 import { kClone, kDeserialize } from '../internal/transfer.js';
 import { validateInt32, validateString } from '../internal/validators.js';
@@ -21,9 +22,22 @@ const numberOf = ({ address, family }) => BigInt(addressNumber(address, family =
 
 const label = ({ address, family }) => `${family === 'ipv6' ? 'IPv6' : 'IPv4'} ${address}`;
 
+/** The first and last address that a rule covers. */
+function rangeOf(rule) {
+  const { kind, family, first, second } = RULE.exec(rule).groups;
+  const isIPv6 = family === 'IPv6';
+  const base = BigInt(addressNumber(first, isIPv6));
+  if (kind === 'Address') return [base, base];
+  if (kind === 'Range') return [base, BigInt(addressNumber(second, second.includes(':')))];
+  const hostBits = (1n << BigInt((isIPv6 ? 128 : 32) - second)) - 1n;
+  return [base & ~hostBits, base | hostBits];
+}
+
 export class BlockList {
-  /** Oldest first. */
-  #descriptions = [];
+  /** The text of each rule, oldest first. Clones share it, on whatever thread they are. */
+  #rules = openSharedList();
+  /** How many of those are in `#addresses` and `#ranges`. */
+  #indexed = 0;
   #addresses = new Set();
   #ranges = [];
 
@@ -32,28 +46,29 @@ export class BlockList {
   }
 
   addAddress(address, family = 'ipv4') {
-    const target = toSocketAddress(address, family, 'address');
-    this.#addresses.add(numberOf(target));
-    this.#descriptions.push(`Address: ${label(target)}`);
+    addToSharedList(this.#rules, `Address: ${label(toSocketAddress(address, family, 'address'))}`);
   }
 
   addRange(start, end, family = 'ipv4') {
     const first = toSocketAddress(start, family, 'start');
     const last = toSocketAddress(end, family, 'end');
-    const range = [numberOf(first), numberOf(last)];
-    if (range[0] > range[1]) throw invalidArgValue('start', first, 'must come before end');
-    this.#ranges.push(range);
-    this.#descriptions.push(`Range: ${label(first)}-${last.address}`);
+    if (numberOf(first) > numberOf(last)) throw invalidArgValue('start', first, 'must come before end');
+    addToSharedList(this.#rules, `Range: ${label(first)}-${last.address}`);
   }
 
   addSubnet(network, prefix, family = 'ipv4') {
     const base = toSocketAddress(network, family, 'network');
-    const width = base.family === 'ipv6' ? 128 : 32;
-    validateInt32(prefix, 'prefix', 0, width);
-    const hostBits = (1n << BigInt(width - prefix)) - 1n;
-    const last = numberOf(base) | hostBits;
-    this.#ranges.push([last - hostBits, last]);
-    this.#descriptions.push(`Subnet: ${label(base)}/${prefix}`);
+    validateInt32(prefix, 'prefix', 0, base.family === 'ipv6' ? 128 : 32);
+    addToSharedList(this.#rules, `Subnet: ${label(base)}/${prefix}`);
+  }
+
+  #indexNewRules() {
+    for (const rule of readSharedList(this.#rules, this.#indexed)) {
+      const [first, last] = rangeOf(rule);
+      if (first === last) this.#addresses.add(first);
+      else this.#ranges.push([first, last]);
+      this.#indexed++;
+    }
   }
 
   check(address, family = 'ipv4') {
@@ -66,6 +81,7 @@ export class BlockList {
       ? addressNumber(address.address, address.family === 'ipv6')
       : addressNumber(address, family.toLowerCase() === 'ipv6');
     if (digits === undefined) return false;
+    this.#indexNewRules();
     const number = BigInt(digits);
     return (
       this.#addresses.has(number) || this.#ranges.some(([first, last]) => first <= number && number <= last)
@@ -73,16 +89,16 @@ export class BlockList {
   }
 
   get rules() {
-    return this.#descriptions.toReversed();
+    return readSharedList(this.#rules, 0).reverse();
   }
 
   [kClone]() {
-    return { data: this.#descriptions, deserializeInfo: 'net/block-list.js:BlockList' };
+    return { data: sendSharedList(this.#rules), deserializeInfo: 'net/block-list.js:BlockList' };
   }
 
   static [kDeserialize](rules) {
     const list = new BlockList();
-    list.fromJSON(rules);
+    list.#rules = openSharedList(rules);
     return list;
   }
 
@@ -105,6 +121,7 @@ export class BlockList {
   }
 
   [INSPECT](depth, options, inspect) {
+    if (depth < 0) return '[BlockList]';
     return showFields(this, { rules: this.rules }, depth, options, inspect);
   }
 }

@@ -1,10 +1,11 @@
 // What the command prints for an uncaught error.
 
 import { load } from 'native:loader';
+import { runtimeOptions } from 'native:options';
 import { readSource } from 'native:process';
 
 const LONGEST_LINE_SHOWN = 500;
-const OWN_FRAME = /^ +at (?:async )?(?:.*? \()?((?:file:\/\/)?\/.*):(\d+):(\d+)\)?$/m;
+const OWN_FRAME = /^ +at (?:async )?(?:.*? \()?((?:file:\/\/)?\/.*|\[eval\]):(\d+):(\d+)\)?$/m;
 
 /** The line of the script that made the error, with a caret. A syntax error's stack starts with its own. */
 function pointAtSource(error) {
@@ -13,7 +14,11 @@ function pointAtSource(error) {
   if (!frame) return '';
   const [, file, line, column] = frame;
   const path = file.startsWith('file:') ? load('url/convert.js').fileURLToPath(file) : file;
-  const text = readSource(path)?.split(/\r?\n/)[line - 1];
+  const source =
+    file === '[eval]'
+      ? (runtimeOptions.program.eval ?? runtimeOptions.program.print.value)
+      : readSource(path);
+  const text = source?.split(/\r?\n/)[line - 1];
   if (text === undefined || text.length > LONGEST_LINE_SHOWN) return '';
   return `${file}:${line}\n${text}\n${text.slice(0, column - 1).replace(/[^\t]/g, ' ')}^\n\n`;
 }
@@ -21,5 +26,8 @@ function pointAtSource(error) {
 export function describeCrash(error) {
   const shown =
     typeof error === 'string' ? error : load('util/inspect/index.js').inspect(error, { depth: 5 });
-  return `${pointAtSource(error)}${shown}\n`;
+  const place = pointAtSource(error);
+  // For `--eval`, Node leaves the stack's first line as it is, without the name of the error's class.
+  const text = place.startsWith('[eval]') ? shown.replace(/.*/, () => error.stack.split('\n', 1)[0]) : shown;
+  return `${place}${text}\n`;
 }

@@ -1,6 +1,7 @@
 // `process.env`. The variables live in Rust, where children and workers find them.
 
 import { load } from 'native:loader';
+import { runtimeOptions } from 'native:options';
 import { deleteEnv, envEntries, getEnv, setEnv } from 'native:process';
 
 const read = (name) => (typeof name === 'string' ? getEnv(name) : undefined);
@@ -29,7 +30,7 @@ function refuseDescriptor(reason) {
   return codedError(TypeError, 'ERR_INVALID_OBJECT_DEFINE_PROPERTY', `'process.env' ${reason}`);
 }
 
-export const env = new Proxy(mirror, {
+const handler = {
   get: (_, name) => read(name) ?? Object.prototype[name],
   set: (_, name, value) => write(name, value),
   has: (_, name) => read(name) !== undefined || name in Object.prototype,
@@ -51,4 +52,8 @@ export const env = new Proxy(mirror, {
     return write(name, descriptor.value);
   },
   preventExtensions: () => false,
-});
+};
+
+const isTraced = runtimeOptions.globals.traceEnv || runtimeOptions.globals.traceEnvStack;
+
+export const env = new Proxy(mirror, isTraced ? load('process/env-trace.js').traced(handler) : handler);

@@ -1,5 +1,5 @@
 import { runtimeOptions } from 'native:options';
-import { isPermitted } from 'native:process';
+import { isPermitted, process } from 'native:process';
 import { validateString } from '../internal/validators.js';
 
 export const permission = Object.freeze({
@@ -37,4 +37,30 @@ export function environmentForChild(env, args) {
     __proto__: env,
     NODE_OPTIONS: [options, ...permissionFlags()].join(' ').trim(),
   };
+}
+
+/** Warns of grants that open a way round the others, and of a list where one path is read. */
+export function warnOfGrants() {
+  const sweeping = {
+    '--allow-addons': runtimeOptions.permission.allowAddons,
+    '--allow-child-process': runtimeOptions.permission.allowChildProcess,
+    '--allow-inspector': runtimeOptions.permission.allowInspector,
+    '--allow-wasi': runtimeOptions.permission.allowWasi,
+    '--allow-worker': runtimeOptions.permission.allowWorker,
+  };
+  for (const flag of Object.keys(sweeping).filter((name) => sweeping[name])) {
+    const message = `The flag ${flag} must be used with extreme caution. It could invalidate the permission model.`;
+    process.emitWarning(message, 'SecurityWarning');
+  }
+  const paths = {
+    '--allow-fs-read': runtimeOptions.permission.allowFsRead,
+    '--allow-fs-write': runtimeOptions.permission.allowFsWrite,
+  };
+  for (const [flag, given] of Object.entries(paths)) {
+    if (given.length !== 1 || !given[0].includes(',')) continue;
+    process.emitWarning(
+      `The ${flag} CLI flag has changed. Passing a comma-separated list of paths is no longer valid. ` +
+        'Give the flag once for each path.',
+    );
+  }
 }

@@ -45,8 +45,8 @@ const util = {
     return typeof source === 'object' ? Object.assign(target, source) : target;
   },
 
-  setTraceSigInt() {
-    throw errors().notImplemented('util.setTraceSigInt');
+  setTraceSigInt(enabled) {
+    load('native:process').setTraceSigInt(Boolean(enabled));
   },
 };
 

@@ -13,8 +13,11 @@ function exportsOf(file) {
   }
 }
 
-/** Makes the object that a `[kClone]` or `[kTransfer]` method described. */
-export function revive({ data, deserializeInfo }) {
+/** Makes the object that a `[kClone]` or `[kTransfer]` method described, where `Object.prototype` is `root`. */
+export function revive(description, root) {
+  if (root !== Object.prototype)
+    return load('worker_threads/context-port.js').reviveInContext(description, root);
+  const { data, deserializeInfo } = description;
   const [file, name] = deserializeInfo.split(':');
   const Class = exportsOf(file)[name];
   if (typeof Class?.[kDeserialize] !== 'function')

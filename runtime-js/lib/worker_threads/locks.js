@@ -1,6 +1,6 @@
 // Web Locks, among a runtime and its workers. The queue is in Rust.
 
-import { queryLocks, releaseLock, requestLock } from 'native:worker_threads';
+import { queryLocks, releaseLock, requestLock, threadIdentity } from 'native:worker_threads';
 import { DOMException } from '../internal/dom-exception.js';
 import { illegalConstructor } from '../internal/errors.js';
 import { validateAbortSignal, validateFunction, validateOneOf } from '../internal/validators.js';
@@ -54,12 +54,27 @@ class LockManager {
 
     const { promise, resolve, reject } = Promise.withResolvers();
     const abort = () => reject(signal.reason);
-    const claim = requestLock(name, mode === 'shared', Boolean(ifAvailable), Boolean(steal), (news) => {
-      signal?.removeEventListener('abort', abort);
-      if (news === 'stolen') reject(new DOMException('The operation was aborted', 'AbortError'));
-      else if (!signal?.aborted)
-        Promise.try(callback, news === 'granted' ? new Lock(CREATE, name, mode) : null).then(resolve, reject);
-    });
+    const stolen = () => reject(new DOMException('The operation was aborted', 'AbortError'));
+    // The lock may have been stolen already, with the news still on its way.
+    const finish = (news, settle) => (outcome) => {
+      if (releaseLock(claim) || news !== 'granted') settle(outcome);
+      else stolen();
+    };
+    // As JSON, a name with a lone surrogate reaches Rust whole.
+    const claim = requestLock(
+      JSON.stringify(name),
+      mode === 'shared',
+      Boolean(ifAvailable),
+      Boolean(steal),
+      (news) => {
+        signal?.removeEventListener('abort', abort);
+        if (news === 'stolen') stolen();
+        else if (!signal?.aborted) {
+          const lock = news === 'granted' ? new Lock(CREATE, name, mode) : null;
+          Promise.try(callback, lock).then(finish(news, resolve), finish(news, reject));
+        }
+      },
+    );
     signal?.addEventListener('abort', abort, { once: true });
     try {
       return await promise;
@@ -68,11 +83,17 @@ class LockManager {
     }
   }
 
+  /** As on Node, it shows this thread's claims alone. */
   async query() {
     const snapshot = { held: [], pending: [] };
     for (const [name, isShared, threadId, isHeld] of queryLocks()) {
+      if (threadId !== threadIdentity()[0]) continue;
       const mode = isShared ? 'shared' : 'exclusive';
-      snapshot[isHeld ? 'held' : 'pending'].push({ name, mode, clientId: `node-${process.pid}-${threadId}` });
+      snapshot[isHeld ? 'held' : 'pending'].push({
+        name: JSON.parse(name),
+        mode,
+        clientId: `node-${process.pid}-${threadId}`,
+      });
     }
     return snapshot;
   }

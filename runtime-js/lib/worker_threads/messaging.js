@@ -34,12 +34,12 @@ export function receiveMessageOnPort(port) {
   return takeFromPort(handle);
 }
 
-/** Replaces `port` with one whose messages are made of the objects of a `vm` context. */
+/** Replaces `port` with one that is made of the objects of a `vm` context, as its messages are. */
 export function moveMessagePortToContext(port, contextifiedSandbox) {
   const handle = handleOf(port);
   if (handle === undefined) throw notAPort();
   if (!isPortOpen(handle))
     throw codedError(Error, 'ERR_CLOSED_MESSAGE_PORT', 'Cannot send data on closed MessagePort');
-  const context = load('vm/context.js').contextOf(contextifiedSandbox);
-  return new Port(detachPort(handle), context);
+  const open = load('worker_threads/context-port.js').portOpenerFor(contextifiedSandbox);
+  return open(detachPort(handle));
 }

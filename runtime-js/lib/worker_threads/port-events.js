@@ -19,13 +19,16 @@ export { addValueListener };
 
 const codedTypeError = (code, message) => load('internal/errors.js').codedError(TypeError, code, message);
 
+/** The native half of each port that is an object of a `vm` context. */
+export const contextPortHandles = new WeakMap();
+
 /** The native half of a port; `undefined` for anything else. */
-export const handleOf = (value) => portState(value)?.handle;
+export const handleOf = (value) => portState(value)?.handle ?? contextPortHandles.get(value);
 
 /** A `message` or `messageerror` event. The ports among `moved` are its `ports`. */
 export function messageEvent(type, data, moved = []) {
   const { MessageEvent } = load('worker_threads/message-event.js');
-  return new MessageEvent(type, { data, ports: moved.filter(handleOf) });
+  return new MessageEvent(type, { data, ports: moved.filter(portState) });
 }
 
 export function dispatch(port, type, value, moved) {

@@ -10,7 +10,6 @@ import {
   setPortReceiving,
   setPortRef,
 } from 'native:worker_threads';
-import { kOwner } from '../internal/owner.js';
 
 const rest = () => load('worker_threads/port-events.js');
 
@@ -56,15 +55,13 @@ export class Port {
     portState = (value) => (#state in Object(value) ? value.#state : undefined);
   }
 
-  /** Messages are made in the `vm` context `context`, if one is given. */
-  constructor(endpoint, context) {
+  constructor(endpoint) {
     const state = this.#state;
     const receive = (type, value, moved) => {
       if (type === 'message' && state.takeMessage !== undefined) state.takeMessage(value);
       else if (state.target !== undefined) rest().dispatch(this, type, value, moved);
     };
-    state.handle = openPort(endpoint, receive, context);
-    state.handle[kOwner] = this;
+    state.handle = openPort(endpoint, receive, undefined, this);
   }
 
   postMessage(value, transferList) {
@@ -98,7 +95,8 @@ export class Port {
   }
 
   hasRef() {
-    return portHasRef(this.#state.handle);
+    // An `init` hook sees the port before it has a handle.
+    return this.#state.handle !== undefined && portHasRef(this.#state.handle);
   }
 }
 

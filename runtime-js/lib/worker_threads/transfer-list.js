@@ -2,6 +2,14 @@ import { load } from 'native:loader';
 
 const isIterableObject = (value) => Object(value) === value && typeof value[Symbol.iterator] === 'function';
 
+/** `undefined` unless `value` is an object with a working iterator. */
+function itemsOf(value) {
+  if (!isIterableObject(value)) return undefined;
+  if (Array.isArray(value)) return [...value];
+  const iterator = value[Symbol.iterator]();
+  return typeof iterator?.next === 'function' ? [...{ [Symbol.iterator]: () => iterator }] : undefined;
+}
+
 const invalidArgument = (message) =>
   load('internal/errors.js').codedError(TypeError, 'ERR_INVALID_ARG_TYPE', message);
 
@@ -12,11 +20,12 @@ export const dataCloneError = (message) =>
 export function transferListOf(given) {
   if (given === undefined || given === null) return [];
   if (Object(given) !== given) throw invalidArgument('Optional transferList argument must be an iterable');
-  if (isIterableObject(given)) return [...given];
+  const list = itemsOf(given);
+  if (list) return list;
   const { transfer = [] } = given;
-  if (!isIterableObject(transfer))
-    throw invalidArgument('Optional options.transfer argument must be an iterable');
-  return [...transfer];
+  const listed = itemsOf(transfer);
+  if (listed) return listed;
+  throw invalidArgument('Optional options.transfer argument must be an iterable');
 }
 
 /** The objects to move, from the options of `structuredClone`. */

@@ -11,8 +11,6 @@ const STDOUT = 1;
 const STDERR = 2;
 
 const codedError = (code, message) => load('internal/errors.js').codedError(Error, code, message);
-const notImplemented = (method) =>
-  Promise.reject(load('internal/errors.js').notImplemented(`worker.${method}`));
 
 export class Worker extends EventEmitter {
   /** The native halves of the thread and of its port. The thread's is `undefined` once it has exited. */
@@ -71,10 +69,14 @@ export class Worker extends EventEmitter {
 
   #exit(code) {
     native.drainPort(this.#port);
+    native.setPortRef(this.#port, false);
     native.closePort(this.#port);
+    const thread = this.#thread;
     this.#thread = undefined;
     for (const stream of this.#outputs) stream?.push(null);
     this.emit('exit', code);
+    // Hooks have this object as the worker's resource. On Node it has no answer once the worker is gone.
+    thread.hasRef = () => undefined;
     this.removeAllListeners();
   }
 
@@ -99,11 +101,11 @@ export class Worker extends EventEmitter {
   }
 
   /** A promise of what the worker says about itself, even while its script is busy. */
-  #ask(question) {
+  #ask(question, send = native.askThread) {
     const notRunning = () => codedError('ERR_WORKER_NOT_RUNNING', 'Worker instance not running');
     if (this.#thread === undefined) return Promise.reject(notRunning());
     return new Promise((resolve, reject) => {
-      native.askThread(this.#thread, question, (answer) => (answer ? resolve(answer) : reject(notRunning())));
+      send(this.#thread, question, (answer) => (answer ? resolve(answer) : reject(notRunning())));
     });
   }
 
@@ -196,7 +198,7 @@ export class Worker extends EventEmitter {
   }
 
   startCpuProfile() {
-    return notImplemented('startCpuProfile');
+    return load('v8/cpu-profile.js').profileWorker((command) => this.#ask(command, native.profileThread));
   }
 
   startHeapProfile() {

@@ -14,6 +14,7 @@ mod outputs;
 mod permission;
 mod sqlite;
 mod wasm;
+mod web_storage;
 mod why_alive;
 
 use std::path::{Path, PathBuf};

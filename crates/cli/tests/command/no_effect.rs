@@ -54,6 +54,13 @@ fn a_variable_warns_once_for_a_process_and_its_workers() {
 }
 
 #[test]
+fn a_flag_for_a_part_that_is_missing_warns() {
+    for flag in ["--perf-basic-prof", "--trace-events-enabled", "--report-on-fatalerror"] {
+        assert_warns_once(&coil(&[flag, "-e", "0"]), flag);
+    }
+}
+
+#[test]
 fn the_warning_can_be_turned_off() {
     for flag in ["--no-warnings", "--disable-warning=COIL_NO_EFFECT"] {
         assert_silent(&with_variable("NODE_V8_COVERAGE", "out", &[flag, "-e", "0"]));
@@ -67,7 +74,7 @@ fn an_option_or_a_call_warns_once() {
         ("--trace-gc", "v8.setFlagsFromString('--no-lazy --trace_gc')"),
         ("getHeapCodeStatistics", "v8.getHeapCodeStatistics()"),
         ("detailed", "globalThis.kept = vm.createContext(); vm.measureMemory({ mode: 'detailed' })"),
-        ("reportOnSignal", "process.report.reportOnSignal = true"),
+        ("reportOnFatalError", "process.report.reportOnFatalError = true"),
         ("randomSeed", "require('node:test').run({ files: [], randomSeed: 1 })"),
         ("stackSizeMb", &worker("resourceLimits: { stackSizeMb: 64 }")),
         ("--max-memory", &worker("execArgv: ['--max-memory=8']")),

@@ -11,7 +11,9 @@ fn confined(script: &str, flags: &[&str]) -> (Project, String) {
     fs::create_dir(project.0.path().join("granted")).unwrap();
     project.write("secret", "kept");
     let run = project.run(&[&GRANTS, flags, &["main.js"]].concat());
-    (project, run.output + &run.errors)
+    let is_caution = |line: &&str| line.contains("SecurityWarning") || line.contains("--trace-warnings");
+    let errors: String = run.errors.split_inclusive('\n').filter(|line| !is_caution(line)).collect();
+    (project, run.output + &errors)
 }
 
 #[test]
@@ -88,6 +90,7 @@ fn a_switch_takes_no_value_from_any_source() {
         project.run(&["--permission", "--env-file=.env", "main.js"]),
         with_options.env("NODE_OPTIONS", "--allow-worker=one").output().unwrap().into(),
     ] {
-        assert_eq!((run.code, &*run.errors), (Some(9), "coil: --allow-worker does not take a value\n"));
+        assert_eq!(run.code, Some(9));
+        assert!(run.errors.ends_with("coil: --allow-worker does not take a value\n"), "{}", run.errors);
     }
 }

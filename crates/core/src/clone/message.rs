@@ -217,7 +217,8 @@ fn call(object: &JsObject, method: &JsSymbol, context: &mut Context) -> JsResult
 }
 
 fn revive(description: JsValue, context: &mut Context) -> JsResult<JsObject> {
-    call_export(HOST_OBJECTS, "revive", &[description], context)?.to_object(context)
+    let realm_key = context.intrinsics().constructors().object().prototype();
+    call_export(HOST_OBJECTS, "revive", &[description, realm_key.into()], context)?.to_object(context)
 }
 
 struct Packer {

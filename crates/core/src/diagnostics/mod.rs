@@ -32,7 +32,7 @@ pub(crate) use requests::Exchange;
 pub use requests::{Connection, Peer};
 pub use source_maps::SourceMapsWanted;
 pub(crate) use stacks::warn_of_sync_io;
-pub use stacks::{poll_from, warn_with_stack};
+pub use stacks::{poll_from, print_with_stack, warn_with_stack};
 pub(crate) use start::start_from_flags;
 use watchdog::Watchdog;
 

@@ -44,8 +44,19 @@ fn current(context: &Context) -> Vec<Frame> {
 
 /// Prints a warning and the script's stack to standard error.
 pub fn warn_with_stack(warning: &str, context: &Context) {
-    let stack: String = current(context).iter().map(|frame| format!("    at {frame}\n")).collect();
-    context.settings().stdio.report(&format!("(node:{}) WARNING: {warning}\n{stack}", std::process::id()));
+    let thread = match context.settings().thread_id {
+        0 => String::new(),
+        id => format!(", thread:{id}"),
+    };
+    print_with_stack(&format!("(node:{}{thread}) WARNING: {warning}", std::process::id()), context);
+}
+
+/// Prints a line and the script's stack to standard error.
+pub fn print_with_stack(line: &str, context: &Context) {
+    let limit = context.options().process.stack_trace_limit.map_or(MAX_FRAMES, |limit| limit as usize);
+    let stack: String =
+        current(context).iter().take(limit).map(|frame| format!("    at {frame}\n")).collect();
+    context.settings().stdio.report(&format!("{line}\n{stack}"));
 }
 
 /// `--trace-sync-io`: blocking calls are fine while a program starts, and suspect afterwards.

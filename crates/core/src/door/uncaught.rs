@@ -12,6 +12,8 @@ use crate::resource::{Kind, Resource};
 
 /// Node's exit code for a throw from an `uncaughtException` listener.
 const HANDLER_FAILED: i32 = 7;
+/// Node's exit code when a script has made `process._fatalException` something that cannot be called.
+const HANDLER_MISSING: i32 = 6;
 
 /// Is offered an uncaught error ahead of the listeners, and returns whether it took it.
 #[derive(Default)]
@@ -55,7 +57,16 @@ pub fn last_throw(context: &Context) -> Option<CallSite> {
 
 /// `origin` is the second argument of the listeners.
 pub fn raise(error: JsValue, origin: &str, context: &mut Context) {
-    match offer(&error, origin, context) {
+    let process = crate::process::object(context);
+    let handler = process.get(JsString::from("_fatalException"), context).ok();
+    let Some(handler) = handler.as_ref().and_then(JsValue::as_callable) else {
+        // A worker's errors reach its parent through that function, so now none does.
+        let (code, is_worker) = (HANDLER_MISSING, context.settings().is_worker());
+        halt(if is_worker { Halt::Exit(code) } else { Halt::Uncaught { error, code } }, context);
+        return;
+    };
+    let args = [error.clone(), (origin == "unhandledRejection").into()];
+    match handler.call(&process.into(), &args, context).map(|is_handled| is_handled.to_boolean()) {
         // The throw skipped a drain, and no other callback may be coming to do it.
         Ok(true) => {
             let immediate = Resource::new(Kind::Immediate, context).labelled("drain").announce(context);
@@ -76,8 +87,10 @@ pub fn raise(error: JsValue, origin: &str, context: &mut Context) {
     }
 }
 
-fn offer(error: &JsValue, origin: &str, context: &mut Context) -> JsResult<bool> {
-    let args = [error.clone(), JsString::from(origin).into()];
+/// `process._fatalException`, which monitoring agents wrap. Returns whether anything took the error.
+pub fn offer(error: JsValue, is_from_promise: JsValue, context: &mut Context) -> JsResult<bool> {
+    let origin = if is_from_promise.to_boolean() { "unhandledRejection" } else { "uncaughtException" };
+    let args = [error, JsString::from(origin).into()];
     emit("uncaughtExceptionMonitor", &args, context)?;
     let capture = context.state::<CaptureCallback>().0.borrow().clone();
     if let Some(capture) = capture

@@ -31,8 +31,9 @@ pub fn define_lazy(
         },
         target.clone(),
     );
-    let accessor =
-        PropertyDescriptor::builder().get(build("get", 0, get, context)).set(build("set", 1, set, context));
+    let accessor = PropertyDescriptor::builder()
+        .get(build(&["get ", name].concat(), 0, get, context))
+        .set(build(&["set ", name].concat(), 1, set, context));
     target.insert_property(JsString::from(name), accessor.enumerable(enumerable).configurable(true));
 }
 

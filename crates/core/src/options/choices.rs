@@ -1,7 +1,7 @@
 //! The values of the flags that offer a choice.
 
 use super::Flag;
-use super::values::{Value, invalid};
+use super::values::Value;
 use crate::SetupError;
 use crate::native::{Context, IntoJs, JsResult, JsValue};
 
@@ -26,7 +26,11 @@ macro_rules! choices {
             fn parse(text: &str, flag: &Flag) -> Result<Self, SetupError> {
                 match text {
                     $($name => Ok(Self::$Variant),)+
-                    _ => Err(invalid(flag, &format!("choose from {}", [$($name),+].join(", ")))),
+                    _ => Err(SetupError::InvalidOption(format!(
+                        "'{text}' is none of {}: invalid value for {}",
+                        [$($name),+].join(", "),
+                        flag.name(),
+                    ))),
                 }
             }
 
@@ -72,6 +76,24 @@ choices! {
         Ipv4First = "ipv4first",
         /// IPv6 before IPv4.
         Ipv6First = "ipv6first",
+    }
+
+    /// What becomes of `Object.prototype.__proto__`.
+    ProtoMode {
+        /// It is removed.
+        Delete = "delete",
+        /// Reading or writing it throws.
+        Throw = "throw",
+    }
+
+    /// Whether Node moves its own code to large pages.
+    LargePages {
+        /// It does not.
+        Off = "off",
+        /// It tries, and says so if it cannot.
+        On = "on",
+        /// It tries.
+        Silent = "silent",
     }
 
     /// Where test files run.

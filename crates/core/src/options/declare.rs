@@ -59,8 +59,9 @@ macro_rules! declare_options {
                 usage: $usage,
                 help: $help,
                 rules: &[$($(Rule::$rule),+)?],
+                has_field: !concat!("", $(stringify!($cleared),)? $(stringify!($field),)?).is_empty(),
                 store: |_options, _given| {
-                    $(_options.$cleared_group.$cleared = false;)?
+                    $(_options.$cleared_group.$cleared = _given.is_negated;)?
                     $(_options.$group.$field.store(_given)?;)?
                     Ok(())
                 },

@@ -1,6 +1,6 @@
 //! The flags that environment variables stand for.
 
-use super::flag::{Flag, Rule};
+use super::flag::{Flag, Rule, opposite};
 use crate::process::Env;
 
 /// Each variable gives its flag when it is `1`.
@@ -19,6 +19,9 @@ pub fn environment_options(env: &Env) -> String {
 
 /// The names, long and short, of the flags that `NODE_OPTIONS` may hold.
 pub fn environment_flags() -> Vec<String> {
-    let names = |flag: &Flag| [Some(flag.name().into()), flag.short().map(|letter| format!("-{letter}"))];
+    let names = |flag: &Flag| {
+        let negation = opposite(flag.name()).filter(|_| flag.can_be_negated());
+        [Some(flag.name().into()), flag.short().map(|letter| format!("-{letter}")), negation]
+    };
     Flag::all().iter().filter(|flag| !flag.is(Rule::CommandLineOnly)).flat_map(names).flatten().collect()
 }

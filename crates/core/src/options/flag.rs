@@ -14,6 +14,8 @@ pub struct Flag {
     pub(super) usage: &'static str,
     pub(super) help: &'static str,
     pub(super) rules: &'static [Rule],
+    /// Whether it sets or clears anything.
+    pub(super) has_field: bool,
     /// Checks one use of the flag, and puts it in its field.
     pub(super) store: fn(&mut Options, &Given) -> Result<(), SetupError>,
 }
@@ -30,6 +32,10 @@ pub(super) enum Rule {
     Output,
     /// The help leaves it out.
     Unlisted,
+    /// It has no effect, and gets a warning that ends with its help.
+    Inert,
+    /// On Node it belongs to V8, so `--v8-options` lists it.
+    V8,
 }
 
 impl Flag {
@@ -71,6 +77,17 @@ impl Flag {
         if self.is(Rule::Unlisted) { "" } else { self.help.trim_start() }
     }
 
+    /// Finds the flag whose opposite is `name`. V8 also takes `--no` with no dash after it.
+    pub(super) fn find_opposite(name: &str) -> Option<&'static Self> {
+        let of_v8 = || Self::find(&format!("--{}", name.strip_prefix("--no")?)).filter(|it| it.is(Rule::V8));
+        Self::find(&opposite(&name.replace('_', "-"))?).or_else(of_v8)
+    }
+
+    /// A permission cannot be negated, since whoever set it in `NODE_OPTIONS` counts on it.
+    pub(super) fn can_be_negated(&self) -> bool {
+        self.value_name().is_none() && (self.has_field || self.is(Rule::V8)) && !self.is_permission()
+    }
+
     pub(super) fn is(&self, rule: Rule) -> bool {
         self.rules.contains(&rule)
     }
@@ -78,4 +95,18 @@ impl Flag {
     pub(super) fn is_permission(&self) -> bool {
         self.name() == "--permission" || self.name().starts_with("--allow-")
     }
+}
+
+/// A long name with `no-` added or taken away.
+pub(super) fn opposite(name: &str) -> Option<String> {
+    let name = name.strip_prefix("--")?;
+    Some(name.strip_prefix("no-").map_or_else(|| format!("--no-{name}"), |rest| format!("--{rest}")))
+}
+
+/// What `--v8-options` prints. Launchers read the names from it, to tell Node's flags from their own.
+pub fn v8_help() -> String {
+    let flags = FLAGS.iter().filter(|flag| flag.is(Rule::V8));
+    let lines: Vec<_> =
+        flags.map(|flag| format!("  {} ({})\n", flag.name(), flag.help.trim_start())).collect();
+    format!("Coil does not contain V8. It accepts these of V8's flags.\n\nOptions:\n{}", lines.concat())
 }

@@ -1,6 +1,7 @@
 //! Warns of the flags and variables that have no effect, where a user may count on one.
 
 use super::Options;
+use super::flag::Rule;
 use crate::library::call_export;
 use crate::native::{Context, ContextExt, JsResult, JsString};
 use crate::process::Env;
@@ -23,6 +24,7 @@ pub fn warn_of_ignored(context: &mut Context) -> JsResult<()> {
     }
     let mut ignored = ignored_flags(context.options());
     ignored.extend(stray_values(context.options()).chain(lone_settings(context.options())));
+    ignored.extend(inert_flags(context.options()));
     if context.process().is_real {
         ignored.extend(ignored_variables(&context.process().env));
     }
@@ -53,6 +55,11 @@ fn ignored_flags(options: &Options) -> Vec<Ignored> {
     .filter(|(applies, ..)| *applies)
     .map(|(_, subject, reason)| (subject.to_owned(), reason))
     .collect()
+}
+
+fn inert_flags(options: &Options) -> impl Iterator<Item = Ignored> {
+    let inert = options.given.iter().filter(|it| it.flag.is(Rule::Inert) && !it.is_negated);
+    inert.map(|it| (it.flag.name().to_owned(), it.flag.help.trim_start()))
 }
 
 fn stray_values(options: &Options) -> impl Iterator<Item = Ignored> {

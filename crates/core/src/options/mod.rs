@@ -12,9 +12,9 @@ mod tests;
 mod values;
 mod words;
 
-pub use choices::{DnsResultOrder, InputType, TestIsolation, UnhandledRejections};
+pub use choices::{DnsResultOrder, InputType, ProtoMode, TestIsolation, UnhandledRejections};
 pub use environment::{environment_flags, environment_options};
-pub use flag::Flag;
+pub use flag::{Flag, v8_help};
 pub use ignored::warn_of_ignored;
 pub use table::{
     CompatibilityOptions, CryptoOptions, DiagnosticOptions, ErrorOptions, LimitOptions, ModuleOptions,
@@ -75,7 +75,19 @@ impl Options {
         }
         options.crypto.check_heap_sizes()?;
         options.network.refuse_conflicts()?;
+        options.program.refuse_conflicts()?;
+        options.apply_diagnostic_dir();
         Ok(Self { words, ..options })
+    }
+
+    fn apply_diagnostic_dir(&mut self) {
+        let Some(folder) = &self.report.diagnostic_dir else { return };
+        if self.diagnostics.cpu_prof {
+            self.diagnostics.cpu_prof_dir.get_or_insert_with(|| folder.clone());
+        }
+        if self.diagnostics.heap_prof {
+            self.heap.prof_dir.get_or_insert_with(|| folder.clone());
+        }
     }
 
     /// The command line's flags as they were typed: `process.execArgv`.
@@ -87,14 +99,18 @@ impl Options {
     pub fn words_without(&self, unwanted: impl Fn(&str) -> bool) -> Vec<String> {
         let kept =
             parse_words(&self.words).unwrap_or_default().into_iter().filter(|it| !unwanted(it.flag.name()));
-        kept.map(|Given { flag, value }| {
-            value.map_or(flag.name().into(), |value| format!("{}={value}", flag.name()))
-        })
-        .collect()
+        kept.map(|it| it.word()).collect()
     }
 }
 
 impl ProgramOptions {
+    fn refuse_conflicts(&self) -> Result<(), SetupError> {
+        if self.check && self.code().is_some() {
+            return Err(SetupError::InvalidOption("either --check or --eval can be used, not both".into()));
+        }
+        Ok(())
+    }
+
     /// The code to run in place of a script.
     pub fn code(&self) -> Option<&str> {
         self.eval.as_deref().or(self.print.value.as_deref())

@@ -8,18 +8,23 @@
 //! `[=VALUE]` is an optional value, and `=a|b` lists choices. The type says how the value is read: see
 //! `values.rs`. An entry with no type shares an earlier entry's field, and one with no field sets nothing.
 //! `clears group.field` turns another flag's switch off again. The help lists the flags in this order.
+//! A switch that sets or clears a field has its opposite too, with `no-` added or taken away.
 
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::choices::{DnsResultOrder, InputType, TestIsolation, UnhandledRejections};
+use super::choices::{DnsResultOrder, InputType, LargePages, ProtoMode, TestIsolation, UnhandledRejections};
 use super::declare::declare_options;
 use super::values::{AllowedHosts, EnvFile, Inspector, OptionalValue, SeedChoices, Shard};
 
 declare_options! {
     /// The program, where it is not simply a script to run.
     program: ProgramOptions {
+        /// List V8's flags that Coil accepts
+        "--v8-options" [CommandLineOnly] => lists_v8_flags: bool;
+        /// Coil has no fix that can be undone
+        "--security-revert=CVE" [CommandLineOnly, Unlisted] => security_revert: Option<String>;
         /// Run CODE
         "-e --eval=CODE" [CommandLineOnly] => eval: Option<String>;
         /// Run CODE and print its value
@@ -83,13 +88,59 @@ declare_options! {
         /// Set process.title
         "--title=TITLE" [ProcessWide] => title: Option<String>;
         /// Define the global gc()
-        "--expose-gc" [ProcessWide] => expose_gc: bool;
+        "--expose-gc" [ProcessWide, V8] => expose_gc: bool;
         /// Make no machine code, and so have no WebAssembly
-        "--jitless" [ProcessWide] => jitless: bool;
+        "--jitless" [ProcessWide, V8] => jitless: bool;
         /// Keep no compiled WebAssembly on disk
         "--no-wasm-cache" => no_wasm_cache: bool;
         /// Set Error.stackTraceLimit
-        "--stack-trace-limit=N" => stack_trace_limit: Option<u64>;
+        "--stack-trace-limit=N" [V8] => stack_trace_limit: Option<u64>;
+    }
+
+    /// What the global object has, and what a script may do to it.
+    globals: GlobalOptions {
+        /// Add localStorage and sessionStorage
+        "--experimental-webstorage" => web_storage: bool;
+        /// Keep localStorage in this SQLite database
+        "--localstorage-file=FILE" => local_storage_file: Option<PathBuf>;
+        /// Leave out the global navigator
+        "--no-experimental-global-navigator" => no_navigator: bool;
+        /// Remove Object.prototype.__proto__, or make it throw
+        "--disable-proto=delete|throw" => disable_proto: Option<ProtoMode>;
+        /// Make eval and new Function throw
+        "--disallow-code-generation-from-strings" [V8] => forbids_eval: bool;
+        /// Freeze the language's built-in objects, once --require has run
+        "--frozen-intrinsics" => frozen_intrinsics: bool;
+        /// Print each use of process.env
+        "--trace-env" => trace_env: bool;
+        /// As --trace-env, with the stack of each
+        "--trace-env-js-stack" => trace_env_stack: bool;
+    }
+
+    /// The first settings of `process.report`.
+    report: ReportOptions {
+        /// Write a diagnostic report when an uncaught error ends the run
+        "--report-uncaught-exception" => on_uncaught_exception: bool;
+        /// Write a diagnostic report on a signal
+        "--report-on-signal" => on_signal: bool;
+        /// That signal (default: SIGUSR2)
+        "--report-signal=SIGNAL" => signal: Option<String>;
+        /// Where diagnostic reports go
+        "--report-dir=FOLDER" => directory: Option<PathBuf>;
+        /// As --report-dir
+        "--report-directory=FOLDER" [Unlisted] => directory;
+        /// The name of a diagnostic report, or stdout or stderr
+        "--report-filename=FILE" [Output] => filename: Option<String>;
+        /// Write a diagnostic report on one line
+        "--report-compact" => compact: bool;
+        /// Leave the environment out of a diagnostic report
+        "--report-exclude-env" => exclude_env: bool;
+        /// Leave the network interfaces out of a diagnostic report
+        "--report-exclude-network" => exclude_network: bool;
+        /// no report is written
+        "--report-on-fatalerror" [Inert, Unlisted];
+        /// The default of --cpu-prof-dir and --heap-prof-dir
+        "--diagnostic-dir=FOLDER" => diagnostic_dir: Option<PathBuf>;
     }
 
     /// What follows an error, a warning or an exit.
@@ -98,7 +149,7 @@ declare_options! {
         "--unhandled-rejections=throw|strict|warn|warn-with-error-code|none"
             => unhandled_rejections: Option<UnhandledRejections>;
         /// Abort instead of exiting on an uncaught error
-        "--abort-on-uncaught-exception" => abort_on_uncaught_exception: bool;
+        "--abort-on-uncaught-exception" [V8] => abort_on_uncaught_exception: bool;
         /// Treat an error in any callback of an addon as uncaught
         "--force-node-api-uncaught-exceptions-policy" [Unlisted] => raises_addon_errors: bool;
         /// Print no warnings
@@ -109,6 +160,10 @@ declare_options! {
         "--redirect-warnings=FILE" [Output] => redirect_warnings: Option<PathBuf>;
         /// Print the stack of a call to process.exit
         "--trace-exit" => trace_exit: bool;
+        /// Print the stack of the script that SIGINT interrupts
+        "--trace-sigint" => trace_sigint: bool;
+        /// Do not print the version after an uncaught error
+        "--no-extra-info-on-fatal-exception" => no_extra_info: bool;
         /// Print where an uncaught error was thrown
         "--trace-uncaught" => trace_uncaught: bool;
         /// Print the stack of each warning
@@ -263,6 +318,8 @@ declare_options! {
         "--inspect-wait[=HOST:PORT]" => inspector;
         /// Where --inspect and inspector.open() listen
         "--inspect-port=HOST:PORT" => inspector;
+        /// As --inspect-port
+        "--debug-port=HOST:PORT" [Unlisted] => inspector;
     }
 
     /// Snapshots of the heap, and the settings of `--heap-prof`.
@@ -344,7 +401,7 @@ declare_options! {
         /// Coil behaves so by default
         "--experimental-wasi-unstable-preview1" [Unlisted];
         /// Has no effect
-        "--turbo-fast-api-calls" [Unlisted];
+        "--turbo-fast-api-calls" [Unlisted, V8];
         /// Has no effect
         "--no-turbo-fast-api-calls" [Unlisted];
         /// Coil behaves so by default
@@ -354,16 +411,118 @@ declare_options! {
         /// Coil behaves so by default
         "--napi-modules" [Unlisted];
         /// Has no effect
-        "--gc-global" [Unlisted];
+        "--gc-global" [Unlisted, V8];
         /// Has no effect
-        "--gc-interval=COUNT" [Unlisted] => gc_interval: Option<u64>;
+        "--gc-interval=COUNT" [Unlisted, V8] => gc_interval: Option<u64>;
         /// Has no effect
-        "--harmony" [Unlisted];
+        "--harmony" [Unlisted, V8];
         /// Has no effect, and a low value gets a warning
-        "--max-old-space-size=MB" [ProcessWide, Unlisted] => max_old_space_mb: Option<u64>;
+        "--max-old-space-size=MB" [ProcessWide, Unlisted, V8] => max_old_space_mb: Option<u64>;
         /// Has no effect
-        "--max-semi-space-size=MB" [ProcessWide, Unlisted] => max_semi_space_mb: Option<u64>;
+        "--max-semi-space-size=MB" [ProcessWide, Unlisted, V8] => max_semi_space_mb: Option<u64>;
         /// Has no effect, and gets a warning
-        "--stack-size=KB" [ProcessWide, Unlisted] => has_stack_size: bool;
+        "--stack-size=KB" [ProcessWide, Unlisted, V8] => has_stack_size: bool;
+    }
+
+    /// Flags for parts of Node and V8 that Coil does not have. The help of an `Inert` one ends its warning.
+    foreign: ForeignOptions {
+        /// Coil behaves so by default
+        "--zero-fill-buffers" [Unlisted];
+        /// Coil behaves so by default
+        "--async-context-frame" [Unlisted];
+        /// Coil behaves so by default
+        "--force-context-aware" [Unlisted];
+        /// Coil behaves so by default
+        "--experimental-abortcontroller" [Unlisted];
+        /// Coil behaves so by default
+        "--experimental-fetch" [Unlisted];
+        /// Coil behaves so by default
+        "--experimental-global-customevent" [Unlisted];
+        /// Coil behaves so by default
+        "--experimental-global-webcrypto" [Unlisted];
+        /// Coil behaves so by default
+        "--experimental-report" [Unlisted];
+        /// Coil behaves so by default
+        "--experimental-top-level-await" [Unlisted];
+        /// Has no effect
+        "--no-async-context-frame" [Unlisted];
+        /// Has no effect
+        "--force-async-hooks-checks" [Unlisted];
+        /// Has no effect
+        "--no-force-async-hooks-checks" [Unlisted];
+        /// Has no effect
+        "--node-snapshot" [Unlisted];
+        /// Has no effect
+        "--no-node-snapshot" [Unlisted];
+        /// Has no effect
+        "--debug-arraybuffer-allocations" [Unlisted];
+        /// Has no effect
+        "--node-memory-debug" [Unlisted];
+        /// Has no effect
+        "--verify-base-objects" [Unlisted];
+        /// Has no effect
+        "--disable-wasm-trap-handler" [Unlisted];
+        /// Has no effect
+        "--track-heap-objects" [Unlisted];
+        /// Has no effect
+        "--http-parser=NAME" [Unlisted];
+        /// Has no effect
+        "--icu-data-dir=FOLDER" [Unlisted];
+        /// Has no effect
+        "--v8-pool-size=N" [Unlisted];
+        /// Has no effect
+        "--use-largepages=off|on|silent" [Unlisted] => large_pages: Option<LargePages>;
+        /// Has no effect
+        "--lazy" [Unlisted, V8];
+        /// Has no effect
+        "--max-lazy" [Unlisted, V8];
+        /// Has no effect
+        "--opt" [Unlisted, V8];
+        /// Has no effect
+        "--maglev" [Unlisted, V8];
+        /// Has no effect
+        "--sparkplug" [Unlisted, V8];
+        /// Has no effect
+        "--turbofan" [Unlisted, V8];
+        /// Has no effect
+        "--optimize-for-size" [Unlisted, V8];
+        /// Has no effect
+        "--stress-compaction" [Unlisted, V8];
+        /// Has no effect
+        "--predictable-gc-schedule" [Unlisted, V8];
+        /// Has no effect
+        "--interpreted-frames-native-stack" [Unlisted, V8];
+        /// Has no effect
+        "--min-semi-space-size=MB" [Unlisted, V8];
+        /// Has no effect
+        "--semi-space-growth-factor=N" [Unlisted, V8];
+        /// Has no effect
+        "--initial-old-space-size=MB" [Unlisted, V8];
+        /// Has no effect
+        "--initial-heap-size=MB" [Unlisted, V8];
+        /// use --max-memory to set a limit
+        "--max-heap-size=MB" [Inert, ProcessWide, Unlisted, V8];
+        /// use --max-memory to set a limit
+        "--max-old-space-size-percentage=PERCENT" [Inert, ProcessWide, Unlisted];
+        /// use --cpu-prof
+        "--perf-basic-prof" [Inert, Unlisted, V8];
+        /// use --cpu-prof
+        "--perf-basic-prof-only-functions" [Inert, Unlisted, V8];
+        /// use --cpu-prof
+        "--perf-basic-prof-path=FOLDER" [Inert, Unlisted, V8];
+        /// use --cpu-prof
+        "--perf-prof" [Inert, Unlisted, V8];
+        /// use --cpu-prof
+        "--perf-prof-unwinding-info" [Inert, Unlisted, V8];
+        /// use --loop-trace=FILE
+        "--trace-events-enabled" [Inert, Unlisted];
+        /// use --loop-trace=FILE
+        "--trace-event-categories=LIST" [Inert, Unlisted];
+        /// use --loop-trace=FILE
+        "--trace-event-file-pattern=PATTERN" [Inert, Unlisted];
+        /// use --trace-env-js-stack
+        "--trace-env-native-stack" [Inert, Unlisted];
+        /// Cancels an earlier --no-network-family-autoselection
+        "--enable-network-family-autoselection" [Unlisted] clears network.no_family_autoselection;
     }
 }

@@ -25,7 +25,11 @@ fn mistakes_are_named() {
     assert_eq!(message(&["--nope"], ""), "bad option: --nope");
     assert_eq!(message(&["-r"], ""), "-r requires an argument");
     assert_eq!(message(&[], "-e 1"), "--eval is not allowed in NODE_OPTIONS");
-    assert_eq!(message(&["--allow-fs-write="], ""), "--allow-fs-write requires an argument");
+    assert_eq!(message(&["--allow-fs-write="], ""), "--allow-fs-write= requires an argument");
+    assert_eq!(
+        message(&["--test-isolation=some"], ""),
+        "'some' is none of process, none: invalid value for --test-isolation"
+    );
     assert_eq!(message(&["--title", "--permission"], ""), "--title requires an argument");
     assert_eq!(message(&["--", "--permission"], ""), "--permission would have no effect after --");
 }
@@ -52,7 +56,6 @@ fn bad_values_are_refused_at_once() {
         ("--explore=0", "'0' is out of range"),
         ("--explore-shard=3/2", "'3/2' is not like 2/4, with an index from 1 to the total"),
         ("--seed-choices=1-", "'1-' is not like 1,4-7"),
-        ("--test-isolation=some", "choose from process, none"),
     ] {
         let name = word.split_once('=').unwrap().0;
         assert_eq!(
@@ -86,6 +89,20 @@ fn durations_are_in_the_unit_of_their_flag() {
 fn a_flag_cancels_only_what_came_before_it() {
     assert!(!parse(&["--experimental-strip-types"], "--no-strip-types").unwrap().modules.no_strip_types);
     assert!(parse(&["--no-strip-types"], "--experimental-strip-types").unwrap().modules.no_strip_types);
+}
+
+#[test]
+fn a_switch_has_an_opposite_unless_it_is_a_permission() {
+    assert!(!parse(&["--warnings"], "--no-warnings").unwrap().errors.no_warnings);
+    assert!(!parse(&["--no-trace-warnings"], "--trace-warnings").unwrap().errors.trace_warnings);
+    assert!(parse(&["--no-experimental-strip-types"], "").unwrap().modules.no_strip_types);
+    assert_eq!(
+        parse(&["--nolazy", "--warnings"], "").unwrap().words_without(|_| false),
+        ["--no-lazy", "--warnings"]
+    );
+    for word in ["--no-permission", "--no-allow-worker", "--no-title", "--no-experimental-fetch"] {
+        assert!(parse(&[word], "").unwrap_err().to_string().contains("invalid negation"), "{word}");
+    }
 }
 
 #[test]

@@ -35,8 +35,8 @@ fn value_of<T: Value>(given: &Given) -> Result<Option<T>, SetupError> {
 
 /// Whether the flag was given.
 impl Field for bool {
-    fn store(&mut self, _: &Given) -> Result<(), SetupError> {
-        *self = true;
+    fn store(&mut self, given: &Given) -> Result<(), SetupError> {
+        *self = !given.is_negated;
         Ok(())
     }
 
@@ -103,8 +103,8 @@ pub struct Inspector {
 }
 
 impl Field for Inspector {
-    fn store(&mut self, Given { flag, value }: &Given) -> Result<(), SetupError> {
-        self.listens |= flag.name() != "--inspect-port";
+    fn store(&mut self, Given { flag, value, .. }: &Given) -> Result<(), SetupError> {
+        self.listens |= !flag.name().ends_with("-port");
         self.waits |= flag.name() == "--inspect-wait";
         let mut host = value.as_deref().unwrap_or_default();
         let (before, port) = host.rsplit_once(':').unwrap_or(("", host));
@@ -139,7 +139,7 @@ pub struct AllowedHosts {
 }
 
 impl Field for AllowedHosts {
-    fn store(&mut self, Given { flag, value }: &Given) -> Result<(), SetupError> {
+    fn store(&mut self, Given { flag, value, .. }: &Given) -> Result<(), SetupError> {
         self.all |= value.is_none();
         for text in value.iter().flat_map(|list| list.split(',')) {
             let problem =

@@ -1,6 +1,6 @@
 //! Pairs the words of a command line into flags and their values.
 
-use super::Flag;
+use super::flag::{Flag, opposite};
 use crate::SetupError;
 
 /// One use of a flag.
@@ -8,6 +8,30 @@ use crate::SetupError;
 pub(super) struct Given {
     pub(super) flag: &'static Flag,
     pub(super) value: Option<String>,
+    /// Whether it was the flag's opposite that was given.
+    pub(super) is_negated: bool,
+}
+
+impl Given {
+    /// One word that means the same.
+    pub(super) fn word(&self) -> String {
+        let name = self.flag.name();
+        let name = opposite(name).filter(|_| self.is_negated).unwrap_or_else(|| name.into());
+        self.value.as_ref().map_or_else(|| name.clone(), |value| format!("{name}={value}"))
+    }
+}
+
+/// The flag that `name` spells, and whether it spells the opposite.
+fn find(name: &str, word: &str) -> Result<(&'static Flag, bool), SetupError> {
+    if let Some(flag) = Flag::find(name) {
+        return Ok((flag, false));
+    }
+    Err(SetupError::InvalidOption(match Flag::find_opposite(name) {
+        Some(flag) if flag.can_be_negated() => return Ok((flag, true)),
+        Some(flag) if flag.is_permission() => format!("{name} is an invalid negation of a permission"),
+        Some(_) => format!("{name} is an invalid negation because it is not a boolean option"),
+        None => format!("bad option: {word}"),
+    }))
 }
 
 pub(super) fn parse_words(words: &[String]) -> Result<Vec<Given>, SetupError> {
@@ -16,8 +40,7 @@ pub(super) fn parse_words(words: &[String]) -> Result<Vec<Given>, SetupError> {
     while let Some(word) = words.next_if(|word| *word != "--") {
         let (name, attached) =
             word.split_once('=').map_or((&**word, None), |(name, value)| (name, Some(value)));
-        let flag =
-            Flag::find(name).ok_or_else(|| SetupError::InvalidOption(format!("bad option: {word}")))?;
+        let (flag, is_negated) = find(name, word)?;
         let value = match attached {
             // The value would read as a limit on what the flag allows.
             Some(_) if flag.value_name().is_none() && flag.is_permission() => {
@@ -32,12 +55,12 @@ pub(super) fn parse_words(words: &[String]) -> Result<Vec<Given>, SetupError> {
             None => None,
         };
         // An empty path, as an unset shell variable leaves, would stand for the working directory.
-        let is_empty_path =
-            value.as_deref() == Some("") && matches!(flag.value_name(), Some("PATH" | "FILE"));
-        if value.is_none() && flag.needs_value() || is_empty_path {
-            return Err(SetupError::InvalidOption(format!("{name} requires an argument")));
+        let is_empty_place =
+            value.as_deref() == Some("") && matches!(flag.value_name(), Some("PATH" | "FILE" | "HOST:PORT"));
+        if value.is_none() && flag.needs_value() || is_empty_place {
+            return Err(SetupError::InvalidOption(format!("{word} requires an argument")));
         }
-        given.push(Given { flag, value });
+        given.push(Given { flag, value, is_negated });
     }
     match words.find(|word| is_flag(word)) {
         Some(word) => Err(SetupError::InvalidOption(format!("{word} would have no effect after --"))),
@@ -46,7 +69,7 @@ pub(super) fn parse_words(words: &[String]) -> Result<Vec<Given>, SetupError> {
 }
 
 fn is_flag(word: &str) -> bool {
-    word.split('=').next().and_then(Flag::find).is_some()
+    word.split('=').next().is_some_and(|name| find(name, word).is_ok())
 }
 
 /// Splits at spaces. Double quotes keep spaces, and inside them a backslash keeps the next character.

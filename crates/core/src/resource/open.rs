@@ -77,9 +77,9 @@ impl OpenResource {
         open
     }
 
-    /// Makes `object` stand for the resource, and tells the `init` hooks.
+    /// Makes `object` stand for the resource, unless another does, and tells the `init` hooks.
     pub(crate) fn announce_as_object(&self, object: &JsObject, context: &mut Context) {
-        let resource = self.resource().shown_as(object.clone());
+        let resource = self.resource().shown_as(self.object().unwrap_or_else(|| object.clone()));
         if object.prototype().is_none() {
             object.set_prototype(Some(object::prototype(resource.kind, context)));
         }

@@ -33,7 +33,9 @@ pub(super) fn resolve_filename(
     let paths = lookup_paths(&request, parent, options, context)?;
 
     let is_bare = !is_relative(&request) && !Path::new(&request).is_absolute();
-    if is_bare && let Some(filename) = get_text(parent, "filename", context)? {
+    // `--require` may name the package that the working directory is in.
+    let preloader = modules.commonjs.is_preloading.get().then(|| "preload".into());
+    if is_bare && let Some(filename) = get_text(parent, "filename", context)?.or(preloader) {
         let filename = join(&context.process().cwd(), filename);
         let target = modules.resolver.find_in_own_package(&request, &filename);
         modules.resolver.warnings.emit(context)?;

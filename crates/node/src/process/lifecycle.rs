@@ -71,6 +71,7 @@ pub(super) fn add_members(process: &JsObject, members: &mut Exports<'_>) {
         JsResult::<()>::Err(halt(Halt::Exit(code.unwrap_or(0)), context))
     });
     members.function("abort", [], abort);
+    members.function("_fatalException", ["error", "fromPromise"], uncaught::offer);
 }
 
 pub(crate) fn refuse_in_worker(operation: &str, context: &mut Context) -> JsResult<()> {

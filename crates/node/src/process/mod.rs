@@ -1,6 +1,7 @@
 //! The `process` object. Members that every program uses are native, and the rest load on first use.
 
 mod identity;
+pub(crate) mod interrupt_trace;
 pub(crate) mod lifecycle;
 mod names;
 mod resources;
@@ -41,7 +42,7 @@ const LAZY: &[(&str, &[&str])] = &[
     ("process/env.js", &["env"]),
     ("process/environment-flags.js", &["allowedNodeEnvironmentFlags"]),
     ("process/finalization.js", &["finalization"]),
-    ("process/report.js", &["report"]),
+    ("process/report/index.js", &["report"]),
 ];
 
 /// What the JavaScript of `process` builds on.
@@ -84,6 +85,7 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         std::fs::read_to_string(ReadPath::from_arg(&path, "path", context).ok()?).ok()
     });
     exports.value("glibcVersion", js_string!(coil_sys::process::glibc_version()));
+    exports.function("setTraceSigInt", ["enabled"], interrupt_trace::set);
     lifecycle::define(exports);
     identity::define(exports);
     resources::define(exports);

@@ -90,6 +90,7 @@ impl Sandbox {
                     function("gc", [], Context::collect_garbage, context),
                 );
             }
+            crate::hardening::disable_proto(context);
             #[cfg(feature = "intl")]
             coil_node_intl::install(context);
             #[cfg(feature = "wasm")]

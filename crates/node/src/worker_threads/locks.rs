@@ -99,13 +99,17 @@ pub(super) fn request(
     Rc::new(claim)
 }
 
-pub(super) fn release(claim: Rc<Claim>, context: &mut Context) {
+/// Returns whether the claim held the lock, which it does not once that is stolen.
+pub(super) fn release(claim: Rc<Claim>, context: &mut Context) -> bool {
     claim.news.take();
     let family = Family::of(context);
     let by_name = &mut lock(&family.locks).by_name;
-    if by_name.get_mut(&claim.name).is_some_and(|queue| !queue.dismiss(|claimant| claimant.id == claim.id)) {
+    let Some(queue) = by_name.get_mut(&claim.name) else { return false };
+    let was_held = queue.holding.iter().any(|holder| holder.id == claim.id);
+    if !queue.dismiss(|claimant| claimant.id == claim.id) {
         by_name.remove(&claim.name);
     }
+    was_held
 }
 
 /// For each claim: its name, whether it is shared, its thread, and whether it is held.

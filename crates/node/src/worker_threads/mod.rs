@@ -4,6 +4,7 @@ mod channel;
 mod family;
 mod locks;
 mod port;
+mod shared_list;
 mod thread;
 mod worker;
 
@@ -32,7 +33,7 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
 
     exports.function("createChannel", [], create_channel);
     exports.function("joinBroadcast", ["name"], family::join_broadcast);
-    exports.function("openPort", ["endpoint", "listener", "context"], Port::open);
+    exports.function("openPort", ["endpoint", "listener", "context", "owner"], Port::open);
     exports.function("arePortsEntangled", ["this", "port"], Port::is_entangled_with);
     exports.function("closePort", ["this"], Port::close);
     exports.function("detachPort", ["this"], Port::detach);
@@ -50,6 +51,8 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         Worker::start,
     );
     exports.function("askThread", ["this", "question", "callback"], Worker::ask);
+    exports.function("profileThread", ["this", "command", "callback"], Worker::profile);
+    exports.function("collectReports", ["settings"], worker::collect_reports);
     exports.function("captureOutput", ["this", "fd"], Worker::capture_output);
     exports.function("loopTimesOf", ["this"], Worker::loop_times);
     exports.function("setThreadRef", ["this", "referenced"], Worker::set_ref);
@@ -59,6 +62,8 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("requestLock", ["name", "shared", "ifAvailable", "steal", "listener"], locks::request);
     exports.function("releaseLock", ["claim"], locks::release);
     exports.function("queryLocks", [], locks::query);
+
+    shared_list::define(exports);
 
     exports.function("postToThread", ["threadId", "value", "transferList"], family::post_to_thread);
     exports.function("disownDescriptor", ["fd"], |fd: i32, context: &mut Context| {

@@ -69,15 +69,17 @@ impl Drop for HeldByLoop {
 }
 
 impl Port {
-    /// It starts neither receiving nor referenced.
+    /// It starts neither receiving nor referenced. `owner` is what hooks see of it.
     pub(crate) fn open(
         parcel: Rc<Parcel>,
         listener: Function,
         sandbox: Option<Sandbox>,
+        owner: Option<JsObject>,
         context: &mut Context,
     ) -> JsResult<Rc<Self>> {
         let endpoint: Endpoint = parcel.open().ok_or_else(|| closed_port().into_error(context))?;
-        let resource = OpenResource::holding(Resource::new(Kind::MessagePort, context), context);
+        let resource = owner.into_iter().fold(Resource::new(Kind::MessagePort, context), Resource::shown_as);
+        let resource = OpenResource::holding(resource, context);
         resource.set_ref(false);
         let port = Rc::new(Self {
             open: RefCell::default(),

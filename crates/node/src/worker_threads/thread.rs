@@ -41,6 +41,8 @@ pub(super) enum Report {
     Answer(Vec<f64>),
     /// A snapshot or a profile that the parent asked for.
     HeapAnswer(coil_node_heap::Answer),
+    /// What the profiler had to say to the parent.
+    Text(String),
     /// An uncaught exception, as `thrown.js` describes it.
     Thrown(Message),
     /// Node's code and message for an end that the script had no say in.

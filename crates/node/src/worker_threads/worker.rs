@@ -3,13 +3,15 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use boa_gc::{Finalize, Trace};
 use coil_core::clone::{Message, Parcel};
 use coil_core::door;
 use coil_core::halt::{Halt, halt};
+use coil_core::library::call_export;
 use coil_core::memory::Charge;
 use coil_core::mutex::lock;
 use coil_core::native::{
@@ -33,6 +35,8 @@ use crate::process::streams;
 const STACK_SIZE: usize = 4 << 20;
 /// About what a worker touches outside its heap: its stacks and its loop.
 const BYTES_PER_THREAD: usize = 1 << 20;
+/// A worker in a blocking call cannot describe itself, and must not hold its parent's report up for ever.
+const REPORT_PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Finalize, Trace)]
 #[boa_gc(unsafe_no_drop)]
@@ -168,9 +172,7 @@ impl Worker {
 
     /// Calls back with the worker's `"cpu"` or `"heap"` figures or what `coil_node_heap` answers, or with nothing if it exits first.
     pub(crate) fn ask(self: Rc<Self>, question: String, callback: Function, context: &mut Context) {
-        let waiting = Request::holding(callback, Resource::new(Kind::WorkerQuestion, context), context);
-        self.questions.borrow_mut().push_back(waiting);
-        let reports = self.reports.clone();
+        let reports = self.expect_answer(callback, context);
         self.run_there(Box::new(move |context| {
             if let Some(answer) = coil_node_heap::answer(&question, context) {
                 reports.send(Report::HeapAnswer(answer));
@@ -184,6 +186,27 @@ impl Worker {
             reports.send(Report::Answer(figures));
             Ok(())
         }));
+    }
+
+    /// Has the worker's `v8/cpu-profile.js` obey `command`, and calls back as [`ask`](Self::ask) does.
+    pub(crate) fn profile(self: Rc<Self>, command: String, callback: Function, context: &mut Context) {
+        let reports = self.expect_answer(callback, context);
+        self.run_there(Box::new(move |context| {
+            let answer = call_export("v8/cpu-profile.js", "obey", &[command.into_js(context)?], context)?;
+            reports.send(Report::Text(answer.to_string(context)?.to_std_string_lossy()));
+            Ok(())
+        }));
+    }
+
+    fn expect_answer(&self, callback: Function, context: &mut Context) -> coil_loop::Sender<Report> {
+        let waiting = Request::holding(callback, Resource::new(Kind::WorkerQuestion, context), context);
+        self.questions.borrow_mut().push_back(waiting);
+        self.reports.clone()
+    }
+
+    fn answer(&self, answer: impl IntoJs, context: &mut Context) {
+        let Some(question) = self.questions.borrow_mut().pop_front() else { return };
+        question.finish_with(context, |context| Ok(vec![answer.into_js(context)?]));
     }
 
     /// The milliseconds for which the worker's loop has been idle, and active.
@@ -209,14 +232,9 @@ impl Worker {
             Report::Online => {
                 self.open.call(&listener, context, |context| Ok(vec!["online".into_js(context)?]))
             }
-            Report::Answer(figures) => {
-                let Some(question) = self.questions.borrow_mut().pop_front() else { return };
-                question.finish_with(context, |context| Ok(vec![figures.into_js(context)?]));
-            }
-            Report::HeapAnswer(answer) => {
-                let Some(question) = self.questions.borrow_mut().pop_front() else { return };
-                question.finish_with(context, |context| Ok(vec![answer.into_js(context)?]));
-            }
+            Report::Answer(figures) => self.answer(figures, context),
+            Report::HeapAnswer(answer) => self.answer(answer, context),
+            Report::Text(text) => self.answer(text, context),
             Report::Thrown(message) => {
                 self.open.call(&listener, context, |context| {
                     Ok(vec!["error".into_js(context)?, message.unpack(context)?.0])
@@ -239,6 +257,25 @@ impl Worker {
             }
         }
     }
+}
+
+/// The diagnostic report of each running worker that answers in time, as JSON.
+pub(super) fn collect_reports(settings: String, context: &mut Context) -> Vec<String> {
+    let (sender, answers) = mpsc::channel();
+    for worker in context.state::<Children>().0.borrow().values() {
+        let Reach::Running(remote, _) = &*lock(&worker.reach) else { continue };
+        let (sender, settings) = (sender.clone(), settings.clone());
+        remote.run(move |context| {
+            let settings = settings.into_js(context)?;
+            let report = call_export("process/report/content.js", "describeWorker", &[settings], context)?;
+            _ = sender.send(report.to_string(context)?.to_std_string_lossy());
+            Ok(())
+        });
+    }
+    drop(sender);
+    let deadline = Instant::now() + REPORT_PATIENCE;
+    std::iter::from_fn(|| answers.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok())
+        .collect()
 }
 
 /// A worker's options can narrow its parent's permissions and limits, and never widen them.
