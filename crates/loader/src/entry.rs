@@ -9,11 +9,12 @@ use coil_core::door::{settled, uncaught};
 use coil_core::native::{ContextExt, IntoError, SysContext};
 use coil_core::{library, process};
 
-use super::compile::{COMMONJS_PARAMETERS, Code, gets_further};
+use super::compile::{Code, gets_further};
 use super::esm::{self, Request};
+use super::failure::Failure;
 use super::format::Format;
 use super::resolve::{file_url, join};
-use super::values::{array, as_text, call_method, get, get_text, path_text, set, text};
+use super::values::{array, as_text, call_method, get, path_text, text};
 use super::{commonjs, eval, source, state, typescript};
 
 /// What a program starts from.
@@ -30,6 +31,8 @@ pub enum Entry {
         /// Whether to print its value.
         print: bool,
     },
+    /// The thread that runs another's asynchronous hooks. Of the preloads it runs only those of `--require`.
+    Hooks,
     /// Code read from standard input.
     Stdin,
     /// A command of the runtime's own that runs the program's files, and so comes after the preloads.
@@ -40,13 +43,18 @@ pub enum Entry {
 
 /// Runs the preloads, and starts `entry`. An ES module goes on in promise jobs after this returns.
 pub fn run_main(entry: &Entry, context: &mut Context) -> JsResult<()> {
+    let is_hooks_thread = matches!(entry, Entry::Hooks);
+    state(context).hooks.is_hooks_thread.set(is_hooks_thread);
     let requests = context.options().modules.require.iter().map(|request| text(request)).collect::<Vec<_>>();
     if !requests.is_empty() {
         let requests = array(requests, context);
         call_method(&commonjs::class(context)?, "_preloadModules", &[requests], context)?;
     }
+    if !context.options().modules.loaders.is_empty() {
+        library::call_export("module/hooks.js", "registerLoaders", &[], context)?;
+    }
     let imports = context.options().modules.import.clone();
-    if imports.is_empty() {
+    if imports.is_empty() || is_hooks_thread {
         return start(entry, context);
     }
     let entry = entry.clone();
@@ -63,7 +71,8 @@ fn start_after(
     let Some(specifier) = preloads.next() else {
         return start(&entry, context).map(|()| Progress::Ready(JsValue::undefined()));
     };
-    let imported = esm::import(Request::new(specifier, None), context);
+    let imported =
+        esm::import(Request::new(specifier, file_url(&context.process().cwd().join("")).ok()), context);
     settled(imported.into(), context)?.and_then(context, |_, context| start_after(preloads, entry, context))
 }
 
@@ -71,6 +80,14 @@ fn start(entry: &Entry, context: &mut Context) -> JsResult<()> {
     let only_checks = context.options().program.check && !context.settings().is_worker();
     match entry {
         Entry::File(path) if only_checks => check_file(path, context),
+        Entry::File(url) if context.options().modules.entry_url && !context.settings().is_worker() => {
+            library::call_export("module/warnings.js", "warnOfEntryUrl", &[], context)?;
+            let base =
+                file_url(&context.process().cwd().join("")).map_err(|failure| failure.throw(context))?;
+            let given = url.to_string_lossy();
+            import_main(base.join(&given).map_err(|_| Failure::invalid_url(&given).throw(context))?, context)
+        }
+        Entry::Hooks => library::call_export("module/hooks-thread.js", "serve", &[], context).map(drop),
         Entry::File(path) => {
             let path = path_text(&join(&context.process().cwd(), path));
             call_method(&commonjs::class(context)?, "runMain", &[path], context).map(drop)
@@ -118,6 +135,16 @@ fn format_of(file: &Path, context: &mut Context) -> JsResult<Format> {
     Ok(format.unwrap_or(Format::JavaScript))
 }
 
+/// In a package of ES modules, `import` also gets an entry point whose extension means nothing.
+fn is_for_import(file: &Path, context: &mut Context) -> JsResult<bool> {
+    let modules = state(context);
+    let format = match Format::of_file(file, &modules.resolver).map_err(|failure| failure.throw(context))? {
+        None => modules.resolver.manifests.governing(file).ok().flatten().and_then(|it| it.format),
+        known => known,
+    };
+    Ok(matches!(format.map(Format::without_types), Some(Format::Module | Format::Wasm)))
+}
+
 /// `Module.runMain(path = process.argv[1])`.
 pub(super) fn run_main_method(
     _: &JsValue,
@@ -132,13 +159,18 @@ pub(super) fn run_main_method(
     let modules = state(context);
     // After `--import`, hooks see the entry point as an import, whatever its format. `tsx` counts on that.
     let has_preloads = !context.options().modules.import.is_empty();
-    let is_for_hooks =
-        modules.hooks.apply_to_import(true) && (has_preloads || !modules.hooks.apply_to_require());
+    let is_for_hooks = modules.hooks.apply_to_import() && (has_preloads || !modules.hooks.apply_to_require());
     match find_main(&path, context)? {
-        Some(file)
-            if is_for_hooks
-                || matches!(format_of(&file, context)?.without_types(), Format::Module | Format::Wasm) =>
-        {
+        Some(file) if is_for_hooks || is_for_import(&file, context)? => {
+            if context.options().modules.input_type.is_some() && !context.settings().is_worker() {
+                let message = "--input-type can only be used with string input via --eval, --print, or STDIN";
+                return Err(Failure::error("ERR_INPUT_TYPE_NOT_ALLOWED", message).throw(context));
+            }
+            import_main(file_url(&file).map_err(|failure| failure.throw(context))?, context)?;
+        }
+        // A hook may know a module that no file holds.
+        None if is_for_hooks => {
+            let file = PathBuf::from(as_text(&path).unwrap_or_default());
             import_main(file_url(&file).map_err(|failure| failure.throw(context))?, context)?;
         }
         _ => {
@@ -155,8 +187,7 @@ pub(super) fn run_main_method(
 
 /// Starts the module at `url` as the entry point.
 fn import_main(url: url::Url, context: &mut Context) -> JsResult<()> {
-    state(context).esm.main.replace(Some(url.clone()));
-    let finished = esm::import(Request::new(url, None), context);
+    let finished = esm::import(Request { is_main: true, ..Request::new(url, None) }, context);
     await_entry(&finished, context)
 }
 
@@ -176,7 +207,6 @@ pub(super) fn await_entry(finished: &JsPromise, context: &mut Context) -> JsResu
     let on_rejected = NativeFunction::from_fn_ptr(|_, arguments, context| {
         state(context).unfinished_entries.update(|count| count - 1);
         let error = arguments.get_or_undefined(0);
-        explain_missing_commonjs_name(error, context)?;
         uncaught::raise_thrown(error.clone(), "unhandledRejection", context);
         Ok(JsValue::undefined())
     });
@@ -187,28 +217,16 @@ pub(super) fn await_entry(finished: &JsPromise, context: &mut Context) -> JsResu
 
 /// Asked once the loop is empty: whether a top-level `await` of the entry point still waits. It warns if so.
 pub fn is_entry_unsettled(context: &mut Context) -> bool {
-    let modules = state(context);
-    let is_unsettled = modules.unfinished_entries.get() > 0;
+    let is_unsettled = state(context).unfinished_entries.get() > 0;
     if is_unsettled && !context.options().errors.no_warnings {
-        let place = modules.esm.awaiting_module().map(|url| format!(" at {url}")).unwrap_or_default();
-        context.settings().stdio.report(&format!("Warning: Detected unsettled top-level await{place}\n"));
+        for place in esm::describe_stalled(context) {
+            context
+                .settings()
+                .stdio
+                .report(&format!("Warning: Detected unsettled top-level await at {place}\n\n"));
+        }
     }
     is_unsettled
-}
-
-fn explain_missing_commonjs_name(error: &JsValue, context: &mut Context) -> JsResult<()> {
-    let Some(message) = get_text(error, "message", context)? else { return Ok(()) };
-    let Some(name) =
-        message.strip_suffix(" is not defined").filter(|name| COMMONJS_PARAMETERS.contains(name))
-    else {
-        return Ok(());
-    };
-    let advice = if name == "require" { ", you can use import instead" } else { "" };
-    let explained = format!("{message} in ES module scope{advice}");
-    if let Some(stack) = get_text(error, "stack", context)? {
-        set(error, "stack", text(&stack.replacen(&message, &explained, 1)), context)?;
-    }
-    set(error, "message", text(&explained), context)
 }
 
 /// `--check`.

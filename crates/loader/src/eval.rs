@@ -59,7 +59,7 @@ fn run_as(code: Code<'_>, format: Format, prints: bool, context: &mut Context) -
             .throw(context));
     }
     define_builtin_globals(context);
-    esm::start(Code { name: "[eval1]", ..code }, None, context).map(drop)
+    esm::start(Code { name: "[eval1]", ..code }, None, context)
 }
 
 /// Printing waits for the exit, so that a promise shows what it came to.

@@ -56,6 +56,20 @@ impl Failure {
         self
     }
 
+    pub(crate) fn reworded(mut self, edit: impl FnOnce(&str) -> String) -> Self {
+        self.error.message = edit(&self.error.message);
+        self
+    }
+
+    /// Whether a specifier led to no file, or to a folder.
+    pub(crate) fn is_absence(&self) -> bool {
+        matches!(self.code(), "ERR_MODULE_NOT_FOUND" | "ERR_UNSUPPORTED_DIR_IMPORT")
+    }
+
+    pub(crate) fn invalid_url(input: impl Display) -> Self {
+        Self::type_error("ERR_INVALID_URL", "Invalid URL").with("input", input)
+    }
+
     pub(crate) fn invalid_package_config(path: &Path, reason: impl Display) -> Self {
         Self::error(
             "ERR_INVALID_PACKAGE_CONFIG",

@@ -57,13 +57,23 @@ pub(super) fn note(code: Code<'_>, context: &mut Context) {
     let maps = &modules.source_maps;
     let is_wanted =
         maps.is_enabled.get() && (maps.includes_node_modules.get() || !code.name.contains("/node_modules/"));
-    if let Some(url) = is_wanted.then(|| source_mapping_url(code.source)).flatten() {
+    if let Some(url) = is_wanted.then(|| commented_url(code.source)).flatten() {
         let line_lengths = code.source.split('\n').map(|line| line.encode_utf16().count()).collect();
-        maps.by_module
-            .borrow_mut()
-            .insert(code.name.to_owned(), Reference { url: url.to_owned(), line_lengths });
+        maps.by_module.borrow_mut().insert(code.name.to_owned(), Reference { url, line_lengths });
         translate_stack_traces(context);
     }
+}
+
+/// As [`source_mapping_url`], which cannot tell a comment from a line of a template. Only a parse can.
+fn commented_url(source: &str) -> Option<String> {
+    let url = source_mapping_url(source)?;
+    if !source.rsplit_once(url)?.1.contains('`') {
+        return Some(url.to_owned());
+    }
+    let text = JsString::from(&*super::source::without_hashbang(source));
+    let as_module = coil_compiler::compile_module(text.clone(), &mut || false).map(|module| module.body);
+    let body = as_module.or_else(|_| coil_compiler::compile_function(text, &[], &mut || false)).ok()?;
+    body.source().source_map_url().map(JsString::to_std_string_lossy)
 }
 
 /// Sets `Error.prepareStackTrace`, unless the script has its own.

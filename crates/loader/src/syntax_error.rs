@@ -66,7 +66,7 @@ fn edit_stack(error: JsError, edit: impl FnOnce(&str) -> Option<String>, context
     attempt().unwrap_or_else(|error| error)
 }
 
-fn excerpt(text: &str, place: &Place<'_>) -> String {
+pub(super) fn excerpt(text: &str, place: &Place<'_>) -> String {
     let column = place.column.saturating_sub(1) as usize;
     let skipped = if column < MOST_COLUMNS_SHOWN { 0 } else { column - MOST_COLUMNS_SHOWN / 2 };
     let shown: String = text.chars().skip(skipped).take(MOST_COLUMNS_SHOWN).collect();

@@ -7,8 +7,10 @@ use boa_engine::{Context, JsResult, JsValue};
 use url::Url;
 
 use super::esm::{self, Request};
+use super::failure::Failure;
+pub use super::hooks::{load_by_default, resolve_by_default};
 use super::resolve::{is_relative, split_package_name};
-use super::{commonjs, state};
+use super::{commonjs, host, state};
 
 fn path_of(location: &str) -> Option<PathBuf> {
     match Url::parse(location) {
@@ -50,9 +52,21 @@ pub fn find_package_manifest(
     Ok(manifest.map(|manifest| manifest.path.to_string_lossy().into_owned()))
 }
 
-/// Imports a module of hooks. Neither it nor what it imports waits for asynchronous hooks.
-pub fn import_hooks(specifier: String, parent: String, context: &mut Context) -> JsResult<JsPromise> {
-    esm::import_now(&Request::new(specifier, Url::parse(&parent).ok()), context)
+/// `import(specifier)`, as if in the module at `parent`.
+pub fn import_from(specifier: String, parent: String, context: &mut Context) -> JsResult<JsPromise> {
+    let parent = Url::parse(&parent).map_err(|_| Failure::invalid_url(&parent).throw(context))?;
+    Ok(esm::import(Request::new(specifier, Some(parent)), context))
+}
+
+/// Whether this runtime is the one in which another's asynchronous hooks run.
+pub fn is_hooks_thread(context: &mut Context) -> bool {
+    state(context).hooks.is_hooks_thread.get()
+}
+
+/// Whether the host supplies the module with this name or URL. No other thread knows those.
+pub fn is_host_module(name: String, context: &mut Context) -> bool {
+    let name = Url::parse(&name).ok().and_then(|url| host::name_of(&url)).unwrap_or(name);
+    state(context).host.has(&name)
 }
 
 /// Routes resolving and loading through `dispatcher`, for the kinds of hook that are registered.

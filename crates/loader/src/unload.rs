@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use boa_engine::{Context, JsResult};
+use coil_diagnostics::package_of;
 use rustc_hash::FxHashSet;
 use url::Url;
 
-use super::resolve::{file_path, file_url, split_package_name};
+use super::resolve::{file_path, file_url};
 use super::{commonjs, esm, host, state};
 
 /// Forgets the module that `import(specifier)` gives, and the files that it has imported or required,
@@ -15,7 +16,7 @@ pub fn unload(specifier: &str, context: &mut Context) -> JsResult<()> {
     let modules = state(context);
     modules.resolver.clear_caches();
     let root = esm::resolve(specifier, None, &modules.resolver.conditions("import"), false, context)?;
-    let is_own = |url: &Url| url.scheme() == "file" && package_of(url) == package_of(&root);
+    let is_own = |url: &Url| url.scheme() == "file" && installation_of(url) == installation_of(&root);
     let mut imports = modules.esm.import_graph();
     let (mut found, mut pending) = (FxHashSet::from_iter([root.clone()]), vec![root.clone()]);
     while let Some(url) = pending.pop() {
@@ -32,8 +33,7 @@ pub fn unload(specifier: &str, context: &mut Context) -> JsResult<()> {
     Ok(())
 }
 
-/// The `node_modules` that holds the file, as the path before it, and the name of its package there.
-fn package_of(url: &Url) -> Option<(&str, &str)> {
-    let (place, rest) = url.path().rsplit_once("/node_modules/")?;
-    Some((place, split_package_name(rest).0))
+/// Tells two installed copies of one package apart: the path before its `node_modules`, and its name.
+fn installation_of(url: &Url) -> Option<(&str, String)> {
+    Some((url.path().rsplit_once("/node_modules/")?.0, package_of(url.path())?))
 }

@@ -1,43 +1,54 @@
 // module.registerHooks and module.register. While any hook is registered, the loader asks this file.
 
-import { importHooks, installHooks } from 'native:module';
-import { Buffer } from '../buffer/buffer.js';
+import { load } from 'native:loader';
+import { installHooks, isHooksThread, isHostModule, loadByDefault, resolveByDefault } from 'native:module';
+import { runtimeOptions } from 'native:options';
+import { invalidReturnValue } from '../internal/errors.js';
 import { validateFunction } from '../internal/validators.js';
-import { chainOf } from './hook-chain.js';
+import { checkProperties, invalidProperty } from './hook-results.js';
+
+const BY_DEFAULT = { resolve: resolveByDefault, load: loadByDefault };
 
 const syncHooks = new Set();
-const asyncHooks = [];
-/** Settles when every `register` so far has loaded its module. */
-let registered = Promise.resolve();
-let hasAsyncHooks = false;
+/** Once `register` has been called: `hooks-client.js`, or on the thread of hooks `async-hooks.js`. */
+let asyncHooks;
 
-function withTextSource(result) {
-  const { source } = result;
-  if (source == null || typeof source === 'string' || result.format === 'wasm') return result;
-  const bytes = ArrayBuffer.isView(source)
-    ? Buffer.from(source.buffer, source.byteOffset, source.byteLength)
-    : Buffer.from(source);
-  return { ...result, source: bytes.toString() };
+/** Runs the `step` of each synchronous hook, the newest first, and then `last`. They share one `context`. */
+function runSyncHooks(step, subject, context, last) {
+  const link = (next, hook) => (given) => {
+    let hasCalledNext = false;
+    const result = hook(given, context, (nextSubject, changes) => {
+      hasCalledNext = true;
+      Object.assign(context, changes);
+      return next(nextSubject);
+    });
+    if (result === null || typeof result !== 'object') throw invalidReturnValue('an object', step, result);
+    if (!hasCalledNext && !result.shortCircuit)
+      throw invalidProperty('true', step, 'shortCircuit', result.shortCircuit);
+    checkProperties(step, result, step);
+    return result;
+  };
+  const hooks = [...syncHooks].map((hook) => hook[step]).filter(Boolean);
+  return hooks.reduce(link, (given) => last(given, context))(subject);
 }
 
-/** The loader's view. `byDefault` is its own way to do the step. */
+/** The loader's view. */
 const dispatcher = {
-  run(step, subject, context, byDefault) {
-    return withTextSource(chainOf([...syncHooks], step, byDefault, false)(subject, context));
-  },
+  forRequire: runSyncHooks,
 
-  /** As `run`, for `import`. The result is a promise once `register` has been called. */
-  runForImport(step, subject, context, byDefault) {
-    const last = (...args) => dispatcher.run(step, ...args, byDefault);
-    if (!hasAsyncHooks) return last(subject, context);
-    return registered.then(async () => {
-      const chain = chainOf(asyncHooks, step, async (...args) => last(...args), true);
-      return withTextSource(await chain(subject, context));
-    });
+  /** The result is a promise only if the import `mayWait`. */
+  forImport(step, subject, context, mayWait) {
+    const onThisThread = (given, details) => runSyncHooks(step, given, details, BY_DEFAULT[step]);
+    if (asyncHooks === undefined || isHostModule(subject)) return onThisThread(subject, context);
+    if (isHooksThread()) {
+      return mayWait ? asyncHooks.run(step, subject, context, onThisThread) : onThisThread(subject, context);
+    }
+    if (mayWait && ![...syncHooks].some((hook) => hook[step])) return asyncHooks.ask(step, subject, context);
+    return runSyncHooks(step, subject, context, (...args) => asyncHooks.askAndBlock(step, ...args));
   },
 };
 
-const updateLoader = () => installHooks(dispatcher, syncHooks.size > 0, hasAsyncHooks);
+const updateLoader = () => installHooks(dispatcher, syncHooks.size > 0, asyncHooks !== undefined);
 
 /** Adds hooks that `require` and `import` both call. */
 export function registerHooks({ resolve, load }) {
@@ -56,17 +67,28 @@ export function registerHooks({ resolve, load }) {
   return hooks;
 }
 
-/** Adds the hooks that the module `specifier` exports. They run on this thread, and later imports wait for them. */
-export function register(specifier, parentURL, options) {
-  if (typeof parentURL === 'object' && parentURL !== null && !('href' in parentURL)) {
-    return register(specifier, parentURL.parentURL, parentURL);
+/** Routes this thread's imports through the asynchronous hooks from now on. */
+export function useAsyncHooks() {
+  if (asyncHooks === undefined) {
+    const hooks = isHooksThread() ? load('module/async-hooks.js') : load('module/hooks-client.js');
+    hooks.start?.();
+    asyncHooks = hooks;
+    updateLoader();
   }
-  hasAsyncHooks = true;
-  updateLoader();
-  const loading = importHooks(`${specifier}`, `${parentURL ?? 'data:'}`);
-  const data = structuredClone(options?.data, { transfer: options?.transferList });
-  registered = Promise.all([loading, registered]).then(async ([{ initialize, resolve, load }]) => {
-    await initialize?.(data);
-    asyncHooks.push({ resolve, load });
-  });
+  return asyncHooks;
+}
+
+/** Adds the hooks that the module `specifier` exports. They run on a thread of their own. */
+export function register(specifier, parentURL = undefined, options = undefined) {
+  const isOptions = typeof parentURL === 'object' && parentURL !== null && !('href' in parentURL);
+  if (isOptions) return register(specifier, parentURL.parentURL, parentURL);
+  useAsyncHooks().register(`${specifier}`, `${parentURL ?? 'data:'}`, options?.data, options?.transferList);
+}
+
+/** `--experimental-loader`. */
+export function registerLoaders() {
+  const { loaders } = runtimeOptions.modules;
+  load('module/warnings.js').warnOfLoaderFlag(loaders);
+  const parentURL = load('url/convert.js').pathToFileURL(`${process.cwd()}/`);
+  for (const specifier of loaders) register(specifier, parentURL);
 }

@@ -10,6 +10,7 @@ import {
 import { defineLazy, defineLazyExports } from '../internal/lazy.js';
 import {
   environmentData,
+  hooksSignal,
   resourceLimits,
   SHARE_ENV,
   threadId,
@@ -18,7 +19,7 @@ import {
 } from './this-thread.js';
 
 const workerThreads = {
-  isInternalThread: false,
+  isInternalThread: hooksSignal !== undefined,
   isMainThread: threadId === 0,
   threadId,
   threadName,
@@ -36,7 +37,7 @@ const workerThreads = {
 };
 
 defineLazy(workerThreads, 'parentPort', () =>
-  threadId === 0 ? null : new (load('worker_threads/port.js').Port)(takeParentEndpoint()),
+  threadId === 0 || hooksSignal ? null : new (load('worker_threads/port.js').Port)(takeParentEndpoint()),
 );
 defineLazyExports(workerThreads, 'worker_threads/messaging.js', [
   'BroadcastChannel',

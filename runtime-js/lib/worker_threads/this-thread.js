@@ -6,7 +6,8 @@ export const SHARE_ENV = Symbol.for('nodejs.worker_threads.SHARE_ENV');
 
 export const [threadId, threadName] = threadIdentity();
 
-export const { workerData, environmentData, resourceLimits, stdinEndpoint } = takeStartupData() ?? {
+/** Only the thread of module hooks has a `hooksSignal`. */
+export const { workerData, environmentData, resourceLimits, stdinEndpoint, hooksSignal } = takeStartupData() ?? {
   workerData: null,
   environmentData: new Map(),
   resourceLimits: {},

@@ -29,7 +29,8 @@ pub struct CodedError {
     base: Base,
     /// Node's code, such as `ERR_INVALID_STATE`.
     pub code: &'static str,
-    message: String,
+    /// The text.
+    pub message: String,
 }
 
 impl CodedError {

@@ -50,6 +50,14 @@ choices! {
         ModuleTypeScript = "module-typescript",
     }
 
+    /// Which calls of `require` warn that they load an ES module.
+    RequireTrace {
+        /// Any.
+        All = "all",
+        /// Those outside `node_modules`.
+        NoNodeModules = "no-node-modules",
+    }
+
     /// What an unhandled rejection does.
     UnhandledRejections {
         /// It is an uncaught error, unless `unhandledRejection` has a listener.

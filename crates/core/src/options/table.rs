@@ -36,6 +36,12 @@ declare_options! {
         "-r --require=MODULE" [Input] => require: Vec<String>;
         /// Load an ES module first
         "--import=MODULE" [Input] => import: Vec<String>;
+        /// Register the hooks that MODULE exports, as module.register does
+        "--experimental-loader=MODULE" [Input] => loaders: Vec<String>;
+        /// As --experimental-loader
+        "--loader=MODULE" [Input, Unlisted] => loaders;
+        /// Read the script's name as a URL
+        "--entry-url" => entry_url: bool;
         /// How to read code that is not in a file
         "--input-type=commonjs|module|commonjs-typescript|module-typescript" => input_type: Option<InputType>;
         /// Add a condition for exports and imports in package.json
@@ -52,6 +58,10 @@ declare_options! {
         "--no-addons" => no_addons: bool;
         /// Make require() refuse ES modules
         "--no-experimental-require-module" => no_require_module: bool;
+        /// Warn when require() first loads an ES module
+        "--trace-require-module=all|no-node-modules" => trace_require_module: Option<super::choices::RequireTrace>;
+        /// Run a graph that require() refuses, to show its top-level await
+        "--experimental-print-required-tla" => prints_required_await: bool;
         /// Add the module classes to node:vm
         "--experimental-vm-modules" => vm_modules: bool;
         /// Add the global EventSource

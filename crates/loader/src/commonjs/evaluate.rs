@@ -3,13 +3,13 @@
 use boa_engine::host::ParseError;
 use boa_engine::{Context, JsArgs, JsNativeError, JsResult, JsValue};
 use coil_core::native::ContextExt;
-use coil_core::process;
+use coil_core::{library, process};
 
 use super::super::compile::{self, Code, WRAPPER};
 use super::super::format::Format;
 use super::super::values::{as_text, call_method, get, get_text, path_text, set, string_argument, text};
-use super::super::{esm, source, source_maps, state, typescript};
-use super::{class, directory_of, make_require};
+use super::super::{esm, hooks, source, source_maps, state, typescript};
+use super::{Prepared, Resolution, class, directory_of, make_require};
 
 /// The arguments of a handler in `require.extensions`.
 fn module_and_filename<'a>(
@@ -31,13 +31,33 @@ pub(super) fn script_file(_: &JsValue, arguments: &[JsValue], context: &mut Cont
             None | Some(Format::Json | Format::Addon | Format::Wasm) => Format::JavaScript,
             Some(format) => format,
         };
-    run_source(module, &filename, format, &source::read(&path, context)?, context)
+    run_file(module, &filename, format, context)
 }
 
 pub(super) fn json_file(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let (module, filename) = module_and_filename(arguments, context)?;
-    let source = source::read(&context.process().cwd().join(&filename), context)?;
-    run_source(module, &filename, Format::Json, &source, context)
+    run_file(module, &filename, Format::Json, context)
+}
+
+/// Runs what the load hooks make of the file, or else what it holds.
+fn run_file(module: &JsValue, filename: &str, format: Format, context: &mut Context) -> JsResult<JsValue> {
+    let (modules, path) = (state(context), context.process().cwd().join(filename));
+    let loaded = match modules.commonjs.with_running(module, |it| it.prepared.take()).flatten() {
+        Some(Prepared::Loaded(loaded)) => loaded,
+        Some(Prepared::Resolved(resolution)) => hooks::load_require(&resolution, Some(format), context)?,
+        None if modules.hooks.apply_to_require() => {
+            hooks::load_require(&Resolution::plain((&*path.to_string_lossy()).into()), Some(format), context)?
+        }
+        None => return run_source(module, filename, format, &source::read(&path, context)?, context),
+    };
+    let is_unnamed_json = loaded.format == Format::JavaScript && format == Format::Json;
+    run_source(
+        module,
+        filename,
+        if is_unnamed_json { format } else { loaded.format },
+        &loaded.source,
+        context,
+    )
 }
 
 pub(super) fn addon_file(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -76,9 +96,12 @@ pub(super) fn compile(module: &JsValue, arguments: &[JsValue], context: &mut Con
     let function = match as_commonjs {
         Some(Ok(function)) => function,
         Some(Err(error)) if format.without_types() == Format::CommonJs => {
+            let arguments = [text(&error.message), text(&filename)];
+            library::call_export("module/warnings.js", "warnIfModuleSyntax", &arguments, context)?;
             return Err(code.throw(error, context));
         }
         other => {
+            state(context).commonjs.with_running(module, |it| it.is_es_module = true);
             esm::run_for_commonjs(module, code, other.and_then(Result::err), context)?;
             return Ok(JsValue::undefined());
         }

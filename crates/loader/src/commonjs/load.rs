@@ -3,20 +3,50 @@
 use std::path::Path;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
+use coil_core::library::call_export;
 use coil_core::{library, process};
 
 use super::super::failure::Failure;
 use super::super::format::Format;
-use super::super::hooks::{self, Loaded};
+use super::super::hooks::{self, Loaded, Provider};
 use super::super::host::HostModule;
 use super::super::values::{call_method, get, set, string_argument, text};
-use super::super::{builtin_name, state};
-use super::{children_of, class, evaluate, new_module, place};
+use super::super::{builtin_name, esm, state};
+use super::{Prepared, Running, children_of, class, evaluate, new_module, place, requirer_of};
 
-pub(super) struct Resolution {
+pub(crate) struct Resolution {
     pub filename: JsString,
-    /// The format that a resolve hook suggests.
-    pub format: Option<Format>,
+    /// The URL that the resolve hooks gave, which may have a query.
+    pub url: Option<String>,
+    /// Their hint to the load hooks, which may be any word.
+    pub format: Option<String>,
+}
+
+impl Resolution {
+    pub(super) fn plain(filename: JsString) -> Self {
+        Self { filename, url: None, format: None }
+    }
+}
+
+/// The `import` that stands for `request`, if the hooks of `module.register` serve the `require` of `parent`.
+pub(super) fn as_import(
+    request: &JsString,
+    parent: &JsValue,
+    options: &JsValue,
+    context: &mut Context,
+) -> JsResult<Option<esm::Request>> {
+    let modules = state(context);
+    if modules.commonjs.importers.borrow().is_empty() {
+        return Ok(None);
+    }
+    let importer = get(parent, "filename", context)?.as_string();
+    let Some(importer) = importer.filter(|name| modules.commonjs.importers.borrow().contains(name)) else {
+        return Ok(None);
+    };
+    let arguments = [request.clone().into(), parent.clone(), false.into(), options.clone()];
+    let filename =
+        call_method(&class(context)?, "_resolveFilename", &arguments, context)?.to_string(context)?;
+    Ok(esm::Request::for_require(&filename.to_std_string_lossy(), &importer.to_std_string_lossy(), context))
 }
 
 /// What `request` stands for in `parent`, after any hooks.
@@ -28,13 +58,12 @@ pub(super) fn resolve(
     context: &mut Context,
 ) -> JsResult<Resolution> {
     if state(context).hooks.apply_to_require() {
-        let (filename, format) = hooks::resolve_require(request, parent, is_main, options, context)?;
-        return Ok(Resolution { filename, format });
+        return hooks::resolve_require(request, parent, is_main, options, context);
     }
     let arguments = [request.clone().into(), parent.clone(), is_main.into(), options.clone()];
     let filename =
         call_method(&class(context)?, "_resolveFilename", &arguments, context)?.to_string(context)?;
-    Ok(Resolution { filename, format: None })
+    Ok(Resolution::plain(filename))
 }
 
 /// `Module._load(request, parent, isMain)`.
@@ -63,17 +92,24 @@ pub(super) fn load(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
     }
 
     let filename = resolution.filename.to_std_string_lossy();
-    let supplied = match modules.host.get(&filename) {
+    let is_builtin = builtin_name(&filename).is_some() || filename.starts_with("node:");
+    let prepared = match modules.host.get(&filename) {
         Some(HostModule::Exports(exports)) => return Ok(exports),
         Some(HostModule::Builtin(file)) => return coil_core::library::export(file, "default", context),
-        Some(HostModule::Source(source)) => Some(Loaded::text(Format::JavaScript, source.to_string())),
-        None if has_hooks => hooks::load_require(&filename, resolution.format, context)?,
+        Some(HostModule::Source(source)) => {
+            Some(Prepared::Loaded(Loaded::text(Format::JavaScript, source.to_string())))
+        }
+        None if has_hooks && Path::new(&filename).is_absolute() => Some(Prepared::Resolved(resolution)),
+        None if has_hooks => {
+            let loaded = hooks::load_require(&resolution, is_builtin.then_some(Format::Builtin), context)?;
+            (loaded.format != Format::Builtin).then_some(Prepared::Loaded(loaded))
+        }
         None => None,
     };
-    if supplied.is_none() && (builtin_name(&filename).is_some() || filename.starts_with("node:")) {
+    if prepared.is_none() && is_builtin {
         return require_builtin(&filename, context);
     }
-    instantiate(&filename, parent, is_main, supplied, context)
+    instantiate(&filename, parent, is_main, prepared, context)
 }
 
 /// Loads a module that `import` has resolved. `supplied` is its source, if that is not the file's.
@@ -87,9 +123,12 @@ pub(crate) fn load_for_import(
     if supplied.is_none() && !state(context).hooks.apply_to_require() {
         return call_method(&class(context)?, "_load", &[text(filename), parent, is_main.into()], context);
     }
+    if supplied.as_ref().is_some_and(|loaded| loaded.provider == Provider::AsyncHook) {
+        state(context).commonjs.importers.borrow_mut().insert(filename.into());
+    }
     match cached_exports(&filename.into(), &parent, context)? {
         Some(exports) => Ok(exports),
-        None => instantiate(filename, &parent, is_main, supplied, context),
+        None => instantiate(filename, &parent, is_main, supplied.map(Prepared::Loaded), context),
     }
 }
 
@@ -102,7 +141,11 @@ pub(super) fn cache(context: &mut Context) -> JsResult<JsObject> {
     get(&class(context)?, "_cache", context)?.to_object(context)
 }
 
-fn cached_exports(filename: &JsString, parent: &JsValue, context: &mut Context) -> JsResult<Option<JsValue>> {
+pub(crate) fn cached_exports(
+    filename: &JsString,
+    parent: &JsValue,
+    context: &mut Context,
+) -> JsResult<Option<JsValue>> {
     let module = cache(context)?.get(filename.clone(), context)?;
     if module.is_null_or_undefined() {
         return Ok(None);
@@ -112,7 +155,22 @@ fn cached_exports(filename: &JsString, parent: &JsValue, context: &mut Context) 
     {
         children.set(known.len(), module.clone(), false, context)?;
     }
-    get(&module, "exports", context).map(Some)
+    let exports = get(&module, "exports", context)?;
+    let modules = state(context);
+    match modules.commonjs.with_running(&module, |it| (it.is_es_module, it.unfinished_exports.is_some())) {
+        Some((true, _)) => {
+            let from = requirer_of(&module, context)?;
+            return Err(
+                esm::required_in_cycle(&filename.to_std_string_lossy(), from.as_deref()).throw(context)
+            );
+        }
+        Some((false, false)) => {
+            modules.commonjs.with_running(&module, |it| it.unfinished_exports = Some(exports.clone()));
+            call_export("module/cycles.js", "warnOfMissing", std::slice::from_ref(&exports), context)?;
+        }
+        _ => {}
+    }
+    Ok(Some(exports))
 }
 
 /// Makes the module and runs it. One that throws is forgotten, so that the next `require` tries again.
@@ -120,7 +178,7 @@ fn instantiate(
     filename: &str,
     parent: &JsValue,
     is_main: bool,
-    supplied: Option<Loaded>,
+    prepared: Option<Prepared>,
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let module = new_module(filename, parent, context)?;
@@ -130,10 +188,7 @@ fn instantiate(
         set(&process::object(context).into(), "mainModule", module.clone(), context)?;
     }
     cache(context)?.set(JsString::from(filename), module.clone(), false, context)?;
-    let outcome = match supplied {
-        Some(loaded) => run_supplied(&module, filename, &loaded, context),
-        None => call_method(&module, "load", &[text(filename)], context).map(drop),
-    };
+    let outcome = run(&module, filename, prepared, context);
     if outcome.is_err() {
         cache(context)?.delete_property_or_throw(JsString::from(filename), context)?;
         if let Some((children, known)) = children_of(parent, context)?
@@ -143,7 +198,39 @@ fn instantiate(
         }
     }
     outcome?;
-    get(&module, "exports", context)
+    let exports = get(&module, "exports", context)?;
+    if let Some(snapshot) = state(context).commonjs.awaited.borrow_mut().get_mut(filename) {
+        *snapshot = Some(exports.clone());
+    }
+    Ok(exports)
+}
+
+fn run(module: &JsValue, filename: &str, prepared: Option<Prepared>, context: &mut Context) -> JsResult<()> {
+    // As on Node, `require.extensions` still sees a file that a synchronous hook has loaded.
+    let (direct, prepared) = match prepared {
+        Some(Prepared::Loaded(it)) if it.provider != Provider::Hook || !Path::new(filename).is_absolute() => {
+            (Some(it), None)
+        }
+        other => (None, other),
+    };
+    let modules = state(context);
+    modules.commonjs.running.borrow_mut().push(Running {
+        module: module.clone(),
+        filename: filename.into(),
+        prepared,
+        is_es_module: false,
+        unfinished_exports: None,
+    });
+    let outcome = match direct {
+        Some(loaded) => run_supplied(module, filename, &loaded, context),
+        None => call_method(module, "load", &[text(filename)], context).map(drop),
+    };
+    let ended = modules.commonjs.running.borrow_mut().pop();
+    outcome?;
+    match ended.and_then(|it| it.unfinished_exports) {
+        Some(exports) => call_export("module/cycles.js", "stopWarning", &[exports], context).map(drop),
+        None => Ok(()),
+    }
 }
 
 fn run_supplied(module: &JsValue, filename: &str, loaded: &Loaded, context: &mut Context) -> JsResult<()> {

@@ -12,7 +12,7 @@ use super::super::values::{
     array, as_text, call_method, elements, get, get_text, keys, path_text, set, string_argument, text, texts,
 };
 use super::super::{builtin_name, state};
-use super::{class, directory_of};
+use super::{class, directory_of, parent_of};
 
 /// A chain of parents longer than this is a cycle that a script made.
 const LONGEST_REQUIRE_STACK: usize = 1000;
@@ -33,7 +33,7 @@ pub(super) fn resolve_filename(
     let paths = lookup_paths(&request, parent, options, context)?;
 
     let is_bare = !is_relative(&request) && !Path::new(&request).is_absolute();
-    if is_bare && let Some(filename) = get_text(parent, "filename", context)? {
+    if is_bare && let Some(filename) = place_in_package(parent, context)? {
         let filename = join(&context.process().cwd(), filename);
         let target = modules.resolver.find_in_own_package(&request, &filename);
         modules.resolver.warnings.emit(context)?;
@@ -45,6 +45,16 @@ pub(super) fn resolve_filename(
     }
     let found = call_method(&class(context)?, "_findPath", &[given.into(), paths, is_main.clone()], context)?;
     if found.is_string() { Ok(found) } else { Err(not_found(&request, parent, context)?) }
+}
+
+/// The file from which `parent` refers to its own package. Preloads and the REPL are in the working directory.
+fn place_in_package(parent: &JsValue, context: &mut Context) -> JsResult<Option<String>> {
+    match get_text(parent, "filename", context)? {
+        None => Ok(get_text(parent, "id", context)?
+            .filter(|id| matches!(id.as_str(), "internal/preload" | "<repl>"))
+            .map(|_| "-".to_owned())),
+        filename => Ok(filename),
+    }
 }
 
 fn lookup_paths(
@@ -83,7 +93,7 @@ fn not_found(request: &str, parent: &JsValue, context: &mut Context) -> JsResult
         stack.push(
             get_text(&module, "filename", context)?.or(get_text(&module, "id", context)?).unwrap_or_default(),
         );
-        module = get(&module, "parent", context)?;
+        module = parent_of(&module, context)?;
     }
     let mut message = format!("Cannot find module '{request}'");
     if !stack.is_empty() {

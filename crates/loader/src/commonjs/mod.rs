@@ -15,15 +15,18 @@ use boa_engine::native_function::NativeFunctionPointer;
 use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
-use rustc_hash::FxHashMap;
+use coil_core::library::call_export;
+use coil_core::native::ContextExt;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::compile::WRAPPER;
+use super::hooks::Loaded;
 use super::values::{
     array, as_text, call_method, define, define_hidden, elements, function, get, get_text, path_text, set,
     text,
 };
 use super::{entry, state};
-pub(super) use load::load_for_import;
+pub(super) use load::{Resolution, cached_exports, load_for_import};
 pub(super) use require::make_require;
 
 type Method = (&'static str, usize, NativeFunctionPointer);
@@ -65,6 +68,52 @@ pub(super) struct CommonJs {
     global_paths: RefCell<Vec<JsValue>>,
     /// The file that a request from a directory led to, for as long as that file stays in `require.cache`.
     shortcuts: RefCell<FxHashMap<(JsString, JsString), JsString>>,
+    /// The modules that are running, outermost first.
+    running: RefCell<Vec<Running>>,
+    /// The files whose `require` goes through the hooks of `module.register`.
+    importers: RefCell<FxHashSet<JsString>>,
+    /// The files that an `import` waits for, and what each exported when it ended, if `require` ran it first.
+    pub(crate) awaited: RefCell<FxHashMap<String, Option<JsValue>>>,
+}
+
+struct Running {
+    module: JsValue,
+    filename: JsString,
+    /// For the handler in `require.extensions`, which is given only the file's name.
+    prepared: Option<Prepared>,
+    is_es_module: bool,
+    /// The exports that a cycle was given, while they warn of missing properties.
+    unfinished_exports: Option<JsValue>,
+}
+
+/// What hooks have already said about a module.
+enum Prepared {
+    Resolved(Resolution),
+    Loaded(Loaded),
+}
+
+impl CommonJs {
+    /// Whether the file is running as CommonJS.
+    pub(crate) fn is_running(&self, filename: &str) -> bool {
+        self.running.borrow().iter().any(|it| !it.is_es_module && it.filename == filename)
+    }
+
+    fn with_running<T>(&self, module: &JsValue, act: impl FnOnce(&mut Running) -> T) -> Option<T> {
+        self.running.borrow_mut().iter_mut().rev().find(|it| it.module == *module).map(act)
+    }
+}
+
+/// `module.parent`, without its deprecation warning.
+fn parent_of(module: &JsValue, context: &mut Context) -> JsResult<JsValue> {
+    if context.options().errors.pending_deprecation {
+        return call_export("module/warnings.js", "parentOf", std::slice::from_ref(module), context);
+    }
+    get(module, "parent", context)
+}
+
+/// The file of the module that first required `module`.
+pub(super) fn requirer_of(module: &JsValue, context: &mut Context) -> JsResult<Option<String>> {
+    get_text(&parent_of(module, context)?, "filename", context)
 }
 
 /// The files that the cached module `filename` has required.
@@ -150,6 +199,9 @@ fn initialise(module: &JsObject, id: &str, parent: &JsValue, context: &mut Conte
     define(module, "loaded", false);
     define(module, "children", array([], context));
     define_hidden(module, "parent", parent.clone());
+    if context.options().errors.pending_deprecation {
+        call_export("module/warnings.js", "deprecateParent", &[module.clone().into()], context)?;
+    }
     if let Some((children, siblings)) = children_of(parent, context)? {
         children.set(siblings.len(), module.clone(), false, context)?;
     }

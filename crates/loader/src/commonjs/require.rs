@@ -3,8 +3,8 @@
 use boa_engine::{Context, JsArgs, JsResult, JsValue, NativeFunction};
 
 use super::super::failure::Failure;
-use super::super::values::{call_method, define, function, get, string_argument};
-use super::super::{state, tracing};
+use super::super::values::{call_method, define, function, get, string_argument, text};
+use super::super::{esm, hooks, state, tracing};
 use super::{class, load};
 
 type Body = fn(&JsValue, &[JsValue], &JsValue, &mut Context) -> JsResult<JsValue>;
@@ -18,7 +18,12 @@ pub(crate) fn make_require(module: &JsValue, context: &mut Context) -> JsResult<
     });
     let resolve = bound("resolve", 2, |_, arguments, module, context| {
         let request = string_argument(arguments, 0, "request", context)?;
-        Ok(load::resolve(&request, module, false, arguments.get_or_undefined(1), context)?.filename.into())
+        let options = arguments.get_or_undefined(1);
+        let Some(import) = load::as_import(&request, module, options, context)? else {
+            return Ok(load::resolve(&request, module, false, options, context)?.filename.into());
+        };
+        let resolved = hooks::resolved(&hooks::resolve_import(&import, false, context)?, &import, context)?;
+        Ok(text(&hooks::filename_of_url(resolved.url.as_str())))
     });
     let paths = bound("paths", 1, |_, arguments, module, context| {
         let request = string_argument(arguments, 0, "request", context)?;
@@ -43,6 +48,9 @@ pub(super) fn require_method(
     if id.is_empty() {
         let message = "The argument 'id' must be a non-empty string. Received ''";
         return Err(Failure::type_error("ERR_INVALID_ARG_VALUE", message).throw(context));
+    }
+    if let Some(import) = load::as_import(&id, module, &JsValue::undefined(), context)? {
+        return esm::require(&import, context);
     }
     let arguments = [id.clone().into(), module.clone(), false.into()];
     let load = |arguments: &[JsValue; 3], context: &mut Context| {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use boa_engine::module::SyntheticModuleInitializer;
-use boa_engine::{Context, JsError, JsNativeError, JsResult, JsString, JsValue, Module, js_string};
+use boa_engine::{Context, JsResult, JsString, JsValue, Module, js_string};
 use coil_core::library;
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
@@ -13,11 +13,12 @@ use url::Url;
 use super::super::compile::{self, Code};
 use super::super::failure::Failure;
 use super::super::format::Format;
-use super::super::hooks::Loaded;
+use super::super::hooks::{Loaded, Provider};
 use super::super::host::{self, HostModule};
 use super::super::values::{as_text, call_method, keys, text};
 use super::super::{builtin_name, commonjs, source, state};
 use super::export_names::{self, ExportNames};
+use super::{Request, explain};
 
 fn synthetic(
     url: &str,
@@ -31,11 +32,20 @@ fn synthetic(
 #[derive(Default)]
 pub(super) struct Facades {
     of_values: RefCell<FxHashMap<Module, Rc<ValueFacade>>>,
-    /// The names that each CommonJS module was found to export.
-    of_commonjs: RefCell<FxHashMap<Module, FxHashSet<JsString>>>,
+    /// The file of each CommonJS module, and the names that it was found to export.
+    of_commonjs: RefCell<FxHashMap<Module, (String, FxHashSet<JsString>)>>,
 }
 
 impl Facades {
+    pub(super) fn is_of_value(&self, module: &Module) -> bool {
+        self.of_values.borrow().contains_key(module)
+    }
+
+    /// The file that `module` stands in front of, if that is CommonJS.
+    pub(super) fn commonjs_file(&self, module: &Module) -> Option<String> {
+        self.of_commonjs.borrow().get(module).map(|(filename, _)| filename.clone())
+    }
+
     pub(super) fn forget(&self, module: &Module) {
         self.of_values.borrow_mut().remove(module);
         self.of_commonjs.borrow_mut().remove(module);
@@ -104,31 +114,20 @@ pub(super) fn of_ready_exports(url: &Url, context: &mut Context) -> JsResult<Mod
 pub(super) fn prepare(
     module: &Module,
     names: Option<Vec<JsString>>,
-    specifier: &str,
+    request: &Request,
     context: &mut Context,
 ) -> JsResult<()> {
     let modules = state(context);
-    if let Some(known) = modules.esm.facades.of_commonjs.borrow().get(module) {
-        return names
-            .iter()
-            .flatten()
-            .find(|name| !known.contains(name))
-            .map_or(Ok(()), |name| Err(missing_name(name, specifier)));
+    let missing = modules.esm.facades.of_commonjs.borrow().get(module).and_then(|(_, known)| {
+        names.iter().flatten().find(|name| !known.contains(name)).map(JsString::to_std_string_lossy)
+    });
+    if let Some(name) = missing {
+        return Err(explain::missing_commonjs_export(&name, request, context));
     }
     let Some(facade) = modules.esm.facades.of_values.borrow().get(module).cloned() else { return Ok(()) };
     let mut wanted =
         names.as_ref().unwrap_or(&facade.names).iter().filter(|name| facade.unread.borrow_mut().remove(name));
     wanted.try_for_each(|name| module.set_export(name, export_of(&facade.exports, name, context)?))
-}
-
-fn missing_name(name: &JsString, specifier: &str) -> JsError {
-    let name = name.to_std_string_lossy();
-    let message = format!(
-        "Named export '{name}' not found. The requested module '{specifier}' is a CommonJS module, which may not \
-         support all module.exports as named exports.\nCommonJS modules can always be imported via the default \
-         export, for example using:\n\nimport pkg from '{specifier}';\nconst {{ {name} }} = pkg;\n"
-    );
-    JsNativeError::syntax().with_message(message).into()
 }
 
 /// `module.syncBuiltinESMExports()`.
@@ -162,23 +161,35 @@ pub(super) fn of_commonjs(
     url: &Url,
     filename: String,
     own: ExportNames,
-    supplied: Option<String>,
+    supplied: Option<(String, Provider)>,
     context: &mut Context,
 ) -> Module {
     let filename = host::name_of(url).unwrap_or(filename);
     let mut names = vec![js_string!("default"), js_string!("module.exports")];
     names.extend(with_reexports(&filename, own, context).into_iter().map(JsString::from));
     let is_main = state(context).esm.main.borrow().as_ref() == Some(url);
+    let (supplied, provider) = supplied.unzip();
+    state(context).commonjs.awaited.borrow_mut().entry(filename.clone()).or_default();
     let steps = SyntheticModuleInitializer::new(
         move |module, (filename, supplied, names), context| {
-            let supplied = supplied.clone().map(|source| Loaded::text(Format::CommonJs, source));
-            let exports = commonjs::load_for_import(filename, is_main, supplied, context)?;
+            let supplied = supplied
+                .clone()
+                .zip(provider)
+                .map(|(source, provider)| Loaded { provider, ..Loaded::text(Format::CommonJs, source) });
+            let snapshot = state(context).commonjs.awaited.borrow_mut().remove(filename).flatten();
+            let exports = snapshot
+                .map_or_else(|| commonjs::load_for_import(filename, is_main, supplied, context), Ok)?;
             names.iter().try_for_each(|name| module.set_export(name, export_of(&exports, name, context)?))
         },
-        (filename, supplied, names.clone()),
+        (filename.clone(), supplied, names.clone()),
     );
     let module = synthetic(url.as_str(), &names, steps, context);
-    state(context).esm.facades.of_commonjs.borrow_mut().insert(module.clone(), names.into_iter().collect());
+    state(context)
+        .esm
+        .facades
+        .of_commonjs
+        .borrow_mut()
+        .insert(module.clone(), (filename, names.into_iter().collect()));
     module
 }
 

@@ -30,13 +30,16 @@ pub(crate) fn resolve(
     let lookup = || {
         let parent =
             parent.filter(|url| host::name_of(url).is_none()).cloned().map_or_else(|| file_url(&cwd), Ok)?;
-        let url = modules.resolver.locate(prefixed.as_deref().unwrap_or(specifier), &parent, conditions)?;
+        let with_hint = |failure| modules.resolver.with_hint(failure, specifier, &parent);
+        let located = modules.resolver.locate(prefixed.as_deref().unwrap_or(specifier), &parent, conditions);
+        let url = located.map_err(with_hint)?;
         modules.resolver.confirm(url.clone(), &parent).or_else(|failure| {
-            let is_absent = matches!(failure.code(), "ERR_MODULE_NOT_FOUND" | "ERR_UNSUPPORTED_DIR_IMPORT");
-            if is_absent && !must_exist { Ok(url) } else { Err(failure) }
+            // A module that has loaded outlives its file.
+            let is_excused = failure.is_absence() && (!must_exist || modules.esm.has(&url));
+            if is_excused { Ok(url) } else { Err(with_hint(failure)) }
         })
     };
-    let outcome = lookup();
+    let outcome: Result<Url, Failure> = lookup();
     modules.resolver.warnings.emit(context)?;
     outcome.map_err(|failure| failure.throw(context))
 }
@@ -64,14 +67,17 @@ pub(crate) fn format_of(url: &Url, context: &mut Context) -> Result<Format, Fail
                 other => Err(Failure::unknown_format(other, url)),
             }
         }
-        scheme => {
-            let message = format!(
-                "Only URLs with a scheme in: file and data are supported by the default ESM loader. \
-                 Received protocol '{scheme}:'"
-            );
-            Err(Failure::error("ERR_UNSUPPORTED_ESM_URL_SCHEME", message))
-        }
+        _ => Err(unsupported_scheme(url)),
     }
+}
+
+fn unsupported_scheme(url: &Url) -> Failure {
+    let message = format!(
+        "Only URLs with a scheme in: file, data, and node are supported by the default ESM loader. \
+         Received protocol '{}:'",
+        url.scheme()
+    );
+    Failure::error("ERR_UNSUPPORTED_ESM_URL_SCHEME", message)
 }
 
 pub(crate) fn fetch(resolved: &Resolved, context: &mut Context) -> JsResult<Loaded> {
@@ -85,22 +91,29 @@ pub(crate) fn fetch(resolved: &Resolved, context: &mut Context) -> JsResult<Load
         }
         None => {}
     }
+    let (format, bytes) = fetch_bytes(resolved, context)?;
+    Ok(Loaded::of_bytes(format, bytes))
+}
+
+/// As [`fetch`], for a module that is not the host's, and without decoding it.
+pub(crate) fn fetch_bytes(resolved: &Resolved, context: &mut Context) -> JsResult<(Format, Vec<u8>)> {
+    let url = &resolved.url;
+    if let Some((name, value)) = resolved.attributes.iter().find(|(name, _)| name != "type") {
+        return Err(unsupported_attribute(name, value, url).throw(context));
+    }
     let suggested = resolved.format.as_deref().and_then(Format::from_name);
     let format =
         suggested.map_or_else(|| format_of(url, context), Ok).map_err(|failure| failure.throw(context))?;
-    check_attributes(resolved, format).map_err(|failure| failure.throw(context))?;
+    check_type(resolved, format).map_err(|failure| failure.throw(context))?;
     let bytes = match (format, url.scheme()) {
         (Format::Builtin | Format::Addon, _) => Vec::new(),
-        (_, "data") => data_of(url).ok_or_else(|| {
-            Failure::type_error("ERR_INVALID_URL", "Invalid URL").with("input", url).throw(context)
-        })?,
-        _ => source::read_bytes(&file_path(url).map_err(|failure| failure.throw(context))?, context)?,
+        (_, "data") => data_of(url).ok_or_else(|| Failure::invalid_url(url).throw(context))?,
+        (_, "file") => {
+            source::read_bytes(&file_path(url).map_err(|failure| failure.throw(context))?, context)?
+        }
+        _ => return Err(unsupported_scheme(url).throw(context)),
     };
-    Ok(if format == Format::Wasm {
-        Loaded::wasm(bytes)
-    } else {
-        Loaded::text(format, source::decode(&bytes).into_owned())
-    })
+    Ok((format, bytes))
 }
 
 fn data_of(url: &Url) -> Option<Vec<u8>> {
@@ -112,10 +125,14 @@ fn data_of(url: &Url) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-fn check_attributes(Resolved { url, attributes, .. }: &Resolved, format: Format) -> Result<(), Failure> {
-    if let Some((name, value)) = attributes.iter().find(|(name, value)| name != "type" || value != "json") {
-        let message = format!("Import attribute \"{name}\" with value \"{value}\" is not supported in {url}");
-        return Err(Failure::type_error("ERR_IMPORT_ATTRIBUTE_UNSUPPORTED", message));
+fn unsupported_attribute(name: &str, value: &str, url: &Url) -> Failure {
+    let message = format!("Import attribute \"{name}\" with value \"{value}\" is not supported in {url}");
+    Failure::type_error("ERR_IMPORT_ATTRIBUTE_UNSUPPORTED", message)
+}
+
+fn check_type(Resolved { url, attributes, .. }: &Resolved, format: Format) -> Result<(), Failure> {
+    if let Some((name, value)) = attributes.iter().find(|(_, value)| value != "json") {
+        return Err(unsupported_attribute(name, value, url));
     }
     match (format == Format::Json, attributes.is_empty()) {
         (true, true) => Err(Failure::type_error(

@@ -2,12 +2,15 @@
 //!
 //! A module's "path" in the engine is its URL, which is how stack traces and `import.meta` come by it.
 
+mod awaits;
+mod explain;
 mod export_names;
 mod facade;
 mod fetch;
 mod graph;
 mod meta;
 mod patterns;
+mod required;
 pub mod vm_modules;
 mod wasm;
 
@@ -15,6 +18,7 @@ use std::cell::RefCell;
 use std::path::Path;
 use std::rc::Rc;
 
+use boa_engine::builtins::promise::PromiseState;
 use boa_engine::host::{ModuleStatus, ParseError};
 use boa_engine::job::Progress;
 use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
@@ -27,13 +31,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 use super::compile::{self, Code};
+use super::failure::Failure;
 use super::format::Format;
-use super::hooks::{self, Loaded};
+use super::hooks::{self, Loaded, Provider};
 use super::resolve::{file_path, file_url};
 use super::{source_maps, state, tracing, typescript};
+pub(super) use awaits::describe_stalled;
 pub use facade::sync_builtin_exports;
-pub(super) use fetch::{fetch, format_of, resolve};
-pub(super) use graph::{import, import_now, run_for_commonjs, start};
+pub(super) use fetch::{fetch, fetch_bytes, format_of, resolve};
+pub(super) use graph::{import, start};
+pub(super) use required::{require, required_in_cycle, run_for_commonjs};
 
 type Attributes = Vec<(String, String)>;
 
@@ -47,9 +54,10 @@ pub(super) struct EsModules {
     former_imports: RefCell<FxHashMap<Url, FxHashSet<Url>>>,
     /// The URL of the program's entry point.
     pub(crate) main: RefCell<Option<Url>>,
-    /// Modules that were loaded with no turn of the loop. Asynchronous hooks are among them, and what those
-    /// import must not wait for them.
-    loaded_now: RefCell<FxHashSet<Url>>,
+    /// The promises of the load hooks that are under way, so that they run once for each module.
+    loading: RefCell<FxHashMap<(Url, Attributes), JsValue>>,
+    /// The text of each module that has a top-level `await`, to show where that is.
+    awaiting_sources: RefCell<FxHashMap<Url, String>>,
     facades: facade::Facades,
 }
 
@@ -74,6 +82,7 @@ impl EsModules {
     pub(crate) fn forget(&self, urls: &FxHashSet<Url>) {
         let forgotten: Vec<_> =
             self.registry.borrow_mut().extract_if(|(url, _), _| urls.contains(url)).collect();
+        self.awaiting_sources.borrow_mut().retain(|url, _| !urls.contains(url));
         let mut imports = self.imports.borrow_mut();
         imports.retain(|url, _| !urls.contains(url));
         let mut former_imports = self.former_imports.borrow_mut();
@@ -86,6 +95,13 @@ impl EsModules {
             }
             self.facades.forget(module);
         }
+    }
+
+    fn has(&self, url: &Url) -> bool {
+        let registry = self.registry.borrow();
+        [vec![], vec![("type".into(), "json".into())]]
+            .into_iter()
+            .any(|it| registry.contains_key(&(url.clone(), it)))
     }
 
     /// The module that is registered under `key`, unless a time limit has spoilt it.
@@ -125,15 +141,6 @@ impl EsModules {
             spoilt.extend(found);
         }
     }
-
-    /// A module that is stopped at its own top-level `await`.
-    pub(crate) fn awaiting_module(&self) -> Option<Url> {
-        let registry = self.registry.borrow();
-        let is_waiting = |module: &Module| {
-            module.has_top_level_await() && matches!(module.status(), ModuleStatus::EvaluatingAsync)
-        };
-        registry.iter().filter(|(_, module)| is_waiting(module)).map(|((url, _), _)| url.clone()).min()
-    }
 }
 
 fn was_stopped(module: &Module) -> bool {
@@ -146,13 +153,24 @@ pub(super) struct Request {
     /// `None` stands for the working directory.
     pub(crate) parent: Option<Url>,
     pub(crate) attributes: Attributes,
+    /// Whether it is for the program's entry point.
+    pub(crate) is_main: bool,
 }
 
 plain_native_value!(Request);
 
 impl Request {
     pub fn new(specifier: impl Into<String>, parent: Option<Url>) -> Self {
-        Self { specifier: specifier.into(), parent, attributes: Vec::new() }
+        Self { specifier: specifier.into(), parent, attributes: Vec::new(), is_main: false }
+    }
+
+    /// The request of `importer` for what `require` has resolved to `filename`. Addons have none.
+    pub(crate) fn for_require(filename: &str, importer: &str, context: &mut Context) -> Option<Self> {
+        let specifier = file_url(Path::new(filename)).map_or_else(|_| filename.to_owned(), String::from);
+        let attributes =
+            filename.ends_with(".json").then(|| ("type".into(), "json".into())).into_iter().collect();
+        (!filename.ends_with(".node"))
+            .then(|| Self { attributes, ..Self::new(specifier, url_of_name(importer, context)) })
     }
 
     fn from_engine(request: &ModuleRequest, referrer: Option<&Path>, context: &mut Context) -> Self {
@@ -163,6 +181,7 @@ impl Request {
             attributes: attributes
                 .map(|each| (each.key().to_std_string_lossy(), each.value().to_std_string_lossy()))
                 .collect(),
+            is_main: false,
         }
     }
 }
@@ -199,7 +218,14 @@ impl ModuleLoader for Loader {
         {
             return Ok(importing);
         }
-        load_for(referrer, request, true, context)
+        if matches!(referrer, Referrer::Unknown) && state(context).realm == context.realm().clone() {
+            let message = "A dynamic import callback was not specified.";
+            return Err(Failure::type_error("ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING", message).throw(context));
+        }
+        if is_statement(&referrer) || request.is_source() {
+            return load_for(referrer, request, true, context);
+        }
+        load_for(referrer, request, true, context)?.and_then(context, graph::explain_later)
     }
 
     fn init_import_meta(self: Rc<Self>, import_meta: &JsObject, module: &Module, context: &mut Context) {
@@ -212,6 +238,11 @@ impl ModuleLoader for Loader {
     }
 }
 
+/// A module that is linked has had its statements served, so what it asks for now is an `import()`.
+fn is_statement(referrer: &Referrer) -> bool {
+    matches!(referrer, Referrer::Module(importer) if matches!(importer.status(), ModuleStatus::Unlinked))
+}
+
 /// As [`load`], for an `import` statement or an `import()` in `referrer`.
 fn load_for(
     referrer: Referrer,
@@ -221,11 +252,8 @@ fn load_for(
 ) -> JsResult<Progress<Module>> {
     let modules = state(context);
     let request = Request::from_engine(&asked, referrer.path(), context);
-    let may_wait =
-        may_wait && !request.parent.as_ref().is_some_and(|url| modules.esm.loaded_now.borrow().contains(url));
-    // A module that is linked has had its statements served, so what it asks for now is an `import()`.
-    let statement_in = match referrer {
-        Referrer::Module(importer) if matches!(importer.status(), ModuleStatus::Unlinked) => Some(importer),
+    let statement_in = match &referrer {
+        Referrer::Module(importer) if is_statement(&referrer) => Some(importer.clone()),
         _ => None,
     };
     let is_traced = may_wait
@@ -240,7 +268,7 @@ fn load_for(
             }
             let names = statement_in.and_then(|importer| importer.imported_names(&asked));
             let importer = request.parent.as_ref().map_or("<anonymous>", Url::as_str);
-            facade::prepare(&module, names, &request.specifier, context)
+            facade::prepare(&module, names, &request, context)
                 .map_err(|error| super::syntax_error::ensure_frame(error, importer, context))?;
             if let Some(parent) = request.parent {
                 modules.esm.imports.borrow_mut().entry(parent).or_default().insert(module.clone());
@@ -253,7 +281,7 @@ fn load_for(
 /// The module for `request`, parsed but not linked. It is ready at once unless it `may_wait` for hooks.
 fn load(request: &Request, may_wait: bool, context: &mut Context) -> JsResult<Progress<Module>> {
     let modules = state(context);
-    let has_hooks = modules.hooks.apply_to_import(may_wait);
+    let has_hooks = modules.hooks.apply_to_import();
     let resolving = if has_hooks {
         let (started, request) = (hooks::resolve_import(request, may_wait, context)?, request.clone());
         settled(started, context)?
@@ -263,8 +291,33 @@ fn load(request: &Request, may_wait: bool, context: &mut Context) -> JsResult<Pr
         let url = resolve(&request.specifier, request.parent.as_ref(), &conditions, true, context)?;
         Progress::Ready(Resolved { url, format: None, attributes: request.attributes.clone() })
     };
-    resolving
-        .and_then(context, move |resolved, context| load_resolved(resolved, has_hooks, may_wait, context))
+    let is_main = request.is_main;
+    resolving.and_then(context, move |resolved, context| {
+        if is_main {
+            modules.esm.main.replace(Some(resolved.url.clone()));
+        }
+        load_resolved(resolved, has_hooks, may_wait, context)
+    })
+}
+
+/// What the load hooks give for `resolved`. Imports that overlap share one run of them.
+fn load_through_hooks(
+    resolved: Resolved,
+    may_wait: bool,
+    context: &mut Context,
+) -> JsResult<Progress<Loaded>> {
+    let (modules, key) = (state(context), (resolved.url.clone(), resolved.attributes.clone()));
+    let is_open =
+        |it: &JsValue| it.as_promise().is_some_and(|it| !matches!(it.state(), PromiseState::Rejected(_)));
+    let shared = modules.esm.loading.borrow().get(&key).filter(|it| may_wait && is_open(it)).cloned();
+    let started = shared.map_or_else(|| hooks::load_import(&resolved, may_wait, context), Ok)?;
+    if started.is_promise() {
+        modules.esm.loading.borrow_mut().insert(key.clone(), started.clone());
+    }
+    settled(started, context)?.map(context, move |result, context| {
+        modules.esm.loading.borrow_mut().remove(&key);
+        hooks::loaded(&result, &resolved.url, context)
+    })
 }
 
 fn load_resolved(
@@ -274,30 +327,27 @@ fn load_resolved(
     context: &mut Context,
 ) -> JsResult<Progress<Module>> {
     let modules = state(context);
-    if !may_wait && modules.hooks.has_dispatcher() {
-        modules.esm.loaded_now.borrow_mut().insert(resolved.url.clone());
-    }
     let key = (resolved.url.clone(), resolved.attributes.clone());
     if let Some(module) = modules.esm.find(&key) {
         return Ok(Progress::Ready(module));
     }
     let loading = if has_hooks {
-        let started = hooks::load_import(&resolved, may_wait, context)?;
-        settled(started, context)?
-            .map(context, move |result, context| hooks::loaded(&result, &resolved.url, context))?
+        load_through_hooks(resolved, may_wait, context)?
     } else {
         Progress::Ready(fetch(&resolved, context)?)
     };
     loading.map(context, move |loaded, context| {
-        let module = in_realm(Some(modules.realm.clone()), context, |context| {
-            create(&key.0, loaded, has_hooks, context)
-        })?;
         // Another import of the same URL may have finished while this one waited.
+        if let Some(module) = modules.esm.find(&key) {
+            return Ok(module);
+        }
+        let module =
+            in_realm(Some(modules.realm.clone()), context, |context| create(&key.0, loaded, context))?;
         Ok(modules.esm.registry.borrow_mut().entry(key).or_insert(module).clone())
     })
 }
 
-fn create(url: &Url, loaded: Loaded, is_from_hooks: bool, context: &mut Context) -> JsResult<Module> {
+fn create(url: &Url, loaded: Loaded, context: &mut Context) -> JsResult<Module> {
     let path = (url.scheme() == "file")
         .then(|| file_path(url))
         .transpose()
@@ -311,7 +361,7 @@ fn create(url: &Url, loaded: Loaded, is_from_hooks: bool, context: &mut Context)
             return facade::of_json(
                 &filename,
                 &loaded.source,
-                url.query().is_none() && !is_from_hooks,
+                url.query().is_none() && url.fragment().is_none(),
                 context,
             );
         }
@@ -322,15 +372,22 @@ fn create(url: &Url, loaded: Loaded, is_from_hooks: bool, context: &mut Context)
     let names = (format != Format::Module).then(|| export_names::scan(&source)).flatten();
     if names.is_none() && format != Format::CommonJs {
         let code = Code { source: &source, name: &filename };
-        return parse(
+        let is_ambiguous = format == Format::JavaScript;
+        let module = parse(
             code,
             url,
-            |context| (format == Format::JavaScript).then(|| code.commonjs(context).err()).flatten(),
+            |context| is_ambiguous.then(|| code.commonjs(context).err()).flatten(),
             context,
-        );
+        )?;
+        if is_ambiguous {
+            explain::warn_of_typeless_package(url, context)?;
+        }
+        return Ok(module);
     }
-    let is_supplied = is_from_hooks || path.is_none();
-    let supplied = is_supplied.then(|| source.into_owned());
+    let is_supplied = loaded.provider != Provider::Default || path.is_none();
+    // Types that the thread of hooks has only read are not a hook's own source.
+    let provider = if loaded.format == format { loaded.provider } else { Provider::Default };
+    let supplied = is_supplied.then(|| (source.into_owned(), provider));
     Ok(facade::of_commonjs(url, filename, names.unwrap_or_default(), supplied, context))
 }
 
@@ -344,16 +401,24 @@ fn parse(
 ) -> JsResult<Module> {
     let as_module = Code { name: url.as_str(), ..code };
     source_maps::note(as_module, context);
-    as_module.module(context).map_err(|error| match rival(context) {
+    let module = as_module.module(context).map_err(|error| match rival(context) {
         Some(rival) if !compile::gets_further(&error, &rival) => code.throw(rival, context),
         _ => as_module.throw(error, context),
-    })
+    })?;
+    if module.has_top_level_await() {
+        state(context).esm.awaiting_sources.borrow_mut().insert(url.clone(), code.source.to_owned());
+    }
+    Ok(module)
 }
 
 /// Which kind of module `source` is, when neither its extension nor its package says.
-pub(super) fn detect_format(source: &str) -> Format {
-    match export_names::check(source) {
-        Some(_) => Format::CommonJs,
-        None => Format::Module,
+pub(super) fn detect_format(source: &str, name: &str, ambiguous: Format, context: &mut Context) -> Format {
+    // A load hook may compile types that cannot be stripped.
+    let plain = typescript::to_javascript(source, name, ambiguous, context).unwrap_or(source.into());
+    match (export_names::check(&plain).is_some(), ambiguous == Format::TypeScript) {
+        (true, false) => Format::CommonJs,
+        (false, false) => Format::Module,
+        (true, true) => Format::CommonJsTypeScript,
+        (false, true) => Format::ModuleTypeScript,
     }
 }

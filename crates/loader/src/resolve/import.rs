@@ -82,6 +82,9 @@ impl Resolver {
                     }
                 })
             }
+            Err(_) if matches!(parent.scheme(), "http" | "https") => {
+                Err(Failure::type_error("ERR_INVALID_URL_SCHEME", "The URL must be of scheme file"))
+            }
             Err(_) => Err(unsupported()),
         }
     }
@@ -166,12 +169,16 @@ impl Resolver {
         };
         let mut packages = node_modules_paths(directory).map(|path| path.join(name));
         let package = packages.find(|path| self.files.is_folder(path)).ok_or_else(|| not_found(&name))?;
-        match self.manifests.of_directory(&package)? {
+        let with_request = |failure: Failure| {
+            let request =
+                format!("package.json while importing \"{specifier}\" from {}.", importer.display());
+            failure.reworded(|message| message.replacen("package.json.", &request, 1))
+        };
+        match self.manifests.of_directory(&package).map_err(with_request)? {
             Some(manifest) if manifest.exports.is_some() => export(&manifest),
             manifest if subpath.is_empty() => {
                 let main = manifest.as_ref().and_then(|manifest| manifest.main.as_deref());
-                let named =
-                    main.into_iter().flat_map(|main| MAIN_ENDINGS.map(|end| format!("./{main}{end}")));
+                let named = main.into_iter().flat_map(|main| MAIN_ENDINGS.map(|end| format!("{main}{end}")));
                 let indexes = MAIN_ENDINGS[4..].iter().map(|index| format!(".{index}"));
                 let mut files = named.chain(indexes).map(|file| super::join(&package, file));
                 let missing = || not_found(&super::join(&package, main.unwrap_or("index.js")).display());
@@ -215,7 +222,7 @@ impl Resolver {
 }
 
 /// An importer whose path ends with a slash is a directory itself.
-fn directory_of(importer: &Path) -> &Path {
+pub(super) fn directory_of(importer: &Path) -> &Path {
     let is_directory = importer.as_os_str().as_encoded_bytes().ends_with(b"/");
     importer.parent().filter(|_| !is_directory).unwrap_or(importer)
 }

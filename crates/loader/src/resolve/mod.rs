@@ -1,11 +1,13 @@
 //! Turns specifiers into files. `oxc_resolver` tries the extensions and directories of `require`.
 
+mod hint;
 mod import;
 mod manifest;
 mod package_map;
 mod require;
 mod warnings;
 
+use std::cell::RefCell;
 use std::path::{Component, Path, PathBuf};
 
 use oxc_resolver::{ResolveOptions, ResolverGeneric};
@@ -31,6 +33,8 @@ pub(super) struct Resolver {
     pub(crate) files: Files,
     /// The conditions that hold beside `import` or `require`.
     conditions: Vec<String>,
+    /// What a resolve hook has passed on to `require`'s lookup, in place of its own conditions.
+    pub(crate) hook_conditions: RefCell<Option<Vec<String>>>,
     preserve_symlinks: bool,
     pub(crate) manifests: Manifests,
     pub(crate) warnings: Warnings,
@@ -42,6 +46,7 @@ impl Resolver {
         Self {
             shared: ResolverGeneric::new_with_file_system(files.clone(), options),
             conditions,
+            hook_conditions: RefCell::default(),
             preserve_symlinks,
             manifests: Manifests::new(files.clone()),
             files,
@@ -52,6 +57,10 @@ impl Resolver {
     /// The conditions that hold for `"import"` or `"require"`.
     pub(crate) fn conditions(&self, kind: &str) -> Vec<String> {
         ["node", kind].into_iter().map(str::to_owned).chain(self.conditions.iter().cloned()).collect()
+    }
+
+    fn require_conditions(&self) -> Vec<String> {
+        self.hook_conditions.borrow().clone().unwrap_or_else(|| self.conditions("require"))
     }
 
     pub(crate) fn preserves_symlinks(&self) -> bool {

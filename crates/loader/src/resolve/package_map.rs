@@ -59,7 +59,17 @@ impl PackageMap<'_> {
                          condition name keys only",
                     ));
                 }
-                best_entry(map, &request)
+                let entry = best_entry(map, &request);
+                if entry.is_some() && request.ends_with('/') {
+                    let message = format!(
+                        "Use of deprecated trailing slash pattern mapping \"{request}\" in the \"exports\" field \
+                         module resolution of the package at {}. Mapping specifiers ending in \"/\" is no longer \
+                         supported.",
+                        self.place()
+                    );
+                    self.resolver.warnings.add("DEP0155", message);
+                }
+                entry
             }
             Some(main) if subpath.is_empty() => Some((Match { key: ".", star: None }, main)),
             _ => None,
@@ -157,10 +167,33 @@ impl PackageMap<'_> {
             );
             return Err(Failure::invalid_specifier(&found.fill(found.key), reason));
         }
+        self.warn_of_empty_segment(target, found);
         // The URL parser drops tabs and line breaks, so a `..` can form that no segment showed.
         let package = file_url(&self.manifest.path.with_file_name(""))?;
         let url = package.join(&found.fill(target)).ok();
         url.filter(|url| url.path().starts_with(package.path())).ok_or_else(invalid)
+    }
+
+    fn warn_of_empty_segment(&self, target: &str, found: Match<'_>) {
+        let has_empty = |path: &str| path.split(['/', '\\']).any(str::is_empty);
+        let is_in_target = has_empty(target);
+        // DEP0155 is the warning for a request that ends in a slash.
+        let is_in_request =
+            found.star.is_some_and(|star| has_empty(star) && !found.fill(found.key).ends_with('/'));
+        if !is_in_target && !is_in_request {
+            return;
+        }
+        let (request, target) = (found.fill(found.key), found.fill(target));
+        let is_double = if is_in_target { &target } else { &request }.replace('\\', "/").contains("//");
+        let what = if is_double { "double slash" } else { "leading or trailing slash matching" };
+        let matched = found.star.map(|_| format!("matched to \"{}\" ", found.key)).unwrap_or_default();
+        let message = format!(
+            "Use of deprecated {what} resolving \"{target}\" for module request \"{request}\" {matched}in the \
+             \"{}\" field module resolution of the package at {}.",
+            found.field(),
+            self.place()
+        );
+        self.resolver.warnings.add("DEP0166", message);
     }
 
     fn origin(&self) -> String {

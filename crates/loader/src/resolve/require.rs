@@ -29,7 +29,7 @@ impl Resolver {
         parent: &Path,
     ) -> Result<Option<Target>, Failure> {
         let Some(manifest) = self.manifests.governing(parent)? else { return Ok(None) };
-        let conditions = self.conditions("require");
+        let conditions = self.require_conditions();
         let map = PackageMap {
             resolver: self,
             manifest: &manifest,
@@ -61,7 +61,7 @@ impl Resolver {
         }
         let manifest = self.manifests.of_directory(&package)?;
         let Some(manifest) = manifest.filter(|manifest| manifest.exports.is_some()) else { return Ok(None) };
-        let conditions = self.conditions("require");
+        let conditions = self.require_conditions();
         let map = PackageMap { resolver: self, manifest: &manifest, conditions: &conditions, importer: None };
         self.mapped_file(&map.export(subpath)?, &manifest).map(Some)
     }

@@ -172,8 +172,9 @@ pub(crate) fn run_to_end(context: &mut Context) -> Halt {
     let has_run_out = !halt::is_halted(context);
     let mut default_code = 0;
     door::enter(&Resource::root("exit").shown_as(object(context)), context, |context| {
-        if coil_loader::is_entry_unsettled(context) {
+        if exit_code(context).is_none() && coil_loader::is_entry_unsettled(context) {
             default_code = UNSETTLED_TOP_LEVEL_AWAIT;
+            context.state::<ExitCode>().0.set(Some(default_code));
         }
         announce_exit(default_code, context)?;
         // Microtasks that listeners queued still run, but ticks do not.

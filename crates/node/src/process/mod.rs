@@ -136,6 +136,9 @@ pub(crate) fn create(context: &mut Context) -> JsResult<JsObject> {
     let get = coil_core::native::function("get", [], coil_loader::source_maps::is_enabled, context);
     let accessor = PropertyDescriptor::builder().get(get).set(JsValue::undefined());
     process.insert_property(js_string!("sourceMapsEnabled"), accessor.enumerable(true).configurable(true));
+    let get = coil_core::native::function("get", [], crate::module::load_list, context);
+    let accessor = PropertyDescriptor::builder().get(get).set(JsValue::undefined());
+    process.insert_property(js_string!("moduleLoadList"), accessor.enumerable(true).configurable(true));
     signals::follow_listeners(&process, context)?;
     if !context.options().errors.no_warnings {
         let print = forwarder("process/warnings.js", "onWarning", 1, context);

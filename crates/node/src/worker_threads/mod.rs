@@ -51,6 +51,7 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     );
     exports.function("askThread", ["this", "question", "callback"], Worker::ask);
     exports.function("captureOutput", ["this", "fd"], Worker::capture_output);
+    exports.function("hasThreadEnded", ["this"], Worker::has_ended);
     exports.function("loopTimesOf", ["this"], Worker::loop_times);
     exports.function("setThreadRef", ["this", "referenced"], Worker::set_ref);
     exports.function("stopThread", ["this"], Worker::stop);

@@ -124,11 +124,13 @@ impl Launch {
         let (reports, family, id) = (self.reports.clone(), self.family.clone(), self.settings.thread_id);
         let descriptors = self.settings.process.descriptors.clone();
         let relay = |stream| Output::Captured(Arc::new(Mutex::new(Relay(stream, reports.clone()))));
-        self.settings.stdio = Stdio {
-            input: Input::Captured(Arc::new(Mutex::new(io::empty()))),
-            output: relay(1),
-            error: relay(2),
-        };
+        let input = Input::Captured(Arc::new(Mutex::new(io::empty())));
+        // The thread of hooks writes where its parent does, which may be blocked while it waits for a hook.
+        if matches!(self.entry, Entry::Hooks) {
+            self.settings.stdio.input = input;
+        } else {
+            self.settings.stdio = Stdio { input, output: relay(1), error: relay(2) };
+        }
         let code = catch_unwind(AssertUnwindSafe(|| self.run_runtime())).unwrap_or_else(|panic| {
             reports.send(Report::Failure(INTERNAL_ERROR, panics::message(&*panic).into()));
             CUT_SHORT

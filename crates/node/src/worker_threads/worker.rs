@@ -147,6 +147,11 @@ impl Worker {
         self.thread_id
     }
 
+    /// Whether the thread has ended, for a parent that is blocked and so gets no report.
+    pub(crate) fn has_ended(self: Rc<Self>) -> bool {
+        self.running.borrow().as_ref().is_none_or(|running| running.thread.is_finished())
+    }
+
     pub(crate) fn set_ref(self: Rc<Self>, is_referenced: bool) {
         self.open.set_ref(is_referenced);
     }
@@ -268,6 +273,12 @@ fn settings_and_entry(options: &JsObject, context: &mut Context) -> JsResult<(Se
     let text: String = property(options, "entry", context)?;
     let (entry, shown) = match property::<String>(options, "kind", context)?.as_str() {
         "eval" => (Entry::Eval { source: text, print: false }, "[worker eval]".into()),
+        "hooks" => {
+            // Its parent registers them, and a worker that a hook starts must not start another such thread.
+            settings.options.modules.loaders.clear();
+            settings.args.clear();
+            return Ok((settings, Entry::Hooks));
+        }
         "url" => match text.parse() {
             Ok(url) => (Entry::Url(url), "[worker eval]".into()),
             Err(_) => {
