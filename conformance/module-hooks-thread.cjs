@@ -45,6 +45,7 @@ for (const args of [
   ['main.mjs'],
   ['--loader', './hooks.mjs', 'worker.cjs'],
   ['--experimental-loader', './hooks.mjs', '-e', 'import("exit")'],
+  ['--entry-url', 'data:text/javascript,console.log(import.meta.main)'],
   ['--loader', './absent.mjs', '-e', 'console.log("unreached")'],
 ]) {
   const { stdout, status } = spawnSync(process.execPath, args, { cwd: p.at('.'), encoding: 'utf8' });

@@ -45,6 +45,10 @@ pub enum Entry {
 pub fn run_main(entry: &Entry, context: &mut Context) -> JsResult<()> {
     let is_hooks_thread = matches!(entry, Entry::Hooks);
     state(context).hooks.is_hooks_thread.set(is_hooks_thread);
+    // It comes first, so as to report an error in a preload.
+    if is_hooks_thread {
+        library::call_export("module/hooks-thread.js", "serve", &[], context)?;
+    }
     let requests = context.options().modules.require.iter().map(|request| text(request)).collect::<Vec<_>>();
     if !requests.is_empty() {
         let requests = array(requests, context);
@@ -87,7 +91,7 @@ fn start(entry: &Entry, context: &mut Context) -> JsResult<()> {
             let given = url.to_string_lossy();
             import_main(base.join(&given).map_err(|_| Failure::invalid_url(&given).throw(context))?, context)
         }
-        Entry::Hooks => library::call_export("module/hooks-thread.js", "serve", &[], context).map(drop),
+        Entry::Hooks => Ok(()),
         Entry::File(path) => {
             let path = path_text(&join(&context.process().cwd(), path));
             call_method(&commonjs::class(context)?, "runMain", &[path], context).map(drop)

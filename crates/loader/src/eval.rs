@@ -8,6 +8,7 @@ use coil_core::{library, process};
 use super::compile::{Code, gets_further};
 use super::failure::Failure;
 use super::format::Format;
+use super::resolve::file_url;
 use super::values::{call_method, define, define_hidden, function, get, text};
 use super::{commonjs, esm, typescript};
 
@@ -59,7 +60,9 @@ fn run_as(code: Code<'_>, format: Format, prints: bool, context: &mut Context) -
             .throw(context));
     }
     define_builtin_globals(context);
-    esm::start(Code { name: "[eval1]", ..code }, None, context)
+    // Its URL keeps the brackets, which that of a file would escape.
+    let folder = file_url(&context.process().cwd().join("")).map_err(|failure| failure.throw(context))?;
+    esm::start(Code { name: &format!("{folder}[eval1]"), ..code }, None, context)
 }
 
 /// Printing waits for the exit, so that a promise shows what it came to.

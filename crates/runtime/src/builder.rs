@@ -357,7 +357,9 @@ impl Builder {
             && !(options.program.evaluates() || options.test.is_on || options.process.run.is_some());
         if let Some(script) = args.first_mut().filter(|script| has_script && *script != "-") {
             let path = oxc_resolver::PathUtil::normalize(&*cwd.join(&script));
-            *script = path.to_string_lossy().into_owned();
+            if !options.modules.entry_url {
+                *script = path.to_string_lossy().into_owned();
+            }
             entry = Some(path);
         }
         options.check_outputs(

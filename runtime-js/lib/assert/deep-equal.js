@@ -15,6 +15,8 @@ const isString = (key) => typeof key === 'string';
 function comparedKind(value) {
   const kind = kindOf(value);
   if (kind === 'Proxy') return proxyParts(value) !== null && Array.isArray(value) ? 'Array' : 'Object';
+  // A namespace equals a plain object with the same tag and properties.
+  if (kind === 'Module') return 'Object';
   return kind === 'Object' && value instanceof Error ? 'Error' : kind;
 }
 

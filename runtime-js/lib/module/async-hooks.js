@@ -61,7 +61,11 @@ async function callHook(step, index, subject, context, last) {
     hasCalledNext = true;
     return callHook(step, index - 1, nextSubject, Object.assign(context, changes), last);
   };
-  const result = await hook(subject, context, Object.defineProperty(next, 'name', { value: NEXT_NAMES[step] }));
+  const result = await hook(
+    subject,
+    context,
+    Object.defineProperty(next, 'name', { value: NEXT_NAMES[step] }),
+  );
   if (result === null || typeof result !== 'object') throw invalidReturnValue('an object', nextName, result);
   if (!hasCalledNext && result.shortCircuit !== true) throw incompleteChain(name);
   return result;

@@ -39,8 +39,6 @@ function receive(message) {
 
 function onReport(type, code, message) {
   if (type === 'failure') throw codedError(Error, code, message);
-  // An error in a preload comes before the thread can send anything.
-  if (type === 'error' && Atomics.load(signal, 0) === 0) throw revive(code);
 }
 
 export function start() {
@@ -55,7 +53,6 @@ export function start() {
 }
 
 function send(step, args, transferList, take) {
-  if (native.hasThreadEnded(thread)) throw threadEnded();
   const id = ++lastId;
   native.postOnPort(port, { id, step, args }, transferList);
   takers.set(id, take);
@@ -91,6 +88,7 @@ const cloneable = ({ conditions, format, importAttributes, parentURL }) => ({
 /** A promise of the result of a step. The loop goes on meanwhile, so a hook may ask this thread something. */
 export function ask(step, subject, context) {
   return new Promise((resolve, reject) => {
+    if (native.hasThreadEnded(thread)) throw threadEnded();
     const id = send(step, [subject, context], undefined, (answer) => {
       if ('thrown' in answer) reject(revive(answer.thrown));
       else if (!answer.isStalled) resolve(answer.result);

@@ -61,7 +61,8 @@ export function warnIfModuleSyntax(syntaxError, filename) {
 
 /** `--trace-require-module`. */
 export function traceRequiredModule(filename, requirer) {
-  const isSkipped = runtimeOptions.modules.traceRequireModule !== 'all' && requirer?.includes('/node_modules/');
+  const isSkipped =
+    runtimeOptions.modules.traceRequireModule !== 'all' && requirer?.includes('/node_modules/');
   if (isSkipped || !isFirst(traceRequiredModule)) return;
   const from = requirer === undefined ? 'The program' : `CommonJS module ${requirer}`;
   process.emitWarning(

@@ -50,6 +50,7 @@ export const config = Object.freeze({
     host_arch: process.arch,
     target_arch: process.arch,
     napi_build_version: '10',
+    node_module_version: Number(versions.modules),
     node_shared: false,
     node_use_amaro: hasTypeScript,
     v8_enable_i18n_support: Number(hasIntl),

@@ -86,6 +86,11 @@ pub(super) fn compile(module: &JsValue, arguments: &[JsValue], context: &mut Con
     let filename = as_text(arguments.get_or_undefined(1)).unwrap_or_default();
     let format = as_text(arguments.get_or_undefined(2)).and_then(|name| Format::from_name(&name));
     let format = format.unwrap_or(Format::JavaScript);
+    // A module that is about to be refused needs no stripping, whose errors would hide the refusal.
+    let is_refused = format == Format::ModuleTypeScript
+        && context.options().modules.no_require_module
+        && get_text(module, "id", context)?.as_deref() != Some(".");
+    let format = if is_refused { Format::Module } else { format };
     let source = typescript::to_javascript(&source, &filename, format, context)?;
     let code = Code { source: &source, name: &filename };
 

@@ -72,8 +72,10 @@ pub(crate) fn format_of(url: &Url, context: &mut Context) -> Result<Format, Fail
 }
 
 fn unsupported_scheme(url: &Url) -> Failure {
+    let schemes =
+        if matches!(url.scheme(), "http" | "https") { "file and data" } else { "file, data, and node" };
     let message = format!(
-        "Only URLs with a scheme in: file, data, and node are supported by the default ESM loader. \
+        "Only URLs with a scheme in: {schemes} are supported by the default ESM loader. \
          Received protocol '{}:'",
         url.scheme()
     );

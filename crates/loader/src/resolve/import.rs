@@ -98,7 +98,7 @@ impl Resolver {
         if has_encoded_separator(&url) {
             return Err(Failure::invalid_specifier(url.path(), format!("{ENCODED_SEPARATOR} {}", from())));
         }
-        let path = file_path(&url)?;
+        let path = file_path(&url).map_err(|failure| failure.with("input", &url).with("module", parent))?;
         // A final slash names a directory, whatever is there.
         let is_directory = if url.path().ends_with('/') { Ok(true) } else { self.files.holds_folder(&path) };
         let failure = match is_directory {

@@ -67,7 +67,8 @@ impl PackageMap<'_> {
                          supported.",
                         self.place()
                     );
-                    self.resolver.warnings.add("DEP0155", message);
+                    let topic = format!("{}{subpath}", self.manifest.path.display());
+                    self.resolver.warnings.add_once(topic, "DEP0155", message);
                 }
                 entry
             }
