@@ -26,7 +26,7 @@ const IMPORT_ASSERTIONS = {
   },
 };
 
-export async function register(specifier, parentURL, data) {
+async function register(specifier, parentURL, data) {
   const exported = await importFrom(specifier, parentURL);
   const { initialize, globalPreload } = exported;
   if (globalPreload && !initialize)
@@ -105,6 +105,8 @@ async function load(url, { format: hint, importAttributes }, last, name) {
  * A promise of what the hooks make of `subject`, with only the properties that the loader reads.
  * @param {'resolve' | 'load'} step
  */
-export function run(step, subject, context, last) {
+function run(step, subject, context, last) {
   return (step === 'resolve' ? resolve : load)(subject, context, last, chains[step].at(-1)?.name ?? step);
 }
+
+export const localHooks = { register, run };

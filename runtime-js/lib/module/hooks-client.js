@@ -41,7 +41,7 @@ function onReport(type, code, message) {
   if (type === 'failure') throw codedError(Error, code, message);
 }
 
-export function start() {
+export function startHooksThread() {
   const settings = { ...readWorkerOptions('', { eval: true, trackUnmanagedFds: false }), kind: 'hooks' };
   const [ownEnd, otherEnd] = native.createChannel();
   const { resourceLimits } = settings;
@@ -50,6 +50,7 @@ export function start() {
   native.setThreadRef(thread, false);
   port = native.openPort(ownEnd, (type, message) => type === 'message' && receive(message));
   native.setPortReceiving(port, true);
+  return { ask, askAndBlock, register };
 }
 
 function send(step, args, transferList, take) {
@@ -86,7 +87,7 @@ const cloneable = ({ conditions, format, importAttributes, parentURL }) => ({
 });
 
 /** A promise of the result of a step. The loop goes on meanwhile, so a hook may ask this thread something. */
-export function ask(step, subject, context) {
+function ask(step, subject, context) {
   return new Promise((resolve, reject) => {
     if (native.hasThreadEnded(thread)) throw threadEnded();
     const id = send(step, [subject, context], undefined, (answer) => {
@@ -98,9 +99,9 @@ export function ask(step, subject, context) {
   });
 }
 
-export const askAndBlock = (step, subject, context) => sendAndBlock(step, [subject, cloneable(context)]);
+const askAndBlock = (step, subject, context) => sendAndBlock(step, [subject, cloneable(context)]);
 
-export function register(specifier, parentURL, data, transferList) {
+function register(specifier, parentURL, data, transferList) {
   const moved = load('worker_threads/transfer-list.js').transferListOf(transferList);
   sendAndBlock('register', [specifier, parentURL, data], moved);
 }

@@ -10,7 +10,7 @@ import { checkProperties, invalidProperty } from './hook-results.js';
 const BY_DEFAULT = { resolve: resolveByDefault, load: loadByDefault };
 
 const syncHooks = new Set();
-/** Once `register` has been called: `hooks-client.js`, or on the thread of hooks `async-hooks.js`. */
+/** Once `register` has been called: the way to the thread of hooks, or on that thread the hooks themselves. */
 let asyncHooks;
 
 /** Runs the `step` of each synchronous hook, the newest first, and then `last`. They share one `context`. */
@@ -70,9 +70,9 @@ export function registerHooks({ resolve, load }) {
 /** Routes this thread's imports through the asynchronous hooks from now on. */
 export function useAsyncHooks() {
   if (asyncHooks === undefined) {
-    const hooks = isHooksThread() ? load('module/async-hooks.js') : load('module/hooks-client.js');
-    hooks.start?.();
-    asyncHooks = hooks;
+    asyncHooks = isHooksThread()
+      ? load('module/async-hooks.js').localHooks
+      : load('module/hooks-client.js').startHooksThread();
     updateLoader();
   }
   return asyncHooks;
@@ -87,7 +87,7 @@ export function register(specifier, parentURL = undefined, options = undefined) 
 
 /** `--experimental-loader`. */
 export function registerLoaders() {
-  const { loaders } = runtimeOptions.modules;
+  const loaders = runtimeOptions.modules.loaders;
   load('module/warnings.js').warnOfLoaderFlag(loaders);
   const parentURL = load('url/convert.js').pathToFileURL(`${process.cwd()}/`);
   for (const specifier of loaders) register(specifier, parentURL);
