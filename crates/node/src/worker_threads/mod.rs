@@ -54,6 +54,7 @@ pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("profileThread", ["this", "command", "callback"], Worker::profile);
     exports.function("collectReports", ["settings"], worker::collect_reports);
     exports.function("captureOutput", ["this", "fd"], Worker::capture_output);
+    exports.function("hasThreadEnded", ["this"], Worker::has_ended);
     exports.function("loopTimesOf", ["this"], Worker::loop_times);
     exports.function("setThreadRef", ["this", "referenced"], Worker::set_ref);
     exports.function("stopThread", ["this"], Worker::stop);
