@@ -100,7 +100,10 @@ impl Worker {
         listener: Function,
         context: &mut Context,
     ) -> JsResult<Rc<Self>> {
-        permission::require(Access::Worker, context)?;
+        // `module.register` has never needed a permission, and its one thread has no more than its parent.
+        if property::<String>(&options, "kind", context)? != "hooks" {
+            permission::require(Access::Worker, context)?;
+        }
         let (mut settings, entry) = settings_and_entry(&options, context)?;
         let startup = Startup {
             name: property(&options, "name", context)?,

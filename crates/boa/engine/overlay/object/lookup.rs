@@ -166,8 +166,9 @@ impl PropertyMap {
         }
         found.is_lasting = true;
         let shape = self.shape.id();
-        let _ =
-            OWNER.try_with(|owner| owner.table()[place(shape, name)].set(Entry { shape, name: name.bits(), found }));
+        let _ = OWNER.try_with(|owner| {
+            owner.table()[place(shape, name)].set(Entry { shape, name: name.bits(), found })
+        });
         found
     }
 

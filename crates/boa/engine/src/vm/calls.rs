@@ -5,7 +5,10 @@
 
 use std::{mem, ptr::NonNull};
 
-use coil_compiler::{Kind, bytecode::{Entry, Reg}};
+use coil_compiler::{
+    Kind,
+    bytecode::{Entry, Reg},
+};
 
 use super::{
     code::Body,
@@ -217,7 +220,8 @@ impl Context {
                 let extra = given.iter_mut().skip(body.parameters.into());
                 (register, Array::from_values(extra.map(mem::take), self).into())
             });
-            let set = |(register, value): (Reg, JsValue)| row.start.add(register.0.into()).as_mut().assign(value);
+            let set =
+                |(register, value): (Reg, JsValue)| row.start.add(register.0.into()).as_mut().assign(value);
             arguments.into_iter().for_each(set);
             rest.into_iter().for_each(set);
             if let Some(register) = target {

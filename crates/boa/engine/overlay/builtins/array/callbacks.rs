@@ -37,7 +37,8 @@ impl<'a> Callback<'a> {
     fn new(function: &JsValue, this: &'a JsValue, list: &List) -> JsResult<Self> {
         let args = [JsValue::undefined(), JsValue::undefined(), list.object.clone().into()];
         let function = callable(function)?;
-        let count = function.immutable_data::<OrdinaryFunction>().and_then(|script| script.code.most_arguments());
+        let count =
+            function.immutable_data::<OrdinaryFunction>().and_then(|script| script.code.most_arguments());
         Ok(Self { function, this, args, count: count.unwrap_or(3).min(3) })
     }
 

@@ -86,7 +86,8 @@ impl Pattern {
             let range = regexps.last_match.borrow().group(group);
             range.map(|range| input.slice(range.start, range.end).into()).unwrap_or_default()
         };
-        let (named, captures) = ([index.into(), input.clone().into(), groups], (0..self.program.group_count()).map(capture));
+        let (named, captures) =
+            ([index.into(), input.clone().into(), groups], (0..self.program.group_count()).map(capture));
         let result = regexps.result.create_with_elements(Array, named, captures);
         if self.flags.contains(RegExpFlags::HAS_INDICES) {
             let pairs: Vec<_> = self.map_groups(context, |range| {

@@ -77,14 +77,18 @@ impl Context {
         link: Link,
     ) -> Started {
         let Some(function) = class.immutable_data::<OrdinaryFunction>() else {
-            return class.construct(&list.first_values(count), Some(target), self).map(|instance| Some(instance.into()));
+            return class
+                .construct(&list.first_values(count), Some(target), self)
+                .map(|instance| Some(instance.into()));
         };
         let link = link.with(Flags::CONSTRUCT);
         // Anything but the quick way may run a script, which could change the list.
         let known = function.code.compiled().and_then(|body| body.known_this(target));
         if let Some((this, elements)) = known.zip(list.stored_elements()) {
             let write = |registers: &mut [JsValue]| elements.peek(|run| assign_each(registers, run));
-            return self.enter_with((class, function), this, (count, write), Some(target), link).map(|()| None);
+            return self
+                .enter_with((class, function), this, (count, write), Some(target), link)
+                .map(|()| None);
         }
         let values = list.first_values(count);
         let this = self.initial_this(function, target)?;
@@ -332,7 +336,8 @@ impl Machine<'_> {
     #[inline(always)]
     fn construct_row(&mut self, dst: Reg, arguments: Arguments, is_super: bool) -> Flow {
         self.out_of_line(move |machine| {
-            let started = machine.context.start_construct(machine.registers.row(arguments), is_super, Link::to(dst));
+            let started =
+                machine.context.start_construct(machine.registers.row(arguments), is_super, Link::to(dst));
             machine.follow(started, Link::to(dst))
         })
     }
@@ -341,7 +346,9 @@ impl Machine<'_> {
         let (class, target, list, count) = self.take_list(op.arguments)?;
         let link = Link::to(op.dst);
         let started = match (class.object_ref().filter(|class| class.is_constructor()), target.object_ref()) {
-            (Some(class), Some(target)) => self.context.construct_with_list(&class, &target, (&list, count), link),
+            (Some(class), Some(target)) => {
+                self.context.construct_with_list(&class, &target, (&list, count), link)
+            }
             _ => Err(self.context.not_a_constructor(&class, &target)),
         };
         self.follow(started, link)

@@ -158,7 +158,9 @@ impl Machine<'_> {
             if let Some(length) = object.array_length() {
                 return self.set(op.dst, length);
             }
-            if let Some(value) = self.body.cache(op.cache).try_get(&object).or_else(|| typed_array_length(&object)) {
+            if let Some(value) =
+                self.body.cache(op.cache).try_get(&object).or_else(|| typed_array_length(&object))
+            {
                 return self.set(op.dst, value);
             }
         } else if let Some(string) = base.string_ref() {

@@ -55,7 +55,11 @@ impl Arena {
     }
 
     /// Copies `code` in, once `link` has fitted it to its address.
-    pub(super) fn place(self: &Rc<Self>, code: &mut [u8], link: impl FnOnce(&mut [u8], usize)) -> Option<Piece> {
+    pub(super) fn place(
+        self: &Rc<Self>,
+        code: &mut [u8],
+        link: impl FnOnce(&mut [u8], usize),
+    ) -> Option<Piece> {
         let len = code.len().next_multiple_of(ALIGNMENT);
         let start = self.gaps.borrow_mut().take(len)?;
         let piece = Piece { start, len, arena: self.clone(), _bytes: HeapBytes::new(len) };
@@ -121,7 +125,8 @@ impl Gaps {
 
     fn give_back(&mut self, mut start: usize, mut len: usize) {
         len += self.remove(start + len);
-        if let Some((&before, _)) = self.by_start.range(..start).next_back().filter(|gap| gap.0 + gap.1 == start)
+        if let Some((&before, _)) =
+            self.by_start.range(..start).next_back().filter(|gap| gap.0 + gap.1 == start)
         {
             (start, len) = (before, len + self.remove(before));
         }

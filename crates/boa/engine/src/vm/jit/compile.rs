@@ -89,7 +89,8 @@ fn cases(instruction: Instruction, bytecode: &Bytecode) -> Vec<u32> {
 /// Whether the frame often waits just after the instruction, for a callee or to be resumed.
 fn waits(opcode: Opcode) -> bool {
     use Opcode::*;
-    matches!(opcode, Call | CallMethod | CallSpread | New | Construct | ConstructSpread) || steps::suspends(opcode)
+    matches!(opcode, Call | CallMethod | CallSpread | New | Construct | ConstructSpread)
+        || steps::suspends(opcode)
 }
 
 impl Emitter<'_> {
@@ -98,7 +99,8 @@ impl Emitter<'_> {
         let bytecode = &*self.body.bytecode;
         let instructions = decode(&bytecode.code);
         // What holds on the jumps so far to each address. One pass can know nothing at a loop's head or a handler.
-        let loops = instructions.iter().filter_map(|each| each.target.filter(|&target| target <= each.address));
+        let loops =
+            instructions.iter().filter_map(|each| each.target.filter(|&target| target <= each.address));
         let handlers = bytecode.handlers.iter().map(|handler| handler.target);
         let mut joins: FxHashMap<u32, Facts> =
             loops.chain(handlers).map(|address| (address, Facts::default())).collect();

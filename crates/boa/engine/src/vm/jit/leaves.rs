@@ -12,9 +12,7 @@ use crate::{
     object::{Name, PropertyCache, Read, Write},
     vm::{
         Scope,
-        interpreter::shared::{
-            integer_product, plain_element, remainder, truncated, typed_array_length,
-        },
+        interpreter::shared::{integer_product, plain_element, remainder, truncated, typed_array_length},
     },
 };
 
@@ -154,7 +152,11 @@ pub(super) extern "sysv64-unwind" fn field(base: Lent, cache: &PropertyCache, na
     found.map_or_else(|| search(base, cache, name), Word::of)
 }
 
-pub(super) extern "sysv64-unwind" fn field_of_many_shapes(base: Lent, cache: &PropertyCache, name: Lent) -> Word {
+pub(super) extern "sysv64-unwind" fn field_of_many_shapes(
+    base: Lent,
+    cache: &PropertyCache,
+    name: Lent,
+) -> Word {
     let recall = |object: &JsObject| object.properties().recall_data(Name::of_unique(&name.peek()));
     let found = base.peek().object_ref().and_then(|object| recall(&object));
     found.map_or_else(|| search(base, cache, name), Word::of)
@@ -167,7 +169,10 @@ extern "sysv64-unwind" fn search(base: Lent, cache: &PropertyCache, name: Lent) 
 }
 
 pub(super) extern "sysv64-unwind" fn length(base: Lent, cache: &PropertyCache) -> Word {
-    base.peek().object_ref().and_then(|object| cache.try_get(&object).or_else(|| typed_array_length(&object))).into()
+    base.peek()
+        .object_ref()
+        .and_then(|object| cache.try_get(&object).or_else(|| typed_array_length(&object)))
+        .into()
 }
 
 pub(super) extern "sysv64-unwind" fn set_element(base: Lent, key: Lent, value: Lent) -> bool {

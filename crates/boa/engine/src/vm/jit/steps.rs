@@ -9,7 +9,11 @@ use crate::{
     Context, JsValue,
     vm::{
         calls::Row,
-        interpreter::{self, Stop, shared::{Started, is_plain_native}, stepping::Step},
+        interpreter::{
+            self, Stop,
+            shared::{Started, is_plain_native},
+            stepping::Step,
+        },
         stack::{Flags, Frame, Link},
     },
 };
@@ -42,7 +46,8 @@ impl Sequel {
 
     #[inline(always)]
     fn at_entry(kind: Kind, context: &mut Context) -> Self {
-        find_entry(context).map_or(Self::of(Kind::Exit), |entry| Self { kind, detail: entry.addr().get() as u64 })
+        find_entry(context)
+            .map_or(Self::of(Kind::Exit), |entry| Self { kind, detail: entry.addr().get() as u64 })
     }
 
     fn left(result: JsValue) -> Self {
@@ -112,18 +117,28 @@ unsafe fn follow(context: &mut Context, link: Link, start: impl FnOnce(&mut Cont
 }
 
 /// The operands of a call, as machine code passes them.
-pub(super) type RowStep = unsafe extern "sysv64-unwind" fn(&mut Context, NonNull<JsValue>, usize, Link) -> Sequel;
+pub(super) type RowStep =
+    unsafe extern "sysv64-unwind" fn(&mut Context, NonNull<JsValue>, usize, Link) -> Sequel;
 
 /// # Safety
 ///
 /// As for [`follow`], and the row is in that frame too. So it is in the next.
-pub(super) unsafe extern "sysv64-unwind" fn call(context: &mut Context, start: NonNull<JsValue>, count: usize, link: Link) -> Sequel {
+pub(super) unsafe extern "sysv64-unwind" fn call(
+    context: &mut Context,
+    start: NonNull<JsValue>,
+    count: usize,
+    link: Link,
+) -> Sequel {
     let row = Row { start, count };
     // SAFETY: the caller vouches for the row and the link.
     unsafe {
         follow(context, link, |context| {
             let callee = start.as_ref().object_ref();
-            match callee.as_ref().and_then(|callee| callee.immutable_data()).filter(|native| is_plain_native(native)) {
+            match callee
+                .as_ref()
+                .and_then(|callee| callee.immutable_data())
+                .filter(|native| is_plain_native(native))
+            {
                 Some(native) => context.call_native_in_place(row, native, Flags::empty()).map(Some),
                 None => context.start_row(row, link),
             }
@@ -131,7 +146,12 @@ pub(super) unsafe extern "sysv64-unwind" fn call(context: &mut Context, start: N
     }
 }
 
-pub(super) unsafe extern "sysv64-unwind" fn construct<const IS_SUPER: bool>(context: &mut Context, start: NonNull<JsValue>, count: usize, link: Link) -> Sequel {
+pub(super) unsafe extern "sysv64-unwind" fn construct<const IS_SUPER: bool>(
+    context: &mut Context,
+    start: NonNull<JsValue>,
+    count: usize,
+    link: Link,
+) -> Sequel {
     // SAFETY: as for `call`.
     unsafe { follow(context, link, |context| context.start_construct(Row { start, count }, IS_SUPER, link)) }
 }

@@ -193,7 +193,8 @@ impl Stubs {
             write(&mut asm);
             address
         };
-        let row_step = |function: steps::RowStep| move |asm: &mut Assembler| step(asm, function as usize, following);
+        let row_step =
+            |function: steps::RowStep| move |asm: &mut Assembler| step(asm, function as usize, following);
         let mut stubs = Self {
             // SAFETY: that code keeps to the signature, and is not called before it is in place.
             enter: unsafe { mem::transmute::<usize, Enter>(add(&enter)) },

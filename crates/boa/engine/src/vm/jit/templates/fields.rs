@@ -23,7 +23,10 @@ impl<'a> Emitter<'a> {
 
     /// Puts the address of an object that the body keeps alive in `rax`.
     pub(super) fn point_at_object(&mut self, object: &JsObject) {
-        self.point(Rq::RAX, std::ptr::from_ref(object.properties()).wrapping_byte_sub(object::PROPERTIES as usize));
+        self.point(
+            Rq::RAX,
+            std::ptr::from_ref(object.properties()).wrapping_byte_sub(object::PROPERTIES as usize),
+        );
     }
 
     /// Checks that the object at `rax` has the cache's shape. That is left in `rdi`, and the cache in `rdx`.
@@ -48,7 +51,8 @@ impl<'a> Emitter<'a> {
     }
 
     fn get_named(&mut self, dst: Reg, base: Reg, name: Name, cache: Cache) {
-        let Some((shape, place)) = self.cache(cache).last_read().filter(|_| !self.cache(cache).is_restless()) else {
+        let Some((shape, place)) = self.cache(cache).last_read().filter(|_| !self.cache(cache).is_restless())
+        else {
             let fallback = self.fallback();
             self.look_up(base, name, cache);
             asm!(self.asm; jz =>fallback);
@@ -61,7 +65,9 @@ impl<'a> Emitter<'a> {
             this.step_and_rejoin();
         });
         let strings = self.body.realm.string_prototype();
-        if strings.properties().shape.id() == shape as u64 && self.body.bytecode.names[name.0 as usize] != "length" {
+        if strings.properties().shape.id() == shape as u64
+            && self.body.bytecode.names[name.0 as usize] != "length"
+        {
             self.load(Rq::RDI, base);
             self.test_string();
             asm!(self.asm; jne =>miss);

@@ -53,7 +53,8 @@ impl Emitter<'_> {
 
     /// A module is linked once, before it runs, so the variable's address is a constant.
     pub(super) fn get_import(&mut self, op: op::GetImport) {
-        let binding = self.body.unit.imports.get().and_then(|imports| imports.items().get(op.import as usize));
+        let binding =
+            self.body.unit.imports.get().and_then(|imports| imports.items().get(op.import as usize));
         let variable = binding.and_then(|binding| binding.scope.variables().get(binding.index as usize));
         let offset = variable.map(|variable| self.point(Rq::RDX, variable)).map(|()| 0);
         self.read_variable(op.dst, offset, true);
