@@ -34,6 +34,7 @@ pub(super) const HEADER: usize = Reg::FIRST_PARAMETER.0 as usize;
 
 bitflags! {
     #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+    #[repr(transparent)]
     pub(super) struct Flags: u16 {
         /// It runs under `new`.
         const CONSTRUCT = 1;

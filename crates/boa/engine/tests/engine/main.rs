@@ -5,6 +5,7 @@ mod host;
 mod inline_caches;
 mod interpreter;
 mod interrupts;
+mod jit;
 mod library;
 mod memory;
 mod native_stack;

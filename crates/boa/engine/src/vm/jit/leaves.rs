@@ -148,6 +148,9 @@ pub(super) extern "sysv64-unwind" fn is_truthy(value: Lent) -> bool {
 }
 
 pub(super) extern "sysv64-unwind" fn field(base: Lent, cache: &PropertyCache, name: Lent) -> Word {
+    if cache.is_restless() {
+        return field_of_many_shapes(base, cache, name);
+    }
     let found = base.peek().object_ref().and_then(|object| cache.try_get(&object));
     found.map_or_else(|| search(base, cache, name), Word::of)
 }
@@ -166,6 +169,12 @@ pub(super) extern "sysv64-unwind" fn field_of_many_shapes(
 #[inline(never)]
 extern "sysv64-unwind" fn search(base: Lent, cache: &PropertyCache, name: Lent) -> Word {
     base.peek().object_ref().and_then(|object| cache.get_data(&object, Name::of_unique(&name.peek()))).into()
+}
+
+pub(super) extern "sysv64-unwind" fn prototype(value: Lent) -> Word {
+    let value = value.peek();
+    let object = value.object_ref().filter(|object| !object.intercepts_names());
+    object.and_then(|object| object.prototype()).map(JsValue::from).into()
 }
 
 pub(super) extern "sysv64-unwind" fn length(base: Lent, cache: &PropertyCache) -> Word {

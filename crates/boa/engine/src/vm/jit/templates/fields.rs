@@ -126,6 +126,14 @@ impl<'a> Emitter<'a> {
         self.set(op.dst);
     }
 
+    pub(super) fn get_prototype(&mut self, op: op::GetPrototype) {
+        let fallback = self.fallback();
+        self.load(Rq::RDI, op.object);
+        self.call_leaf(leaves::prototype as *const ());
+        asm!(self.asm; test rax, rax; jz =>fallback);
+        self.set(op.dst);
+    }
+
     pub(super) fn object_of_class(&mut self, register: Reg, class: Class, otherwise: Label) {
         self.object(register, otherwise);
         asm!(self.asm; cmp BYTE [BYTE rax + object::CLASS], class as i8; jne =>otherwise);

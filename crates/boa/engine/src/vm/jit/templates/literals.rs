@@ -4,7 +4,7 @@ use std::{mem, slice};
 
 use boa_gc::Gc;
 use coil_compiler::bytecode::{Run, op};
-use dynasmrt::{DynasmApi, x64::Rq};
+use dynasmrt::x64::Rq;
 
 use crate::{
     Context, JsObject, JsValue,

@@ -59,6 +59,7 @@ templates! {
     SetElement => set_element,
     ToKey => convert_to_key,
     ToElementKey => convert_to_element_key,
+    GetPrototype => get_prototype,
     GetPrivate => get_private,
     SetPrivate => set_private,
     AddPrivate => add_private,
