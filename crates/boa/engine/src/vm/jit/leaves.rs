@@ -172,9 +172,7 @@ extern "sysv64-unwind" fn search(base: Lent, cache: &PropertyCache, name: Lent) 
 }
 
 pub(super) extern "sysv64-unwind" fn prototype(value: Lent) -> Word {
-    let value = value.peek();
-    let object = value.object_ref().filter(|object| !object.intercepts_names());
-    object.and_then(|object| object.prototype()).map(JsValue::from).into()
+    value.peek().object_ref().and_then(|object| object.prototype()).map(JsValue::from).into()
 }
 
 pub(super) extern "sysv64-unwind" fn length(base: Lent, cache: &PropertyCache) -> Word {
