@@ -1,139 +1,50 @@
-// Writes lib/intl/data, by asking the Intl of the Node that runs it for the facts in its CLDR data:
+// Writes crates/node-intl/data/locales.bin from Unicode's CLDR, as the ICU in the Node that runs it holds it:
 //   node runtime-js/tools/locale-data.mjs
-// A regional locale holds only what differs from its language.
+// crates/node-intl/src/archive.rs describes the format, and lib/intl/data.js how locales inherit.
 
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dateData } from './locale-dates.mjs';
-import { currencyDigits, numberData, pluralForms, template } from './locale-numbers.mjs';
-import { availableTags, collationData, keywordAliases, numberingData, preferences } from './locale-tags.mjs';
-import { zoneAliases, zoneData } from './locale-zones.mjs';
+import { writeFileSync } from 'node:fs';
+import { constants, zstdCompressSync } from 'node:zlib';
+import { IcuPackage, packagePath } from './icu-package.mjs';
+import { commonTables } from './locale-common.mjs';
+import { TOPICS } from './locale-topics.mjs';
 
-const LOCALES =
-  `en en-AU en-CA en-GB en-IE en-IN en-NZ en-SG en-ZA ar cs da de de-AT de-CH el es es-AR es-CL es-CO es-MX es-US fi fr
-  fr-BE fr-CA fr-CH he hi hu id it ja ko nb nl nl-BE pl pt pt-PT ro ru sv tr uk vi zh zh-HK zh-TW`.split(
-    /\s+/,
-  );
-const WIDTHS = ['long', 'short', 'narrow'];
 const VERSION = 1;
+const [HEADER_SIZE, NAME_SIZE, RECORD_SIZE] = [8, 24, 32];
 
-const mapKeys = (keys, make) => Object.fromEntries(keys.map((key) => [key, make(key)]));
-
-function listData(locale) {
-  const separators = (type, style) => {
-    const between = (items) =>
-      new Intl.ListFormat(locale, { type, style }).format(items).split(/[A-D]/).slice(1, -1);
-    return [...between(['A', 'B']), ...between(['A', 'B', 'C', 'D'])];
-  };
-  return mapKeys(['conjunction', 'disjunction', 'unit'], (type) =>
-    mapKeys(WIDTHS, (style) => separators(type, style)),
-  );
-}
-
-function relativeTimeData(locale, style, unit) {
-  const [always, auto] = ['always', 'auto'].map(
-    (numeric) => new Intl.RelativeTimeFormat(locale, { style, numeric }),
-  );
-  const named = [-2, -1, 0, 1, 2].filter((value) => auto.format(value, unit) !== always.format(value, unit));
-  return {
-    past: pluralForms(locale, (value) => template(always.formatToParts(-value, unit))),
-    future: pluralForms(locale, (value) => template(always.formatToParts(value, unit))),
-    ...mapKeys(named, (value) => auto.format(value, unit)),
-  };
-}
-
-function localeData(locale) {
-  const units = ['year', 'quarter', 'month', 'week', 'day', 'hour', 'minute', 'second'];
-  return {
-    ...numberData(locale),
-    // V8 aborts on one Swiss pattern, and the others are Germany's.
-    ...dateData(locale === 'de-CH' ? 'de' : locale),
-    lists: listData(locale),
-    relativeTime: mapKeys(WIDTHS, (style) => mapKeys(units, (unit) => relativeTimeData(locale, style, unit))),
-  };
-}
-
-/** What `data` has that `base` lacks or has otherwise, with null for what only `base` has. */
-function difference(data, base) {
-  if (JSON.stringify(data) === JSON.stringify(base)) return undefined;
-  if (data?.constructor !== Object || base?.constructor !== Object) return data ?? null;
-  return mapKeys(Object.keys({ ...base, ...data }), (key) => difference(data[key], base[key]));
-}
-
-function englishNames(style) {
-  const letters = [...'abcdefghijklmnopqrstuvwxyz'];
-  const pairs = letters.flatMap((first) => letters.map((second) => first + second));
-  const codes = {
-    language: [
-      ...pairs,
-      ...LOCALES,
-      'en-US',
-      'es-ES',
-      'es-419',
-      'fr-CH',
-      'nl-BE',
-      'pt-BR',
-      'zh-Hans',
-      'zh-Hant',
-      'fil',
-      'haw',
-      'yue',
-    ],
-    region: [...pairs.map((pair) => pair.toUpperCase()), '001', '150', '419'],
-    script: ['Arab', 'Cyrl', 'Deva', 'Grek', 'Hans', 'Hant', 'Hebr', 'Jpan', 'Kore', 'Latn', 'Thai'],
-    currency: Intl.supportedValuesOf('currency'),
-    calendar: Intl.supportedValuesOf('calendar'),
-    dateTimeField: [
-      'era',
-      'year',
-      'quarter',
-      'month',
-      'weekOfYear',
-      'weekday',
-      'day',
-      'dayPeriod',
-      'hour',
-      'minute',
-      'second',
-      'timeZoneName',
-    ],
-  };
-  return mapKeys(Object.keys(codes), (type) => {
-    const names = new Intl.DisplayNames('en', { type, style, fallback: 'none' });
-    return mapKeys(codes[type], (code) => names.of(code));
-  });
-}
-
-function write(name, data) {
-  const entries = Object.entries({ version: VERSION, ...data }).filter(([, value]) => value !== undefined);
-  const lines = entries.map(([key, value]) => `"${key}":${JSON.stringify(value)}`);
-  writeFileSync(new URL(`../lib/intl/data/${name}.json`, import.meta.url), `{\n${lines.join(',\n')}\n}\n`);
-}
-
-mkdirSync(new URL('../lib/intl/data/zones', import.meta.url), { recursive: true });
-for (const [folder, describe] of [
-  ['', localeData],
-  ['zones/', zoneData],
-]) {
-  const all = mapKeys(LOCALES, describe);
-  for (const locale of LOCALES) {
-    const [language, region] = locale.split('-');
-    write(folder + locale, region ? difference(all[locale], all[language]) : all[locale]);
+function* entries(icu) {
+  const line = (name, value) => `${name}\t${JSON.stringify(value)}\n`;
+  for (const [name, table] of Object.entries(commonTables(icu))) yield [name, line(name, table)];
+  for (const [topic, { folder, extract }] of Object.entries(TOPICS)) {
+    // The locales of a language have much in common, so they are compressed together.
+    for (const [language, locales] of Map.groupBy(icu.locales(folder), (name) => name.split('_')[0])) {
+      const lines = locales.flatMap((name) => {
+        const data = extract(icu.read(folder + name));
+        return data ? line(name.replaceAll('_', '-'), data) : [];
+      });
+      if (lines.length > 0) yield [`${topic}/${language}`, lines.join('')];
+    }
   }
 }
-write('names', englishNames('long'));
-for (const style of ['short', 'narrow'])
-  write(`names-${style}`, difference(englishNames(style), englishNames('long')));
 
-const available = availableTags(LOCALES);
-const { systems, defaults } = numberingData(available.format);
-write('common', {
-  locales: LOCALES,
-  available,
-  defaultNumbering: defaults,
-  currencyDigits: currencyDigits(),
-});
-write('numbering', { systems });
-write('collation', collationData());
-write('preferences', preferences(available.format));
-write('aliases', { keywords: keywordAliases(), zones: zoneAliases() });
-write('values', mapKeys(['calendar', 'collation', 'currency', 'timeZone', 'unit'], Intl.supportedValuesOf));
+function pack(texts) {
+  const index = Buffer.alloc(HEADER_SIZE + RECORD_SIZE * texts.length);
+  index.writeUInt32LE(VERSION, 0);
+  index.writeUInt32LE(texts.length, 4);
+  let end = index.length;
+  const frames = texts.map(([name, text], number) => {
+    const bytes = Buffer.from(text);
+    const params = { [constants.ZSTD_c_compressionLevel]: 19 };
+    const frame = zstdCompressSync(bytes, { params, pledgedSrcSize: bytes.length });
+    const record = HEADER_SIZE + RECORD_SIZE * number;
+    index.write(name, record, NAME_SIZE);
+    index.writeUInt32LE(end, record + NAME_SIZE);
+    end += frame.length;
+    index.writeUInt32LE(end, record + NAME_SIZE + 4);
+    return frame;
+  });
+  return Buffer.concat([index, ...frames]);
+}
+
+const texts = [...entries(new IcuPackage(packagePath()))].sort(([a], [b]) => (a < b ? -1 : 1));
+writeFileSync(new URL('../../crates/node-intl/data/locales.bin', import.meta.url), pack(texts));
+console.log(`${texts.length} entries from CLDR ${process.versions.cldr}, in ICU ${process.versions.icu}`);

@@ -1,9 +1,9 @@
 import { Collation } from 'native:intl';
 import { data } from './data.js';
-import { chooseLocale, isKnownLanguage, resolvedTag, supportedLocales } from './locales.js';
+import { chooseLocale, resolvedTag, supportedLocales } from './locales.js';
 import { getCanonicalLocales, subtags } from './tags.js';
 import { collationsOf } from './locale-info.js';
-import { callable, Options, tag } from './options.js';
+import { anonymous, callable, Options, tag } from './options.js';
 
 const CASE_ORDERS = ['upper', 'lower', 'false'];
 
@@ -16,7 +16,7 @@ export const Collator = callable(
       const requested = getCanonicalLocales(locales);
       const options = new Options(values, 'Intl.Collator');
       const usage = options.choice('usage', ['sort', 'search'], 'sort');
-      const chosen = chooseLocale(requested, options, isKnownLanguage, 'collation');
+      const chosen = chooseLocale(requested, options, 'Collator');
       const { locale, keywords } = chosen;
       const { language } = subtags(locale);
       const { upperFirst, ignoresPunctuation } = data('collation');
@@ -47,11 +47,11 @@ export const Collator = callable(
       const rules = usage === 'search' && language === 'de' ? 'phonebk' : collation;
       const extension = `${rules ? `-co-${rules}` : ''}-kf-${caseFirst}-kn-${numeric}`;
       const order = new Collation(`${locale}-u${extension}`, sensitivity, ignorePunctuation);
-      this.#compare = (a, b) => order.compare(`${a}`, `${b}`);
+      this.#compare = anonymous((a, b) => order.compare(`${a}`, `${b}`));
     }
 
     static supportedLocalesOf(locales, options = undefined) {
-      return supportedLocales(locales, options, isKnownLanguage);
+      return supportedLocales(locales, options, 'Collator');
     }
 
     resolvedOptions() {

@@ -1,75 +1,96 @@
-import { zoneId } from 'native:intl';
-import { notImplemented } from '../internal/errors.js';
-import { DateWriter } from './date-writer.js';
-import { data, entryOf } from './data.js';
-import { chooseLocale, localeData, resolvedTag, supportedLocales } from './locales.js';
-import { getCanonicalLocales, keywordValue } from './tags.js';
-import { readNumberingSystem } from './numbering.js';
-import { callable, defined, Options, tag } from './options.js';
+import { load } from 'native:loader';
+import { CALENDARS, dataNameOf } from './calendars.js';
+import { LETTER_OF_CYCLE, patternsOf, STYLES, withHourLetter } from './date-patterns.js';
+import { DateWriter, toTime } from './date-writer.js';
+import { memoized } from './data.js';
+import { calendarsOf, hourCycleOf } from './locale-info.js';
+import { chooseLocale, resolvedTag, supportedLocales } from './locales.js';
+import { chooseNumberingSystem, numberElement } from './numbering.js';
+import { anonymous, callable, defined, Options, tag } from './options.js';
+import { finished, from, joinParts } from './parts.js';
+import { hasLetter, skeletonOf } from './skeletons.js';
+import { getCanonicalLocales, keywordValue, subtags } from './tags.js';
+import { zoneFor } from './zones.js';
 
-const NUMERIC = ['2-digit', 'numeric'];
-const NAMED = ['narrow', 'short', 'long'];
-const STYLES = ['full', 'long', 'medium', 'short'];
-const HOUR_CYCLES = ['h11', 'h12', 'h23', 'h24'];
-const ZONE_NAMES = ['short', 'long', 'shortOffset', 'longOffset', 'shortGeneric', 'longGeneric'];
-const FIELDS_OF = {
-  date: ['weekday', 'year', 'month', 'day'],
-  time: ['dayPeriod', 'hour', 'minute', 'second', 'fractionalSecondDigits'],
+const HOUR_CYCLES = Object.keys(LETTER_OF_CYCLE);
+const numeric = (letter) => ({ '2-digit': letter.repeat(2), numeric: letter });
+const named = (letter, short = 1) => ({ narrow: letter.repeat(5), long: letter.repeat(4), short: letter.repeat(short) });
+
+/** In the order in which they are read, the options for fields, with the skeleton of each value. */
+const COMPONENTS = {
+  weekday: named('E', 3),
+  era: named('G', 3),
+  year: numeric('y'),
+  month: { ...numeric('M'), ...named('M', 3) },
+  day: numeric('d'),
+  dayPeriod: named('B'),
+  hour: numeric('j'),
+  minute: numeric('m'),
+  second: numeric('s'),
+  fractionalSecondDigits: { 1: 'S', 2: 'SS', 3: 'SSS' },
+  timeZoneName: { short: 'z', long: 'zzzz', shortOffset: 'O', longOffset: 'OOOO', shortGeneric: 'v', longGeneric: 'vvvv' },
 };
-const DEFAULTS = {
-  date: { year: 'numeric', month: 'numeric', day: 'numeric' },
-  time: { hour: 'numeric', minute: 'numeric', second: 'numeric' },
-};
+const CHOICES = Object.entries(COMPONENTS).map(([name, values]) => [name, Object.keys(values)]);
+const OF_KIND = { date: /[EyMd]/, time: /[BjmsS]/ };
+const DEFAULTS = { date: 'yMd', time: 'jms' };
+const TIME_SKELETONS = { full: 'jmmsszzzz', long: 'jmmssz', medium: 'jmmss', short: 'jmm' };
 
-/** The usual name of a zone that goes by several. */
-const resolvedZoneName = (name) => entryOf(data('aliases').zones, name.toLowerCase());
-
-/** Undefined if `TZ` gives only an offset. */
-function localZoneName() {
-  const id = zoneId();
-  if (id === undefined) return ['', ':'].includes(process.env.TZ) ? 'Etc/Unknown' : undefined;
-  return id === 'UTC' ? id : (resolvedZoneName(id) ?? id);
-}
-
-/** The zone's name, and the zone as a DateWriter takes it. */
-function readZone(options) {
-  const name = options.string('timeZone');
-  if (name === undefined) return [localZoneName(), undefined];
-  const [, sign, hours, minutes = '00'] = /^([+-])([01]\d|2[0-3])(?::?([0-5]\d))?$/.exec(name) ?? [];
-  if (sign) {
-    const offset = (sign === '-' ? -60 : 60) * (hours * 60 + Number(minutes));
-    return [`${offset < 0 ? '-' : '+'}${hours}:${minutes}`, offset];
+/** The skeleton that the options ask for, with `j` for the hour, and the name of the `first` of them. */
+function readComponents(options) {
+  let [skeleton, first] = [''];
+  for (const [name, choices] of CHOICES) {
+    const value = name === 'fractionalSecondDigits' ? options.integer(name, 1, 3) : options.choice(name, choices);
+    if (value === undefined) continue;
+    skeleton += COMPONENTS[name][value];
+    first ??= name;
   }
-  const id = resolvedZoneName(name) ?? zoneId(name);
-  // The database has a placeholder for machines that are not set up yet.
-  if (id === undefined || id === 'Factory') throw new RangeError(`Invalid time zone specified: ${name}`);
-  return [id, id];
+  return { skeleton, first };
 }
 
-function readCalendar(options, keywords) {
-  const asked = [options.identifier('calendar'), keywords.ca]
-    .filter(Boolean)
-    .map((name) => keywordValue('ca', name));
-  const calendar = asked.find((name) => data('values').calendar.includes(name)) ?? 'gregory';
-  if (calendar !== 'gregory' && calendar !== 'iso8601') throw notImplemented(`The ${calendar} calendar`);
-  return calendar;
-}
+/** The letters that may stand in a pattern for one of a skeleton. */
+const ALTERNATIVES = { E: 'Ec', M: 'ML', B: 'Bb', j: 'HhkK', z: 'zOv' };
 
-function readFields(options) {
-  return defined({
-    weekday: options.choice('weekday', NAMED),
-    era: options.choice('era', NAMED),
-    year: options.choice('year', NUMERIC),
-    month: options.choice('month', [...NUMERIC, ...NAMED]),
-    day: options.choice('day', NUMERIC),
-    dayPeriod: options.choice('dayPeriod', NAMED),
-    hour: options.choice('hour', NUMERIC),
-    minute: options.choice('minute', NUMERIC),
-    second: options.choice('second', NUMERIC),
-    fractionalSecondDigits: options.integer('fractionalSecondDigits', 1, 3),
-    timeZoneName: options.choice('timeZoneName', ZONE_NAMES),
+/**
+ * The options for the fields that a pattern has, which may not be those that were asked for.
+ * As V8 does, this finds them in quoted words too.
+ */
+function componentsOf(pattern) {
+  const shown = Object.entries(COMPONENTS).map(([name, values]) => {
+    const longestFirst = Object.entries(values).sort(([, a], [, b]) => b.length - a.length);
+    const [usual] = longestFirst[0][1];
+    const letter = [...(ALTERNATIVES[usual] ?? usual)].find((other) => pattern.includes(other));
+    const isShown = ([, skeleton]) => pattern.includes(name === 'timeZoneName' ? skeleton : letter.repeat(skeleton.length));
+    const value = letter && longestFirst.find(isShown)?.[0];
+    return [name, value && name === 'fractionalSecondDigits' ? Number(value) : value];
   });
+  return Object.fromEntries(shown);
 }
+
+const customsOf = memoized((locale) => ({ calendar: calendarsOf(locale)[0], hourCycle: hourCycleOf(locale) }));
+
+function chooseHourCycle(locale, hour12, asked) {
+  const usual = customsOf(locale).hourCycle;
+  if (hour12 === undefined) return asked ?? usual;
+  if (hour12 === usual < 'h2') return usual;
+  if (!hour12) return 'h23';
+  return subtags(locale).region === 'JP' ? 'h11' : 'h12';
+}
+
+/** The `pattern` for a skeleton or for styles, and the `numbering` of its fields. */
+const choosePattern = memoized((_, locale, { calendar, numberingSystem, dateStyle, timeStyle }, skeleton, hourCycle, hasOwnCycle) => {
+  const patterns = patternsOf(locale, dataNameOf(calendar));
+  const hourLetter = LETTER_OF_CYCLE[hourCycle];
+  const decimal = skeleton.includes('S') ? numberElement(locale, numberingSystem, 'symbols/decimal') : undefined;
+  const best = (wanted, keepsHourWidth = true) =>
+    withHourLetter(patterns.best(wanted.replaceAll('j', hourLetter), { decimal, keepsHourWidth }), hourLetter);
+  if (skeleton) return { pattern: best(skeleton) };
+  const date = dateStyle && patterns.styled('date', dateStyle);
+  if (!timeStyle) return date;
+  const time = hasOwnCycle ? best(TIME_SKELETONS[timeStyle], false) : patterns.styled('time', timeStyle).pattern;
+  const pattern = date ? patterns.joined(date.pattern, time, dateStyle) : time;
+  if (hasLetter(pattern, hourLetter)) return { pattern, numbering: date?.numbering };
+  return { pattern: best(skeletonOf(pattern).replace(/[aB]/g, '').replace(/[hHkK]/g, 'j')) };
+});
 
 /**
  * The writer for the arguments of `Intl.DateTimeFormat`. Unless a field of one of the `required`
@@ -78,66 +99,64 @@ function readFields(options) {
 export function dateWriter(locales, values, required, defaults) {
   const requested = getCanonicalLocales(locales);
   const options = new Options(values, 'Intl.DateTimeFormat');
-  const chosen = chooseLocale(requested, options);
-  const { keywords } = chosen;
-  const calendar = readCalendar(options, keywords);
-  const numberingSystem = readNumberingSystem(options, chosen);
+  const chosen = chooseLocale(requested, options, 'DateTimeFormat');
+  const { keywords, dataLocale } = chosen;
+  const calendar =
+    [options.identifier('calendar'), keywords.ca]
+      .map((name) => name && keywordValue('ca', name))
+      .find((name) => name in CALENDARS) ?? customsOf(chosen.locale).calendar;
+  const numberingSystem = chooseNumberingSystem(options.identifier('numberingSystem'), chosen);
   const hour12 = options.boolean('hour12');
-  const cycle = options.choice(
-    'hourCycle',
-    HOUR_CYCLES,
-    HOUR_CYCLES.find((name) => name === keywords.hc) ?? localeData(chosen.locale).hourCycle,
-  );
-  const [timeZone, zone] = readZone(options);
-  const fields = readFields(options);
+  const cycleOfTag = HOUR_CYCLES.find((name) => name === keywords.hc);
+  const hourCycle = chooseHourCycle(chosen.locale, hour12, options.choice('hourCycle', HOUR_CYCLES, cycleOfTag));
+  const zone = zoneFor(options.string('timeZone'));
+  let { skeleton, first } = readComponents(options);
   options.choice('formatMatcher', ['basic', 'best fit']);
-  const styles = defined({
-    dateStyle: options.choice('dateStyle', STYLES),
-    timeStyle: options.choice('timeStyle', STYLES),
-  });
+  const [dateStyle, timeStyle] = [options.choice('dateStyle', STYLES), options.choice('timeStyle', STYLES)];
 
-  const [field] = Object.keys(fields);
-  for (const style of Object.keys(styles)) {
-    if (field) throw new TypeError(`Can't set option ${field} when ${style} is used`);
-    if (!required.includes(style.slice(0, 4))) throw new TypeError(`Invalid option : ${style}`);
+  if (dateStyle || timeStyle) {
+    if (first) throw new TypeError('Invalid option : option');
+    if (timeStyle && !required.includes('time')) throw new TypeError('Invalid option : timeStyle');
+    if (dateStyle && !required.includes('date')) throw new TypeError('Invalid option : dateStyle');
+  } else if (!required.some((kind) => OF_KIND[kind].test(skeleton))) {
+    skeleton += defaults.map((kind) => DEFAULTS[kind]).join('');
   }
-  if (
-    Object.keys(styles).length === 0 &&
-    !required.some((kind) => FIELDS_OF[kind].some((name) => name in fields))
-  ) {
-    Object.assign(fields, ...defaults.map((kind) => DEFAULTS[kind]));
-  }
-  const hourCycle = { true: 'h12', false: 'h23' }[hour12] ?? cycle;
   const hc = hour12 === undefined ? hourCycle : undefined;
-  const locale = resolvedTag(chosen, { ca: calendar, hc, nu: numberingSystem });
-  const clock = fields.hour || styles.timeStyle ? { hourCycle, hour12: hourCycle < 'h2' } : {};
-  return new DateWriter(
-    { locale, calendar, numberingSystem, timeZone, ...clock, ...fields, ...styles },
-    zone,
-  );
+  const settings = {
+    locale: resolvedTag(chosen, { ca: calendar, hc, nu: numberingSystem }),
+    calendar,
+    numberingSystem,
+    timeZone: zone.name,
+    hourCycle: timeStyle || skeleton.includes('j') ? hourCycle : undefined,
+    dateStyle,
+    timeStyle,
+  };
+  const hasOwnCycle = cycleOfTag === hourCycle;
+  const key = `${dataLocale} ${calendar} ${numberingSystem} ${skeleton} ${dateStyle} ${timeStyle} ${hourCycle} ${hasOwnCycle}`;
+  const { pattern, numbering } = choosePattern(key, dataLocale, settings, skeleton, hourCycle, hasOwnCycle);
+  return new DateWriter(settings, { locale: dataLocale, zone, pattern, numbering });
 }
 
 export const DateTimeFormat = callable(
   class DateTimeFormat {
     #writer;
     #format;
+    #ranges;
 
     constructor(locales, options) {
       this.#writer = dateWriter(locales, options, ['date', 'time'], ['date']);
-      this.#format = (date) => this.#writer.text(date);
+      this.#format = anonymous((date) => this.#writer.text(toTime(date)));
     }
 
     static supportedLocalesOf(locales, options = undefined) {
-      return supportedLocales(locales, options);
+      return supportedLocales(locales, options, 'DateTimeFormat');
     }
 
-    /** Numeric fields have the widths of the locale's pattern, which may not be those asked for. */
     resolvedOptions() {
-      const options = { ...this.#writer.settings };
-      for (const [, field, padded] of this.#writer.pattern.matchAll(/\{(\w+)(:2)?\}/g)) {
-        if (NUMERIC.includes(options[field])) options[field] = padded ? '2-digit' : 'numeric';
-      }
-      return options;
+      const { dateStyle, timeStyle, ...general } = this.#writer.settings;
+      const hour12 = general.hourCycle && general.hourCycle < 'h2';
+      const shown = dateStyle || timeStyle ? { dateStyle, timeStyle } : componentsOf(this.#writer.pattern);
+      return defined({ ...general, hour12, ...shown });
     }
 
     get format() {
@@ -145,15 +164,25 @@ export const DateTimeFormat = callable(
     }
 
     formatToParts(date) {
-      return this.#writer.parts(date);
+      const writer = this.#writer;
+      return writer.parts(writer.moment(toTime(date)));
     }
 
-    formatRange() {
-      throw notImplemented('Intl.DateTimeFormat.prototype.formatRange');
+    formatRange(start, end) {
+      return this.#range(start, end, joinParts, (writer, time) => writer.text(time));
     }
 
-    formatRangeToParts() {
-      throw notImplemented('Intl.DateTimeFormat.prototype.formatRangeToParts');
+    formatRangeToParts(start, end) {
+      return this.#range(start, end, finished, (writer, time) => from('shared', writer.parts(writer.moment(time))));
+    }
+
+    /** What `ofRange` makes of a range's parts, or `ofOne` of a time that reads the same as the other. */
+    #range(start, end, ofRange, ofOne) {
+      if (start === undefined || end === undefined) throw new TypeError('Invalid time value');
+      const times = [+start, +end].map(toTime);
+      this.#ranges ??= new (load('intl/date-range.js').RangeWriter)(this.#writer);
+      const parts = this.#ranges.parts(...times);
+      return parts ? ofRange(parts) : ofOne(this.#writer, times[0]);
     }
   },
 );

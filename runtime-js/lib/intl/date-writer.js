@@ -1,97 +1,81 @@
-// Turns a moment into the parts of its text.
+// Turns a moment into its text, or the parts of that.
 
-import { zoneOffset } from 'native:intl';
-import { load } from 'native:loader';
-import { choosePattern } from './date-patterns.js';
-import { localeData } from './locales.js';
-import { withDigits } from './numbering.js';
-import { expand } from './template.js';
+import { CALENDARS, dataNameOf } from './calendars.js';
+import { FIELD_WRITERS } from './date-fields.js';
+import { tokensOf } from './skeletons.js';
 
-const twoDigits = (number) => `${number}`.padStart(2, '0').slice(-2);
-const HOURS = {
-  h11: (hour) => hour % 12,
-  h12: (hour) => hour % 12 || 12,
-  h23: (hour) => hour,
-  h24: (hour) => hour || 24,
-};
+const DAY = 86_400_000;
 
-const LAST_TIME = 8.64e15;
-const FOUR_CENTURIES = 146_097 * 86_400_000;
+/** As in V8, the text has a plain space where the parts have a narrow one. */
+const withPlainSpaces = (text) => text.replaceAll('\u202f', ' ');
 
-/** A date whose UTC fields show a local time. One beyond the range of dates moves by a cycle of the calendar. */
-function localTime(time) {
-  const cycles = Math.abs(time) > LAST_TIME ? Math.sign(time) : 0;
-  const date = new Date(time - cycles * FOUR_CENTURIES);
-  date.year = date.getUTCFullYear() + cycles * 400;
-  return date;
+export function toTime(value) {
+  const time = value === undefined ? Date.now() : Math.trunc(+value);
+  if (!(Math.abs(time) <= 8.64e15)) throw new RangeError('Invalid time value');
+  return time;
 }
 
-/** Each field's number, from a `localTime`. A named field's is its index. */
-const FIELDS = {
-  era: (date) => Number(date.year > 0),
-  year: (date) => Math.max(date.year, 1 - date.year),
-  month: (date) => date.getUTCMonth() + 1,
-  day: (date) => date.getUTCDate(),
-  weekday: (date) => date.getUTCDay(),
-  dayPeriod(date, { minute, second }) {
-    const isPastTheHour = (minute && date.getUTCMinutes() > 0) || (second && date.getUTCSeconds() > 0);
-    // Noon lasts only as long as the time shows twelve exactly.
-    return date.getUTCHours() === 12 && isPastTheHour ? 13 : date.getUTCHours();
-  },
-  hour: (date, { hourCycle }) => HOURS[hourCycle](date.getUTCHours()),
-  minute: (date) => date.getUTCMinutes(),
-  second: (date) => date.getUTCSeconds(),
-};
-
 export class DateWriter {
-  /** `zone` is an IANA name, a fixed offset in seconds, or undefined for the local zone. */
-  constructor(settings, zone) {
+  #compiled = new Map();
+  #pieces;
+
+  /**
+   * @param {object} settings The resolved options of a DateTimeFormat, but for its fields.
+   * @param {{ locale: string, zone: object, pattern: string, numbering?: string }} format The locale is that of the data.
+   */
+  constructor(settings, { locale, zone, pattern, numbering }) {
+    const { calendar, numberingSystem } = settings;
     this.settings = settings;
-    this.zone = zone;
-    this.data = localeData(settings.locale);
-    this.pattern = choosePattern(this.data, settings);
+    this.pattern = pattern;
+    this.style = { locale, zone, calendar: dataNameOf(calendar), dateOf: CALENDARS[calendar], numberingSystem };
+    this.#pieces = this.#compile(pattern, numbering);
   }
 
-  parts(value) {
-    const time = new Date(value === undefined ? Date.now() : +value).getTime();
-    if (Number.isNaN(time)) throw new RangeError('Invalid time value');
-    const offset = typeof this.zone === 'number' ? this.zone : zoneOffset(this.zone, time);
-    const local = localTime(time + offset * 1000);
-    return expand(this.pattern, (slot) => {
-      const [type, style] = slot.split(':');
-      const text =
-        type === 'timeZoneName' ? this.#zoneText(time, offset) : this.#fieldText(local, type, style);
-      return [{ type, value: withDigits(text, this.settings.numberingSystem) }];
+  /** A time as the zone's clocks and the calendar show it. */
+  moment(time) {
+    const offset = this.style.zone.rules.offsetAt(time);
+    const local = time + offset * 1000;
+    const days = Math.floor(local / DAY);
+    const ofDay = local - days * DAY;
+    return {
+      time,
+      offset,
+      days,
+      date: this.style.dateOf(days),
+      weekday: ((days % 7) + 11) % 7,
+      hour: (ofDay / 3_600_000) | 0,
+      minute: ((ofDay / 60_000) | 0) % 60,
+      second: ((ofDay / 1000) | 0) % 60,
+      millisecond: ofDay % 1000,
+    };
+  }
+
+  text(time) {
+    const moment = this.moment(time);
+    const pieces = this.#pieces;
+    let text = '';
+    for (let index = 0; index < pieces.length; index++) text += pieces[index].text ?? pieces[index].write(moment);
+    return withPlainSpaces(text);
+  }
+
+  /** With a `pattern`, in that and not the writer's own. */
+  parts(moment, pattern) {
+    if (pattern !== undefined && !this.#compiled.has(pattern)) this.#compiled.set(pattern, this.#compile(pattern));
+    return (this.#compiled.get(pattern) ?? this.#pieces)
+      .map(({ type, text, write }) => ({ type, value: text ?? write(moment) }))
+      .filter(({ value }) => value !== '');
+  }
+
+  #compile(pattern, ownNumbering) {
+    const { locale, calendar } = this.style;
+    const namesFirstYear = calendar === 'japanese' && /^ja\b/.test(locale) && this.pattern.includes('年');
+    const style = { ...this.style, numbering: ownNumbering ?? (namesFirstYear ? 'y=jpanyear' : undefined) };
+    const tokens = tokensOf(pattern);
+    const letters = tokens.map(({ letter }) => letter);
+    return tokens.map((token) => {
+      if (!token.letter) return { type: 'literal', text: token.text, write: undefined };
+      const [type, create] = FIELD_WRITERS[token.letter];
+      return { type, text: undefined, write: create(style, token, letters) };
     });
-  }
-
-  /** As V8 does, the text has a plain space where the parts have a narrow one. */
-  text(value) {
-    return this.parts(value)
-      .map((part) => part.value)
-      .join('')
-      .replaceAll('\u202f', ' ');
-  }
-
-  #fieldText(date, type, style) {
-    const { dateNames, otherDateNames } = this.data;
-    if (type === 'fractionalSecond')
-      return `${date.getUTCMilliseconds()}`.padStart(3, '0').slice(0, this.settings.fractionalSecondDigits);
-    const number = FIELDS[type](date, this.settings);
-    if (style === undefined) return `${number}`;
-    if (style === '2') return twoDigits(number);
-    const names = style[0] === '@' ? dateNames[style.slice(1)] : otherDateNames[`${type} ${style}`];
-    return names.split('|')[type === 'month' ? number - 1 : number];
-  }
-
-  #zoneText(time, offset) {
-    const {
-      locale,
-      timeZone,
-      timeStyle,
-      timeZoneName = timeStyle === 'full' ? 'long' : 'short',
-    } = this.settings;
-    const wanted = { timeZone, zone: this.zone, style: timeZoneName, time, offset };
-    return load('intl/zone-names.js').zoneText(locale, wanted);
   }
 }

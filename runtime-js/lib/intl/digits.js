@@ -17,9 +17,16 @@ const MODES = [
 const INCREMENTS = [1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500, 1000, 2000, 2500, 5000];
 const DECIMAL = /^[+-]?(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
 
+function toPrimitive(value) {
+  if (Object(value) !== value) return value;
+  const convert = value[Symbol.toPrimitive];
+  // A date's method works on any object, and is the only way to the usual conversion.
+  return (convert ?? Date.prototype[Symbol.toPrimitive]).call(value, 'number');
+}
+
 /** A value as a decimal. Strings and BigInts keep all their digits. NaN and infinities have `special`. */
 export function toDecimal(value) {
-  const primitive = Object(value) === value ? value.valueOf() : value;
+  const primitive = toPrimitive(value);
   const number = typeof primitive === 'bigint' ? Math.sign(Number(primitive)) : +primitive;
   const negative = number < 0 || Object.is(number, -0);
   if (!Number.isFinite(number)) return { negative, special: Number.isNaN(number) ? 'nan' : 'infinity' };
@@ -142,3 +149,11 @@ export function roundNumeral(numeral, { minimumFractionDigits: least, maximumFra
 
 /** A rounded number as plural rules read it. */
 export const plainText = ({ integer, fraction }) => (fraction ? `${integer}.${fraction}` : integer);
+
+/** As `plainText`, times a power of ten. */
+export function shiftedText({ integer, fraction }, power) {
+  const point = integer.length + power;
+  const digits = '0'.repeat(Math.max(1 - point, 0)) + (integer + fraction).padEnd(point, '0');
+  const end = Math.max(point, 1);
+  return plainText({ integer: digits.slice(0, end), fraction: digits.slice(end) });
+}

@@ -1,7 +1,7 @@
 // `Intl`. Each constructor is compiled when it is first read.
 
 import { defineLazyExports } from '../internal/lazy.js';
-import { data } from './data.js';
+import { data, entryOf } from './data.js';
 import { getCanonicalLocales } from './tags.js';
 import { defineHidden, tag } from './options.js';
 
@@ -15,19 +15,11 @@ const FILES = {
   Locale: 'locale',
   DisplayNames: 'display-names',
   Segmenter: 'segmenter',
+  DurationFormat: 'duration-format',
 };
 
 function supportedValuesOf(key) {
-  const { collation, currency, timeZone, unit } = data('values');
-  const values = {
-    __proto__: null,
-    calendar: ['gregory', 'iso8601'],
-    collation,
-    currency,
-    numberingSystem: Object.keys(data('numbering').systems),
-    timeZone,
-    unit,
-  }[`${key}`];
+  const values = entryOf(data('values'), `${key}`);
   if (values === undefined) throw new RangeError(`Invalid key : ${key}`);
   return [...values];
 }

@@ -1,37 +1,25 @@
-import { chooseLocale, localeData, supportedLocales } from './locales.js';
+import { listJoiner } from './lists.js';
+import { chooseLocale, supportedLocales } from './locales.js';
 import { getCanonicalLocales } from './tags.js';
 import { Options, tag } from './options.js';
-import { joinParts } from './template.js';
-
-/** By language: a conjunction, the words before which it changes, and what it becomes. */
-const CHANGES = {
-  es: [
-    [' y ', /^(i|hi(?![ae]))/i, ' e '],
-    [' o ', /^(o|ho|8|11( |$))/i, ' u '],
-  ],
-  he: [[' ו', /^\P{Script=Hebrew}/u, ' ו-']],
-};
-
-function adapted(separator, next, locale) {
-  const changes = CHANGES[locale.split('-')[0]];
-  return changes?.find(([usual, words]) => usual === separator && words.test(next))?.[2] ?? separator;
-}
+import { finished, joinParts } from './parts.js';
 
 export class ListFormat {
   #settings;
+  #join;
 
   constructor(locales = undefined, values = undefined) {
     const requested = getCanonicalLocales(locales);
     const options = new Options(values, 'Intl.ListFormat', true);
-    this.#settings = {
-      locale: chooseLocale(requested, options).locale,
-      type: options.choice('type', ['conjunction', 'disjunction', 'unit'], 'conjunction'),
-      style: options.choice('style', ['long', 'short', 'narrow'], 'long'),
-    };
+    const { locale, dataLocale } = chooseLocale(requested, options, 'ListFormat');
+    const type = options.choice('type', ['conjunction', 'disjunction', 'unit'], 'conjunction');
+    const style = options.choice('style', ['long', 'short', 'narrow'], 'long');
+    this.#settings = { locale, type, style };
+    this.#join = listJoiner(dataLocale, type, style);
   }
 
   static supportedLocalesOf(locales, options = undefined) {
-    return supportedLocales(locales, options);
+    return supportedLocales(locales, options, 'ListFormat');
   }
 
   resolvedOptions() {
@@ -43,26 +31,17 @@ export class ListFormat {
   }
 
   formatToParts(list) {
-    return this.#parts(list);
+    return finished(this.#parts(list).filter(({ value }) => value !== ''));
   }
 
   #parts(list = []) {
-    const { locale, type, style } = this.#settings;
-    const [pair, start, middle, end] = localeData(locale).lists[type][style];
     const items = [];
     for (const value of list) {
       if (typeof value !== 'string')
         throw new TypeError(`Iterable yielded ${String(value)} which is not a string`);
-      items.push(value);
+      items.push([{ type: 'element', value }]);
     }
-    return items.flatMap((value, index) => {
-      const isLast = index === items.length - 1;
-      const separator = index === 1 ? (isLast ? pair : start) : isLast ? end : middle;
-      const element = { type: 'element', value };
-      return index > 0 && separator
-        ? [{ type: 'literal', value: adapted(separator, value, locale) }, element]
-        : element;
-    });
+    return this.#join(items);
   }
 }
 tag(ListFormat.prototype, 'Intl.ListFormat');

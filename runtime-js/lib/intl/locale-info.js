@@ -1,21 +1,22 @@
 // What `Intl.Locale` tells of a locale's customs. Each function takes a canonical tag.
 
 import { isRightToLeft } from 'native:intl';
-import { data, entryOf } from './data.js';
+import { closestEntry, data } from './data.js';
+import { usualNumberingSystem } from './numbering.js';
 import { baseName, keywords, maximal, subtags } from './tags.js';
 
 /** By their numbers, from 1. */
 export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
+export const CYCLE_OF_LETTER = { K: 'h11', h: 'h12', H: 'h23', k: 'h24' };
 
-function regionOf(tag) {
-  const { rg, sd } = keywords(tag);
-  const country = (subdivision) => subdivision?.slice(0, 2).toUpperCase();
-  return country(rg) ?? subtags(tag).region ?? country(sd) ?? subtags(maximal(tag)).region;
+export function regionOf(tag) {
+  const country = keywords(tag).rg?.slice(0, 2).toUpperCase();
+  return country ?? subtags(tag).region ?? subtags(maximal(tag)).region;
 }
 
 /** The entry of a table of preferences for the language in its region, for the region, or for the world. */
 function preferred(name, tag) {
-  const table = data('preferences')[name];
+  const table = data(name);
   const region = regionOf(tag);
   return table[`${subtags(tag).language}-${region}`] ?? table[region] ?? table['001'];
 }
@@ -24,25 +25,31 @@ function preferred(name, tag) {
 const chosen = (tag, key) => (keywords(tag)[key] ? [keywords(tag)[key]] : undefined);
 
 export const collationsOf = (tag) =>
-  [...(entryOf(data('collation').collations, subtags(tag).language) ?? []), 'emoji', 'eor'].sort();
+  [...(closestEntry(data('collation').collations, baseName(tag)) ?? []), 'emoji', 'eor'].sort();
+export const calendarsOf = (tag) => preferred('calendars', tag).map((name) => name.replace('gregorian', 'gregory'));
+export const hourCycleOf = (tag) => CYCLE_OF_LETTER[preferred('hourLetters', tag)];
+
+/** The first day of the week, from Sunday as 1, and the fewest days in the first week of a year. */
+export const weekRules = (tag) => preferred('weeks', tag);
+
+function weekInfo(tag) {
+  // CLDR counts from Sunday.
+  const [first, , weekendStart, , weekendEnd] = weekRules(tag).map((day) => day - 1 || 7);
+  return {
+    firstDay: WEEKDAYS.indexOf(keywords(tag).fw) + 1 || first,
+    weekend: [...new Set([weekendStart, weekendEnd])].sort(),
+  };
+}
 
 export const INFO = {
-  calendars: (tag) => chosen(tag, 'ca') ?? [...preferred('calendars', tag)],
+  calendars: (tag) => chosen(tag, 'ca') ?? calendarsOf(tag),
   collations: (tag) => chosen(tag, 'co') ?? collationsOf(tag),
-  hourCycles: (tag) => chosen(tag, 'hc') ?? [preferred('hourCycle', tag)],
-  numberingSystems(tag) {
-    const systems = data('preferences').numberingSystem;
-    const usual = entryOf(systems, baseName(tag)) ?? entryOf(systems, subtags(tag).language) ?? systems.und;
-    return chosen(tag, 'nu') ?? [usual];
-  },
+  hourCycles: (tag) => chosen(tag, 'hc') ?? [hourCycleOf(tag)],
+  numberingSystems: (tag) => chosen(tag, 'nu') ?? [usualNumberingSystem(baseName(tag))],
   textInfo: (tag) => ({ direction: isRightToLeft(tag) ? 'rtl' : 'ltr' }),
   timeZones(tag) {
     const { region } = subtags(tag);
-    const { timeZones } = data('preferences');
-    return region && [...(timeZones[region] ?? [])];
+    return region && [...(data('zonesOfRegion')[region] ?? [])];
   },
-  weekInfo: (tag) => ({
-    firstDay: WEEKDAYS.indexOf(keywords(tag).fw) + 1 || preferred('firstDay', tag),
-    weekend: [...preferred('weekend', tag)],
-  }),
+  weekInfo,
 };

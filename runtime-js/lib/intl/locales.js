@@ -1,88 +1,51 @@
-// Choosing a locale, and its data.
+// Choosing a locale. A service is the name of one of Intl's constructors.
 
-import { isCommonLanguage } from 'native:intl';
-import { data } from './data.js';
+import { data, memoized } from './data.js';
 import { Options } from './options.js';
-import {
-  baseName,
-  canonical,
-  getCanonicalLocales,
-  keywords,
-  maximal,
-  subtags,
-  withKeywords,
-} from './tags.js';
+import { baseName, canonical, getCanonicalLocales, keywords, withKeywords } from './tags.js';
 
-/** Locales whose conventions are those of another. */
-const LIKE = [
-  [/^en-\w+-(US|PH|PR|GU|AS|VI|UM|MP)$/, 'en'],
-  [/^en-/, 'en-GB'],
-  [/^es-\w+-(419|GT|HN|NI|PA|PE|PR|SV|DO)$/, 'es-MX'],
-  [/^pt-(?!\w+-BR$)/, 'pt-PT'],
-  [/^zh-Hant-MO/, 'zh-HK'],
-  [/^zh-Hant-/, 'zh-TW'],
-  [/^no-/, 'nb'],
-];
-
-/** The name of the data file for a tag, if there is one. */
-export function dataName(tag) {
-  if (/^und\b/.test(tag)) return undefined;
-  const { locales } = data('common');
-  const likely = maximal(baseName(tag));
-  const [language, script, region] = likely.split('-');
-  const regional = `${language}-${region}`;
-  if (locales.includes(regional) && script !== 'Hans') return regional;
-  return LIKE.find(([pattern]) => pattern.test(likely))?.[1] ?? locales.find((name) => name === language);
+/** The longest start of a base name that the service has a locale for. */
+function availablePart(base, service) {
+  if (data('available')[service].includes(` ${base} `)) return base;
+  const end = base.lastIndexOf('-');
+  return end < 0 ? undefined : availablePart(base.slice(0, end), service);
 }
+
+const match = memoized((_, tag, service) => availablePart(baseName(tag), service) ?? null);
+const matchOf = (tag, service) => match(`${service} ${tag}`, tag, service);
 
 let processLocale;
 
 function defaultLocale() {
-  const { LC_ALL, LC_MESSAGES, LANG } = process.env;
-  const [, language, region] =
-    /^([a-z]{2,3})(?:_([A-Z]{2}))?\b/.exec(LC_ALL || LC_MESSAGES || LANG || '') ?? [];
-  processLocale ??=
-    language && dataName(language) ? canonical(region ? `${language}-${region}` : language) : 'en-US';
+  if (processLocale === undefined) {
+    const { LC_ALL, LC_MESSAGES, LANG } = process.env;
+    const name = /^[a-z]{2,3}(_[A-Z]{2})?\b/.exec(LC_ALL || LC_MESSAGES || LANG || '')?.[0];
+    processLocale = name ? canonical(name.replace('_', '-')) : 'en-US';
+  }
   return processLocale;
 }
 
-/** The longest start of a base name that CLDR has a locale of this kind for. */
-function availablePart(base, kind) {
-  const { language, script, region } = subtags(base);
-  const { locales, available } = data('common');
-  const candidates = [
-    [language, script, region],
-    [language, script],
-  ].map((parts) => parts.filter(Boolean).join('-'));
-  if (!locales.includes(language) && language !== 'no') return candidates[0];
-  return candidates.find((tag) => available[kind].includes(tag)) ?? language;
-}
-
 /**
- * The first of `requested` that `isSupported`, or else the default.
- * @param {'format' | 'collation' | 'plural'} kind Regions differ in fewer ways for the last two.
+ * The first of `requested` that the service has, or else the default.
+ * @returns {{ locale: string, keywords: object, dataLocale: string }} The last is the name of its data.
  */
-export function chooseLocale(requested, options, isSupported = dataName, kind = 'format') {
+export function chooseLocale(requested, options, service) {
   options.choice('localeMatcher', ['lookup', 'best fit']);
-  const tag = requested.find(isSupported);
-  if (tag === undefined) return { locale: [defaultLocale()].find(isSupported) ?? 'en-US', keywords: {} };
-  return { locale: availablePart(baseName(tag), kind), keywords: keywords(tag) };
+  const tag = requested.find((candidate) => matchOf(candidate, service));
+  const locale = tag === undefined ? defaultLocale() : matchOf(tag, service);
+  const asked = tag === undefined ? { __proto__: null } : keywords(tag);
+  const isPosix = locale === 'en-US' && asked.va === 'posix';
+  return { locale, keywords: asked, dataLocale: isPosix ? 'en-US-POSIX' : locale };
 }
 
 /** The tag for `resolvedOptions`: a chosen locale, with those of its keywords whose values were `used`. */
 export function resolvedTag({ locale, keywords: asked }, used) {
-  const kept = Object.entries(asked).filter(([key, value]) => used[key] === value);
+  const kept = Object.entries(asked).filter(([key, value]) => (key === 'va' ? 'posix' : used[key]) === value);
   return kept.length === 0 ? locale : withKeywords(locale, Object.fromEntries(kept));
 }
 
-/** The data of a locale that `chooseLocale` gave. */
-export const localeData = (locale) => data(dataName(locale));
-
-export function supportedLocales(locales, options, isSupported = dataName) {
+export function supportedLocales(locales, options, service) {
   const requested = getCanonicalLocales(locales);
-  new Options(options, 'supportedLocalesOf').choice('localeMatcher', ['lookup', 'best fit']);
-  return requested.filter(isSupported);
+  new Options(options, `Intl.${service}.supportedLocalesOf`).choice('localeMatcher', ['lookup', 'best fit']);
+  return requested.filter((tag) => matchOf(tag, service));
 }
-
-/** For the services whose data covers every language that is in common use. */
-export const isKnownLanguage = (tag) => isCommonLanguage(tag.split('-')[0]);

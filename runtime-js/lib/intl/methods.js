@@ -1,22 +1,35 @@
 // The `toLocale…` methods of numbers, dates and strings. Each gets its receiver, already checked, first.
 
+import { zoneId } from 'native:intl';
 import { load } from 'native:loader';
+import { memoized } from './data.js';
 
-/** Remembers what `create` made last, for arguments that cannot have changed since, and what it makes of none. */
+const { getOwnPropertyNames, getPrototypeOf, prototype: PLAIN } = Object;
+
+/** Text that differs for arguments that differ, or undefined for those that may hide something from it. */
+function keyOf(value, plainPrototype) {
+  if (value === undefined) return '';
+  if (typeof value === 'string') return `${value.length}"${value}`;
+  if (typeof value === 'number' || typeof value === 'boolean') return `${value}`;
+  if (typeof value !== 'object' || value === null || getPrototypeOf(value) !== plainPrototype) return undefined;
+  const names = getOwnPropertyNames(value);
+  let key = '{';
+  for (let index = 0; index < names.length; index++) {
+    const item = keyOf(value[names[index]]);
+    if (item === undefined) return undefined;
+    key += `${names[index]}:${item},`;
+  }
+  return key;
+}
+
+/** Remembers what `create` makes of each locale and options. `state` is whatever else that depends on. */
 function reusing(create) {
-  let last;
-  let usual;
-  return (locales, options) => {
-    if (locales === undefined && options === undefined) {
-      usual ??= create();
-      return usual;
-    }
-    const isPlain = Object(locales) !== locales && (options === undefined || options?.constructor === Object);
-    if (!isPlain || (options && Object.values(options).some((value) => Object(value) === value)))
-      return create(locales, options);
-    const key = `${typeof locales} ${locales} ${options && Object.entries(options).map(([name, value]) => `${name} ${typeof value} ${String(value)}`)}`;
-    if (last?.key !== key) last = { key, made: create(locales, options) };
-    return last.made;
+  const remembered = memoized((_, locales, options) => create(locales, options));
+  return (locales, options, state = '') => {
+    if (locales === undefined && options === undefined) return remembered(state);
+    const [first, second] = [keyOf(locales, Array.prototype), keyOf(options, PLAIN)];
+    if (first === undefined || second === undefined) return create(locales, options);
+    return remembered(`${state}|${first}|${second}`, locales, options);
   };
 }
 
@@ -25,7 +38,7 @@ function dateMethod(kinds) {
     load('intl/date-time-format.js').dateWriter(locales, options, kinds, kinds),
   );
   return (time, locales, options) =>
-    Number.isNaN(time) ? 'Invalid Date' : writer(locales, options).text(time);
+    Number.isNaN(time) ? 'Invalid Date' : writer(locales, options, zoneId() ?? process.env.TZ).text(time);
 }
 
 const numberWriter = reusing((locales, options) =>

@@ -1,11 +1,12 @@
-import { notImplemented } from '../internal/errors.js';
-import { readDigitOptions } from './digits.js';
+import { load } from 'native:loader';
+import { readDigitOptions, toDecimal } from './digits.js';
 import { data } from './data.js';
 import { chooseLocale, resolvedTag, supportedLocales } from './locales.js';
 import { getCanonicalLocales } from './tags.js';
-import { readNumberingSystem } from './numbering.js';
+import { chooseNumberingSystem } from './numbering.js';
 import { NumberWriter } from './number-writer.js';
-import { callable, defined, Options, tag } from './options.js';
+import { anonymous, callable, defined, Options, tag } from './options.js';
+import { finished, joinParts } from './parts.js';
 
 function isUnit(unit) {
   const names = unit.split('-per-');
@@ -26,7 +27,7 @@ function readStyle(options) {
   );
   const currencySign = options.choice('currencySign', ['standard', 'accounting'], 'standard');
   const unit = options.string('unit');
-  if (unit === undefined && style === 'unit') throw new TypeError('Unit is required with unit style.');
+  if (unit === undefined && style === 'unit') throw new TypeError("Invalid unit argument for Intl.NumberFormat() ''");
   if (unit !== undefined && !isUnit(unit))
     throw new RangeError(`Invalid unit argument for Intl.NumberFormat() '${unit}'`);
   const unitDisplay = options.choice('unitDisplay', ['short', 'narrow', 'long'], 'short');
@@ -45,8 +46,14 @@ function readGrouping(options, fallback) {
 export function numberWriter(locales, values) {
   const requested = getCanonicalLocales(locales);
   const options = new Options(values, 'Intl.NumberFormat');
-  const chosen = chooseLocale(requested, options);
-  const numberingSystem = readNumberingSystem(options, chosen);
+  return writerIn(chooseLocale(requested, options, 'NumberFormat'), options);
+}
+
+/** A writer for another service, in the locale that it has chosen. */
+export const numberWriterIn = (chosen, values) => writerIn(chosen, new Options({ __proto__: null, ...values }));
+
+function writerIn(chosen, options) {
+  const numberingSystem = chooseNumberingSystem(options.identifier('numberingSystem'), chosen);
   const style = readStyle(options);
   const notation = options.choice(
     'notation',
@@ -56,7 +63,7 @@ export function numberWriter(locales, values) {
   const isCompact = notation === 'compact';
   const cents =
     style.currency && notation === 'standard'
-      ? (data('common').currencyDigits[style.currency] ?? 2)
+      ? (data('currencyDigits')[style.currency] ?? 2)
       : undefined;
   const precision = readDigitOptions(
     options,
@@ -76,7 +83,17 @@ export function numberWriter(locales, values) {
     signDisplay: options.choice('signDisplay', ['auto', 'never', 'always', 'exceptZero', 'negative'], 'auto'),
     ...precision.rounding,
   };
-  return new NumberWriter(settings, precision);
+  if (settings.currencySign && settings.signDisplay === 'never') settings.currencySign = 'standard';
+  return new NumberWriter(chosen.dataLocale, settings, precision);
+}
+
+function rangeParts(writer, start, end) {
+  const ends = Object.entries({ start, end });
+  for (const [name, value] of ends) if (value === undefined) throw new TypeError(`Invalid ${name} : undefined`);
+  const decimals = [toDecimal(start), toDecimal(end)];
+  const invalid = ends.find((_, index) => decimals[index].special === 'nan');
+  if (invalid) throw new RangeError(`Invalid ${invalid[0]} : ${invalid[1]}`);
+  return load('intl/number-range.js').rangeParts(writer, ...decimals);
 }
 
 export const NumberFormat = callable(
@@ -86,11 +103,11 @@ export const NumberFormat = callable(
 
     constructor(locales, options) {
       this.#writer = numberWriter(locales, options);
-      this.#format = (value) => this.#writer.text(value);
+      this.#format = anonymous((value) => this.#writer.text(value));
     }
 
     static supportedLocalesOf(locales, options = undefined) {
-      return supportedLocales(locales, options);
+      return supportedLocales(locales, options, 'NumberFormat');
     }
 
     resolvedOptions() {
@@ -102,15 +119,15 @@ export const NumberFormat = callable(
     }
 
     formatToParts(value) {
-      return this.#writer.parts(value);
+      return finished(this.#writer.parts(toDecimal(value)));
     }
 
-    formatRange() {
-      throw notImplemented('Intl.NumberFormat.prototype.formatRange');
+    formatRange(start, end) {
+      return joinParts(rangeParts(this.#writer, start, end));
     }
 
-    formatRangeToParts() {
-      throw notImplemented('Intl.NumberFormat.prototype.formatRangeToParts');
+    formatRangeToParts(start, end) {
+      return finished(rangeParts(this.#writer, start, end));
     }
   },
 );

@@ -1,214 +1,229 @@
-// Turns a number into the parts of its text.
+// Turns a number into its text, or the parts of that.
 
-import { pluralCategory } from 'native:intl';
-import { magnitudeOf, plainText, round, roundNumeral, scaled, toDecimal } from './digits.js';
-import { localeData } from './locales.js';
-import { inSystem } from './numbering.js';
-import { expand, joinParts } from './template.js';
+import { magnitudeOf, plainText, round, roundNumeral, scaled, shiftedText, toDecimal } from './digits.js';
+import { affixes, compactForms, currencyForms, currencyStyle, parsePattern, unitForms } from './number-patterns.js';
+import { digitsIn, numberElement, numberSymbols } from './numbering.js';
+import { field, fillParts, joinParts, literal } from './parts.js';
+import { pluralsOf } from './plurals.js';
+import { resources } from './data.js';
 
-const part = (type, value) => [{ type, value }];
-const isSymbol = (character) => !/[a-zA-Z\u00c0-\u09f1.]/.test(character);
+/** By `signDisplay`, the signs of a negative number, a negative zero, zero and a positive number. */
+const SIGNS = {
+  auto: ['-', '-', '', ''],
+  always: ['-', '-', '+', '+'],
+  exceptZero: ['-', '', '', '+'],
+  negative: ['-', '', '', ''],
+  never: ['', '', '', ''],
+};
 
-/** Whether numbers are written in Latin digits, with the usual rounding, and nothing around them but a sign. */
+/** Whether numbers are written in full, with the usual rounding. */
 const isPlain = (settings) =>
-  settings.style === 'decimal' &&
+  settings.style !== 'percent' &&
   settings.notation === 'standard' &&
-  settings.numberingSystem === 'latn' &&
-  settings.signDisplay === 'auto' &&
   settings.roundingMode === 'halfExpand' &&
   settings.trailingZeroDisplay === 'auto' &&
   settings.roundingIncrement === 1 &&
-  settings.minimumIntegerDigits === 1 &&
   settings.maximumSignificantDigits === undefined;
 
+/** A currency that ends in a letter is kept apart from the digits. */
+function spaced([prefix, suffix]) {
+  const gap = (part, edge) => literal(part?.type === 'currency' && !edge.test(part.value) ? '\u00a0' : '');
+  return [
+    [...prefix, ...gap(prefix.at(-1), /[\p{S}\p{Z}]$/u)],
+    [...gap(suffix[0], /^[\p{S}\p{Z}]/u), ...suffix],
+  ];
+}
+
 export class NumberWriter {
-  /** What `text` needs to write a number without its parts, if the settings allow that. */
+  #symbols;
+  /** The parts for the special characters of a pattern. */
+  #signs;
+  #pattern;
+  #inDigits;
+  #grouping;
+  #compact;
+  /** For a unit or a currency's name, the pattern of each plural form. */
+  #forms;
+  /** For `text`, what stands around the digits of a number of each sign, if `isPlain`. */
   #plain;
 
   /** `settings` are the resolved options of a NumberFormat, and `precision` its digit options. */
-  constructor(settings, precision) {
+  constructor(locale, settings, precision) {
+    const { numberingSystem, style, currency, currencyDisplay, notation, unitDisplay } = settings;
+    this.locale = locale;
     this.settings = settings;
     this.precision = precision;
-    this.data = localeData(settings.locale);
-    if (isPlain(settings)) {
-      const { group, decimal, groupSize } = this.data.symbols;
-      const [before, after] = joinParts(
-        this.#signed(this.data.numberPatterns.decimal, part('', '#'), { negative: true }),
-      ).split('#');
-      this.#plain = { group, decimal, groupSize, longestUngrouped: this.#longestUngrouped(), before, after };
+    this.#inDigits = digitsIn(numberingSystem);
+    const symbols = numberSymbols(locale, numberingSystem);
+    const money = currency && currencyStyle(locale, currency, currencyDisplay);
+    if (money) {
+      symbols.decimal = money.decimal ?? symbols.currencyDecimal ?? symbols.decimal;
+      symbols.group = money.group ?? symbols.currencyGroup ?? symbols.group;
     }
+    this.#symbols = symbols;
+    this.#signs = {
+      '-': field('minusSign', symbols.minusSign),
+      '+': field('plusSign', symbols.plusSign),
+      '~': field('approximatelySign', symbols.approximatelySign),
+      '%': field(style === 'unit' ? 'unit' : 'percentSign', symbols.percentSign),
+      '¤': money && field('currency', money.symbol),
+    };
+
+    const hasSymbol = style === 'currency' && currencyDisplay !== 'name';
+    const isPercent = style === 'percent' || settings.unit === 'percent';
+    let kind = 'decimal';
+    if (hasSymbol) kind = settings.currencySign === 'accounting' ? 'accounting' : 'currency';
+    else if (isPercent && unitDisplay !== 'long' && notation !== 'compact') kind = 'percent';
+    else if (isPercent || style === 'unit')
+      this.#forms = unitForms(locale, settings.unit ?? 'percent', unitDisplay ?? 'short');
+    else if (money) this.#forms = currencyForms(locale, currency, this.plurals.categories);
+    this.#pattern = parsePattern((hasSymbol && money.pattern) || numberElement(locale, numberingSystem, `patterns/${kind}Format`));
+    this.#grouping = this.#chooseGrouping();
+    if (notation === 'compact')
+      this.#compact = compactForms(locale, numberingSystem, settings.compactDisplay, hasSymbol);
+    if (isPlain(settings)) {
+      this.#plain = SIGNS[settings.signDisplay].map((sign) =>
+        this.#spaced(affixes(this.#pattern, sign, this.#signs)).map(joinParts),
+      );
+    }
+  }
+
+  #plurals;
+
+  get plurals() {
+    this.#plurals ??= pluralsOf(this.locale);
+    return this.#plurals;
+  }
+
+  /** The sizes of the groups of digits, and the fewest digits that are grouped. */
+  #chooseGrouping() {
+    const { useGrouping } = this.settings;
+    const { firstGroup: first = useGrouping === 'always' ? 3 : Infinity, laterGroups: later = 3 } = this.#pattern;
+    const usual = () => Number(resources('numbers', this.locale).get('minimumGroupingDigits'));
+    return { first, later, fewest: first + ({ always: 1, min2: 2, false: Infinity }[useGrouping] ?? usual()) };
+  }
+
+  #spaced(around) {
+    return this.settings.currency ? spaced(around) : around;
+  }
+
+  #grouped(integer, separator) {
+    const { first, later, fewest } = this.#grouping;
+    let end = integer.length;
+    if (end < fewest) return integer;
+    let text = '';
+    for (let size = first; end > size; end -= size, size = later)
+      text = separator + integer.slice(end - size, end) + text;
+    return integer.slice(0, end) + text;
   }
 
   text(value) {
-    const plain = this.#plain;
-    if (plain === undefined || typeof value !== 'number') return joinParts(this.parts(value));
-    const size = value < 0 ? -value : value;
-    // Beyond these a numeral has an exponent, and zero has two signs.
-    if (!(size >= 1e-6 && size < 1e21)) return joinParts(this.parts(value));
+    const size = typeof value === 'number' ? Math.abs(value) : NaN;
+    // Beyond these a numeral has an exponent.
+    if (this.#plain === undefined || !(size === 0 || (size >= 1e-6 && size < 1e21)))
+      return joinParts(this.parts(toDecimal(value)));
+    const { settings } = this;
     let integer = `${size}`;
-    let text = '';
-    if (size % 1 !== 0 || this.settings.minimumFractionDigits > 0) {
-      const shown = roundNumeral(integer, this.settings);
-      integer = shown.integer;
-      if (shown.fraction) text = plain.decimal + shown.fraction;
-    }
-    let end = integer.length;
-    if (end > plain.longestUngrouped) {
-      for (let size = 3; end > size; end -= size, size = plain.groupSize)
-        text = plain.group + integer.slice(end - size, end) + text;
-    }
-    text = integer.slice(0, end) + text;
-    return value < 0 ? plain.before + text + plain.after : text;
+    let fraction = '';
+    if (size % 1 !== 0 || settings.minimumFractionDigits > 0)
+      ({ integer, fraction } = roundNumeral(integer, settings));
+    const isZero = integer === '0' && Number(fraction) === 0;
+    const around = this.#plain[1 / value < 0 ? Number(isZero) : 3 - isZero];
+    if (settings.minimumIntegerDigits > 1) integer = integer.padStart(settings.minimumIntegerDigits, '0');
+    let text = this.#grouped(integer, this.#symbols.group);
+    if (fraction) text += this.#symbols.decimal + fraction;
+    text = around[0] + this.#inDigits(text) + around[1];
+    if (this.#forms === undefined) return text;
+    const form = this.#forms[this.plurals.select(plainText({ integer, fraction }))] ?? this.#forms.other;
+    return form.replace('{0}', () => text);
   }
 
-  #longestUngrouped() {
-    const { useGrouping } = this.settings;
-    if (!useGrouping) return Infinity;
-    return useGrouping === 'always' || (useGrouping === 'auto' && this.data.symbols.groupsFourDigits) ? 3 : 4;
+  parts(decimal, isApproximate = false) {
+    const layout = this.layOut(decimal, isApproximate);
+    return this.named(this.affixed(layout.around, layout.body), layout.category);
   }
 
-  parts(value) {
-    return inSystem(this.#latinParts(value), this.settings.numberingSystem);
-  }
-
-  #latinParts(value) {
-    const decimal = toDecimal(value);
-    const { parts, shown, plural } = decimal.special ? this.#special(decimal) : this.#finite(decimal);
-    const { style, currencyDisplay, notation } = this.settings;
-    const { numberPatterns } = this.data;
-    if (style === 'currency' && currencyDisplay !== 'name') return this.#money(parts, shown);
-    const signed = this.#signed(
-      style === 'percent' ? numberPatterns.percent : numberPatterns.decimal,
-      parts,
-      shown,
-    );
-    const count = notation === 'compact' && plural.exponent > 0 ? '1000000' : plural.text;
-    if (style === 'unit') return this.#measure(signed, count);
-    if (style !== 'currency') return signed;
-    const name = this.form(this.data.currencyNames[this.settings.currency] ?? this.settings.currency, count);
-    return expand(numberPatterns.currencyName, (slot) =>
-      slot === 'number' ? signed : part('currency', name),
-    );
-  }
-
-  /** The plural form for a number as it is shown. */
-  form(forms, count) {
-    return typeof forms === 'string'
-      ? forms
-      : (forms[pluralCategory(this.settings.locale, false, count)] ?? forms.other);
-  }
-
-  #special(decimal) {
-    const parts = part(decimal.special, decimal.special === 'nan' ? this.data.symbols.nan : '∞');
+  /**
+   * A number in the layers that a range may share: the `body` of digits, the signs and symbols `around` it, and the
+   * plural `category` of a name around those. Numbers with the same `identity` are equal as they are shown.
+   */
+  layOut(decimal, isApproximate = false) {
+    const { shown, power, pattern } = decimal.special ? { shown: decimal, power: 0 } : this.#rounded(decimal);
+    const isZero = shown.digits === 0n || shown.special === 'nan';
+    const sign = SIGNS[this.settings.signDisplay][shown.negative ? Number(isZero) : 3 - isZero];
+    const numeral = shown.special ?? shiftedText(shown, power);
+    const hasDigits = pattern?.digits !== '';
     return {
-      parts,
-      shown: { ...decimal, digits: decimal.special === 'nan' ? 0n : 1n },
-      plural: { text: '100.5', exponent: 0 },
+      body: hasDigits ? this.#body(shown, power) : [],
+      around: affixes(pattern ?? this.#pattern, isApproximate ? `~${sign}` : sign, this.#signs, pattern !== undefined),
+      category: this.#forms && !shown.special ? this.plurals.select(numeral, Math.abs(power)) : 'other',
+      identity: `${shown.negative} ${numeral}`,
     };
   }
 
-  /** The power of ten that the notation takes out of a number of this magnitude, and its compact forms. */
-  #scale(magnitude) {
-    const { notation, compactDisplay } = this.settings;
-    if (notation === 'scientific') return [magnitude];
-    if (notation === 'engineering') return [Math.floor(magnitude / 3) * 3];
-    const scales = notation === 'compact' ? this.data.compact[compactDisplay] : [];
-    return scales[Math.min(magnitude, scales.length - 1)] || [0];
+  affixed(around, body) {
+    const [prefix, suffix] = this.#spaced(around);
+    const isDigits = (part) => part !== undefined && part.type !== 'nan' && part.type !== 'infinity';
+    return [...(isDigits(body[0]) ? prefix : around[0]), ...body, ...(isDigits(body.at(-1)) ? suffix : around[1])];
   }
 
-  #finite(decimal) {
-    const { style, notation } = this.settings;
-    const number = style === 'percent' ? scaled(decimal, 2) : decimal;
-    let [exponent, forms] = this.#scale(magnitudeOf(number));
-    let shown = round(scaled(number, -exponent), this.precision);
-    // Rounding can carry into the next magnitude, as 999,999 becomes 1M.
-    if (
-      notation !== 'standard' &&
-      shown.digits !== 0n &&
-      magnitudeOf(shown) + exponent > magnitudeOf(number)
-    ) {
-      [exponent, forms] = this.#scale(magnitudeOf(number) + 1);
-      shown = round(scaled(number, -exponent), this.precision);
+  /** Adds the name of the unit or the currency, if the settings have one. */
+  named(parts, category) {
+    if (this.#forms === undefined) return parts;
+    const type = this.settings.currency ? 'currency' : 'unit';
+    return fillParts(this.#forms[category] ?? this.#forms.other, [parts], (text) => field(type, text));
+  }
+
+  /** The power of ten that the notation takes out of a number of this magnitude. */
+  #powerFor(magnitude) {
+    const { notation } = this.settings;
+    if (notation === 'scientific') return magnitude;
+    if (notation === 'engineering') return Math.floor(magnitude / 3) * 3;
+    return this.#compactFor(magnitude)?.power ?? 0;
+  }
+
+  #compactFor(magnitude) {
+    return this.#compact?.[Math.min(magnitude, this.#compact.length - 1)];
+  }
+
+  #rounded(exact) {
+    const decimal = this.settings.style === 'percent' ? scaled(exact, 2) : exact;
+    let power = this.#powerFor(magnitudeOf(decimal));
+    let shown = round(scaled(decimal, -power), this.precision);
+    // Rounding up may reach the next power, as 999,999 does.
+    const magnitude = magnitudeOf(shown) + power;
+    if (shown.digits !== 0n && this.#powerFor(magnitude) !== power) {
+      power = this.#powerFor(magnitude);
+      shown = round(scaled(decimal, -power), this.precision);
     }
-    const digits = this.#digits(shown);
-    const plural = { text: plainText(shown), exponent };
-    if (forms) return { parts: expand(this.form(forms, plural.text), () => digits), shown, plural };
-    if (notation === 'scientific' || notation === 'engineering') {
-      const { exponent: separator, minusSign } = this.data.symbols;
-      const sign = exponent < 0 ? part('exponentMinusSign', minusSign) : [];
-      digits.push(
-        ...part('exponentSeparator', separator),
-        ...sign,
-        ...part('exponentInteger', `${Math.abs(exponent)}`),
+    const forms = this.#compactFor(magnitude)?.forms;
+    if (forms === undefined) return { shown, power };
+    const exactForm = shown.fraction === '' && !shown.negative ? forms[Number(shown.integer)] : undefined;
+    const form = exactForm ?? forms[this.plurals.select(plainText(shown))] ?? forms.other;
+    return { shown, power, pattern: form === '0' ? undefined : parsePattern(form) };
+  }
+
+  #body({ special, integer, fraction }, power) {
+    const symbols = this.#symbols;
+    if (special) return field(special, symbols[special]);
+    const parts = [];
+    for (const digits of this.#grouped(integer, ',').split(',')) {
+      if (parts.length > 0) parts.push({ type: 'group', value: symbols.group });
+      parts.push({ type: 'integer', value: this.#inDigits(digits) });
+    }
+    if (fraction)
+      parts.push({ type: 'decimal', value: symbols.decimal }, { type: 'fraction', value: this.#inDigits(fraction) });
+    if (this.hasExponent) {
+      parts.push(
+        ...field('exponentSeparator', symbols.exponential),
+        ...(power < 0 ? field('exponentMinusSign', symbols.minusSign) : []),
+        { type: 'exponentInteger', value: this.#inDigits(`${Math.abs(power)}`) },
       );
     }
-    return { parts: digits, shown, plural };
-  }
-
-  #digits({ integer, fraction }) {
-    const { symbols } = this.data;
-    const { style } = this.settings;
-    const [group, decimal] =
-      style === 'currency'
-        ? [symbols.currencyGroup, symbols.currencyDecimal]
-        : [symbols.group, symbols.decimal];
-    const parts = [];
-    let end = integer.length;
-    if (end > this.#longestUngrouped()) {
-      for (let size = 3; end > size; end -= size, size = symbols.groupSize) {
-        parts.push(
-          { type: 'integer', value: integer.slice(end - size, end) },
-          { type: 'group', value: group },
-        );
-      }
-    }
-    parts.push({ type: 'integer', value: integer.slice(0, end) });
-    parts.reverse();
-    if (fraction) parts.push({ type: 'decimal', value: decimal }, { type: 'fraction', value: fraction });
     return parts;
   }
 
-  /** Fills the pattern for the number's sign. `patterns` are the unsigned one and the negative one. */
-  #signed(patterns, parts, { negative, digits }, currency, plusPattern = patterns[1]) {
-    const { signDisplay } = this.settings;
-    const ignoresZero = signDisplay === 'exceptZero' || signDisplay === 'negative';
-    const hasSign =
-      signDisplay !== 'never' &&
-      !(ignoresZero && digits === 0n) &&
-      (negative || signDisplay === 'always' || signDisplay === 'exceptZero');
-    return expand(hasSign ? (negative ? patterns[1] : plusPattern) : patterns[0], (slot) => {
-      if (slot === 'number') return parts;
-      if (slot === 'currency') return part('currency', currency);
-      return negative ? part('minusSign', this.data.symbols.minusSign) : part('plusSign', '+');
-    });
-  }
-
-  #money(parts, shown) {
-    const { currency, currencyDisplay, currencySign } = this.settings;
-    const { currencySymbols, narrowCurrencySymbols, numberPatterns } = this.data;
-    const narrow = currencyDisplay === 'narrowSymbol' ? narrowCurrencySymbols[currency] : undefined;
-    const symbol = currencyDisplay === 'code' ? currency : (narrow ?? currencySymbols[currency] ?? currency);
-    // A letter next to the digits needs a space where a symbol does not.
-    const comesFirst = /\{currency\}.*\{number\}/.test(numberPatterns.standard.symbol[0]);
-    const kind = shown.special || isSymbol(symbol.at(comesFirst ? -1 : 0)) ? 'symbol' : 'letters';
-    return this.#signed(
-      numberPatterns[currencySign][kind],
-      parts,
-      shown,
-      symbol,
-      numberPatterns.standard[kind][1],
-    );
-  }
-
-  #measure(signed, count) {
-    const { unit, unitDisplay } = this.settings;
-    const units = this.data.units[unitDisplay];
-    const [numerator, denominator] = Object.hasOwn(units, unit) ? [unit] : unit.split('-per-');
-    let template = this.form(units[numerator], count);
-    if (denominator) {
-      const [before, after = ''] = this.data.perUnits[unitDisplay][denominator].split('{amount}');
-      template = before + template.replace(/\{unit=([^}]*)\}$|$/, (_, name = '') => `{unit=${name}${after}}`);
-    }
-    return expand(template, () => signed);
+  get hasExponent() {
+    return this.settings.notation === 'scientific' || this.settings.notation === 'engineering';
   }
 }

@@ -1,41 +1,29 @@
-// Numbering systems. Text is written with Latin digits, which are replaced at the end.
+// Numbering systems: their digits, and the symbols and patterns that a locale uses with each.
 
-import { data, entryOf } from './data.js';
+import { data, entryOf, memoized, resources } from './data.js';
 
-const WITH_DIGITS = ['integer', 'fraction', 'exponentInteger'];
+const isKnown = (name) => name === 'latn' || (name !== undefined && entryOf(data('digits'), name) !== undefined);
 
-const literal = (value) => (value ? [{ type: 'literal', value }] : []);
+export const usualNumberingSystem = (locale) => resources('numbers', locale).get('default');
 
-const isKnown = (name) =>
-  name === 'latn' || (name !== undefined && entryOf(data('numbering').systems, name) !== undefined);
+/** One that names no system of ten digits gives way to the tag's, and that to the locale's. */
+export const chooseNumberingSystem = (asked, { dataLocale, keywords }) =>
+  [asked, keywords.nu].find(isKnown) ?? usualNumberingSystem(dataLocale);
 
-/** Reads the option. One that names no system of ten digits gives way to the tag's, and that to the locale's. */
-export const readNumberingSystem = (options, { locale, keywords }) =>
-  [options.identifier('numberingSystem'), keywords.nu].find(isKnown) ??
-  data('common').defaultNumbering[locale] ??
-  'latn';
+/** A function that replaces the Latin digits of a text. */
+export const digitsIn = memoized((system) => {
+  if (system === 'latn') return (text) => text;
+  const digits = [...data('digits')[system]];
+  return (text) => text.replace(/\d/g, (digit) => digits[digit]);
+});
 
-export function withDigits(text, system) {
-  if (system === 'latn') return text;
-  const digits = [...data('numbering').systems[system].digits];
-  return text.replace(/\d/g, (digit) => digits[digit]);
+/** What a system lacks, it takes from the Latin one. */
+export function numberElement(locale, system, path) {
+  const numbers = resources('numbers', locale);
+  return numbers.get(`${system}/${path}`) ?? numbers.get(`latn/${path}`);
 }
 
-/** The system's own symbol for a type of part. Only the Arabic ones have any. */
-export const symbolOf = (system, type) =>
-  system === 'latn' ? undefined : data('numbering').systems[system].symbols?.[type];
-
-/** The parts of a number, in another system. */
-export function inSystem(parts, system) {
-  if (system === 'latn') return parts;
-  const hasSymbols = symbolOf(system, 'decimal') !== undefined;
-  return parts.flatMap(({ type, value }) => {
-    if (WITH_DIGITS.includes(type)) return { type, value: withDigits(value, system) };
-    // The system's symbols bring their own marks of direction.
-    if (hasSymbols && type === 'literal') return literal(value.replaceAll('\u200e', ''));
-    const symbol = symbolOf(system, type === 'exponentMinusSign' ? 'minusSign' : type);
-    if (symbol === undefined) return { type, value };
-    const [, before, sign, after] = /^(\p{Cf}*)(.*?)(\p{Cf}*)$/u.exec(symbol);
-    return [...literal(before), { type, value: sign }, ...literal(after)];
-  });
+export function numberSymbols(locale, system) {
+  const numbers = resources('numbers', locale);
+  return Object.assign(numbers.table('latn/symbols'), numbers.table(`${system}/symbols`));
 }

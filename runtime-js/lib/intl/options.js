@@ -65,6 +65,9 @@ export function toInteger(value, name, min, max, fallback) {
 export const defined = (object) =>
   Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
 
+/** A function that is passed through this takes no name from the field that it is stored in. */
+export const anonymous = (action) => action;
+
 export function defineHidden(target, key, value) {
   Object.defineProperty(target, key, { value, writable: true, configurable: true });
 }

@@ -1,18 +1,20 @@
 import { segmentEnds } from 'native:intl';
-import { chooseLocale, isKnownLanguage, supportedLocales } from './locales.js';
+import { chooseLocale, supportedLocales } from './locales.js';
 import { getCanonicalLocales } from './tags.js';
 import { Options, tag } from './options.js';
+
+const WORD_LIKE = /[\p{L}\p{Nd}\p{Nl}]|\p{Pc}{2}/u;
 
 class Segments {
   #input;
   #granularity;
-  /** Where each segment ends, negated for one that is like a word. */
+  /** Where each segment ends. */
   #ends;
 
-  constructor(input, granularity) {
+  constructor(input, { granularity, locale }) {
     this.#input = input;
     this.#granularity = granularity;
-    this.#ends = segmentEnds(input, granularity);
+    this.#ends = segmentEnds(input, granularity, locale);
   }
 
   containing(index) {
@@ -21,7 +23,7 @@ class Segments {
     let [low, high] = [0, this.#ends.length - 1];
     while (low < high) {
       const middle = (low + high) >> 1;
-      if (Math.abs(this.#ends[middle]) > position) high = middle;
+      if (this.#ends[middle] > position) high = middle;
       else low = middle + 1;
     }
     return this.#segment(low);
@@ -32,10 +34,10 @@ class Segments {
   }
 
   #segment(number) {
-    const index = number === 0 ? 0 : Math.abs(this.#ends[number - 1]);
+    const index = number === 0 ? 0 : this.#ends[number - 1];
     const end = this.#ends[number];
-    const segment = { segment: this.#input.slice(index, Math.abs(end)), index, input: this.#input };
-    if (this.#granularity === 'word') segment.isWordLike = end < 0;
+    const segment = { segment: this.#input.slice(index, end), index, input: this.#input };
+    if (this.#granularity === 'word') segment.isWordLike = WORD_LIKE.test(segment.segment);
     return segment;
   }
 }
@@ -47,13 +49,13 @@ export class Segmenter {
     const requested = getCanonicalLocales(locales);
     const options = new Options(values, 'Intl.Segmenter', true);
     this.#settings = {
-      locale: chooseLocale(requested, options, isKnownLanguage).locale,
+      locale: chooseLocale(requested, options, 'Segmenter').locale,
       granularity: options.choice('granularity', ['grapheme', 'word', 'sentence'], 'grapheme'),
     };
   }
 
   static supportedLocalesOf(locales, options = undefined) {
-    return supportedLocales(locales, options, isKnownLanguage);
+    return supportedLocales(locales, options, 'Segmenter');
   }
 
   resolvedOptions() {
@@ -61,7 +63,7 @@ export class Segmenter {
   }
 
   segment(text) {
-    return new Segments(`${text}`, this.#settings.granularity);
+    return new Segments(`${text}`, this.#settings);
   }
 }
 tag(Segmenter.prototype, 'Intl.Segmenter');

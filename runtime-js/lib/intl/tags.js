@@ -1,7 +1,7 @@
 // The syntax of language tags, and their canonical form.
 
 import { canonicalTag, maximalTag, minimalTag } from 'native:intl';
-import { data } from './data.js';
+import { data, memoized } from './data.js';
 
 export const LANGUAGE = /^([a-z]{2,3}|[a-z]{5,8})$/i;
 export const SCRIPT = /^[a-z]{4}$/i;
@@ -48,7 +48,7 @@ export const keywords = (tag) => (tag.includes('-u-') ? unicodeExtension(tag).ke
 
 /** The present spelling of a keyword's value. */
 export const keywordValue = (key, value) =>
-  value === 'true' || value === 'yes' ? '' : (data('aliases').keywords[`${key}-${value}`] ?? value);
+  value === 'true' || value === 'yes' ? '' : (data('keywordAliases')[`${key}-${value}`] ?? value);
 
 /** A canonical tag with these keywords added or replaced. */
 export function withKeywords(tag, changes) {
@@ -95,19 +95,20 @@ export function maximal(tag) {
 
 export const minimal = (tag) => minimalTag(tag) ?? transformed(minimalTag, tag);
 
-export function canonical(tag) {
+export const canonical = memoized((tag) => {
   const result = canonicalTag(tag) ?? transformed(canonicalTag, tag);
   if (result === undefined) throw new RangeError('Incorrect locale information provided');
   if (!/-[tu]-/.test(result)) return result;
   // ICU4X leaves the values in extensions as they are.
   const renamed = (piece) => (piece.startsWith('t-') ? piece.replace(/-m0-names\b/, '-m0-prprname') : piece);
   return withKeywords(split(result).map(renamed).join('-'), {});
-}
+});
 
 export function getCanonicalLocales(locales) {
   if (locales === undefined) return [];
+  if (typeof locales === 'string') return [canonical(locales)];
   if (locales === null) throw new TypeError('Cannot convert undefined or null to object');
-  const list = typeof locales === 'string' || localeTags.has(locales) ? [locales] : Object(locales);
+  const list = localeTags.has(locales) ? [locales] : Object(locales);
   const tags = new Set();
   Array.prototype.forEach.call(list, (item) => {
     if (typeof item !== 'string' && Object(item) !== item)
