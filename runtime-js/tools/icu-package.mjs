@@ -39,11 +39,17 @@ class Bundle {
     if (first < 0xdc00 || first > 0xdfff) while (this.unit(start + length) !== 0) length++;
     else if (first < 0xdfef) [start, length] = [index + 1, first & 0x3ff];
     else [start, length] = [index + 2, ((first - 0xdfef) << 16) | this.unit(index + 1)];
-    return this.bytes.toString('utf16le', this.unitsStart + 2 * start, this.unitsStart + 2 * (start + length));
+    return this.bytes.toString(
+      'utf16le',
+      this.unitsStart + 2 * start,
+      this.unitsStart + 2 * (start + length),
+    );
   }
 
   string(index) {
-    return index < this.pooledStrings ? this.pool.ownString(index) : this.ownString(index - this.pooledStrings);
+    return index < this.pooledStrings
+      ? this.pool.ownString(index)
+      : this.ownString(index - this.pooledStrings);
   }
 
   shortString(index) {
@@ -59,7 +65,8 @@ class Bundle {
     const at = 4 * offset;
     const count = () => (offset === 0 ? 0 : bytes.readInt32LE(at));
     const text = () => bytes.toString('utf16le', at + 4, at + 4 + 2 * count());
-    const table = (length, key, value) => Object.fromEntries(list(length, (i) => [this.key(key(i)), value(i)]));
+    const table = (length, key, value) =>
+      Object.fromEntries(list(length, (i) => [this.key(key(i)), value(i)]));
     switch (type) {
       case 0:
         return text();
@@ -68,15 +75,27 @@ class Bundle {
       case 2: {
         const length = offset === 0 ? 0 : bytes.readUInt16LE(at);
         const values = at + 4 * Math.ceil((length + 1) / 2);
-        return table(length, (i) => bytes.readUInt16LE(at + 2 + 2 * i), (i) => this.value(values + 4 * i));
+        return table(
+          length,
+          (i) => bytes.readUInt16LE(at + 2 + 2 * i),
+          (i) => this.value(values + 4 * i),
+        );
       }
       case 3:
         return { $: text() };
       case 4:
-        return table(count(), (i) => bytes.readInt32LE(at + 4 + 4 * i), (i) => this.value(at + 4 * (1 + count() + i)));
+        return table(
+          count(),
+          (i) => bytes.readInt32LE(at + 4 + 4 * i),
+          (i) => this.value(at + 4 * (1 + count() + i)),
+        );
       case 5: {
         const length = this.unit(offset);
-        return table(length, (i) => this.unit(offset + 1 + i), (i) => this.shortString(this.unit(offset + 1 + length + i)));
+        return table(
+          length,
+          (i) => this.unit(offset + 1 + i),
+          (i) => this.shortString(this.unit(offset + 1 + length + i)),
+        );
       }
       case 6:
         return this.string(offset);

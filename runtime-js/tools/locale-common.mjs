@@ -8,7 +8,8 @@ const mapValues = (table, change) =>
   );
 const byKey = (keys, read) => mapValues(Object.fromEntries(keys.map((key) => [key, key])), read);
 const hyphenated = (name) => name?.replaceAll('_', '-');
-const withTags = (table) => Object.fromEntries(Object.entries(table).map(([key, it]) => [hyphenated(key), it]));
+const withTags = (table) =>
+  Object.fromEntries(Object.entries(table).map(([key, it]) => [hyphenated(key), it]));
 const slashed = (zone) => zone.replaceAll(':', '/');
 
 function localeTables(icu) {
@@ -51,7 +52,11 @@ function zoneTables(icu) {
   const aliases = icu.read('timezoneTypes').typeAlias.timezone;
   const canonical = (name) => aliases[name.replaceAll('/', ':')] ?? name;
   const moment = (text) => Date.parse(`${text.replace(' ', 'T')}Z`);
-  const period = ([name, from = '1970-01-01 00:00', to = '9999-12-31 23:59']) => [name, moment(from), moment(to)];
+  const period = ([name, from = '1970-01-01 00:00', to = '9999-12-31 23:59']) => [
+    name,
+    moment(from),
+    moment(to),
+  ];
   const resolved = (timeZone) => {
     try {
       return new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
@@ -67,9 +72,14 @@ function zoneTables(icu) {
     zoneAliases: Object.fromEntries(
       Names.map((name) => [name.toLowerCase(), resolved(name)]).filter(([, to], i) => to && to !== Names[i]),
     ),
-    zonesOfRegion: mapValues(Object.groupBy(countries, ([, region]) => region), (zones) => zones.map(([name]) => name)),
+    zonesOfRegion: mapValues(
+      Object.groupBy(countries, ([, region]) => region),
+      (zones) => zones.map(([name]) => name),
+    ),
     metazones: {
-      periods: Object.fromEntries(Object.entries(metazoneInfo).map(([zone, it]) => [slashed(zone), it.map(period)])),
+      periods: Object.fromEntries(
+        Object.entries(metazoneInfo).map(([zone, it]) => [slashed(zone), it.map(period)]),
+      ),
       references: mapTimezones,
       primaryZones,
     },
@@ -77,7 +87,10 @@ function zoneTables(icu) {
 }
 
 function collationTable(icu) {
-  const tags = icu.locales('coll/').map(hyphenated).filter((tag) => /^[a-z]{2,3}(-\w{2,4})*$/.test(tag));
+  const tags = icu
+    .locales('coll/')
+    .map(hyphenated)
+    .filter((tag) => /^[a-z]{2,3}(-\w{2,4})*$/.test(tag));
   const resolved = (tag) => new Intl.Collator(tag).resolvedOptions();
   return {
     collations: byKey(tags, (tag) => {
@@ -99,7 +112,9 @@ function keywordAliases(icu) {
       key === 'tz'
         ? [zones.typeMap.timezone, zones.typeAlias.timezone, zones.bcpTypeAlias.tz]
         : [typeMap[name], typeAlias[name], bcpTypeAlias[key]];
-    return tables.flatMap((table) => Object.keys(table ?? {})).map((value) => `${key}-${value.toLowerCase()}`);
+    return tables
+      .flatMap((table) => Object.keys(table ?? {}))
+      .map((value) => `${key}-${value.toLowerCase()}`);
   });
   return byKey(
     old.filter((keyword) => /^[a-z]{2}(-[a-z\d]{3,8})+$/.test(keyword)),
@@ -120,9 +135,14 @@ export function commonTables(icu) {
     ...zoneTables(icu),
     collation: collationTable(icu),
     keywordAliases: keywordAliases(icu),
-    values: byKey(['calendar', 'collation', 'currency', 'numberingSystem', 'timeZone', 'unit'], Intl.supportedValuesOf),
+    values: byKey(
+      ['calendar', 'collation', 'currency', 'numberingSystem', 'timeZone', 'unit'],
+      Intl.supportedValuesOf,
+    ),
     digits: mapValues(systems, ({ algorithmic, desc }) => (algorithmic ? undefined : desc)),
-    currencyDigits: mapValues(icu.read('curr/supplementalData').CurrencyMeta, ([digits]) => (digits === 2 ? undefined : digits)),
+    currencyDigits: mapValues(icu.read('curr/supplementalData').CurrencyMeta, ([digits]) =>
+      digits === 2 ? undefined : digits,
+    ),
     currencyOfRegion: mapValues(icu.read('curr/supplementalData').CurrencyMap, ([present]) => present.id),
     calendars: calendarPreferenceData,
     hourLetters: withTags(mapValues(timeData, ({ preferred }) => preferred)),

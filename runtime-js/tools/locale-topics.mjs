@@ -16,7 +16,8 @@ function pruned(value, isKept, path = '') {
 }
 
 const without = (value, ...patterns) => pruned(value, (path) => !patterns.some((it) => it.test(path)));
-const only = (table, pattern) => Object.fromEntries(Object.entries(table).filter(([key]) => pattern.test(key)));
+const only = (table, pattern) =>
+  Object.fromEntries(Object.entries(table).filter(([key]) => pattern.test(key)));
 
 function isUnitPath(path) {
   const [, , kind, name, form] = path.split('/');
@@ -55,7 +56,10 @@ export const TOPICS = {
     folder: 'lang/',
     extract: (data) =>
       without(
-        only(data, /^((Languages|Scripts|Variants|Types)(%short)?|Scripts%stand-alone|localeDisplayPattern)$/),
+        only(
+          data,
+          /^((Languages|Scripts|Variants|Types)(%short)?|Scripts%stand-alone|localeDisplayPattern)$/,
+        ),
         /^\/Types[^/]*\/(?!calendar(\/|$))/,
       ),
   },

@@ -1,12 +1,17 @@
 // Compares Intl on Node and on Coil, over seeded choices of locales, options and values.
 //   node tests/intl/sweep.cjs COIL [--count N] [--seed N] [--locales common|all] [--show N] [SWEEP...]
 
+// V8 aborts on `formatToParts` for a few patterns of rare locales. Another seed avoids them.
+
 const { execFileSync } = require('node:child_process');
 const { parseArgs } = require('node:util');
 const SWEEPS = require('./cases.cjs');
 
-const COMMON = `en en-US en-GB en-AU en-CA en-IN de de-DE de-CH de-AT fr fr-FR fr-CA es es-ES es-MX pt pt-BR pt-PT it nl pl ru uk
-  tr sv da nb fi cs hu ro el he ar ar-EG ar-SA fa hi bn th vi id ja ja-JP ko zh zh-CN zh-TW zh-HK`.split(/\s+/);
+const COMMON =
+  `en en-US en-GB en-AU en-CA en-IN de de-DE de-CH de-AT fr fr-FR fr-CA es es-ES es-MX pt pt-BR pt-PT it nl pl ru uk
+  tr sv da nb fi cs hu ro el he ar ar-EG ar-SA fa hi bn th vi id ja ja-JP ko zh zh-CN zh-TW zh-HK`.split(
+    /\s+/,
+  );
 
 function chooser(seed) {
   let state = seed;
@@ -39,14 +44,19 @@ function run({ name, count, seed, locales }) {
       const outputs = methods.map((method) => attempt(() => made[method](...args)));
       return [...outputs, use?.(made, ...args), made.resolvedOptions?.()];
     });
-    return [`${locale} ${JSON.stringify(options)} ${JSON.stringify(args)}`, [results].flat().map((it) => `${JSON.stringify(it)}`)];
+    return [
+      `${locale} ${JSON.stringify(options)} ${JSON.stringify(args)}`,
+      [results].flat().map((it) => `${JSON.stringify(it)}`),
+    ];
   });
 }
 
 async function allLocales() {
   const { IcuPackage, packagePath } = await import('../../runtime-js/tools/icu-package.mjs');
   const names = new IcuPackage(packagePath()).locales('').map((name) => name.replaceAll('_', '-'));
-  return Intl.DateTimeFormat.supportedLocalesOf(names.filter((name) => /^[a-z]{2,3}(-\w{4})?(-\w{2,3})?$/.test(name)));
+  return Intl.DateTimeFormat.supportedLocalesOf(
+    names.filter((name) => /^[a-z]{2,3}(-\w{4})?(-\w{2,3})?$/.test(name)),
+  );
 }
 
 async function main() {
@@ -57,7 +67,9 @@ async function main() {
   const locales = values.locales === 'all' ? await allLocales() : COMMON;
   for (const name of names.length > 0 ? names : Object.keys(SWEEPS)) {
     const job = { name, count: Number(values.count), seed: Number(values.seed), locales };
-    const actual = JSON.parse(execFileSync(coil, [__filename, '--job', JSON.stringify(job)], { maxBuffer: Infinity }));
+    const actual = JSON.parse(
+      execFileSync(coil, [__filename, '--job', JSON.stringify(job)], { maxBuffer: Infinity }),
+    );
     const differences = run(job).flatMap(([description, expected], index) => {
       const at = expected.findIndex((result, place) => result !== actual[index][1][place]);
       return at < 0 ? [] : `  ${description}\n    node ${expected[at]}\n    coil ${actual[index][1][at]}`;

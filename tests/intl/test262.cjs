@@ -24,8 +24,14 @@ const tests = readdirSync(join(checkout, 'test/intl402'), { recursive: true })
 let passed = 0;
 for (const [name, source] of tests) {
   const includes = /^includes:\s*(\[.*\]|(- .*\s*)+)/m.exec(source)?.[1].match(/[\w-]+\.js/g) ?? [];
-  const input = [...['assert.js', 'sta.js', ...includes].map((file) => read('harness', file)), source].join('\n');
-  const { status, stdout } = spawnSync(runtime, ['-e', `{${HOST}}`], { input, encoding: 'utf8', timeout: 20_000 });
+  const input = [...['assert.js', 'sta.js', ...includes].map((file) => read('harness', file)), source].join(
+    '\n',
+  );
+  const { status, stdout } = spawnSync(runtime, ['-e', `{${HOST}}`], {
+    input,
+    encoding: 'utf8',
+    timeout: 20_000,
+  });
   if (status === 0) passed++;
   else console.log(`${name}\t${stdout.replaceAll('\n', ' ')}`);
 }

@@ -20,7 +20,8 @@ use zone::Zone;
 
 /// The exports of `native:intl`.
 pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
-    exports.function("archived", ["entry", "name"], |entry: String, name: String| archive::read(&entry, &name));
+    exports
+        .function("archived", ["entry", "name"], |entry: String, name: String| archive::read(&entry, &name));
     exports.function("canonicalTag", ["tag"], |tag: String| {
         transform(&tag, |locale| _ = LocaleCanonicalizer::new_extended().canonicalize(locale))
     });

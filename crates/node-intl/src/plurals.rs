@@ -18,7 +18,8 @@ impl Plurals {
     /// Each condition is in CLDR's syntax, as `i = 1 and v = 0` is.
     pub(super) fn new(conditions: Vec<String>) -> JsResult<Rc<Self>> {
         let rules = conditions.iter().map(|text| rule(text));
-        let rules = rules.collect::<Option<_>>().ok_or_else(|| js_error!(RangeError: "Invalid plural rule"))?;
+        let rules =
+            rules.collect::<Option<_>>().ok_or_else(|| js_error!(RangeError: "Invalid plural rule"))?;
         Ok(Rc::new(Self(rules)))
     }
 

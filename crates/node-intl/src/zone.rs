@@ -21,7 +21,8 @@ plain_native_value!(Zone);
 
 impl Zone {
     pub(super) fn new(name: Option<String>, context: &mut Context) -> JsResult<Rc<Self>> {
-        let offsets = find(name, context).ok_or_else(|| js_error!(RangeError: "Invalid time zone specified"))?;
+        let offsets =
+            find(name, context).ok_or_else(|| js_error!(RangeError: "Invalid time zone specified"))?;
         let seasons = offsets.id().and_then(|id| jiff::tz::TimeZone::get(id).ok());
         Ok(Rc::new(Self { offsets, seasons }))
     }

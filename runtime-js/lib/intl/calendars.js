@@ -9,7 +9,8 @@ const FIRST_ISLAMIC_DAY = -492_148;
 const LUNAR_MONTH = 29.530588853;
 
 /** CLDR's names for the calendars whose data goes by another than that of a tag. */
-export const dataNameOf = (calendar) => ({ __proto__: null, gregory: 'gregorian', ethioaa: 'ethiopic-amete-alem' })[calendar] ?? calendar;
+export const dataNameOf = (calendar) =>
+  ({ __proto__: null, gregory: 'gregorian', ethioaa: 'ethiopic-amete-alem' })[calendar] ?? calendar;
 
 /** This goes beyond the range of `Date`, as a local time may. */
 function gregorian(days) {
@@ -19,7 +20,14 @@ function gregorian(days) {
 }
 
 const civil = (days) => (days < FIRST_GREGORIAN_DAY ? calendarDate('julian', days) : gregorian(days));
-const inEra = (era, year, [relatedYear, month, day]) => ({ era, year, relatedYear, month, monthName: month - 1, day });
+const inEra = (era, year, [relatedYear, month, day]) => ({
+  era,
+  year,
+  relatedYear,
+  month,
+  monthName: month - 1,
+  day,
+});
 const inTwoEras = (year, date) => (year > 0 ? inEra(1, year, date) : inEra(0, 1 - year, date));
 
 /** A calendar whose years `count` gives, from the date that `convert` makes of a day. */
@@ -85,7 +93,9 @@ export const CALENDARS = {
   coptic: counted(native('coptic'), inTwoEras),
   dangi: counted(native('dangi'), lunisolar),
   ethioaa: oneEra(native('ethiopic'), 5500),
-  ethiopic: counted(native('ethiopic'), (year, date) => (year > 0 ? inEra(1, year, date) : inEra(0, year + 5500, date))),
+  ethiopic: counted(native('ethiopic'), (year, date) =>
+    year > 0 ? inEra(1, year, date) : inEra(0, year + 5500, date),
+  ),
   gregory: counted(gregorian, inTwoEras),
   hebrew: counted(native('hebrew'), hebrew),
   indian: oneEra(native('indian')),

@@ -3,7 +3,7 @@
 import { getCanonicalLocales } from './tags.js';
 
 /** The combining marks that sit above a letter, and any number of those that do not. */
-const ABOVE = String.raw`[\u0300-\u0314\u033d-\u0344\u0346\u034a-\u034c\u0350-\u0352\u0357\u035b\u0363-\u036f]`;
+const ABOVE = String.raw`[\u0300-\u0314\u033d-\u0344\u0346\u034a-\u034c\u0350-\u0352\u0357\u035b\u0363-\u036f\u0483-\u0487\u{1d185}-\u{1d189}]`;
 const NOT_ABOVE = String.raw`(?:(?!${ABOVE})\p{Mn})*`;
 const pattern = (source) => new RegExp(source, 'gu');
 

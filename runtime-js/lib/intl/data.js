@@ -27,7 +27,9 @@ export const entryOf = (table, key) => (Object.hasOwn(table, key) ? table[key] :
 export const data = memoized((name) => JSON.parse(archived(name, name)));
 
 const languageOf = (locale) => locale.split('-', 1)[0];
-const ownData = memoized((_, topic, name) => JSON.parse(archived(`${topic}/${languageOf(name)}`, name) ?? null));
+const ownData = memoized((_, topic, name) =>
+  JSON.parse(archived(`${topic}/${languageOf(name)}`, name) ?? null),
+);
 
 /** A locale's name, and those of the locales that it inherits from. */
 const lineageOf = memoized((name) => {
@@ -35,7 +37,9 @@ const lineageOf = memoized((name) => {
   const { bundles, aliases, parents } = data('locales');
   const alias = entryOf(aliases, name);
   if (alias) return lineageOf(alias);
-  if (!bundles.includes(` ${name} `) && /^\w+-[A-Z]{2}$/.test(name)) return lineageOf(maximalTag(name));
+  // A region that has no data of its own may still imply a script.
+  const likely = /^\w+-[A-Z]{2}$/.test(name) && !bundles.includes(` ${name} `) ? maximalTag(name) : undefined;
+  if (likely && likely !== name) return lineageOf(likely);
   const parent = entryOf(parents, name) ?? name.slice(0, Math.max(name.lastIndexOf('-'), 0));
   return [name, ...lineageOf(parent || 'root')];
 });
@@ -49,6 +53,7 @@ export function closestEntry(table, locale) {
 /** What a locale has or inherits on one topic. A path has slashes between its keys. */
 class Resources {
   #sources;
+  #first = memoized((path) => this.layers(path, 1)[0] ?? NONE);
 
   constructor(topic, locale) {
     this.#sources = lineageOf(locale)
@@ -73,7 +78,7 @@ class Resources {
   }
 
   get(path) {
-    const value = this.layers(path, 1)[0];
+    const value = this.#first(path);
     return value === NONE ? undefined : value;
   }
 

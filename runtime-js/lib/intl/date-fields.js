@@ -17,7 +17,8 @@ function numeral({ locale, numberingSystem, numbering }, { letter, length }) {
   if (spelled) return spelled;
   const inDigits = digitsIn(system);
   return (number) => {
-    if (number < 0) return numberSymbols(locale, system).minusSign + inDigits(`${-number}`.padStart(length, '0'));
+    if (number < 0)
+      return numberSymbols(locale, system).minusSign + inDigits(`${-number}`.padStart(length, '0'));
     return inDigits(length === 1 ? `${number}` : `${number}`.padStart(length, '0'));
   };
 }
@@ -44,7 +45,10 @@ function weekYear(style, token) {
 }
 
 function month(style, token) {
-  const form = token.length < 3 ? 'numeric/all' : `${token.letter === 'L' ? 'stand-alone' : 'format'}/${widthOf(token.length)}`;
+  const form =
+    token.length < 3
+      ? 'numeric/all'
+      : `${token.letter === 'L' ? 'stand-alone' : 'format'}/${widthOf(token.length)}`;
   const names = token.length < 3 ? undefined : namesAt(style, `monthNames/${form}`);
   const write = numeral(style, token);
   return ({ date }) => {
@@ -59,7 +63,9 @@ function weekdayName(style, { letter, length }) {
 }
 
 function halfOfDay(style, { length }) {
-  const names = namesAt(style, { 4: 'AmPmMarkers', 5: 'AmPmMarkersNarrow' }[length] ?? 'AmPmMarkersAbbr') ?? namesAt({ ...style, calendar: 'gregorian' }, 'AmPmMarkersAbbr');
+  const names =
+    namesAt(style, { 4: 'AmPmMarkers', 5: 'AmPmMarkersNarrow' }[length] ?? 'AmPmMarkersAbbr') ??
+    namesAt({ ...style, calendar: 'gregorian' }, 'AmPmMarkersAbbr');
   return ({ hour }) => names[hour < 12 ? 0 : 1];
 }
 
@@ -77,15 +83,18 @@ function periodOfDay(style, token, letters) {
   };
   return (moment) => {
     // Noon lasts only as long as the time shows twelve exactly.
-    const isPastTheHour = (letters.includes('m') && moment.minute > 0) || (letters.includes('s') && moment.second > 0);
+    const isPastTheHour =
+      (letters.includes('m') && moment.minute > 0) || (letters.includes('s') && moment.second > 0);
     const noon = periods.noon && moment.hour === 12 && !isPastTheHour ? names.noon : undefined;
-    return noon ?? names[Object.keys(periods).find((name) => covers(periods[name], moment.hour))] ?? plain(moment);
+    return (
+      noon ?? names[Object.keys(periods).find((name) => covers(periods[name], moment.hour))] ?? plain(moment)
+    );
   };
 }
 
 function era(style, { length }) {
   const names = resources('dates', style.locale).table(`${style.calendar}/eras/${widthOf(length)}`);
-  return ({ date }) => names[date.era] ?? '';
+  return ({ date }) => names[date.era] ?? digitsIn(style.numberingSystem)(`${date.era}`);
 }
 
 function yearName(style, token) {

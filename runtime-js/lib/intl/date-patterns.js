@@ -6,7 +6,9 @@ import { fill } from './parts.js';
 import { FIELD_OF, FIELDS, fieldsOf, isNumeric, mapFields, skeletonOf } from './skeletons.js';
 
 export const STYLES = ['full', 'long', 'medium', 'short'];
-export const LETTER_OF_CYCLE = Object.fromEntries(Object.entries(CYCLE_OF_LETTER).map((pair) => pair.reverse()));
+export const LETTER_OF_CYCLE = Object.fromEntries(
+  Object.entries(CYCLE_OF_LETTER).map((pair) => pair.reverse()),
+);
 
 const DATE_FIELDS = FIELDS.slice(0, FIELDS.indexOf('dayPeriod'));
 const MISSING_FIELD = 0x1000;
@@ -53,8 +55,14 @@ class Patterns {
   /** A date and a time in one pattern, by the style of the date. */
   joined(date, time, style) {
     const index = STYLES.indexOf(style);
-    const glue = [this.#calendar, 'gregorian'].map((name) => this.#dates.get(`${name}/DateTimePatterns%atTime`)).find(Boolean);
-    return fill(glue?.[index] ?? this.#dates.get(`${this.#calendar}/DateTimePatterns`)[9 + index], time, date);
+    const glue = [this.#calendar, 'gregorian']
+      .map((name) => this.#dates.get(`${name}/DateTimePatterns%atTime`))
+      .find(Boolean);
+    return fill(
+      glue?.[index] ?? this.#dates.get(`${this.#calendar}/DateTimePatterns`)[9 + index],
+      time,
+      date,
+    );
   }
 
   /** With `keepsHourWidth`, the hour is as wide as the skeleton's, and otherwise as the locale's. */
@@ -63,12 +71,16 @@ class Patterns {
     const request = { wanted, decimal, keepsHourWidth };
     // Most requests are for a skeleton that the locale has, which saves comparing them all.
     const listed = skeletonOf(skeleton).replace(/(?<!E)EEE(?!E)/, 'E');
-    if (listed in this.#formats) return adjusted({ pattern: this.#formats[listed], fields: fieldsOf(listed), isListed: true }, request);
+    if (listed in this.#formats)
+      return adjusted({ pattern: this.#formats[listed], fields: fieldsOf(listed), isListed: true }, request);
     const names = FIELDS.filter((name) => wanted[name]);
     const whole = this.#closest(wanted, names);
     if (whole.missing.length === 0) return adjusted(whole.candidate, request);
     const [date, time] = [true, false].map((isDate) =>
-      this.#appending(request, names.filter((name) => DATE_FIELDS.includes(name) === isDate)),
+      this.#appending(
+        request,
+        names.filter((name) => DATE_FIELDS.includes(name) === isDate),
+      ),
     );
     if (!date || !time) return date || time;
     const style = { 4: wanted.weekday ? 'full' : 'long', 3: 'medium' }[wanted.month?.length] ?? 'short';
@@ -144,7 +156,8 @@ function adjusted({ pattern, fields, isListed }, { wanted, keepsHourWidth }) {
     const isChosen =
       isListed &&
       !'ce'.includes(asked.letter) &&
-      (fields[name]?.length === width || isNumeric(source) !== fields[name]?.rank > 0);
+      (fields[name]?.length === width ||
+        [fields[name], asked].some((field) => isNumeric(source) !== field?.rank > 0));
     const isFixed = name === 'minute' || name === 'second' || (name === 'hour' && !keepsHourWidth);
     const keepsLetter = ['hour', 'month', 'weekday', 'year'].includes(name) && asked.letter !== 'Y';
     return (keepsLetter ? letter : asked.letter).repeat(isFixed || isChosen ? length : width);
@@ -157,4 +170,6 @@ const patternsByKey = memoized((_, locale, calendar) => new Patterns(locale, cal
 export const patternsOf = (locale, calendar) => patternsByKey(`${locale} ${calendar}`, locale, calendar);
 
 export const withHourLetter = (pattern, hourLetter) =>
-  mapFields(pattern, ({ letter, length, source }) => (FIELD_OF[letter] === 'hour' ? hourLetter.repeat(length) : source));
+  mapFields(pattern, ({ letter, length, source }) =>
+    FIELD_OF[letter] === 'hour' ? hourLetter.repeat(length) : source,
+  );

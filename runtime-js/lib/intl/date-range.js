@@ -29,7 +29,8 @@ const withoutPadding = (skeleton) =>
 /** A pattern for a range in its two halves. The second starts where a field comes again. */
 function halves(pattern) {
   const tokens = tokensOf(pattern);
-  const isRepeated = ({ letter }, index) => letter && tokens.findIndex((other) => other.letter === letter) < index;
+  const isRepeated = ({ letter }, index) =>
+    letter && tokens.findIndex((other) => other.letter === letter) < index;
   const middle = tokens.findIndex(isRepeated);
   const text = (some) => some.map(({ source }) => source).join('');
   return middle < 0 ? [pattern, ''] : [text(tokens.slice(0, middle)), text(tokens.slice(middle))];
@@ -38,12 +39,17 @@ function halves(pattern) {
 /** Each end spans the fields that are shown twice. It is undefined if none is. */
 function withSources(parts) {
   const pairs = parts.flatMap(({ type }, index) => {
-    const again = type === 'literal' ? -1 : parts.findIndex((other, later) => later > index && other.type === type);
+    const again =
+      type === 'literal' ? -1 : parts.findIndex((other, later) => later > index && other.type === type);
     return again < 0 ? [] : [[index, again]];
   });
   if (pairs.length === 0) return undefined;
-  const spans = (end, index) => pairs.some((pair) => pair[end] <= index) && pairs.some((pair) => pair[end] >= index);
-  return parts.map((part, index) => ({ ...part, source: spans(0, index) ? 'startRange' : spans(1, index) ? 'endRange' : 'shared' }));
+  const spans = (end, index) =>
+    pairs.some((pair) => pair[end] <= index) && pairs.some((pair) => pair[end] >= index);
+  return parts.map((part, index) => ({
+    ...part,
+    source: spans(0, index) ? 'startRange' : spans(1, index) ? 'endRange' : 'shared',
+  }));
 }
 
 export class RangeWriter {
@@ -62,14 +68,16 @@ export class RangeWriter {
     const { locale, calendar, numberingSystem } = writer.style;
     const { decimal } = numberSymbols(locale, numberingSystem);
     const hourLetter = LETTER_OF_CYCLE[writer.settings.hourCycle] ?? 'H';
-    const best = (skeleton) => withHourLetter(patternsOf(locale, calendar).best(skeleton, { decimal }), hourLetter);
+    const best = (skeleton) =>
+      withHourLetter(patternsOf(locale, calendar).best(skeleton, { decimal }), hourLetter);
     this.#writer = writer;
     this.#intervals = new IntervalPatterns(locale, calendar);
     this.#glue = resources('dates', locale).get('gregorian/DateTimePatterns')[8];
 
     const skeleton = skeletonOf(writer.pattern);
     const date = skeleton.replace(/[aBhHkKmsSzvO]/g, '');
-    const time = skeleton.replace(/[^BhHkKmsSzv]/g, '').replace(/([hHkK])+/, '$1') || skeleton.replace(/[^a]/g, '');
+    const time =
+      skeleton.replace(/[^BhHkKmsSzv]/g, '').replace(/([hHkK])+/, '$1') || skeleton.replace(/[^a]/g, '');
     this.#whole = best(skeleton);
     const [plainDate, plainTime] = [date, time].map(withoutPadding);
     if (date && time) [this.#date, this.#time] = [best(plainDate), best(plainTime)];
@@ -91,14 +99,23 @@ export class RangeWriter {
   parts(startTime, endTime) {
     const writer = this.#writer;
     const moments = [writer.moment(startTime), writer.moment(endTime)];
-    const field = Object.keys(VALUES).find((letter) => VALUES[letter](moments[0]) !== VALUES[letter](moments[1]));
+    const field = Object.keys(VALUES).find(
+      (letter) => VALUES[letter](moments[0]) !== VALUES[letter](moments[1]),
+    );
     if (field === undefined) return undefined;
     if (this.#ranges[field])
-      return withSources(halves(this.#ranges[field]).flatMap((half, end) => writer.parts(moments[end], half)));
+      return withSources(
+        halves(this.#ranges[field]).flatMap((half, end) => writer.parts(moments[end], half)),
+      );
     if (!this.#ends[field] && !reaches(this.#whole, field)) return undefined;
 
-    const both = (pattern) => fillParts(this.#intervals.fallback, moments.map((moment) => writer.parts(moment, pattern)));
-    if (DATE_FIELDS.includes(field) || !this.#date) return withSources(both(this.#ends[field] ?? this.#whole));
+    const both = (pattern) =>
+      fillParts(
+        this.#intervals.fallback,
+        moments.map((moment) => writer.parts(moment, pattern)),
+      );
+    if (DATE_FIELDS.includes(field) || !this.#date)
+      return withSources(both(this.#ends[field] ?? this.#whole));
     return withSources(fillParts(this.#glue, [both(this.#time), writer.parts(moments[0], this.#date)]));
   }
 }

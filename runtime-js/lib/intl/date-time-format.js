@@ -6,7 +6,7 @@ import { memoized } from './data.js';
 import { calendarsOf, hourCycleOf } from './locale-info.js';
 import { chooseLocale, resolvedTag, supportedLocales } from './locales.js';
 import { chooseNumberingSystem, numberElement } from './numbering.js';
-import { anonymous, callable, defined, Options, tag } from './options.js';
+import { anonymous, callable, defined, Options, tag, unwrapped } from './options.js';
 import { finished, from, joinParts } from './parts.js';
 import { hasLetter, skeletonOf } from './skeletons.js';
 import { getCanonicalLocales, keywordValue, subtags } from './tags.js';
@@ -14,7 +14,11 @@ import { zoneFor } from './zones.js';
 
 const HOUR_CYCLES = Object.keys(LETTER_OF_CYCLE);
 const numeric = (letter) => ({ '2-digit': letter.repeat(2), numeric: letter });
-const named = (letter, short = 1) => ({ narrow: letter.repeat(5), long: letter.repeat(4), short: letter.repeat(short) });
+const named = (letter, short = 1) => ({
+  narrow: letter.repeat(5),
+  long: letter.repeat(4),
+  short: letter.repeat(short),
+});
 
 /** In the order in which they are read, the options for fields, with the skeleton of each value. */
 const COMPONENTS = {
@@ -28,7 +32,14 @@ const COMPONENTS = {
   minute: numeric('m'),
   second: numeric('s'),
   fractionalSecondDigits: { 1: 'S', 2: 'SS', 3: 'SSS' },
-  timeZoneName: { short: 'z', long: 'zzzz', shortOffset: 'O', longOffset: 'OOOO', shortGeneric: 'v', longGeneric: 'vvvv' },
+  timeZoneName: {
+    short: 'z',
+    long: 'zzzz',
+    shortOffset: 'O',
+    longOffset: 'OOOO',
+    shortGeneric: 'v',
+    longGeneric: 'vvvv',
+  },
 };
 const CHOICES = Object.entries(COMPONENTS).map(([name, values]) => [name, Object.keys(values)]);
 const OF_KIND = { date: /[EyMd]/, time: /[BjmsS]/ };
@@ -39,7 +50,8 @@ const TIME_SKELETONS = { full: 'jmmsszzzz', long: 'jmmssz', medium: 'jmmss', sho
 function readComponents(options) {
   let [skeleton, first] = [''];
   for (const [name, choices] of CHOICES) {
-    const value = name === 'fractionalSecondDigits' ? options.integer(name, 1, 3) : options.choice(name, choices);
+    const value =
+      name === 'fractionalSecondDigits' ? options.integer(name, 1, 3) : options.choice(name, choices);
     if (value === undefined) continue;
     skeleton += COMPONENTS[name][value];
     first ??= name;
@@ -59,14 +71,18 @@ function componentsOf(pattern) {
     const longestFirst = Object.entries(values).sort(([, a], [, b]) => b.length - a.length);
     const [usual] = longestFirst[0][1];
     const letter = [...(ALTERNATIVES[usual] ?? usual)].find((other) => pattern.includes(other));
-    const isShown = ([, skeleton]) => pattern.includes(name === 'timeZoneName' ? skeleton : letter.repeat(skeleton.length));
+    const isShown = ([, skeleton]) =>
+      pattern.includes(name === 'timeZoneName' ? skeleton : letter.repeat(skeleton.length));
     const value = letter && longestFirst.find(isShown)?.[0];
     return [name, value && name === 'fractionalSecondDigits' ? Number(value) : value];
   });
   return Object.fromEntries(shown);
 }
 
-const customsOf = memoized((locale) => ({ calendar: calendarsOf(locale)[0], hourCycle: hourCycleOf(locale) }));
+const customsOf = memoized((locale) => ({
+  calendar: calendarsOf(locale)[0],
+  hourCycle: hourCycleOf(locale),
+}));
 
 function chooseHourCycle(locale, hour12, asked) {
   const usual = customsOf(locale).hourCycle;
@@ -77,19 +93,34 @@ function chooseHourCycle(locale, hour12, asked) {
 }
 
 /** The `pattern` for a skeleton or for styles, and the `numbering` of its fields. */
-const choosePattern = memoized((_, locale, { calendar, numberingSystem, dateStyle, timeStyle }, skeleton, hourCycle, hasOwnCycle) => {
+const choosePattern = memoized((_, request) => {
+  const { locale, calendar, numberingSystem, skeleton, dateStyle, timeStyle, hourCycle, isCycleOfTag } =
+    request;
   const patterns = patternsOf(locale, dataNameOf(calendar));
   const hourLetter = LETTER_OF_CYCLE[hourCycle];
-  const decimal = skeleton.includes('S') ? numberElement(locale, numberingSystem, 'symbols/decimal') : undefined;
-  const best = (wanted, keepsHourWidth = true) =>
-    withHourLetter(patterns.best(wanted.replaceAll('j', hourLetter), { decimal, keepsHourWidth }), hourLetter);
-  if (skeleton) return { pattern: best(skeleton) };
+  const decimal = skeleton.includes('S')
+    ? numberElement(locale, numberingSystem, 'symbols/decimal')
+    : undefined;
+  const closest = (wanted, keepsHourWidth) =>
+    patterns.best(wanted.replaceAll('j', hourLetter), { decimal, keepsHourWidth });
+  const best = (wanted, keepsHourWidth = true) => withHourLetter(closest(wanted, keepsHourWidth), hourLetter);
+  // In V8, an hour that was not asked for counts from 0 or from 1 as the locale's pattern does.
+  if (skeleton)
+    return { pattern: request.asksForHour || isCycleOfTag ? best(skeleton) : closest(skeleton, true) };
   const date = dateStyle && patterns.styled('date', dateStyle);
   if (!timeStyle) return date;
-  const time = hasOwnCycle ? best(TIME_SKELETONS[timeStyle], false) : patterns.styled('time', timeStyle).pattern;
+  const time = isCycleOfTag
+    ? best(TIME_SKELETONS[timeStyle], false)
+    : patterns.styled('time', timeStyle).pattern;
   const pattern = date ? patterns.joined(date.pattern, time, dateStyle) : time;
   if (hasLetter(pattern, hourLetter)) return { pattern, numbering: date?.numbering };
-  return { pattern: best(skeletonOf(pattern).replace(/[aB]/g, '').replace(/[hHkK]/g, 'j')) };
+  return {
+    pattern: best(
+      skeletonOf(pattern)
+        .replace(/[aB]/g, '')
+        .replace(/[hHkK]/g, 'j'),
+    ),
+  };
 });
 
 /**
@@ -108,9 +139,14 @@ export function dateWriter(locales, values, required, defaults) {
   const numberingSystem = chooseNumberingSystem(options.identifier('numberingSystem'), chosen);
   const hour12 = options.boolean('hour12');
   const cycleOfTag = HOUR_CYCLES.find((name) => name === keywords.hc);
-  const hourCycle = chooseHourCycle(chosen.locale, hour12, options.choice('hourCycle', HOUR_CYCLES, cycleOfTag));
+  const hourCycle = chooseHourCycle(
+    chosen.locale,
+    hour12,
+    options.choice('hourCycle', HOUR_CYCLES, cycleOfTag),
+  );
   const zone = zoneFor(options.string('timeZone'));
   let { skeleton, first } = readComponents(options);
+  const asksForHour = skeleton.includes('j');
   options.choice('formatMatcher', ['basic', 'best fit']);
   const [dateStyle, timeStyle] = [options.choice('dateStyle', STYLES), options.choice('timeStyle', STYLES)];
 
@@ -131,9 +167,19 @@ export function dateWriter(locales, values, required, defaults) {
     dateStyle,
     timeStyle,
   };
-  const hasOwnCycle = cycleOfTag === hourCycle;
-  const key = `${dataLocale} ${calendar} ${numberingSystem} ${skeleton} ${dateStyle} ${timeStyle} ${hourCycle} ${hasOwnCycle}`;
-  const { pattern, numbering } = choosePattern(key, dataLocale, settings, skeleton, hourCycle, hasOwnCycle);
+  const isCycleOfTag = cycleOfTag === hourCycle;
+  const request = {
+    locale: dataLocale,
+    calendar,
+    numberingSystem,
+    skeleton,
+    dateStyle,
+    timeStyle,
+    hourCycle,
+    isCycleOfTag,
+    asksForHour,
+  };
+  const { pattern, numbering } = choosePattern(Object.values(request).join(), request);
   return new DateWriter(settings, { locale: dataLocale, zone, pattern, numbering });
 }
 
@@ -153,14 +199,15 @@ export const DateTimeFormat = callable(
     }
 
     resolvedOptions() {
-      const { dateStyle, timeStyle, ...general } = this.#writer.settings;
+      const { settings, pattern } = unwrapped(this, #writer in this).#writer;
+      const { dateStyle, timeStyle, ...general } = settings;
       const hour12 = general.hourCycle && general.hourCycle < 'h2';
-      const shown = dateStyle || timeStyle ? { dateStyle, timeStyle } : componentsOf(this.#writer.pattern);
+      const shown = dateStyle || timeStyle ? { dateStyle, timeStyle } : componentsOf(pattern);
       return defined({ ...general, hour12, ...shown });
     }
 
     get format() {
-      return this.#format;
+      return unwrapped(this, #writer in this).#format;
     }
 
     formatToParts(date) {
@@ -173,7 +220,9 @@ export const DateTimeFormat = callable(
     }
 
     formatRangeToParts(start, end) {
-      return this.#range(start, end, finished, (writer, time) => from('shared', writer.parts(writer.moment(time))));
+      return this.#range(start, end, finished, (writer, time) =>
+        from('shared', writer.parts(writer.moment(time))),
+      );
     }
 
     /** What `ofRange` makes of a range's parts, or `ofOne` of a time that reads the same as the other. */
@@ -185,5 +234,6 @@ export const DateTimeFormat = callable(
       return parts ? ofRange(parts) : ofOne(this.#writer, times[0]);
     }
   },
+  { initializesReceiver: true },
 );
 tag(DateTimeFormat.prototype, 'Intl.DateTimeFormat');

@@ -27,7 +27,13 @@ export class DateWriter {
     const { calendar, numberingSystem } = settings;
     this.settings = settings;
     this.pattern = pattern;
-    this.style = { locale, zone, calendar: dataNameOf(calendar), dateOf: CALENDARS[calendar], numberingSystem };
+    this.style = {
+      locale,
+      zone,
+      calendar: dataNameOf(calendar),
+      dateOf: CALENDARS[calendar],
+      numberingSystem,
+    };
     this.#pieces = this.#compile(pattern, numbering);
   }
 
@@ -54,13 +60,15 @@ export class DateWriter {
     const moment = this.moment(time);
     const pieces = this.#pieces;
     let text = '';
-    for (let index = 0; index < pieces.length; index++) text += pieces[index].text ?? pieces[index].write(moment);
+    for (let index = 0; index < pieces.length; index++)
+      text += pieces[index].text ?? pieces[index].write(moment);
     return withPlainSpaces(text);
   }
 
   /** With a `pattern`, in that and not the writer's own. */
   parts(moment, pattern) {
-    if (pattern !== undefined && !this.#compiled.has(pattern)) this.#compiled.set(pattern, this.#compile(pattern));
+    if (pattern !== undefined && !this.#compiled.has(pattern))
+      this.#compiled.set(pattern, this.#compile(pattern));
     return (this.#compiled.get(pattern) ?? this.#pieces)
       .map(({ type, text, write }) => ({ type, value: text ?? write(moment) }))
       .filter(({ value }) => value !== '');

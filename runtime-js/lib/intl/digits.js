@@ -150,10 +150,9 @@ export function roundNumeral(numeral, { minimumFractionDigits: least, maximumFra
 /** A rounded number as plural rules read it. */
 export const plainText = ({ integer, fraction }) => (fraction ? `${integer}.${fraction}` : integer);
 
-/** As `plainText`, times a power of ten. */
-export function shiftedText({ integer, fraction }, power) {
-  const point = integer.length + power;
-  const digits = '0'.repeat(Math.max(1 - point, 0)) + (integer + fraction).padEnd(point, '0');
-  const end = Math.max(point, 1);
-  return plainText({ integer: digits.slice(0, end), fraction: digits.slice(end) });
-}
+/** As `plainText`, times a power of ten that is not negative. */
+export const shiftedText = ({ integer, fraction }, power) =>
+  plainText({
+    integer: integer + fraction.slice(0, power).padEnd(power, '0'),
+    fraction: fraction.slice(power),
+  });

@@ -58,7 +58,11 @@ function languageName(code, settings) {
   const dialect = settings.languageDisplay === 'dialect' ? [script, region].filter(Boolean) : [];
   const nameWith = (extra) => nameIn(settings, 'Languages', [language, ...extra].join('_'));
   const covered = nameWith(dialect) ? dialect : [];
-  const details = [['Scripts', script], ['Countries', region], ...variants.map((it) => ['Variants', it.toUpperCase()])];
+  const details = [
+    ['Scripts', script],
+    ['Countries', region],
+    ...variants.map((it) => ['Variants', it.toUpperCase()]),
+  ];
   const orCode = (name, subtag) => name ?? (settings.fallback === 'code' ? subtag : undefined);
   const [name, ...qualifiers] = [
     orCode(nameWith(covered), language),
@@ -79,8 +83,7 @@ const NAMES = {
   language: languageName,
   region: (code, settings) => nameIn(settings, 'Countries', code),
   script: (code, settings) => nameIn(settings, 'Scripts', code),
-  calendar: (code, settings) =>
-    nameIn(settings, 'Types', `calendar/${code.toLowerCase()}`),
+  calendar: (code, settings) => nameIn(settings, 'Types', `calendar/${code.toLowerCase()}`),
   currency(code, { dataLocale }) {
     const name = resources('currencies', dataLocale).get(`Currencies/${code}`)?.[1];
     return name === code ? undefined : name;

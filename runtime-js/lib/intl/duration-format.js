@@ -30,7 +30,10 @@ const invalid = (value = '#<Object>') => new RangeError(`Invalid object : ${valu
 function readUnit(options, unit, baseStyle, previous) {
   const isClock = CLOCK_UNITS.includes(unit);
   const isFraction = FRACTION_UNITS.includes(unit);
-  const asked = options.choice(unit, [...NAMED, ...(isClock ? ['numeric', '2-digit'] : isFraction ? ['numeric'] : [])]);
+  const asked = options.choice(unit, [
+    ...NAMED,
+    ...(isClock ? ['numeric', '2-digit'] : isFraction ? ['numeric'] : []),
+  ]);
   const usual = baseStyle !== 'digital' ? baseStyle : isClock || isFraction ? 'numeric' : 'short';
   const style = asked ?? (isNumeric(previous) ? 'numeric' : usual);
   const isFractional = isFraction && style === 'numeric';
@@ -42,7 +45,10 @@ function readUnit(options, unit, baseStyle, previous) {
 
 /** The nanoseconds in a unit and those below it. */
 const totalFrom = (duration, first) =>
-  UNITS.slice(UNITS.indexOf(first)).reduce((sum, unit) => sum + BigInt(duration[unit]) * NANOSECONDS[unit], 0n);
+  UNITS.slice(UNITS.indexOf(first)).reduce(
+    (sum, unit) => sum + BigInt(duration[unit]) * NANOSECONDS[unit],
+    0n,
+  );
 
 /** The size of each unit, and whether the whole is `negative`. */
 function toDuration(value) {
@@ -59,7 +65,8 @@ function toDuration(value) {
   }
   if (signs.size === 0) throw new TypeError('A duration must have at least one unit');
   const { years, months, weeks } = duration;
-  const isTooLong = Math.max(years, months, weeks) >= 2 ** 32 || totalFrom(duration, 'days') >= 2n ** 53n * SECOND;
+  const isTooLong =
+    Math.max(years, months, weeks) >= 2 ** 32 || totalFrom(duration, 'days') >= 2n ** 53n * SECOND;
   if (isTooLong || (signs.has(1) && signs.has(-1))) throw invalid();
   duration.negative = signs.has(-1);
   return duration;
@@ -78,7 +85,12 @@ export class DurationFormat {
     const chosen = chooseLocale(requested, options, 'DurationFormat');
     const numberingSystem = chooseNumberingSystem(options.identifier('numberingSystem'), chosen);
     const style = options.choice('style', [...NAMED, 'digital'], 'short');
-    const settings = { __proto__: null, locale: resolvedTag(chosen, { nu: numberingSystem }), numberingSystem, style };
+    const settings = {
+      __proto__: null,
+      locale: resolvedTag(chosen, { nu: numberingSystem }),
+      numberingSystem,
+      style,
+    };
     let previous;
     for (const unit of UNITS) {
       [settings[unit], settings[`${unit}Display`]] = readUnit(options, unit, style, previous);
@@ -132,7 +144,8 @@ export class DurationFormat {
           .parts({ ...decimal, negative: duration.negative && index === 0 })
           .map((part) => ({ ...part, unit: unit.slice(0, -1) }));
         // As in V8, a clock without its hours joins whatever comes before it.
-        if (index > 0 && isOnClock && (unit === 'minutes' || unit === 'seconds')) items.at(-1).push(...literal(this.#separator), ...parts);
+        const joins = unit === 'minutes' ? hours.isOnClock : unit === 'seconds' && isOnClock;
+        if (index > 0 && joins) items.at(-1).push(...literal(this.#separator), ...parts);
         else items.push(parts);
       });
     return this.#join(items);

@@ -18,14 +18,18 @@ const FILES = {
   DurationFormat: 'duration-format',
 };
 
-function supportedValuesOf(key) {
+const supportedValuesOf = (key) => {
   const values = entryOf(data('values'), `${key}`);
   if (values === undefined) throw new RangeError(`Invalid key : ${key}`);
   return [...values];
-}
+};
 
 export const intl = {};
-defineHidden(intl, 'getCanonicalLocales', getCanonicalLocales);
+defineHidden(
+  intl,
+  'getCanonicalLocales',
+  { getCanonicalLocales: (tags) => getCanonicalLocales(tags) }.getCanonicalLocales,
+);
 defineHidden(intl, 'supportedValuesOf', supportedValuesOf);
 for (const [name, file] of Object.entries(FILES))
   defineLazyExports(intl, `intl/${file}.js`, [name], { enumerable: false });

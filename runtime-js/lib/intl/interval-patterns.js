@@ -6,7 +6,7 @@ import { mapFields, tokensOf } from './skeletons.js';
 /** The letters of CLDR's keys for each field that can differ. */
 const KEY_LETTERS = { G: 'G', y: 'y', M: 'M', d: 'd', a: 'Ba', h: 'Hh', m: 'm' };
 /** The letters that show each field, from the largest. */
-const LEVELS = ['G', 'yYuUr', 'ML', 'dEec', 'aB', 'hHkK', 'm', 's', 'S'];
+const LEVELS = ['G', 'yYuUr', 'ML', 'dEec', 'a', 'hHkK', 'm', 's', 'S'];
 const OTHER_FIELD = 0x1000;
 const OTHER_KIND = 0x100;
 
@@ -60,8 +60,12 @@ export class IntervalPatterns {
   ofTime(skeleton) {
     const found = this.#closest(skeleton);
     if (found === undefined) return undefined;
-    const pattern = (field) => this.#listed(found, field) ?? (field === 'a' && reaches(found, 'a') ? this.#listed(found, 'h') : undefined);
-    return Object.fromEntries([...'mha'].map((field) => [field, pattern(field) && adjusted(pattern(field), skeleton, found)]));
+    const pattern = (field) =>
+      this.#listed(found, field) ??
+      (field === 'a' && reaches(found, 'a') ? this.#listed(found, 'h') : undefined);
+    return Object.fromEntries(
+      [...'mha'].map((field) => [field, pattern(field) && adjusted(pattern(field), skeleton, found)]),
+    );
   }
 
   /** As `ofTime`. A range across months or years shows them, even if the skeleton does not. */
@@ -70,19 +74,20 @@ export class IntervalPatterns {
     if (found === undefined) return undefined;
     const isExact = distanceBetween(widthsOf(wanted), widthsOf(found)) === 0;
     const patterns = {};
-    let isExtended = false;
+    let hasGainedMonth = false;
     for (const field of 'dMyG') {
       let [pattern, source] = [this.#listed(found, field), found];
       if (pattern === undefined && reaches(found, field)) {
         const longer = [field + wanted, field + found];
         pattern = this.#listed(longer[1], field);
-        const other = pattern === undefined && isExact ? this.#closest(longer[1]) : undefined;
-        if (other) [pattern, source] = [this.#listed(other, field), other];
-        const keepsLonger = isExtended;
-        if (keepsLonger) [wanted, found, source] = [...longer, other ?? longer[1]];
-        patterns[field] = pattern && adjusted(pattern, wanted, source);
-        if (field === 'M') [wanted, found, isExtended] = [...longer, true];
-      } else patterns[field] = pattern && adjusted(pattern, wanted, source);
+        const similar = pattern === undefined && isExact ? this.#closest(longer[1]) : undefined;
+        if (similar) pattern = this.#listed(similar, field);
+        // Once the month has been added, larger fields are added to that.
+        hasGainedMonth ||= field === 'M';
+        if (hasGainedMonth) [wanted, found] = longer;
+        source = similar ?? found;
+      }
+      patterns[field] = pattern && adjusted(pattern, wanted, source);
     }
     return patterns;
   }

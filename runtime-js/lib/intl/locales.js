@@ -2,7 +2,7 @@
 
 import { data, memoized } from './data.js';
 import { Options } from './options.js';
-import { baseName, canonical, getCanonicalLocales, keywords, withKeywords } from './tags.js';
+import { canonical, getCanonicalLocales, keywords, withKeywords, withoutVariants } from './tags.js';
 
 /** The longest start of a base name that the service has a locale for. */
 function availablePart(base, service) {
@@ -11,7 +11,7 @@ function availablePart(base, service) {
   return end < 0 ? undefined : availablePart(base.slice(0, end), service);
 }
 
-const match = memoized((_, tag, service) => availablePart(baseName(tag), service) ?? null);
+const match = memoized((_, tag, service) => availablePart(withoutVariants(tag), service) ?? null);
 const matchOf = (tag, service) => match(`${service} ${tag}`, tag, service);
 
 let processLocale;
@@ -34,6 +34,7 @@ export function chooseLocale(requested, options, service) {
   const tag = requested.find((candidate) => matchOf(candidate, service));
   const locale = tag === undefined ? defaultLocale() : matchOf(tag, service);
   const asked = tag === undefined ? { __proto__: null } : keywords(tag);
+  if (/^en-US-posix\b/.test(tag)) asked.va = 'posix';
   const isPosix = locale === 'en-US' && asked.va === 'posix';
   return { locale, keywords: asked, dataLocale: isPosix ? 'en-US-POSIX' : locale };
 }

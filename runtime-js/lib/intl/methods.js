@@ -11,7 +11,8 @@ function keyOf(value, plainPrototype) {
   if (value === undefined) return '';
   if (typeof value === 'string') return `${value.length}"${value}`;
   if (typeof value === 'number' || typeof value === 'boolean') return `${value}`;
-  if (typeof value !== 'object' || value === null || getPrototypeOf(value) !== plainPrototype) return undefined;
+  if (typeof value !== 'object' || value === null || getPrototypeOf(value) !== plainPrototype)
+    return undefined;
   const names = getOwnPropertyNames(value);
   let key = '{';
   for (let index = 0; index < names.length; index++) {

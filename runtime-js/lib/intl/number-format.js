@@ -5,7 +5,7 @@ import { chooseLocale, resolvedTag, supportedLocales } from './locales.js';
 import { getCanonicalLocales } from './tags.js';
 import { chooseNumberingSystem } from './numbering.js';
 import { NumberWriter } from './number-writer.js';
-import { anonymous, callable, defined, Options, tag } from './options.js';
+import { anonymous, callable, defined, Options, tag, unwrapped } from './options.js';
 import { finished, joinParts } from './parts.js';
 
 function isUnit(unit) {
@@ -27,7 +27,8 @@ function readStyle(options) {
   );
   const currencySign = options.choice('currencySign', ['standard', 'accounting'], 'standard');
   const unit = options.string('unit');
-  if (unit === undefined && style === 'unit') throw new TypeError("Invalid unit argument for Intl.NumberFormat() ''");
+  if (unit === undefined && style === 'unit')
+    throw new TypeError("Invalid unit argument for Intl.NumberFormat() ''");
   if (unit !== undefined && !isUnit(unit))
     throw new RangeError(`Invalid unit argument for Intl.NumberFormat() '${unit}'`);
   const unitDisplay = options.choice('unitDisplay', ['short', 'narrow', 'long'], 'short');
@@ -50,7 +51,8 @@ export function numberWriter(locales, values) {
 }
 
 /** A writer for another service, in the locale that it has chosen. */
-export const numberWriterIn = (chosen, values) => writerIn(chosen, new Options({ __proto__: null, ...values }));
+export const numberWriterIn = (chosen, values) =>
+  writerIn(chosen, new Options(Object.setPrototypeOf(values, null)));
 
 function writerIn(chosen, options) {
   const numberingSystem = chooseNumberingSystem(options.identifier('numberingSystem'), chosen);
@@ -62,9 +64,7 @@ function writerIn(chosen, options) {
   );
   const isCompact = notation === 'compact';
   const cents =
-    style.currency && notation === 'standard'
-      ? (data('currencyDigits')[style.currency] ?? 2)
-      : undefined;
+    style.currency && notation === 'standard' ? (data('currencyDigits')[style.currency] ?? 2) : undefined;
   const precision = readDigitOptions(
     options,
     cents ?? 0,
@@ -89,7 +89,8 @@ function writerIn(chosen, options) {
 
 function rangeParts(writer, start, end) {
   const ends = Object.entries({ start, end });
-  for (const [name, value] of ends) if (value === undefined) throw new TypeError(`Invalid ${name} : undefined`);
+  for (const [name, value] of ends)
+    if (value === undefined) throw new TypeError(`Invalid ${name} : undefined`);
   const decimals = [toDecimal(start), toDecimal(end)];
   const invalid = ends.find((_, index) => decimals[index].special === 'nan');
   if (invalid) throw new RangeError(`Invalid ${invalid[0]} : ${invalid[1]}`);
@@ -111,11 +112,11 @@ export const NumberFormat = callable(
     }
 
     resolvedOptions() {
-      return defined(this.#writer.settings);
+      return defined(unwrapped(this, #writer in this).#writer.settings);
     }
 
     get format() {
-      return this.#format;
+      return unwrapped(this, #writer in this).#format;
     }
 
     formatToParts(value) {
@@ -130,5 +131,6 @@ export const NumberFormat = callable(
       return finished(rangeParts(this.#writer, start, end));
     }
   },
+  { initializesReceiver: true },
 );
 tag(NumberFormat.prototype, 'Intl.NumberFormat');

@@ -6,7 +6,8 @@ import { subtags } from './tags.js';
 
 const SUBPATTERN = /^((?:'[^']*'|[^'#0;])*)([#0][#0,.]*)?((?:'[^']*'|[^';])*)(?:;(.+))?$/s;
 const UNIT_TABLES = { long: 'units', short: 'unitsShort', narrow: 'unitsNarrow' };
-const UNIT_KINDS = 'duration length digital mass temperature volume speed concentr area angle consumption'.split(' ');
+const UNIT_KINDS =
+  'duration length digital mass temperature volume speed concentr area angle consumption'.split(' ');
 
 /** The text before and after the digits, the sizes of their groups, and the pattern for negative numbers. */
 export const parsePattern = memoized((pattern) => {
@@ -87,7 +88,10 @@ export function unitForms(locale, unit, display) {
 /** For each plural form, a pattern such as `{0} euros`. */
 export function currencyForms(locale, currency, categories) {
   const currencies = resources('currencies', locale);
-  const [patterns, names] = [currencies.table('CurrencyUnitPatterns'), currencies.table(`CurrencyPlurals/${currency}`)];
+  const [patterns, names] = [
+    currencies.table('CurrencyUnitPatterns'),
+    currencies.table(`CurrencyPlurals/${currency}`),
+  ];
   const usual = names.other ?? currencies.get(`Currencies/${currency}`)?.[1] ?? currency;
   const form = (category) => fill(patterns[category] ?? patterns.other, '{0}', names[category] ?? usual);
   return Object.fromEntries(categories.map((category) => [category, form(category)]));

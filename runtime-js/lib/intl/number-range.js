@@ -17,7 +17,8 @@ export function rangeParts(writer, start, end) {
   let [before, between, after] = pattern.split(/\{\d\}/);
   if (writer.hasExponent || (!sharesAffixes && lengthOf(first) > 0))
     between = between.replace(/^(?![ \u200e\u200f])|(?<![ \u200e\u200f])$/g, ' ');
-  const side = (source, { around, body }) => from(source, sharesAffixes ? body : writer.affixed(around, body));
+  const side = (source, { around, body }) =>
+    from(source, sharesAffixes ? body : writer.affixed(around, body));
   const range = [
     ...literal(before),
     ...side('startRange', first),

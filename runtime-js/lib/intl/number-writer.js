@@ -1,7 +1,14 @@
 // Turns a number into its text, or the parts of that.
 
 import { magnitudeOf, plainText, round, roundNumeral, scaled, shiftedText, toDecimal } from './digits.js';
-import { affixes, compactForms, currencyForms, currencyStyle, parsePattern, unitForms } from './number-patterns.js';
+import {
+  affixes,
+  compactForms,
+  currencyForms,
+  currencyStyle,
+  parsePattern,
+  unitForms,
+} from './number-patterns.js';
 import { digitsIn, numberElement, numberSymbols } from './numbering.js';
 import { field, fillParts, joinParts, literal } from './parts.js';
 import { pluralsOf } from './plurals.js';
@@ -42,6 +49,8 @@ export class NumberWriter {
   #inDigits;
   #grouping;
   #compact;
+  #plurals;
+  #affixesBySign = new Map();
   /** For a unit or a currency's name, the pattern of each plural form. */
   #forms;
   /** For `text`, what stands around the digits of a number of each sign, if `isPlain`. */
@@ -54,7 +63,7 @@ export class NumberWriter {
     this.settings = settings;
     this.precision = precision;
     this.#inDigits = digitsIn(numberingSystem);
-    const symbols = numberSymbols(locale, numberingSystem);
+    const symbols = { ...numberSymbols(locale, numberingSystem) };
     const money = currency && currencyStyle(locale, currency, currencyDisplay);
     if (money) {
       symbols.decimal = money.decimal ?? symbols.currencyDecimal ?? symbols.decimal;
@@ -77,18 +86,14 @@ export class NumberWriter {
     else if (isPercent || style === 'unit')
       this.#forms = unitForms(locale, settings.unit ?? 'percent', unitDisplay ?? 'short');
     else if (money) this.#forms = currencyForms(locale, currency, this.plurals.categories);
-    this.#pattern = parsePattern((hasSymbol && money.pattern) || numberElement(locale, numberingSystem, `patterns/${kind}Format`));
+    this.#pattern = parsePattern(
+      (hasSymbol && money.pattern) || numberElement(locale, numberingSystem, `patterns/${kind}Format`),
+    );
     this.#grouping = this.#chooseGrouping();
     if (notation === 'compact')
       this.#compact = compactForms(locale, numberingSystem, settings.compactDisplay, hasSymbol);
-    if (isPlain(settings)) {
-      this.#plain = SIGNS[settings.signDisplay].map((sign) =>
-        this.#spaced(affixes(this.#pattern, sign, this.#signs)).map(joinParts),
-      );
-    }
+    if (isPlain(settings)) this.#plain = [];
   }
-
-  #plurals;
 
   get plurals() {
     this.#plurals ??= pluralsOf(this.locale);
@@ -98,9 +103,25 @@ export class NumberWriter {
   /** The sizes of the groups of digits, and the fewest digits that are grouped. */
   #chooseGrouping() {
     const { useGrouping } = this.settings;
-    const { firstGroup: first = useGrouping === 'always' ? 3 : Infinity, laterGroups: later = 3 } = this.#pattern;
+    const { firstGroup: first = useGrouping === 'always' ? 3 : Infinity, laterGroups: later = 3 } =
+      this.#pattern;
     const usual = () => Number(resources('numbers', this.locale).get('minimumGroupingDigits'));
-    return { first, later, fewest: first + ({ always: 1, min2: 2, false: Infinity }[useGrouping] ?? usual()) };
+    return {
+      first,
+      later,
+      fewest: first + ({ always: 1, min2: 2, false: Infinity }[useGrouping] ?? usual()),
+    };
+  }
+
+  /** `compact` is a pattern that takes the place of the usual one. */
+  #affixes(sign, compact = '') {
+    const key = `${sign};${compact}`;
+    if (!this.#affixesBySign.has(key))
+      this.#affixesBySign.set(
+        key,
+        affixes(compact ? parsePattern(compact) : this.#pattern, sign, this.#signs, compact !== ''),
+      );
+    return this.#affixesBySign.get(key);
   }
 
   #spaced(around) {
@@ -128,7 +149,9 @@ export class NumberWriter {
     if (size % 1 !== 0 || settings.minimumFractionDigits > 0)
       ({ integer, fraction } = roundNumeral(integer, settings));
     const isZero = integer === '0' && Number(fraction) === 0;
-    const around = this.#plain[1 / value < 0 ? Number(isZero) : 3 - isZero];
+    const kind = 1 / value < 0 ? Number(isZero) : 3 - isZero;
+    this.#plain[kind] ??= this.#spaced(this.#affixes(SIGNS[settings.signDisplay][kind])).map(joinParts);
+    const around = this.#plain[kind];
     if (settings.minimumIntegerDigits > 1) integer = integer.padStart(settings.minimumIntegerDigits, '0');
     let text = this.#grouped(integer, this.#symbols.group);
     if (fraction) text += this.#symbols.decimal + fraction;
@@ -151,20 +174,24 @@ export class NumberWriter {
     const { shown, power, pattern } = decimal.special ? { shown: decimal, power: 0 } : this.#rounded(decimal);
     const isZero = shown.digits === 0n || shown.special === 'nan';
     const sign = SIGNS[this.settings.signDisplay][shown.negative ? Number(isZero) : 3 - isZero];
-    const numeral = shown.special ?? shiftedText(shown, power);
-    const hasDigits = pattern?.digits !== '';
+    const numeral = shown.special ?? shiftedText(shown, Math.max(power, 0));
+    const hasDigits = pattern === undefined || parsePattern(pattern).digits !== '';
     return {
       body: hasDigits ? this.#body(shown, power) : [],
-      around: affixes(pattern ?? this.#pattern, isApproximate ? `~${sign}` : sign, this.#signs, pattern !== undefined),
-      category: this.#forms && !shown.special ? this.plurals.select(numeral, Math.abs(power)) : 'other',
-      identity: `${shown.negative} ${numeral}`,
+      around: this.#affixes(isApproximate ? `~${sign}` : sign, pattern),
+      category: this.#forms && !shown.special ? this.plurals.select(numeral, Math.max(power, 0)) : 'other',
+      identity: `${shown.negative} ${numeral} ${power}`,
     };
   }
 
   affixed(around, body) {
     const [prefix, suffix] = this.#spaced(around);
     const isDigits = (part) => part !== undefined && part.type !== 'nan' && part.type !== 'infinity';
-    return [...(isDigits(body[0]) ? prefix : around[0]), ...body, ...(isDigits(body.at(-1)) ? suffix : around[1])];
+    return [
+      ...(isDigits(body[0]) ? prefix : around[0]),
+      ...body,
+      ...(isDigits(body.at(-1)) ? suffix : around[1]),
+    ];
   }
 
   /** Adds the name of the unit or the currency, if the settings have one. */
@@ -200,7 +227,7 @@ export class NumberWriter {
     if (forms === undefined) return { shown, power };
     const exactForm = shown.fraction === '' && !shown.negative ? forms[Number(shown.integer)] : undefined;
     const form = exactForm ?? forms[this.plurals.select(plainText(shown))] ?? forms.other;
-    return { shown, power, pattern: form === '0' ? undefined : parsePattern(form) };
+    return { shown, power, pattern: form === '0' ? undefined : form };
   }
 
   #body({ special, integer, fraction }, power) {
@@ -212,7 +239,10 @@ export class NumberWriter {
       parts.push({ type: 'integer', value: this.#inDigits(digits) });
     }
     if (fraction)
-      parts.push({ type: 'decimal', value: symbols.decimal }, { type: 'fraction', value: this.#inDigits(fraction) });
+      parts.push(
+        { type: 'decimal', value: symbols.decimal },
+        { type: 'fraction', value: this.#inDigits(fraction) },
+      );
     if (this.hasExponent) {
       parts.push(
         ...field('exponentSeparator', symbols.exponential),

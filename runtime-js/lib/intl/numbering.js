@@ -2,7 +2,8 @@
 
 import { data, entryOf, memoized, resources } from './data.js';
 
-const isKnown = (name) => name === 'latn' || (name !== undefined && entryOf(data('digits'), name) !== undefined);
+const isKnown = (name) =>
+  name === 'latn' || (name !== undefined && entryOf(data('digits'), name) !== undefined);
 
 export const usualNumberingSystem = (locale) => resources('numbers', locale).get('default');
 
@@ -23,7 +24,9 @@ export function numberElement(locale, system, path) {
   return numbers.get(`${system}/${path}`) ?? numbers.get(`latn/${path}`);
 }
 
-export function numberSymbols(locale, system) {
+const symbolsByKey = memoized((_, locale, system) => {
   const numbers = resources('numbers', locale);
   return Object.assign(numbers.table('latn/symbols'), numbers.table(`${system}/symbols`));
-}
+});
+
+export const numberSymbols = (locale, system) => symbolsByKey(`${locale} ${system}`, locale, system);

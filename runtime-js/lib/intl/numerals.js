@@ -8,7 +8,9 @@ function hebrewLetters(number) {
   const rest = number % 100;
   const letter = (letters, digit) => letters[digit - 1] ?? '';
   // 15 and 16 would spell a name of God.
-  const last = { 15: 'טו', 16: 'טז' }[rest] ?? letter('יכלמנסעפצ', Math.floor(rest / 10)) + letter('אבגדהוזחט', rest % 10);
+  const last =
+    { 15: 'טו', 16: 'טז' }[rest] ??
+    letter('יכלמנסעפצ', Math.floor(rest / 10)) + letter('אבגדהוזחט', rest % 10);
   const letters = 'ת'.repeat(hundreds >> 2) + letter('קרש', hundreds % 4) + last;
   return letters.length === 1 ? `${letters}׳` : `${letters.slice(0, -1)}״${letters.at(-1)}`;
 }

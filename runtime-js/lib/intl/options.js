@@ -76,10 +76,21 @@ export function tag(target, value) {
   Object.defineProperty(target, Symbol.toStringTag, { value, configurable: true });
 }
 
-/** A constructor for `Class` that also works without `new`, as the three oldest must. */
-export function callable(Class) {
+const WRAPPED = Symbol('IntlLegacyConstructedSymbol');
+
+/** The format that a method was called on, which may be inside an object that a constructor initialized. */
+export const unwrapped = (receiver, isFormat) => (isFormat ? receiver : (receiver[WRAPPED] ?? receiver));
+
+/**
+ * A constructor for `Class` that also works without `new`, as the three oldest must.
+ * With `initializesReceiver`, it can also be called on an object that inherits from its prototype.
+ */
+export function callable(Class, { initializesReceiver = false } = {}) {
   function Constructor(...args) {
-    return Reflect.construct(Class, args, new.target ?? Constructor);
+    const made = Reflect.construct(Class, args, new.target ?? Constructor);
+    if (new.target || !initializesReceiver || !Object.prototype.isPrototypeOf.call(Class.prototype, this))
+      return made;
+    return Object.defineProperty(this, WRAPPED, { value: made });
   }
   Object.defineProperties(Constructor, {
     name: { value: Class.name },

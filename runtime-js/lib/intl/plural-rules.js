@@ -35,7 +35,8 @@ export class PluralRules {
 
   selectRange(start, end) {
     const ends = Object.entries({ startRange: start, endRange: end });
-    for (const [name, value] of ends) if (value === undefined) throw new TypeError(`Invalid ${name} : undefined`);
+    for (const [name, value] of ends)
+      if (value === undefined) throw new TypeError(`Invalid ${name} : undefined`);
     const numbers = [+start, +end];
     const invalid = ends.find((_, index) => Number.isNaN(numbers[index]));
     if (invalid) throw new RangeError(`Invalid ${invalid[0]} : ${invalid[1]}`);

@@ -14,7 +14,8 @@ const rulesOfSet = memoized((set) => {
 });
 
 /** The `categories` of a locale, and `select(numeral, exponent)`, which gives that of a number as it is shown. */
-export const pluralsOf = (locale, type = 'cardinal') => rulesOfSet(closestEntry(data('plurals')[type], locale));
+export const pluralsOf = (locale, type = 'cardinal') =>
+  rulesOfSet(closestEntry(data('plurals')[type], locale));
 
 /** The category of a range, from those of its ends. */
 export function rangeCategory(locale, start, end) {

@@ -37,7 +37,8 @@ export const mapFields = (pattern, change) =>
     .map((token) => (token.letter ? change(token) : token.source))
     .join('');
 
-export const hasLetter = (pattern, letters) => tokensOf(pattern).some(({ letter }) => letter && letters.includes(letter));
+export const hasLetter = (pattern, letters) =>
+  tokensOf(pattern).some(({ letter }) => letter && letters.includes(letter));
 
 /**
  * A field with its `rank`, a number that is close for forms that are alike: positive for digits, and negative for

@@ -35,6 +35,12 @@ export function subtags(tag) {
   return { language, script: take(SCRIPT), region: take(REGION), variants: rest };
 }
 
+/** The language, script and region of a canonical tag. */
+export function withoutVariants(tag) {
+  const { language, script, region } = subtags(tag);
+  return [language, script, region].filter(Boolean).join('-');
+}
+
 const isUnicodeExtension = (piece) => piece.startsWith('u-');
 
 /** The attributes and the keywords of a canonical tag's `-u-` extension. */

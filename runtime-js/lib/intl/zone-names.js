@@ -58,7 +58,9 @@ class ZoneNames {
   }
 
   #metazone(time) {
-    return entryOf(data('metazones').periods, this.#zone.id)?.find(([, from, to]) => time >= from && time < to)?.[0];
+    return entryOf(data('metazones').periods, this.#zone.id)?.find(
+      ([, from, to]) => time >= from && time < to,
+    )?.[0];
   }
 
   #genericOfMetazone(time, size) {
@@ -75,7 +77,9 @@ class ZoneNames {
     const references = data('metazones').references[metazone];
     const referenceIn = (region) => references[region] ?? references['001'];
     const reference = zoneFor(referenceIn(subtags(maximal(this.#locale)).region)).rules;
-    const agrees = ['offsetAt', 'isDaylightAt'].every((method) => reference[method](time) === rules[method](time));
+    const agrees = ['offsetAt', 'isDaylightAt'].every(
+      (method) => reference[method](time) === rules[method](time),
+    );
     if (agrees) return name;
     const region = this.#region();
     const place = region && referenceIn(region) === id ? this.#regionName(region) : this.#city();
@@ -85,7 +89,8 @@ class ZoneNames {
   #byPlace() {
     const region = this.#region();
     if (region === undefined) return undefined;
-    const standsForRegion = data('zonesOfRegion')[region].length === 1 || data('metazones').primaryZones[region] === this.#zone.id;
+    const standsForRegion =
+      data('zonesOfRegion')[region].length === 1 || data('metazones').primaryZones[region] === this.#zone.id;
     return fill(this.#names.get('regionFormat'), standsForRegion ? this.#regionName(region) : this.#city());
   }
 
@@ -108,5 +113,6 @@ export function zoneNamer(style, { letter, length }) {
   const names = new ZoneNames(style);
   const isLong = length === 4;
   const kind = style.zone.id && { z: 'specific', v: 'generic' }[letter];
-  return ({ time, offset }) => (kind && names[kind](time, isLong ? 'l' : 's')) ?? names.offset(offset, isLong);
+  return ({ time, offset }) =>
+    (kind && names[kind](time, isLong ? 'l' : 's')) ?? names.offset(offset, isLong);
 }

@@ -10,7 +10,8 @@ function localZone() {
   const id = zoneId();
   const rules = new Zone();
   // `TZ` may give only an offset.
-  if (id === undefined) return { name: ['', ':'].includes(process.env.TZ) ? 'Etc/Unknown' : undefined, rules };
+  if (id === undefined)
+    return { name: ['', ':'].includes(process.env.TZ) ? 'Etc/Unknown' : undefined, rules };
   const name = id === 'UTC' ? id : (usualName(id) ?? id);
   return { name, id: name === 'UTC' ? 'Etc/UTC' : name, rules };
 }
@@ -20,7 +21,11 @@ const namedZone = memoized((text) => {
   if (sign) {
     const offset = (sign === '-' ? -60 : 60) * (hours * 60 + Number(minutes));
     const rules = { offsetAt: () => offset, isDaylightAt: () => false };
-    return { name: `${offset < 0 ? '-' : '+'}${hours}:${minutes}`, id: offset === 0 ? 'Etc/GMT' : undefined, rules };
+    return {
+      name: `${offset < 0 ? '-' : '+'}${hours}:${minutes}`,
+      id: offset === 0 ? 'Etc/GMT' : undefined,
+      rules,
+    };
   }
   const name = text === 'UTC' ? text : (usualName(text) ?? zoneId(text));
   // The database has a placeholder for machines that are not set up yet.
