@@ -67,10 +67,7 @@ fn relation(text: &str) -> Option<ast::Relation> {
     })
 }
 
-/// No rule looks at more than the last few digits, or at whether the rest are all zero.
+/// As ICU does, this reads only the last 18 digits.
 fn operand(digits: &str) -> u64 {
-    digits.parse().unwrap_or_else(|_| {
-        let last = digits.get(digits.len().saturating_sub(9)..).and_then(|last| last.parse::<u64>().ok());
-        last.map_or(0, |last| last + 1_000_000_000)
-    })
+    digits.get(digits.len().saturating_sub(18)..).and_then(|last| last.parse().ok()).unwrap_or(0)
 }

@@ -41,7 +41,7 @@ export class PluralRules {
     const invalid = ends.find((_, index) => Number.isNaN(numbers[index]));
     if (invalid) throw new RangeError(`Invalid ${invalid[0]} : ${invalid[1]}`);
     const categories = numbers.map((number) => this.#select(number));
-    return this.#type === 'ordinal' ? 'other' : rangeCategory(this.#locale, ...categories);
+    return rangeCategory(this.#locale, ...categories);
   }
 
   #select(number) {
