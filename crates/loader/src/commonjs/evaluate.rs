@@ -29,6 +29,8 @@ pub(super) fn script_file(_: &JsValue, arguments: &[JsValue], context: &mut Cont
     let format =
         match Format::of_file(&path, &state(context).resolver).map_err(|failure| failure.throw(context))? {
             None | Some(Format::Json | Format::Addon | Format::Wasm) => Format::JavaScript,
+            // A package's `type` does not bind a required file that has no extension.
+            Some(_) if path.extension().is_none() => Format::JavaScript,
             Some(format) => format,
         };
     run_source(module, &filename, format, &source::read(&path, context)?, context)
