@@ -61,8 +61,9 @@ class Watch {
   isCutShort() {
     const { stream, input, output } = this;
     if (input.isWanted && !input.isDone && !hasFinished(stream, true)) return true;
+    // A stream may give up its readable side on the way, by setting `readable` to false.
     const canBeRead =
-      output.exists && typeof stream.pause === 'function' && typeof stream.resume === 'function';
+      hasReadableSide(stream) && typeof stream.pause === 'function' && typeof stream.resume === 'function';
     return output.isWanted && !output.isDone && canBeRead && !hasEnded(stream, true);
   }
 
