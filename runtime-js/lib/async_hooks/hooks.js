@@ -5,6 +5,7 @@ import { runtimeOptions } from 'native:options';
 import { process } from 'native:process';
 import { codedError, invalidArgValue } from '../internal/errors.js';
 import { validateBoolean } from '../internal/validators.js';
+import { exposeRefState } from '../internal/insides/timer-symbols.js';
 import { trackPromises } from './promises.js';
 
 /** @typedef {'init' | 'before' | 'after' | 'destroy' | 'promiseResolve'} EventName */
@@ -38,6 +39,7 @@ const emitterOf =
   (event) =>
   (...args) => {
     const isPromiseInit = args[1] === 'PROMISE';
+    if (args[1] === 'Timeout' && typeof args[3]?.hasRef === 'function') exposeRefState(args[3]);
     depth++;
     try {
       for (let index = 0; index < listeners.length; index++) {

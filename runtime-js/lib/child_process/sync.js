@@ -13,6 +13,9 @@ function inputBytes(input, number, encoding) {
   throw invalidArgType(`options.stdio[${number}]`, ['Buffer', 'TypedArray', 'DataView', 'string'], input);
 }
 
+/** `process.binding('spawn_sync')`. Tools such as `nyc` wrap its `spawn`, to change each child's environment. */
+export const launcher = { spawn: (options) => runToEnd(options, options.inputs, options.limits) };
+
 export function spawnSync(file, args, given) {
   const options = launchOptions(file, args, given, { maxBuffer: MAX_BUFFER });
   const limits = limitsOf(options);
@@ -22,7 +25,7 @@ export function spawnSync(file, args, given) {
   const inputs = slots.map((slot, number) => inputBytes(slot.input, number, encoding));
   options.stdio = slots.map((slot) => slot.source);
 
-  const outcome = { __proto__: null, ...runToEnd(options, inputs, limits) };
+  const outcome = { __proto__: null, ...launcher.spawn(Object.assign(options, { inputs, limits })) };
   const present = (bytes, number) => {
     const { source } = slots[number];
     if (bytes && source !== 'pipe') relayTarget(source).write(bytes);

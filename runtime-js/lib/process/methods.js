@@ -3,7 +3,7 @@
 import { systemError } from 'native:errors';
 import { load, requireBuiltin } from 'native:loader';
 import * as binding from 'native:process';
-import { codedError, invalidArgType, invalidArgValue, notImplemented } from '../internal/errors.js';
+import { codedError, invalidArgType, invalidArgValue } from '../internal/errors.js';
 import {
   validateArray,
   validateNumber,
@@ -102,10 +102,7 @@ function legacyBinding(name) {
     'process.binding() is deprecated. Please use public APIs instead.',
     'DEP0111',
   );
-  if (name === 'constants') {
-    return { os: requireBuiltin('os').constants, fs: requireBuiltin('fs').constants };
-  }
-  throw notImplemented(`process.binding('${name}')`);
+  return load('internal/insides/bindings.js').getBinding(`${name}`);
 }
 
 export { legacyBinding as binding };

@@ -1,9 +1,10 @@
 // tty.ReadStream and tty.WriteStream.
 
 import { load, requireBuiltin } from 'native:loader';
-import { descriptorKind, StreamHandle } from 'native:net';
-import { setRawMode, windowSize } from 'native:tty';
+import { descriptorKind } from 'native:net';
+import { windowSize } from 'native:tty';
 import { codedError } from '../internal/errors.js';
+import { terminalHandle } from '../internal/insides/terminal-handle.js';
 import { describeErrno, socketError } from '../net/errors.js';
 import { Socket } from '../net/socket.js';
 
@@ -13,7 +14,7 @@ const EINVAL = -22;
 function openTerminal(fd) {
   if (fd >> 0 !== fd || fd < 0)
     throw codedError(RangeError, 'ERR_INVALID_FD', `"fd" must be a positive integer: ${fd}`);
-  const handle = new StreamHandle('tty');
+  const handle = terminalHandle(fd);
   const errno = { file: EINVAL, invalid: EBADF }[descriptorKind(fd)] ?? handle.open(fd);
   if (errno === 0) return handle;
   const [code, message] = describeErrno(errno);
@@ -39,17 +40,8 @@ export function ReadStream(fd, options) {
 Object.setPrototypeOf(ReadStream.prototype, Socket.prototype);
 Object.setPrototypeOf(ReadStream, Socket);
 
-const onceRaw = new Set();
-
-/** A terminal that is left raw would leave the user's shell without echo. */
-function restoreAtExit(fd) {
-  if (!onceRaw.has(fd)) process.once('exit', () => setRawMode(fd, false));
-  onceRaw.add(fd);
-}
-
 ReadStream.prototype.setRawMode = function (mode) {
-  const status = this._handle ? setRawMode(this.fd, Boolean(mode)) : 0;
-  if (mode && status === 0) restoreAtExit(this.fd);
+  const status = this._handle?.setRawMode(mode) ?? 0;
   if (status < 0) this.emit('error', socketError(status, 'setRawMode'));
   else this.isRaw = Boolean(mode);
   return this;

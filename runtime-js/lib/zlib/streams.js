@@ -4,6 +4,7 @@ import { load } from 'native:loader';
 import { Session, write, writeSync } from 'native:zlib';
 import { Buffer } from '../buffer/buffer.js';
 import { invalidState } from '../internal/errors.js';
+import { exposeBuffers } from '../internal/insides/zlib-handle.js';
 import { Transform } from '../stream/transform.js';
 import { trailingJunk } from './errors.js';
 import { KINDS, numberInRange, readSettings } from './options.js';
@@ -175,6 +176,8 @@ Object.defineProperty(ZlibBase.prototype, '_closed', {
     return !this._handle;
   },
 });
+
+exposeBuffers(ZlibBase.prototype);
 
 function params(newLevel, newStrategy, callback) {
   const level = numberInRange(newLevel, 'level', -1, 9, this._level);
