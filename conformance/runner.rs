@@ -19,8 +19,8 @@ use similar::TextDiff;
 /// Far more than any program needs. It only keeps a hang from holding up the whole run.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// Node has no `coil:` modules to record from, so the tests of the command cover this folder of `lib`.
-const OWN_MODULES: &str = "coil/";
+/// Node has nothing like these parts of `lib` to record from, so the tests of the command cover them.
+const OWN_MODULES: [&str; 2] = ["coil/", "commands/as-node.js"];
 
 /// A program runs once, for whichever test needs it first.
 struct Program {
@@ -89,7 +89,10 @@ fn check_coverage(lib: &Path, programs: &[Arc<Program>]) -> Result<(), Failed> {
         let file = path.strip_prefix(lib)?.to_string_lossy();
         if path.is_dir() {
             pending.extend(entries(&path)?);
-        } else if file.ends_with(".js") && !loaded.contains(&*file) && !file.starts_with(OWN_MODULES) {
+        } else if file.ends_with(".js")
+            && !loaded.contains(&*file)
+            && !OWN_MODULES.iter().any(|own| file.starts_with(own))
+        {
             unreached.push(file.into_owned());
         }
     }

@@ -1,5 +1,8 @@
 //! The command line.
 
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, Command};
 use coiljs::Flag;
@@ -38,9 +41,20 @@ fn as_clap_reads(word: &str) -> &str {
     }
 }
 
+/// Whether the command was started through a link in Node's name, such as those of `--as-node`.
+fn is_called_node() -> bool {
+    let program = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    program.ends_with("node") || program.ends_with("nodejs")
+}
+
 fn count_script_words(words: &[String]) -> usize {
     match command().try_get_matches_from(words.iter().map(|word| as_clap_reads(word))) {
         Ok(matches) => matches.get_many::<String>(SCRIPT).map_or(0, |words| words.len()),
+        // Scripts parse what `node --version` prints.
+        Err(error) if error.kind() == ErrorKind::DisplayVersion && is_called_node() => {
+            _ = writeln!(stdout(), "v{}", coiljs::NODE_VERSION);
+            std::process::exit(0)
+        }
         Err(error) if !error.use_stderr() => error.exit(),
         Err(error) => {
             let culprit = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
@@ -61,7 +75,7 @@ fn command() -> Command {
         .help("The script, or - for standard input, and then the script's own arguments");
     Command::new("coil")
         .about("Runs Node.js programs. With no script, it reads one from standard input or opens a REPL.")
-        .override_usage("coil [OPTIONS] [FILE [ARG...]]")
+        .override_usage("coil [OPTIONS] [FILE [ARG...]]\n       coil --as-node COMMAND [ARG...]")
         .version(format!("{} (Node.js v{})", env!("CARGO_PKG_VERSION"), coiljs::NODE_VERSION))
         .no_binary_name(true)
         .disable_version_flag(true)

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use coil_loop::Pool;
 
-use crate::diagnostics::Kinship;
+use crate::diagnostics::{Gaps, Kinship};
 use crate::files::MemoryFiles;
 use crate::memory::Budget;
 use crate::options::Options;
@@ -43,6 +43,8 @@ pub struct Settings {
     pub files: MemoryFiles,
     /// The diagnostics that a worker shares with its main thread.
     pub kinship: Kinship,
+    /// What this runtime, its parent and its workers asked for and did not get.
+    pub gaps: Gaps,
     /// 0 unless the runtime is a worker.
     pub thread_id: u32,
 }

@@ -6,6 +6,7 @@ use std::ffi::{CString, c_char, c_int, c_uint};
 use std::path::Path;
 use std::sync::Mutex;
 
+use coil_core::diagnostics::Gaps;
 use coil_core::library::call_export;
 use coil_core::mutex::lock;
 use coil_core::native::{
@@ -58,6 +59,7 @@ pub fn load(
     let path = ReadPath::from_arg(&filename, "filename", context)?;
     context.process().publish_env();
     let (register, version, missing) = open(&path, flags.unwrap_or(RTLD_LAZY))
+        .inspect_err(|message| Gaps::note(message, context))
         .map_err(|message| CodedError::new("ERR_DLOPEN_FAILED", message).into_error(context))?;
     let path = context.process().cwd().join(&path);
     if !missing.is_empty() {

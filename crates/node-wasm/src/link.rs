@@ -220,7 +220,9 @@ impl<'a> Linker<'a> {
                 let problem =
                     "importing tables that unrelated instances already use is not implemented in Coil";
                 let table = store.import_table(table, access, context)?;
-                table.ok_or_else(|| api::as_not_implemented(refuse(problem, context), context))?.into()
+                table
+                    .ok_or_else(|| api::as_not_implemented(refuse(problem, context), problem, context))?
+                    .into()
             }
             Supplied::Constant(ty) => {
                 let value = store.to_wasm(&import.value, ty.content(), access, context).ok();

@@ -354,7 +354,7 @@ impl Builder {
 
         let (mut args, mut entry) = (self.args.clone(), None);
         let has_script = self.owns_process
-            && !(options.program.evaluates() || options.test.is_on || options.process.run.is_some());
+            && !(options.program.evaluates() || options.test.is_on || options.process.runs_command());
         if let Some(script) = args.first_mut().filter(|script| has_script && *script != "-") {
             let path = oxc_resolver::PathUtil::normalize(&*cwd.join(&script));
             *script = path.to_string_lossy().into_owned();
@@ -395,6 +395,7 @@ impl Builder {
             memory_limit,
             modules: self.node_modules.clone(),
             kinship: Default::default(),
+            gaps: Default::default(),
             thread_id: 0,
         })
     }

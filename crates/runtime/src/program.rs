@@ -32,7 +32,11 @@ fn run_and_report(instance: &mut Instance) -> i32 {
     let ending = coil_node::run_program(instance, start);
     instance.deadline = None;
     diagnostics::finish(&instance.context);
-    report(ending, &mut instance.context)
+    let code = report(ending, &mut instance.context);
+    match core.settings.gaps.warning() {
+        Some(warning) if code != 0 => fail(&warning, code, &instance.context),
+        _ => code,
+    }
 }
 
 fn fail(message: &str, code: i32, context: &Context) -> i32 {
@@ -59,6 +63,10 @@ fn report(ending: Halt, context: &mut Context) -> i32 {
 fn start(context: &mut Context) -> JsResult<()> {
     let core = context.core().clone();
     let (options, args) = (&core.settings.options, &core.settings.args);
+    if options.process.as_node {
+        let words = args.clone().into_js(context)?;
+        return call_export("commands/as-node.js", "runAsNode", &[words], context).map(drop);
+    }
     if options.test.is_on {
         // Otherwise each file's own process loads what `--require` and `--import` name.
         let runs_files_here = options.test.isolation == Some(TestIsolation::None);
@@ -97,6 +105,7 @@ fn report_crash(error: &JsValue, context: &mut Context) {
     let text = described.ok().and_then(|text| text.as_string());
     let text = text.map_or_else(|| format!("{}\n", error.display()), |text| text.to_std_string_lossy());
     context.settings().stdio.report(&text);
+    context.settings().gaps.forget_those_in(&text);
     if let Some(FatalThrow(site)) = context.get_data() {
         let file = site.path.as_deref().map_or("<anonymous>".into(), |path| path.to_string_lossy());
         context

@@ -1,6 +1,7 @@
 // Errors that carry Node's `code`. Programs match on these codes and messages, so both are Node's.
 
 import { load } from 'native:loader';
+import { noteGap } from 'native:process';
 
 const PRIMITIVE_TYPES = /^(string|function|number|object|Function|Object|boolean|bigint|symbol)$/;
 const CLASS_NAME = /^([A-Z][a-z0-9]*)+$/;
@@ -144,8 +145,11 @@ export const unknownEncoding = (encoding) =>
   );
 
 /** For a part of Node that Coil lacks. `docs/compatibility.md` lists each one. */
-export const notImplemented = (feature) =>
-  codedError(Error, 'ERR_COIL_NOT_IMPLEMENTED', `${feature} is not implemented in Coil`);
+export function notImplemented(feature) {
+  const message = `${feature} is not implemented in Coil`;
+  noteGap(message);
+  return codedError(Error, 'ERR_COIL_NOT_IMPLEMENTED', message);
+}
 
 export class AbortError extends Error {
   constructor(message = 'The operation was aborted', options = undefined) {

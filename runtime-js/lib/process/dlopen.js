@@ -1,11 +1,12 @@
 // `process.dlopen`, which `require` calls for a `.node` file.
 
 import * as addons from 'native:addons';
-import { hasAddons, mayLoadAddons, process } from 'native:process';
+import { hasAddons, mayLoadAddons, noteGap, process } from 'native:process';
 import { codedError } from '../internal/errors.js';
 
-function disabled() {
+function disabled(filename) {
   const reason = hasAddons ? 'loading addons is disabled' : 'Coil was built without the feature "addons"';
+  noteGap(`The addon ${filename} was not loaded, because ${reason}`);
   return codedError(Error, 'ERR_DLOPEN_DISABLED', `Cannot load native addon because ${reason}.`);
 }
 
@@ -18,7 +19,7 @@ export function warnOfMissingSymbols(path, symbols) {
 }
 
 export function dlopen(module, filename, flags) {
-  if (!mayLoadAddons) throw disabled();
+  if (!mayLoadAddons) throw disabled(String(filename));
   if (arguments.length < 2) {
     throw codedError(TypeError, 'ERR_MISSING_ARGS', 'process.dlopen needs at least 2 arguments');
   }

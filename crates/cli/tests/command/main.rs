@@ -1,11 +1,13 @@
 //! The command, run as a user runs it.
 
 mod addons;
+mod as_node;
 mod bad_input;
 mod crypto;
 mod diagnoses;
 mod diagnostics;
 mod explore;
+mod gaps;
 mod heap;
 mod invocation;
 mod memory;

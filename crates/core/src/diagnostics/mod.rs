@@ -3,6 +3,7 @@
 mod alive;
 mod family;
 mod files;
+mod gaps;
 mod memory;
 mod outputs;
 mod processes;
@@ -27,6 +28,7 @@ use crate::SetupError;
 use crate::context::ContextExt;
 use crate::resource::{AsyncId, Kind, Listing, Resource};
 pub use family::{Child, Kinship};
+pub use gaps::Gaps;
 pub(crate) use outputs::{Occasion, Outputs};
 pub(crate) use requests::Exchange;
 pub use requests::{Connection, Peer};

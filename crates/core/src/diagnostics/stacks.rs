@@ -38,7 +38,7 @@ pub(super) fn foreign(context: &Context) -> impl Iterator<Item = Frame> {
 }
 
 /// Innermost first.
-fn current(context: &Context) -> Vec<Frame> {
+pub(super) fn current(context: &Context) -> Vec<Frame> {
     foreign(context).chain(current_stack(context, MAX_FRAMES).iter().map(frame)).collect()
 }
 

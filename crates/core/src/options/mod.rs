@@ -124,6 +124,11 @@ impl ProcessOptions {
     pub fn watches(&self) -> bool {
         self.watch || !self.watch_paths.is_empty()
     }
+
+    /// Whether the arguments belong to another program, and name no script.
+    pub fn runs_command(&self) -> bool {
+        self.run.is_some() || self.as_node
+    }
 }
 
 impl CryptoOptions {

@@ -72,6 +72,8 @@ declare_options! {
         "--env-file-if-exists=FILE" [CommandLineOnly, Input] => env_files;
         /// Run a script from package.json
         "--run=SCRIPT" [CommandLineOnly] => run: Option<String>;
+        /// Run a command, such as npm test, in which `node` is Coil
+        "--as-node" [CommandLineOnly] => as_node: bool;
         /// Restart when the script or a module that it loaded changes
         "--watch" [CommandLineOnly] => watch: bool;
         /// Restart when anything under PATH changes

@@ -2,6 +2,7 @@
 
 use boa_engine::NativeFunction;
 use coil_core::clone::Marks;
+use coil_core::diagnostics::Gaps;
 use coil_core::native::{
     Context, ContextExt, JsError, JsObject, JsResult, JsString, JsValue, define_method, js_string,
 };
@@ -52,7 +53,8 @@ pub(crate) fn error(class: ErrorClass, message: &str, context: &mut Context) -> 
 
 /// Gives `error` the code of what Coil does not implement.
 #[cold]
-pub(crate) fn as_not_implemented(error: JsError, context: &mut Context) -> JsError {
+pub(crate) fn as_not_implemented(error: JsError, reason: &str, context: &mut Context) -> JsError {
+    Gaps::note(reason, context);
     let object = error.as_opaque().and_then(JsValue::as_object);
     let code = js_string!("ERR_COIL_NOT_IMPLEMENTED");
     object.and_then(|it| it.create_data_property(js_string!("code"), code, context).err()).unwrap_or(error)

@@ -51,7 +51,11 @@ impl ModuleState {
     fn from_outcome(api: &str, outcome: Result<Compiled, String>, context: &mut Context) -> JsResult<Self> {
         let compiled = outcome.map_err(|reason| {
             let error = error(ErrorClass::Compile, &format!("{api}: {reason}"), context);
-            if reason == compile::NO_LEGACY_EXCEPTIONS { as_not_implemented(error, context) } else { error }
+            if reason == compile::NO_LEGACY_EXCEPTIONS {
+                as_not_implemented(error, &reason, context)
+            } else {
+                error
+            }
         })?;
         Ok(Self::new(Arc::new(compiled)))
     }

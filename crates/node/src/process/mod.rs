@@ -83,6 +83,9 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("readSource", ["path"], |path: JsValue, context: &mut Context| {
         std::fs::read_to_string(ReadPath::from_arg(&path, "path", context).ok()?).ok()
     });
+    exports.function("noteGap", ["message"], |message: String, context: &mut Context| {
+        coil_core::diagnostics::Gaps::note(&message, context);
+    });
     exports.value("glibcVersion", js_string!(coil_sys::process::glibc_version()));
     lifecycle::define(exports);
     identity::define(exports);
