@@ -4,11 +4,11 @@ use std::{ops::Range, rc::Rc};
 
 use boa_string::JsString;
 
-use crate::Function;
 use crate::bytecode::{Instruction, Reg, Slot};
 use crate::names::Name;
 use crate::static_scope::{StaticScope, outwards};
 use crate::tree::{Span, VariableKind};
+use crate::{Function, ScopeRole};
 
 /// Where a variable is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -86,6 +86,10 @@ pub(crate) struct RegisterVariable {
     pub(crate) name: Name,
     pub(crate) register: Reg,
     pub(crate) addresses: Range<u32>,
+    /// The offsets at which the register is known to be the variable's.
+    pub(crate) ready: Span,
+    pub(crate) role: ScopeRole,
+    pub(crate) is_constant: bool,
 }
 
 pub(crate) struct DebugInfo {
@@ -94,6 +98,8 @@ pub(crate) struct DebugInfo {
     pub(crate) registers: Box<[RegisterVariable]>,
     /// The scopes that the code enters, inner ones first.
     pub(crate) scopes: Box<[(Range<u32>, Rc<StaticScope>)]>,
+    /// The addresses of each block that has a `catch`.
+    pub(crate) catches: Box<[Range<u32>]>,
 }
 
 impl DebugInfo {
@@ -127,6 +133,12 @@ impl DebugInfo {
             .filter(|entry| matches!(entry.1, Tag::Position | Tag::Statement))
             .last()
             .map(|entry| entry.2.start)
+    }
+
+    /// Each address that has a position, with its offset, and whether a statement starts there.
+    pub(crate) fn positions(&self) -> impl Iterator<Item = (u32, u32, bool)> {
+        let positions = self.entries().filter(|entry| matches!(entry.1, Tag::Position | Tag::Statement));
+        positions.map(|(address, tag, span)| (address, span.start, tag == Tag::Statement))
     }
 
     pub(crate) fn statements(&self) -> Vec<(u32, u32)> {

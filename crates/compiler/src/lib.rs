@@ -6,6 +6,7 @@ pub mod bytecode;
 mod codegen;
 mod culprit;
 mod debug_info;
+mod debugging;
 mod function;
 mod lexer;
 mod limits;
@@ -23,6 +24,7 @@ use std::ops::Range;
 
 pub use culprit::Culprit;
 pub use debug_info::Place;
+pub use debugging::{Action, Home, ScopeRole, Stop, VisibleScope, VisibleVariable, compile_for_debugger};
 pub use function::{Function, Kind};
 pub use program::{
     Export, Globals, Import, Module, Request, Script, compile_dynamic_function, compile_eval,

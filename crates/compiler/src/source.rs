@@ -1,6 +1,7 @@
 //! The text of a script or module.
 
 use std::cell::{OnceCell, RefCell};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use boa_gc::HeapBytes;
 use boa_string::{JsStr, JsStrVariant, JsString};
@@ -10,8 +11,11 @@ use crate::names::Names;
 use crate::parser::Outline;
 use crate::tree::Span;
 
+static NEXT_ID: AtomicU32 = AtomicU32::new(1);
+
 /// The text of a script or module, and what all of its functions share.
 pub struct Source {
+    id: u32,
     text: JsString,
     pub(crate) is_module: bool,
     pub(crate) names: RefCell<Names>,
@@ -29,6 +33,7 @@ impl Source {
         let map_url = notes.source_map_url.map(|span| text.slice(span.start as usize, span.end as usize));
         let bytes = HeapBytes::new(size_of::<Self>() + names.bytes() + outline.bytes());
         Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             text,
             is_module,
             names: names.into(),
@@ -38,6 +43,12 @@ impl Source {
             line_starts: OnceCell::new(),
             bytes,
         }
+    }
+
+    /// A number that no other source of this process has.
+    #[must_use]
+    pub fn id(&self) -> u32 {
+        self.id
     }
 
     /// All of the text.
@@ -60,6 +71,21 @@ impl Source {
     #[must_use]
     pub fn locate(&self, offset: u32) -> (u32, u32) {
         find_line(self.line_starts.get_or_init(|| line_starts(self.text.as_str())), offset)
+    }
+
+    /// The offset at a line and a column. A column past the end of its line, or a line past the text, stops there.
+    #[must_use]
+    pub fn offset_of(&self, line: u32, column: u32) -> u32 {
+        let (starts, len) =
+            (self.line_starts.get_or_init(|| line_starts(self.text.as_str())), self.text.len() as u32);
+        let end = starts.get(line as usize + 1).map_or(len, |next| next - 1);
+        starts.get(line as usize).map_or(len, |start| start.saturating_add(column).min(end))
+    }
+
+    /// Whether it is an ES module.
+    #[must_use]
+    pub fn is_module(&self) -> bool {
+        self.is_module
     }
 
     /// The value of the last `//# sourceURL=` comment.

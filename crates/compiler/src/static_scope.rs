@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use boa_string::JsString;
 
-use crate::Source;
 use crate::names::{Name, Names};
 use crate::parser::Context;
 use crate::tree::VariableKind;
+use crate::{ScopeRole, Source};
 
 /// A variable in a slot, or an import.
 #[derive(Debug, Clone, Copy)]
@@ -28,6 +28,9 @@ pub(crate) struct StaticScope {
     pub(crate) members: Box<[Member]>,
     /// Whether it has parameters that are not simple, which an `eval` among them may not declare again.
     pub(crate) has_only_parameters: bool,
+    /// For a debugger: what it belongs to, and the name of its function.
+    pub(crate) role: ScopeRole,
+    pub(crate) owner: JsString,
 }
 
 impl StaticScope {

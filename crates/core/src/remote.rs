@@ -16,6 +16,9 @@ use crate::resource::Resource;
 /// Work that another thread sends to a runtime.
 pub type Errand = Box<dyn FnOnce(&mut Context) -> JsResult<()> + Send>;
 
+/// Among a context's data, this is called at each interrupt. It serves a signal handler, which cannot send an errand.
+pub struct OnInterrupt(pub fn(&mut Context));
+
 /// A way into a runtime that any thread may hold.
 #[derive(Clone)]
 pub struct Remote {
@@ -37,6 +40,9 @@ impl Remote {
             crate::halt::check(context)?;
             crate::diagnostics::on_interrupt(context);
             context.core().clone().watch.sample(context)?;
+            if let Some(&OnInterrupt(poll)) = context.get_data() {
+                poll(context);
+            }
             run_errands(context)
         });
         (Self { errands: Arc::default(), interrupt: context.interrupt_handle().clone(), wake }, receiver)
@@ -45,9 +51,14 @@ impl Remote {
     /// Runs `errand` on the runtime's thread: in the middle of a running script, where an error is
     /// thrown, or else from the loop. False if the runtime is gone.
     pub fn run(&self, errand: impl FnOnce(&mut Context) -> JsResult<()> + Send + 'static) -> bool {
+        self.interrupt(errand);
+        self.wake()
+    }
+
+    /// As [`run`](Self::run), but a loop that sleeps is left to sleep.
+    pub fn interrupt(&self, errand: impl FnOnce(&mut Context) -> JsResult<()> + Send + 'static) {
         lock(&self.errands).push_back(Box::new(errand));
         self.interrupt.request();
-        self.wake()
     }
 
     /// Ends the runtime's script.

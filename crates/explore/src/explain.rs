@@ -59,15 +59,16 @@ fn culprits(odd: &Group, needs_choices: bool, run_time: Duration, runner: &Runne
     let whole = runner.journal(seed, &[])?;
     let is_suspect = |entry: &&Entry| matches!(entry.role, Role::Strong | Role::Fault);
     let suspects: BTreeSet<_> = whole.iter().filter(is_suspect).map(|entry| entry.number).collect();
-    let (mut text, own) = match shrink(&Vec::from_iter(suspects), run_time, reproduces) {
-        None => (format!("\nSeed {seed} could not be shrunk.\n"), whole),
+    let (mut text, flags, own) = match shrink(&Vec::from_iter(suspects), run_time, reproduces) {
+        None => (format!("\nSeed {seed} could not be shrunk.\n"), Vec::new(), whole),
         Some(kept) => {
             let count: u64 = kept.iter().map(|range| range.end - range.start).sum();
             let (flags, ending) = (only(&kept), odd.outcome.ending);
             let replay = runner.command_line(seed, &flags);
             let text =
                 format!("\nSeed {seed} ({ending}) shrinks to {count} of its choices:\n  replay: {replay}\n");
-            (text, runner.journal(seed, &flags)?)
+            let journal = runner.journal(seed, &flags)?;
+            (text, flags, journal)
         }
     };
     let choices = describe_choices(&own);
@@ -75,8 +76,20 @@ fn culprits(odd: &Group, needs_choices: bool, run_time: Duration, runner: &Runne
         _ = write!(text, "\nIn that run:\n{}", indented(choices, CHOICES_SHOWN));
     }
     // After a fault the order differs as a matter of course.
-    if own.iter().all(|entry| entry.role != Role::Fault) {
-        text += &first_change_of_order(&own, &runner.journal(seed, &only(&[]))?).unwrap_or_default();
+    if own.iter().all(|entry| entry.role != Role::Fault)
+        && let Some((early, change)) = first_change_of_order(&own, &runner.journal(seed, &only(&[]))?)
+    {
+        text += &change;
+        // A client attaches to the first runtime, and not to its workers and children.
+        let mut callbacks = own.iter().filter(|entry| entry.role == Role::Callback && entry.branch == 0);
+        if let Some(index) = callbacks.position(|entry| std::ptr::eq(entry, early)) {
+            let pause = ["--inspect-wait".into(), format!("--seed-pause={}", index + 1)];
+            _ = writeln!(
+                text,
+                "  pause there: {}",
+                runner.command_line(seed, &[&flags[..], &pause].concat())
+            );
+        }
     }
     Ok(text)
 }
@@ -141,17 +154,19 @@ fn callbacks_of(journal: &[Entry], branch: u64) -> Vec<&Entry> {
     callbacks
 }
 
-fn first_change_of_order(own: &[Entry], calm: &[Entry]) -> Option<String> {
+/// The callback that ran early, and the words for that.
+fn first_change_of_order<'a>(own: &'a [Entry], calm: &[Entry]) -> Option<(&'a Entry, String)> {
     let branches: BTreeSet<_> = own.iter().map(|entry| entry.branch).collect();
     branches.into_iter().find_map(|branch| {
         let (own, calm) = (callbacks_of(own, branch), callbacks_of(calm, branch));
         let (early, overtaken) = own.iter().zip(&calm).find(|(a, b)| !is_same_operation(a, b))?;
         // As this run knew it, so that both lines have the same temporary names.
         let overtaken = own.iter().find(|entry| is_same_operation(entry, overtaken)).unwrap_or(overtaken);
-        Some(format!(
+        let change = format!(
             "\nThe order of these callbacks matters:\n  this run went on with  {}\n  where another ran      {}\n",
             describe(early),
             describe(overtaken)
-        ))
+        );
+        Some((*early, change))
     })
 }

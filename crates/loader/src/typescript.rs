@@ -44,12 +44,17 @@ pub(super) fn to_javascript<'a>(
         return Err(Failure::error("ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING", message).throw(context));
     }
     let transforms = context.options().modules.transform_types;
-    let source_map = context.options().modules.enable_source_maps || context.core().probe.get().is_some();
+    let is_inspected = context.options().diagnostics.inspector.listens || context.is_debugging();
+    let source_map =
+        context.options().modules.enable_source_maps || context.core().probe.get().is_some() || is_inspected;
     let mode = if transforms { Mode::Transform { source_map } } else { Mode::Strip };
     let Output { mut code, source_map } = strip(source, name, mode, context)?;
     if let Some(map) = source_map {
         code += "\n//# sourceMappingURL=data:application/json;base64,";
         base64_simd::STANDARD.encode_append(map, &mut code);
+    } else if is_inspected && !name.contains(char::is_whitespace) {
+        // This tells a debugger not to expect the text that is on disk.
+        code += &format!("\n\n//# sourceURL={name}");
     }
     Ok(code.into())
 }

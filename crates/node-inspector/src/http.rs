@@ -2,17 +2,22 @@
 
 use std::net::IpAddr;
 
+use coil_core::NODE_VERSION;
 use serde_json::json;
 use tungstenite::handshake::derive_accept_key;
 
 const MAX_HEADERS: usize = 64;
 
 /// What is being inspected.
-pub(super) struct Target {
+pub struct Target {
     /// The path of the WebSocket. A web page cannot guess it, and cannot read it from the list.
-    pub(super) id: String,
-    pub(super) title: String,
-    pub(super) url: String,
+    pub id: String,
+    /// What a list of targets calls it.
+    pub title: String,
+    /// The URL of its script.
+    pub url: String,
+    /// Whether `/json/list` gives it away.
+    pub is_listed: bool,
 }
 
 pub(super) struct Reply {
@@ -50,7 +55,8 @@ fn discovery(path: &str, host: &str, target: &Target) -> Option<serde_json::Valu
             "webSocketDebuggerUrl": format!("ws://{socket}"),
         }]),
         "/json/version" => {
-            json!({ "Browser": concat!("coil/v", env!("CARGO_PKG_VERSION")), "Protocol-Version": "1.1" })
+            // Clients choose what to ask for by this, as scripts do by `process.version`.
+            json!({ "Browser": format!("node.js/v{NODE_VERSION}"), "Protocol-Version": "1.1" })
         }
         "/json/protocol" => serde_json::from_str(include_str!("protocol.json")).ok()?,
         _ => return None,
@@ -80,6 +86,8 @@ pub(super) fn answer(received: &[u8], target: &Target) -> Option<(Reply, usize)>
         let head = "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade";
         let accept = derive_accept_key(key.as_bytes());
         Reply { text: format!("{head}\r\nSec-WebSocket-Accept: {accept}\r\n\r\n"), is_upgrade: true }
+    } else if !target.is_listed && path.starts_with("/json") {
+        page("404 Not Found", "text/plain", "")
     } else if let Some(body) = discovery(path, host, target) {
         page("200 OK", "application/json", &body.to_string())
     } else {
@@ -93,7 +101,8 @@ mod tests {
     use super::{Target, answer};
 
     fn status(path: &str, host: &str) -> String {
-        let target = Target { id: "secret".into(), title: String::new(), url: String::new() };
+        let target =
+            Target { id: "secret".into(), title: String::new(), url: String::new(), is_listed: true };
         let request = format!("GET {path} HTTP/1.1\r\nHost: {host}\r\nSec-WebSocket-Key: a2V5\r\n\r\n");
         answer(request.as_bytes(), &target).unwrap().0.text[9..12].to_owned()
     }

@@ -6,6 +6,7 @@ use std::net::SocketAddr;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread::{self, JoinHandle};
 
+use coil_core::native::{Context, IntoError, JsResult, SysContext};
 use mio::net::{TcpListener, TcpStream};
 use mio::{Events, Interest, Poll, Token, Waker};
 use tungstenite::protocol::{Role, WebSocketConfig};
@@ -16,29 +17,53 @@ use super::http::{Target, answer};
 
 const LISTENER: Token = Token(0);
 const WAKER: Token = Token(1);
-const MAX_CONNECTIONS: usize = 32;
+const MAX_CONNECTIONS: usize = 256;
 const MAX_REQUEST_BYTES: usize = 16 << 10;
 const MAX_MESSAGE_BYTES: usize = 16 << 20;
 /// A client that falls this far behind is dropped.
 const MAX_BACKLOG_BYTES: usize = 256 << 20;
 
-/// A client's number, and its message, or `None` once it has gone.
-pub(super) type Incoming = (usize, Option<String>);
+/// What a client has done.
+pub enum Incoming {
+    /// It has opened its WebSocket.
+    Attached,
+    /// It has sent this.
+    Message(String),
+    /// It has closed its socket, or was dropped.
+    Gone,
+}
 
 /// Dropping it sends what the sockets take at once, and closes them.
-pub(super) struct Server {
-    pub(super) address: SocketAddr,
+pub struct Server {
+    address: SocketAddr,
     outgoing: Option<Sender<(usize, String)>>,
     waker: Waker,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Server {
-    /// `deliver` is called on the server's thread.
-    pub(super) fn start(
+    /// Throws unless the script may use the inspector. `deliver` gets each client's number, on the server's thread.
+    pub fn listen(
+        host: &str,
+        port: u16,
+        target: Target,
+        deliver: impl Fn(usize, Incoming) + Send + 'static,
+        context: &mut Context,
+    ) -> JsResult<Self> {
+        let address = InspectorAddress::check(host, port, context)?;
+        Self::start(address, target, deliver).syscall("listen").map_err(|error| error.into_error(context))
+    }
+
+    /// Where it listens.
+    #[must_use]
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    fn start(
         address: InspectorAddress,
         target: Target,
-        deliver: impl Fn(Incoming) + Send + 'static,
+        deliver: impl Fn(usize, Incoming) + Send + 'static,
     ) -> io::Result<Self> {
         let mut listener = TcpListener::bind(address.get())?;
         let address = listener.local_addr()?;
@@ -59,7 +84,8 @@ impl Server {
         Ok(Self { address, outgoing: Some(outgoing), waker, thread: Some(thread) })
     }
 
-    pub(super) fn send(&self, client: usize, text: String) {
+    /// Sends a message, unless the client has gone.
+    pub fn send(&self, client: usize, text: String) {
         if self.outgoing.as_ref().is_some_and(|outgoing| outgoing.send((client, text)).is_ok()) {
             _ = self.waker.wake();
         }
@@ -84,7 +110,7 @@ struct Sockets {
     poll: Poll,
     listener: TcpListener,
     target: Target,
-    deliver: Box<dyn Fn(Incoming) + Send>,
+    deliver: Box<dyn Fn(usize, Incoming) + Send>,
     clients: BTreeMap<usize, Client>,
     last_id: usize,
 }
@@ -160,22 +186,23 @@ impl Sockets {
             .max_write_buffer_size(MAX_BACKLOG_BYTES);
         let socket =
             WebSocket::from_partially_read(stream, received.split_off(length), Role::Server, Some(config));
+        (self.deliver)(id, Incoming::Attached);
         self.read_messages(id, Box::new(socket))
     }
 
     fn read_messages(&self, id: usize, mut socket: Box<WebSocket<TcpStream>>) -> Option<Client> {
         let error = loop {
             match socket.read() {
-                Ok(Message::Text(text)) => (self.deliver)((id, Some(text.as_str().into()))),
+                Ok(Message::Text(text)) => (self.deliver)(id, Incoming::Message(text.as_str().into())),
                 Ok(Message::Binary(bytes)) => {
-                    (self.deliver)((id, Some(String::from_utf8_lossy(&bytes).into())))
+                    (self.deliver)(id, Incoming::Message(String::from_utf8_lossy(&bytes).into()))
                 }
                 Ok(_) => {}
                 Err(error) => break error,
             }
         };
         if is_fatal(&error) || socket.flush().is_err_and(|error| is_fatal(&error)) {
-            (self.deliver)((id, None));
+            (self.deliver)(id, Incoming::Gone);
             return None;
         }
         Some(Client::Attached(socket))
@@ -185,7 +212,7 @@ impl Sockets {
         let Some(Client::Attached(socket)) = self.clients.get_mut(&id) else { return };
         if socket.send(Message::text(text)).is_err_and(|error| is_fatal(&error)) {
             self.clients.remove(&id);
-            (self.deliver)((id, None));
+            (self.deliver)(id, Incoming::Gone);
         }
     }
 }

@@ -90,6 +90,7 @@ fn define_internal(console: &JsObject, name: &'static str, context: &Context) {
 }
 
 fn call(name: &str, stream: Option<i32>, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    crate::inspector::report_console(name, args, context)?;
     if let Some(stream) = stream
         && !context.state::<Console>().is_customised.get()
         && let Some(line) = plain_line(stream, args, context)

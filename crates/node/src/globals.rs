@@ -121,9 +121,7 @@ pub(crate) fn prepare_for_script(context: &mut Context) -> JsResult<()> {
         let error = context.intrinsics().constructors().error().constructor();
         error.set(js_string!("stackTraceLimit"), limit, false, context)?;
     }
-    if context.options().diagnostics.inspector.listens && !context.settings().is_worker() {
-        call_export("inspector/remote.js", "openFromFlags", &[], context)?;
-    }
+    crate::inspector::start(context)?;
     let heap = &context.options().heap;
     if (heap.snapshot_signal.is_some() || heap.near_limit.is_some()) && !context.settings().is_worker() {
         call_export("v8/heap-flags.js", "startFromFlags", &[], context)?;

@@ -12,6 +12,7 @@ mod errors;
 mod events;
 mod gc_entries;
 mod globals;
+mod inspector;
 mod library;
 mod module;
 mod options;
@@ -62,8 +63,7 @@ fn find_native(name: &str) -> Option<Define> {
         "http2" => coil_node_http2::define,
         #[cfg(not(feature = "http2"))]
         "http2" => |_| Ok(()),
-        #[cfg(feature = "inspector")]
-        "inspector" => coil_node_inspector::define,
+        "inspector" => inspector::define,
         #[cfg(feature = "intl")]
         "intl" => coil_node_intl::define,
         "loader" => library::define,
@@ -76,6 +76,7 @@ fn find_native(name: &str) -> Option<Define> {
         "perf_hooks" => perf_hooks::define,
         "process" => process::define,
         "promise_hooks" => promise_hooks::define,
+        "protocol" => inspector::define_protocol,
         "repl" => repl::define,
         #[cfg(feature = "sqlite")]
         "sqlite" => coil_node_sqlite::define,

@@ -39,6 +39,7 @@ pub fn run_program(instance: &mut Instance, start: impl FnOnce(&mut Context) -> 
         door::drain_leftovers(context);
     }
     let ending = lifecycle::run_to_end(context);
+    crate::inspector::finish(&ending, context);
     if instance.heard_from_outside() {
         simulation::note_outside("input from outside the process", &instance.context);
     }

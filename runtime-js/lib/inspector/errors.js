@@ -1,6 +1,4 @@
-// The errors of the protocol, and those of `node:inspector`.
-
-import { codedError } from '../internal/errors.js';
+// The errors of the protocol.
 
 export const PARSE_ERROR = -32700;
 export const INVALID_REQUEST = -32600;
@@ -15,11 +13,20 @@ export class ProtocolError extends Error {
   }
 }
 
+const TESTS = {
+  __proto__: null,
+  integer: (value) => Number.isInteger(value) && Math.abs(value) < 2 ** 31,
+  array: Array.isArray,
+  object: (value) => typeof value === 'object' && value !== null,
+};
+
+/** `type` is what `typeof` gives, or `integer` or `array`. */
 export function requireParameter(params, name, type) {
   const actual = typeof params[name];
-  if (actual !== type)
-    throw new ProtocolError(`Invalid parameters: ${name} must be a ${type}`, INVALID_PARAMS);
+  if (!(TESTS[type]?.(params[name]) ?? actual === type))
+    throw new ProtocolError(`Invalid parameters: ${name} must be of type ${type}`, INVALID_PARAMS);
   return params[name];
 }
 
-export const inspectorError = (kind, message) => codedError(Error, `ERR_INSPECTOR_${kind}`, message);
+export const optionalParameter = (params, name, type) =>
+  params[name] === undefined ? undefined : requireParameter(params, name, type);

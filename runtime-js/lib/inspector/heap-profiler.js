@@ -67,7 +67,7 @@ export function createHeapProfiler(connection) {
 
   function takeHeapSnapshot({ reportProgress, captureNumericValue }) {
     // DevTools always asks for numbers, so only a script's own session is told.
-    if (captureNumericValue && connection.onRun === undefined)
+    if (captureNumericValue && connection.kind === 'session')
       load('v8/heap-snapshot.js').warnNumbersAreHidden('captureNumericValue');
     const spool = native.spoolSnapshot(timeline?.samples);
     if (reportProgress)

@@ -1,27 +1,21 @@
 // `node:inspector`
 
-import { load } from 'native:loader';
+import { callProtocol } from 'native:inspector';
 import { defineLazyExports } from '../internal/lazy.js';
 
-const CONSOLE_TYPES = {
-  log: 'log',
-  info: 'info',
-  debug: 'debug',
-  warn: 'warning',
-  error: 'error',
-  dir: 'dir',
-  table: 'table',
-};
+const CONSOLE_METHODS = `debug error info log warn dir dirxml table trace group groupCollapsed groupEnd clear count
+  countReset assert time timeLog timeEnd`;
+const MAIN_CONTEXT = 1;
 
 /** Writes to the consoles of attached clients only. */
 const remoteConsole = {};
-for (const [method, type] of Object.entries(CONSOLE_TYPES)) {
-  remoteConsole[method] = (...values) =>
-    load('inspector/runtime.js').inspectorConsole.publish([type, values]);
+for (const method of CONSOLE_METHODS.split(/\s+/)) {
+  remoteConsole[method] = (...values) => void callProtocol('console', [method, MAIN_CONTEXT, ...values]);
 }
 
 const inspector = { console: remoteConsole };
-defineLazyExports(inspector, 'inspector/remote.js', ['open', 'close', 'url', 'waitForDebugger']);
+defineLazyExports(inspector, 'inspector/server.js', ['open', 'close', 'url', 'waitForDebugger']);
 defineLazyExports(inspector, 'inspector/session.js', ['Session']);
+defineLazyExports(inspector, 'inspector/network/index.js', ['Network']);
 
 export default inspector;

@@ -1,26 +1,32 @@
 // `inspector.Session`: the protocol, from inside the process.
 
-import { process, requireInspector } from 'native:process';
+import { callProtocol } from 'native:inspector';
+import { isWorker, process, requireInspector } from 'native:process';
 import EventEmitter from '../events/index.js';
-import { notImplemented } from '../internal/errors.js';
 import { validateFunction, validateObject, validateString } from '../internal/validators.js';
-import { Connection } from './connection.js';
-import { inspectorError } from './errors.js';
+import { inspectorError } from './server.js';
 
 export class Session extends EventEmitter {
+  /** The protocol's end, which only `callProtocol` may use. */
   #connection;
   #callbacks = new Map();
   #lastId = 0;
 
-  connect() {
+  #open(entry, receive) {
     requireInspector();
     if (this.#connection)
       throw inspectorError('ALREADY_CONNECTED', 'The inspector session is already connected');
-    this.#connection = new Connection((text) => this.#receive(JSON.parse(text)));
+    this.#connection = callProtocol(entry, [receive]);
+  }
+
+  connect() {
+    this.#open('connect', (text) => this.#receive(JSON.parse(text)));
   }
 
   connectToMainThread() {
-    throw notImplemented('Session.connectToMainThread');
+    if (!isWorker) throw inspectorError('NOT_WORKER', 'Current thread is not a worker');
+    // A message comes by an interrupt, and a listener must not run in the middle of other code.
+    this.#open('connectToMainThread', (text) => queueMicrotask(() => this.#receive(JSON.parse(text))));
   }
 
   #receive(message) {
@@ -45,11 +51,11 @@ export class Session extends EventEmitter {
     if (!this.#connection) throw inspectorError('NOT_CONNECTED', 'Session is not connected');
     const id = ++this.#lastId;
     this.#callbacks.set(id, callback);
-    this.#connection.receive(JSON.stringify({ id, method, params }));
+    callProtocol('post', [this.#connection, JSON.stringify({ id, method, params })]);
   }
 
   disconnect() {
-    this.#connection?.close();
+    if (this.#connection) callProtocol('disconnect', [this.#connection]);
     this.#connection = undefined;
     for (const callback of this.#callbacks.values()) {
       if (callback) process.nextTick(callback, inspectorError('CLOSED', 'Session was closed'));

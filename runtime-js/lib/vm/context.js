@@ -1,5 +1,6 @@
 // Contexts: realms whose global object forwards to an object of the caller's.
 
+import { noteContext } from 'native:inspector';
 import { createRealm } from 'native:vm';
 import { codedError, describeValue, invalidArgType } from '../internal/errors.js';
 import { validateBoolean, validateObject, validateOneOf, validateString } from '../internal/validators.js';
@@ -51,6 +52,7 @@ function contextify(object, options, spell) {
   );
   const context = isPlain ? global : object;
   realms.set(context, realm);
+  noteContext(realm, options[spell('name')], options[spell('origin')]);
   return context;
 }
 

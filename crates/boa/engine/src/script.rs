@@ -35,6 +35,7 @@ impl Script {
         let known = last.borrow().clone().filter(|code| code.unit.realm == *context.realm());
         let code = known.unwrap_or_else(|| Code::new(outline.body.clone(), Unit::of_script(origin, context)));
         *last.borrow_mut() = Some(code.clone());
+        context.report_script(&code);
         context.declare_globals(&outline.globals, false)?;
         OrdinaryFunction::create(code, None).call(
             &context.realm().global_object().clone().into(),

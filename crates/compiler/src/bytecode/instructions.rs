@@ -392,6 +392,6 @@ super::encoding::instructions! {
     /// When none is left, it throws what was recorded, if anything.
     Dispose { dst: Reg, resources: Reg, target: Jump }
 
-    /// The `debugger` statement.
+    /// The `debugger` statement. A debugger also writes this opcode over those of other instructions, as a trap.
     Debugger {}
 }

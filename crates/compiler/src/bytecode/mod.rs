@@ -6,6 +6,7 @@
 mod encoding;
 mod instructions;
 mod operands;
+mod patching;
 mod verify;
 
 use std::rc::Rc;
@@ -19,6 +20,7 @@ pub use self::{
         Arguments, Cache, Child, Definition, ErrorKind, Jump, LiteralId, Name, NamePrefix, Pair, Reg, Run,
         Slot, TypeName, Use,
     },
+    patching::Instructions,
     verify::Flaw,
 };
 use crate::{EvalPlace, Function};
@@ -27,7 +29,7 @@ use crate::{EvalPlace, Function};
 #[derive(Debug, Default)]
 pub struct Bytecode {
     /// The instructions. The last one does not fall through.
-    pub code: Box<[u8]>,
+    pub code: Instructions,
     /// The size of a frame, with the callee, `this` and the parameters.
     pub registers: u16,
     /// The number of parameters, without a rest parameter.

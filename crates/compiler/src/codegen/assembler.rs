@@ -61,6 +61,7 @@ pub(super) struct Assembler {
     statement_address: Option<u32>,
     pub(super) register_variables: Vec<RegisterVariable>,
     pub(super) scopes: Vec<(std::ops::Range<u32>, Rc<StaticScope>)>,
+    pub(super) catches: Vec<std::ops::Range<u32>>,
 }
 
 impl Assembler {
@@ -288,6 +289,7 @@ impl Assembler {
         };
         debug_assert_eq!(bytecode.verify(), Ok(()));
         let (spans, registers) = (self.spans.bytes.into(), self.register_variables.into());
-        Ok(Compiled::new(bytecode, DebugInfo { spans, registers, scopes: self.scopes.into() }))
+        let (scopes, catches) = (self.scopes.into(), self.catches.into());
+        Ok(Compiled::new(bytecode, DebugInfo { spans, registers, scopes, catches }))
     }
 }

@@ -81,6 +81,9 @@ impl Compiler<'_, '_> {
 
     /// The label that `statement` goes to, if it does nothing but jump.
     pub(super) fn plain_jump(&self, statement: Id) -> Option<Label> {
+        if crate::debugging::is_debuggable() {
+            return None;
+        }
         let statement = match self.tree[statement].kind {
             Kind::Block { body, .. } if body.len == 1 => self.tree[body][0],
             _ => statement,
@@ -234,6 +237,7 @@ impl Compiler<'_, '_> {
         };
         let (exception, end) = (self.code.temporary(), self.code.label());
         let handler = self.code.handler(start, exception, self.scopes.level);
+        self.code.catches.push(start..self.code.address());
         jump!(self, Goto {} => end);
         self.code.bind(handler);
         self.reset_completion();

@@ -5,13 +5,13 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 
 use super::Compiler;
-use crate::Kind as FunctionKind;
 use crate::bytecode::{Reg, Run};
 use crate::debug_info::RegisterVariable;
 use crate::limits::Fallible;
 use crate::names::Name;
 use crate::static_scope::{Member, StaticScope};
 use crate::tree::{Scope, Span, Variable, VariableKind};
+use crate::{Kind as FunctionKind, ScopeRole};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Location {
@@ -58,6 +58,8 @@ pub(super) struct Scopes {
     pub(super) homes: HashMap<Name, Reg>,
     /// Whether the next scope has parameters that are not simple.
     pub(super) has_late_parameters: bool,
+    /// Whether a statement has begun, so that the next scope is a block's.
+    pub(super) is_in_body: bool,
 }
 
 /// What leaving a scope must undo.
@@ -66,6 +68,7 @@ pub(super) struct Entered {
     height: usize,
     address: u32,
     was_dynamic: bool,
+    role: ScopeRole,
     pub(super) has_slots: bool,
 }
 
@@ -171,13 +174,15 @@ impl Compiler<'_, '_> {
     }
 
     /// Makes the slots known to inner functions.
-    pub(super) fn push_static_scope(&mut self, mut members: Vec<Member>) {
+    pub(super) fn push_static_scope(&mut self, mut members: Vec<Member>, role: ScopeRole) {
         members.sort_unstable_by_key(|member| member.name);
         self.place.scope = Some(Rc::new(StaticScope {
             parent: self.place.scope.take(),
             source: self.source.clone(),
             members: members.into(),
             has_only_parameters: self.scopes.has_late_parameters,
+            role,
+            owner: self.function.name(),
         }));
     }
 
@@ -218,7 +223,13 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn enter_scope(&mut self, variables: &[Variable]) -> Entered {
+        let role = match variables {
+            [Variable { kind: VariableKind::Caught, .. }] => ScopeRole::Catch,
+            _ if self.scopes.is_in_body => ScopeRole::Block,
+            _ => ScopeRole::Function,
+        };
         let mut entered = Entered {
+            role,
             locals: self.scopes.locals.len(),
             height: self.code.height(),
             address: self.code.address(),
@@ -241,7 +252,7 @@ impl Compiler<'_, '_> {
                         );
                     }
                 }
-                self.push_static_scope(members);
+                self.push_static_scope(members, role);
             }
             self.start_variables(entered.locals);
         }
@@ -251,22 +262,28 @@ impl Compiler<'_, '_> {
     }
 
     /// Tells debuggers of the variables from `first` on, whose scope has run from `start` to here.
-    pub(super) fn note_register_variables(&mut self, first: usize, start: u32) {
+    pub(super) fn note_register_variables(&mut self, first: usize, start: u32, role: ScopeRole) {
         for &Local { name, binding, .. } in &self.scopes.locals[first..] {
             if let Location::Register(register) = binding.location
                 && binding.kind.is_shown(name)
             {
+                let starts_late = binding.kind.has_dead_zone()
+                    || matches!(binding.kind, VariableKind::Var | VariableKind::HoistedVar);
+                let is_stale_at_first = starts_late && !binding.is_used_early;
                 self.code.register_variables.push(RegisterVariable {
                     name,
                     register,
                     addresses: start..self.code.address(),
+                    ready: if is_stale_at_first { binding.ready } else { Span { start: 0, end: u32::MAX } },
+                    role,
+                    is_constant: binding.kind.is_constant(),
                 });
             }
         }
     }
 
     pub(super) fn leave_scope(&mut self, entered: Entered) {
-        self.note_register_variables(entered.locals, entered.address);
+        self.note_register_variables(entered.locals, entered.address, entered.role);
         let addresses = entered.address..self.code.address();
         for Local { name, shadowed, .. } in self.scopes.locals.drain(entered.locals..).rev() {
             match shadowed {

@@ -80,6 +80,7 @@ impl Compiler<'_, '_> {
             return Ok(());
         }
         self.code.check_size()?;
+        self.scopes.is_in_body = true;
         self.nested(|this| this.with_temporaries(|this| this.statement_here(id)))
     }
 
@@ -145,6 +146,7 @@ impl Compiler<'_, '_> {
             emit!(self, Await { dst, src, live: self.code.live() });
             src = dst;
         }
+        self.code.at(self.tree[value].span.end);
         self.return_value(Some(src));
         Ok(())
     }

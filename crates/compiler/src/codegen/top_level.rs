@@ -12,7 +12,7 @@ use crate::names::Name;
 use crate::parser::{Exported, Linkage, redeclared};
 use crate::static_scope::outwards;
 use crate::tree::{Body, Id, Variable, VariableKind};
-use crate::{EvalPlace, Export, Function, Globals, Module, Script};
+use crate::{EvalPlace, Export, Function, Globals, Module, ScopeRole, Script};
 
 #[derive(Default)]
 pub(super) struct TopLevel {
@@ -46,7 +46,7 @@ impl Unit<'_, '_> {
         let mut compiler = self.compiler(&function);
         compiler.set_context();
         let (layout, members) = compiler.lay_out(tree.scope(body.scope), 0);
-        compiler.push_static_scope(members);
+        compiler.push_static_scope(members, ScopeRole::Module);
         compiler.coroutine(|this| {
             this.start_variables(0);
             this.with_resources(body.scope, |this| this.block_body(body.statements))?;
@@ -66,7 +66,7 @@ impl Unit<'_, '_> {
                 },
             })
             .collect();
-        compiler.note_register_variables(0, 0);
+        compiler.note_register_variables(0, 0, ScopeRole::Module);
         let Compiler { code, names, place, top_level, .. } = *compiler;
         let compiled = code.finish(names)?;
         (function.compiled, function.place) = (compiled.into(), place);

@@ -40,8 +40,7 @@ impl Binding {
     }
 
     fn is_constant(self) -> bool {
-        use VariableKind::{AwaitUsing, Callee, Const, Import, Using};
-        matches!(self.kind, Const | Using | AwaitUsing | Import | Callee)
+        self.kind.is_constant()
     }
 
     /// The slot that lies `offset` after this one.

@@ -218,6 +218,10 @@ impl Parser<'_, '_> {
             variable.is_captured |= has_eval || self.was_captured(scope.start, variable.name);
             self.match_uses(&mut variable, scope.start);
             self.names.chains(variable.name).innermost = shadowed;
+            // A debugger shows every variable, so each needs a register, and a value from the start.
+            if crate::debugging::is_debuggable() && (variable.kind.is_lexical() || variable.kind.is_var()) {
+                (variable.is_used, variable.is_used_early) = (true, true);
+            }
             if variable.is_captured {
                 (variable.is_used, variable.is_used_early) = (true, true);
                 if self.known.is_none() && !self.scopes.open.is_empty() {

@@ -138,7 +138,7 @@ fn run_guarded<T>(
     body: impl FnOnce(&mut Context) -> JsResult<T>,
 ) -> Option<T> {
     if let Some(origins) = core.origins() {
-        origins.enter(resource);
+        origins.enter(resource, context);
     }
     let outer_frame = set_frame(resource.frame(), context);
     let result = core.resources.scope(resource, context, |context| {

@@ -20,6 +20,15 @@ pub use names::{PREFIX_ONLY_MODULES, PUBLIC_MODULES};
 /// What stack traces show in front of a file's path from `lib/`. Tools hide frames that start so.
 pub const PATH_PREFIX: &str = "node:internal/";
 
+/// What starts so has a realm of its own, so that a script which patches builtins cannot break the inspector.
+const SECLUDED: [&str; 5] = [
+    "inspector/protocol/",
+    "inspector/errors.js",
+    "inspector/heap-profiler.js",
+    "inspector/profiler.js",
+    "native:protocol",
+];
+
 #[derive(Default)]
 struct Loaded {
     /// By file, or by `native:` specifier.
@@ -27,6 +36,12 @@ struct Loaded {
     namespaces: RefCell<FxHashMap<String, JsObject>>,
     /// The main realm. A file belongs to it even if code in a `vm` context is the first to need that file.
     realm: std::cell::OnceCell<boa_engine::realm::Realm>,
+    secluded_realm: std::cell::OnceCell<boa_engine::realm::Realm>,
+}
+
+/// The realm of the program's own scripts, once a builtin file has been loaded.
+pub fn main_realm(context: &Context) -> Option<boa_engine::realm::Realm> {
+    context.get_data::<std::rc::Rc<Loaded>>()?.realm.get().cloned()
 }
 
 /// Whether `node:<name>` is a module of Node's.
@@ -122,7 +137,12 @@ pub fn import_internal(
 }
 
 fn module(id: &str, context: &mut Context) -> JsResult<Module> {
-    let realm = context.state::<Loaded>().realm.get_or_init(|| context.realm().clone()).clone();
+    let loaded = context.state::<Loaded>();
+    let mut realm = loaded.realm.get_or_init(|| context.realm().clone()).clone();
+    if SECLUDED.iter().any(|start| id.starts_with(start)) {
+        let secluded = loaded.secluded_realm.get().cloned().map_or_else(|| context.create_realm(), Ok)?;
+        realm = loaded.secluded_realm.get_or_init(|| secluded).clone();
+    }
     in_realm(Some(realm), context, |context| module_in_current_realm(id, context))
 }
 

@@ -76,6 +76,7 @@ fn lone_settings(Options { diagnostics, heap, simulation, .. }: &Options) -> imp
         (simulation.explore_faults && !is_seeded, "--explore-faults without --explore or --seed"),
         (simulation.explore_delay.is_some() && !is_seeded, "--explore-delay without --explore or --seed"),
         (simulation.seed_choices.is_some() && simulation.seed.is_none(), "--seed-choices without --seed"),
+        (simulation.seed_pause.is_some() && simulation.seed.is_none(), "--seed-pause without --seed"),
     ]
     .into_iter()
     .filter(|(applies, _)| *applies)

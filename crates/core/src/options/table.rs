@@ -261,8 +261,18 @@ declare_options! {
         "--inspect[=HOST:PORT]" => inspector: Inspector;
         /// As --inspect, and run the script once a client has attached
         "--inspect-wait[=HOST:PORT]" => inspector;
+        /// As --inspect-wait, and pause at the script's first statement
+        "--inspect-brk[=HOST:PORT]" => inspector;
         /// Where --inspect and inspector.open() listen
         "--inspect-port=HOST:PORT" => inspector;
+        /// Where the inspector's URL is given: stderr, http or both (default: stderr,http)
+        "--inspect-publish-uid=LIST" => inspector_outlets: Option<String>;
+        /// Do not open the inspector on SIGUSR1
+        "--disable-sigusr1" => ignores_sigusr1: bool;
+        /// Show the requests of http, http2, fetch and WebSocket to the inspector's clients
+        "--experimental-network-inspection" => inspects_network: bool;
+        /// Offer workers to the inspector's clients as targets
+        "--experimental-worker-inspection" => inspects_workers: bool;
     }
 
     /// Snapshots of the heap, and the settings of `--heap-prof`.
@@ -295,6 +305,8 @@ declare_options! {
         "--seed=N" => seed: Option<u64>;
         /// Follow the seed only in these choices, as --explore prints them
         "--seed-choices=LIST" => seed_choices: Option<SeedChoices>;
+        /// With --inspect-wait, pause in the Nth callback, as --explore prints it
+        "--seed-pause=N" => seed_pause: Option<u64>;
         /// Tells a worker or a child from the others that share its seed
         "--seed-branch=N" [Unlisted] => seed_branch: Option<u64>;
         /// Append the seed's choices and the program's callbacks to FILE, for --explore to read

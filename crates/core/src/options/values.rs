@@ -96,6 +96,8 @@ pub struct Inspector {
     pub listens: bool,
     /// Whether the script waits for a client.
     pub waits: bool,
+    /// Whether it then pauses at its first statement.
+    pub breaks: bool,
     /// The last host given, without the brackets of an IPv6 address.
     pub host: Option<String>,
     /// The last port given. Its range is checked when the inspector opens.
@@ -105,7 +107,8 @@ pub struct Inspector {
 impl Field for Inspector {
     fn store(&mut self, Given { flag, value }: &Given) -> Result<(), SetupError> {
         self.listens |= flag.name() != "--inspect-port";
-        self.waits |= flag.name() == "--inspect-wait";
+        self.breaks |= flag.name() == "--inspect-brk";
+        self.waits |= self.breaks || flag.name() == "--inspect-wait";
         let mut host = value.as_deref().unwrap_or_default();
         let (before, port) = host.rsplit_once(':').unwrap_or(("", host));
         if !port.is_empty() && port.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -122,6 +125,7 @@ impl Field for Inspector {
         let fields = [
             ("listens", self.listens.into()),
             ("waits", self.waits.into()),
+            ("breaks", self.breaks.into()),
             ("host", self.host.to_js(context)?),
             ("port", self.port.to_js(context)?),
         ];

@@ -59,6 +59,9 @@ impl Resource {
         let core = &**context.core();
         let Core { resources: tracker, probe, .. } = core;
         let id = tracker.next_id();
+        if context.is_debugging() {
+            context.note_task(id, kind.hook_type());
+        }
         Self {
             kind,
             label: kind.label(),

@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use boa_engine::host::debug::StepKind;
 use boa_engine::host::find_call;
 use boa_engine::{Context, JsValue};
 use coil_diagnostics::Frame;
@@ -121,6 +122,10 @@ pub(crate) struct Origins {
     /// Whether the program is a tool, such as a test runner, which calls the project's code.
     is_hosted: bool,
     running: RefCell<Option<Rc<Origin>>>,
+    /// How many callbacks have started, of those that a journal has.
+    callbacks: Cell<u64>,
+    /// The number of the one that a debugger stops in.
+    pauses_at: Option<u64>,
     counts: RefCell<FxHashMap<KindAtPosition, u64>>,
 }
 
@@ -149,6 +154,8 @@ impl Origins {
             folder,
             is_hosted,
             running: RefCell::default(),
+            callbacks: Cell::new(0),
+            pauses_at: settings.options.simulation.seed_pause.filter(|_| super::is_first_seeded(settings)),
             counts: RefCell::default(),
         }
     }
@@ -196,16 +203,20 @@ impl Origins {
 
     /// A callback of `resource` starts.
     #[cold]
-    pub(crate) fn enter(&self, resource: &Resource) {
+    pub(crate) fn enter(&self, resource: &Resource, context: &mut Context) {
         self.running.replace(resource.origin().cloned());
         // A runner goes on from the callbacks of tests, so a site that was only inherited says too little.
-        if let Some((journal, origin)) = self.journal.as_ref().zip(resource.origin())
+        if let Some(origin) = resource.origin()
             && !matches!(resource.kind(), Kind::Tick | Kind::Microtask | Kind::Scripted)
             && (origin.is_direct
                 || origin.package_site.is_some()
                 || origin.is_from_project() && origin.subject().is_some())
         {
-            journal.note_callback(&**origin);
+            self.journal.as_ref().inspect(|journal| journal.note_callback(&**origin));
+            self.callbacks.update(|count| count + 1);
+            if self.pauses_at == Some(self.callbacks.get()) {
+                context.set_step(Some(StepKind::Anywhere));
+            }
         }
     }
 }

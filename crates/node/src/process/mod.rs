@@ -31,12 +31,12 @@ const FORWARDED: &[(&str, &[&str])] = &[
     ]),
     ("process/active.js", &["_getActiveHandles", "_getActiveRequests"]),
     ("module/source-maps.js", &["setSourceMapsEnabled"]),
+    ("inspector/server.js", &["_debugProcess", "_debugEnd"]),
     ("process/dlopen.js", &["dlopen"]),
     ("process/warnings.js", &["emitWarning"]),
 ];
 
 const LAZY: &[(&str, &[&str])] = &[
-    ("inspector/address.js", &["debugPort"]),
     ("process/build.js", &["versions", "release", "features", "config"]),
     ("process/env.js", &["env"]),
     ("process/environment-flags.js", &["allowedNodeEnvironmentFlags"]),
@@ -133,6 +133,7 @@ pub(crate) fn create(context: &mut Context) -> JsResult<JsObject> {
         define_lazy(&process, "permission", true, load, context);
     }
     streams::add_accessors(&process, context);
+    crate::inspector::add_debug_port(&process, context);
     let get = coil_core::native::function("get", [], coil_loader::source_maps::is_enabled, context);
     let accessor = PropertyDescriptor::builder().get(get).set(JsValue::undefined());
     process.insert_property(js_string!("sourceMapsEnabled"), accessor.enumerable(true).configurable(true));

@@ -11,6 +11,7 @@ use coil_loader::source_maps::source_mapping_url;
 use coil_loader::syntax_error;
 use sha2::{Digest, Sha256};
 
+pub(crate) use run::unless_late;
 pub(crate) use sandbox::{GcIsExposed, Sandbox, realm_count};
 
 pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {

@@ -69,19 +69,25 @@ fn cannot_watch(error: io::Error) -> JsNativeError {
     JsNativeError::error().with_message(format!("Cannot watch the script: {error}"))
 }
 
+/// Gives `None` if `work` was ended for taking longer than `limit`.
+pub(crate) fn unless_late<T>(
+    limit: Duration,
+    context: &mut Context,
+    work: impl FnOnce(&mut Context) -> JsResult<T>,
+) -> JsResult<Option<T>> {
+    let (_running, ended) = mpsc::channel::<()>();
+    unless(move || ended.recv_timeout(limit) == Err(RecvTimeoutError::Timeout), context, work)
+}
+
 fn within<T>(
     milliseconds: u32,
     context: &mut Context,
     work: impl FnOnce(&mut Context) -> JsResult<T>,
 ) -> JsResult<T> {
-    let (_running, ended) = mpsc::channel::<()>();
-    let limit = Duration::from_millis(milliseconds.into());
-    unless(move || ended.recv_timeout(limit) == Err(RecvTimeoutError::Timeout), context, work)?.ok_or_else(
-        || {
-            let message = format!("Script execution timed out after {milliseconds}ms");
-            CodedError::new("ERR_SCRIPT_EXECUTION_TIMEOUT", message).into_error(context)
-        },
-    )
+    unless_late(Duration::from_millis(milliseconds.into()), context, work)?.ok_or_else(|| {
+        let message = format!("Script execution timed out after {milliseconds}ms");
+        CodedError::new("ERR_SCRIPT_EXECUTION_TIMEOUT", message).into_error(context)
+    })
 }
 
 fn until_sigint<T>(context: &mut Context, work: impl FnOnce(&mut Context) -> JsResult<T>) -> JsResult<T> {

@@ -3,8 +3,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::realm::Realm;
-use boa_engine::{Finalize, JsData, Trace, host};
+use boa_engine::{Finalize, JsData, NativeFunction, Trace, host};
 use coil_core::native::{
     Context, ContextExt, FromArg, JsObject, JsResult, JsString, JsValue, define_method, function,
     invalid_arg_type, js_string, new_object,
@@ -80,7 +81,11 @@ impl Sandbox {
             let (global, console) =
                 (context.global_object(), JsObject::with_object_proto(context.intrinsics()));
             for name in CONSOLE_METHODS {
-                define_method(&console, JsString::from(name), function(name, [], || (), context));
+                let report = NativeFunction::from_copy_closure(move |_, args, context| {
+                    crate::inspector::report_console(name, args, context).map(|()| JsValue::undefined())
+                });
+                let method = FunctionObjectBuilder::new(context.realm(), report).name(name).build();
+                define_method(&console, JsString::from(name), method);
             }
             define_method(&global, js_string!("console"), console);
             if has_gc {

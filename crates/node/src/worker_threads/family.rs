@@ -16,11 +16,13 @@ use rustc_hash::FxHashMap;
 
 use super::channel::{Endpoint, Group};
 use super::locks::Locks;
+use crate::inspector::Threads;
 
 #[derive(Default)]
 pub(super) struct Family {
     last_thread_id: AtomicU32,
     pub(crate) locks: Mutex<Locks>,
+    inspected: Arc<Mutex<Threads>>,
     groups: Mutex<FxHashMap<String, Weak<Group>>>,
     /// Where `postMessageToThread` delivers, for each thread that has not ended.
     letterboxes: Mutex<FxHashMap<u32, Letterbox>>,
@@ -48,7 +50,8 @@ impl Family {
         _ = context.state::<Membership>().0.set(self.admit(context));
     }
 
-    fn admit(self: Arc<Self>, context: &Context) -> (Arc<Self>, Receiver<Context>) {
+    fn admit(self: Arc<Self>, context: &mut Context) -> (Arc<Self>, Receiver<Context>) {
+        Threads::admit(&self.inspected, context);
         let (sender, receiver) = context.event_loop().channel(deliver);
         let mut letterboxes = lock(&self.letterboxes);
         if let Some(Letterbox::Starting(early)) =
@@ -70,6 +73,11 @@ impl Family {
         lock(&self.letterboxes).remove(&id);
         lock(&self.locks).forget_thread(id);
     }
+}
+
+/// How the inspectors of the runtime's family reach each other.
+pub(crate) fn inspected_threads(context: &mut Context) -> Arc<Mutex<Threads>> {
+    Family::of(context).inspected.clone()
 }
 
 fn deliver(message: Message, context: &mut Context) {

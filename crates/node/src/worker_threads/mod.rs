@@ -13,6 +13,7 @@ use coil_core::clone::{Marks, Message, Parcel};
 use coil_core::native::{Context, ContextExt, Exports, JsResult, JsValue};
 
 use channel::Endpoint;
+pub(crate) use family::inspected_threads;
 use port::Port;
 use worker::Worker;
 

@@ -161,6 +161,7 @@ impl Launch {
         };
         let halt = crate::run_program(&mut instance, |context| {
             early.into_iter().try_for_each(|task| task(context))?;
+            crate::inspector::start_worker(&entry, &identity(context).1, context)?;
             reports.send(Report::Online);
             coil_loader::run_main(&entry, context)
         });

@@ -246,6 +246,7 @@ fn settings_and_entry(options: &JsObject, context: &mut Context) -> JsResult<(Se
     let mut settings = context.settings().clone();
     let env = property::<Option<Vec<Vec<String>>>>(options, "env", context)?;
     let words = property::<Option<Vec<String>>>(options, "execArgv", context)?;
+    let has_own_words = words.is_some();
     let has_own_flags = words.is_some() || env.is_some();
     let may_restrict = words.is_some() || has_own_flags && !settings.permissions.is_enforced();
     if let Some(pairs) = env {
@@ -259,6 +260,8 @@ fn settings_and_entry(options: &JsObject, context: &mut Context) -> JsResult<(Se
         settings.options = own.map_err(|error| invalid_flags(&error).into_error(context))?;
         settings.allows_addons &= !settings.options.modules.no_addons;
     }
+    // The main thread has waited for the client that its flags ask for.
+    settings.options.diagnostics.inspector.waits &= has_own_words;
     settings.options.simulation = simulation::options_for_worker(&settings.options.simulation, context);
     if let Some(megabytes) = property::<Option<f64>>(options, "heapLimitMb", context)? {
         let bytes = (megabytes * f64::from(1 << 20)) as usize;

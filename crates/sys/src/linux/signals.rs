@@ -86,6 +86,16 @@ pub struct Deliveries {
 impl Deliveries {
     /// Catches the signal from now on.
     pub fn catch(number: i32) -> io::Result<Self> {
+        // SAFETY: it does nothing.
+        unsafe { Self::catch_and(number, || ()) }
+    }
+
+    /// As [`catch`](Self::catch), and calls `notify` from the handler, after each arrival is recorded.
+    ///
+    /// # Safety
+    ///
+    /// `notify` is async-signal-safe.
+    pub unsafe fn catch_and(number: i32, notify: impl Fn() + Send + Sync + 'static) -> io::Result<Self> {
         let (receiver, sender) = UnixStream::pair()?;
         receiver.set_nonblocking(true)?;
         sender.set_nonblocking(true)?;
@@ -94,6 +104,7 @@ impl Deliveries {
         let action = move || {
             if is_wanted.load(Ordering::SeqCst) {
                 _ = (&sender).write(&[0]);
+                notify();
             } else {
                 act_by_default(number);
             }

@@ -129,5 +129,6 @@ pub fn compile_function(
         coil_compiler::compile_function(body, &parameters, interrupt)
     })?;
     let code = Code::new(function, Unit::of_script(origin, context));
+    context.report_script(&code);
     Ok(JsFunction::from_object_unchecked(OrdinaryFunction::create(code, None)))
 }

@@ -64,7 +64,7 @@ impl InterruptHandle {
     }
 
     /// Makes the next poll take the slow path, without calling the handler.
-    pub(super) fn poll_again(&self) {
+    pub(crate) fn poll_again(&self) {
         self.raise(ENGINE);
     }
 }
@@ -110,6 +110,7 @@ impl Context {
         work: impl FnOnce(coil_compiler::Interrupt<'_>) -> T,
     ) -> JsResult<T> {
         let mut polled = Ok(());
+        self.vm.debug.compilations += 1;
         let result = self.timing_compiler(|context| {
             work(&mut || {
                 if polled.is_ok() {
@@ -118,6 +119,10 @@ impl Context {
                 polled.is_err()
             })
         });
+        self.vm.debug.compilations -= 1;
+        if let Some(waiting) = self.vm.debug.after_compiling.take() {
+            self.when_not_compiling(waiting);
+        }
         polled.map(|()| result)
     }
 
@@ -155,6 +160,7 @@ impl Context {
         self.check_termination()?;
         let is_requested = self.interrupt_handle().0.reasons.swap(0, Ordering::Acquire) & REQUESTED != 0;
         self.check_memory_limit()?;
+        self.poll_debugger()?;
         if !is_requested {
             return Ok(());
         }

@@ -42,5 +42,10 @@ pub use weak::{ObjectMap, WeakValue};
 
 pub use boa_string::{Allowance, Enforced, may_allocate};
 
+/// What a debugger is built on. Most of it is methods of [`Context`](crate::Context).
+pub mod debug {
+    pub use crate::vm::debug::*;
+}
+
 pub use crate::module::Status as ModuleStatus;
 pub use crate::vm::places::{MappedSource, Place, StackReader};

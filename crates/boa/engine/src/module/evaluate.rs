@@ -141,7 +141,11 @@ impl Module {
     fn run(&self, context: &mut Context) -> JsResult<()> {
         let body = match &self.0.body {
             Body::Synthetic(steps) => return steps.run(self, context),
-            Body::Source(code, _) => OrdinaryFunction::create(code.clone(), Some(self.0.scope.clone())),
+            Body::Source(code, _) => {
+                // A debugger may have been attached since it was compiled.
+                context.report_script(code);
+                OrdinaryFunction::create(code.clone(), Some(self.0.scope.clone()))
+            }
         };
         let result = body.call(&JsValue::undefined(), &[], context)?;
         if !self.has_top_level_await() {

@@ -117,10 +117,11 @@ impl Module {
     pub(crate) fn from_source(
         mut outline: coil_compiler::Module,
         origin: &Origin,
-        context: &Context,
+        context: &mut Context,
     ) -> Self {
         let unit = Unit::new(origin, context);
         let code = Code::new(outline.body.clone(), unit.clone());
+        context.report_script(&code);
         let scope = Scope::new(None, outline.scope_len, outline.scope_holes);
         let exports = std::mem::take(&mut outline.exports).into_iter().collect();
         let module =

@@ -5,6 +5,7 @@ pub(crate) mod calls;
 mod code;
 mod completion;
 pub(crate) mod coroutine;
+pub(crate) mod debug;
 pub(crate) mod globals;
 mod interpreter;
 pub(crate) mod messages;
@@ -57,6 +58,9 @@ pub(crate) struct Vm {
     pub(crate) interrupts: Interrupts,
     pub(crate) observation: Observation,
     pub(crate) memory: Memory,
+    /// Whether a debugger is attached. Only `Context::set_debugging` changes it.
+    pub(crate) is_debugging: bool,
+    pub(crate) debug: Box<debug::Debugging>,
 }
 
 impl Vm {
@@ -79,6 +83,8 @@ impl Vm {
             interrupts: Interrupts::default(),
             observation: Observation::default(),
             memory: Memory::new(owner),
+            is_debugging: false,
+            debug: Box::default(),
         }
     }
 }

@@ -122,6 +122,7 @@ impl Context {
         this: &JsValue,
         arguments: &[JsValue],
     ) -> JsResult<JsValue> {
+        self.check_native_effects()?;
         let is_announced = function.is_closure()
             && self.vm.observation.of_closures().inspect(|observer| observer.closure_started(self)).is_some();
         let result = function.call(this, arguments, self);

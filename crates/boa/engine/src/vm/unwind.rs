@@ -42,6 +42,11 @@ impl Context {
         {
             self.note_throw(value);
         }
+        if self.vm.is_debugging
+            && let Some(value) = error.as_opaque()
+        {
+            self.report_throw(value);
+        }
         loop {
             if error.as_opaque().is_some_and(|value| self.catch(value)) {
                 return Ok(());

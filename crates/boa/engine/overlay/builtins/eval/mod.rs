@@ -50,6 +50,8 @@ pub(crate) fn evaluate(
         .interruptibly(|interrupt| coil_compiler::compile_eval(text, place, interrupt))?
         .map_err(thrown)?;
     context.declare_globals(&script.globals, true)?;
-    let body = OrdinaryFunction::create(Code::new(script.body, Unit::of_eval(context)), scope);
+    let code = Code::new(script.body, Unit::of_eval(context));
+    context.report_script(&code);
+    let body = OrdinaryFunction::create(code, scope);
     body.call(&context.realm().global_object().clone().into(), &[], context)
 }

@@ -50,8 +50,9 @@ impl BuiltInFunctionObject {
         let compiled = context.interruptibly(|interrupt| {
             coil_compiler::compile_dynamic_function(text, parameters_end, interrupt)
         })?;
-        let function =
-            OrdinaryFunction::create(Code::new(compiled.map_err(thrown)?, Unit::of_eval(context)), None);
+        let code = Code::new(compiled.map_err(thrown)?, Unit::of_eval(context));
+        context.report_script(&code);
+        let function = OrdinaryFunction::create(code, None);
 
         let new_target = if new_target.is_undefined() { constructor.into() } else { new_target.clone() };
         let prototype = Some(get_prototype_from_constructor(&new_target, class, context)?);

@@ -33,11 +33,46 @@ pub(crate) fn awaiters(mut promise: Option<JsObject<Promise>>) -> impl Iterator<
     links.take(MOST_LINKS).flatten()
 }
 
+/// The function that awaits `promise`, with the promise that this function settles.
+pub(crate) fn first_awaiter(promise: JsObject<Promise>) -> Option<(TraceFrame, JsObject<Promise>)> {
+    let links = std::iter::successors(follow(&promise), |link| follow(link.1.as_ref()?));
+    links.take(MOST_LINKS).find_map(|(frame, next)| frame.filter(|it| it.code().is_some()).zip(next))
+}
+
+/// For a debugger: whether a script would catch a rejection of `promise`. `None` if nothing waits for it.
+pub(crate) fn will_be_caught(promise: &JsObject<Promise>) -> Option<bool> {
+    promise.try_borrow().ok()?.data().reactions.first()?;
+    let mut waiting = vec![promise.clone()];
+    for _ in 0..MOST_LINKS {
+        let Some(promise) = waiting.pop() else { break };
+        let Ok(promise) = promise.try_borrow() else { continue };
+        for Reaction { waiter, .. } in &promise.data().reactions {
+            let is_caught = match waiter {
+                Waiter::Await(function) => function.as_awaiter().is_some_and(|frame| {
+                    frame.code().is_some_and(|code| code.function.catches_at(frame.address))
+                }),
+                Waiter::Then(_, on_rejected, _) => {
+                    on_rejected.as_ref().is_some_and(|handler| !handler.is::<NativeFunctionObject>())
+                }
+            };
+            if is_caught {
+                return Some(true);
+            }
+            waiting.extend(follow_waiter(waiter).and_then(|link| link.1));
+        }
+    }
+    Some(false)
+}
+
 type Link = (Option<TraceFrame>, Option<JsObject<Promise>>);
 
 fn follow(promise: &JsObject<Promise>) -> Option<Link> {
     let promise = promise.try_borrow().ok()?;
     let [Reaction { waiter, .. }] = &promise.data().reactions[..] else { return None };
+    follow_waiter(waiter)
+}
+
+fn follow_waiter(waiter: &Waiter) -> Option<Link> {
     match waiter {
         Waiter::Await(function) => Some((function.as_awaiter(), function.coroutine().and_then(promise_of))),
         Waiter::Then(on_fulfilled, on_rejected, derived) => {

@@ -218,7 +218,11 @@ impl Promise {
             || js_error!(TypeError: "Method Promise.prototype.then called on incompatible receiver {}", messages::describe(this)),
         )?;
         let [on_fulfilled, on_rejected] = [0, 1].map(|index| args.get_or_undefined(index).as_function());
-        Self::inner_then(&promise, on_fulfilled, on_rejected, context).map(Into::into)
+        let derived = Self::inner_then(&promise, on_fulfilled, on_rejected, context)?;
+        if context.vm.is_debugging {
+            context.note_continuation(&derived, "Promise.then");
+        }
+        Ok(derived.into())
     }
 
     fn catch(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

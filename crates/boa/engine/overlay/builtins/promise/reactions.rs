@@ -241,6 +241,11 @@ impl Promise {
 
     fn settle(promise: &JsObject<Self>, outcome: Outcome, context: &mut Context) {
         context.report_promise(PromiseEvent::Settled, promise);
+        if let Err(reason) = &outcome
+            && context.vm.is_debugging
+        {
+            context.report_rejection(promise, reason);
+        }
         let (reactions, handled) = {
             let mut promise = promise.borrow_mut();
             let promise = promise.data_mut();

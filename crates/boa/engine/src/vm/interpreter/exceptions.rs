@@ -13,6 +13,7 @@ impl Machine<'_> {
     pub(super) fn throw(&mut self, op: &op::Throw) -> Flow {
         let value = self.registers[op.src].clone();
         self.context.note_throw(&value);
+        self.context.forget_exception();
         Err(self.fail(JsError::from_opaque(value)))
     }
 
@@ -84,8 +85,12 @@ impl Machine<'_> {
         self.jump(op.target)
     }
 
-    /// With no debugger attached, the statement does nothing.
+    /// With no debugger attached, the statement does nothing. After a trap, the instruction under it runs.
     pub(super) fn debugger(&mut self, _: &op::Debugger) -> Flow {
-        Ok(())
+        let trapped = self.context.meet_trap();
+        let Some(opcode) = self.check(trapped)? else { return Ok(()) };
+        let address = self.frame().address();
+        self.go_to_address(address);
+        self.step_as(opcode)
     }
 }

@@ -154,7 +154,7 @@ impl<'a> Machine<'a> {
     /// It is a `T`, and the result is not used once its frame is left.
     #[inline(always)]
     pub(super) unsafe fn fetch<T: Operands>(&mut self) -> &'static T {
-        debug_assert_eq!(self.opcode(), T::OPCODE);
+        debug_assert!([T::OPCODE, Opcode::Debugger].contains(&self.opcode()));
         // SAFETY: the operands follow the opcode, are valid, and need no alignment.
         unsafe {
             let operands = &*self.pc.add(1).cast();

@@ -53,12 +53,26 @@ macro_rules! dispatch {
                         let operands = unsafe { self.fetch::<coil_compiler::bytecode::op::$common>() };
                         self.$inlined(operands)
                     })*
-                    $(Opcode::$rare)|* => self.out_of_line(|machine| machine.step_rare()),
+                    $(Opcode::$rare)|* => self.out_of_line(|machine| machine.step_rare(machine.opcode())),
                 }
             }
 
-            fn step_rare(&mut self) -> machine::Flow {
-                match self.opcode() {
+            /// Runs the instruction whose `opcode` a debugger has put a trap over.
+            #[cold]
+            #[inline(never)]
+            fn step_as(&mut self, opcode: Opcode) -> machine::Flow {
+                match opcode {
+                    $(Opcode::$common => {
+                        // SAFETY: the method takes the operands of this opcode.
+                        let operands = unsafe { self.fetch::<coil_compiler::bytecode::op::$common>() };
+                        self.$inlined(operands)
+                    })*
+                    $(Opcode::$rare)|* => self.step_rare(opcode),
+                }
+            }
+
+            fn step_rare(&mut self, opcode: Opcode) -> machine::Flow {
+                match opcode {
                     $(Opcode::$rare => {
                         // SAFETY: the method takes the operands of this opcode.
                         let operands = unsafe { self.fetch::<coil_compiler::bytecode::op::$rare>() };

@@ -37,8 +37,11 @@ impl Machine<'_> {
     pub(super) fn start_async(&mut self, _: &op::StartAsync) -> Flow {
         let Some(register) = self.body.bytecode.coroutine else { return self.misplaced() };
 
-        let promise = Promise::create(None, self.context);
-        self.set(register, promise.upcast())
+        let promise = Promise::create(None, self.context).upcast();
+        if self.context.vm.is_debugging {
+            self.context.note_continuation(&promise, "await");
+        }
+        self.set(register, promise)
     }
 
     pub(super) fn await_value(&mut self, op: &op::Await) -> Flow {
