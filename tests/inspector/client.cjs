@@ -95,8 +95,7 @@ async function reachesAWorkerAsATarget() {
   await client.Target.setAutoAttach({ autoAttach: true, waitForDebuggerOnStart: true });
   const [{ sessionId }] = await Promise.all([client.Target.attachedToTarget(), client.Runtime.runIfWaitingForDebugger()]);
   await client.Debugger.enable({}, sessionId);
-  await pauseAfter(client, () => client.Runtime.runIfWaitingForDebugger({}, sessionId));
-  const [{ callFrameId }] = (await pauseAfter(client, () => client.Debugger.resume({}, sessionId))).callFrames;
+  const [{ callFrameId }] = (await pauseAfter(client, () => client.Runtime.runIfWaitingForDebugger({}, sessionId))).callFrames;
   const { result } = await client.Debugger.evaluateOnCallFrame({ callFrameId, expression: 'where' }, sessionId);
   assert.strictEqual(result.value, 'worker');
   await client.close();

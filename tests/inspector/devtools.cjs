@@ -56,7 +56,7 @@ async function session() {
   const { object } = await frame().evaluate({ expression: 'count + price' });
   await act('toggle-pause');
   await until('the line in its console', () =>
-    SDK.ConsoleModel.ConsoleModel.allMessagesUnordered().some((message) => message.messageText.startsWith('total')),
+    model.target().model(SDK.ConsoleModel.ConsoleModel).messages().some((message) => message.messageText.startsWith('total')),
   );
   return { lines, variables, refusal, sum: object.value };
 }

@@ -7,11 +7,11 @@ const Module = requireBuiltin('module');
 const parent = new Module('<inspector console>');
 parent.paths = Module._nodeModulePaths(process.cwd());
 
-export const require = Object.assign((id) => parent.require(id), {
+const require = Object.assign((id) => parent.require(id), {
   resolve: (request, options) => Module._resolveFilename(request, parent, false, options),
   main: process.mainModule,
   extensions: Module._extensions,
   cache: Module._cache,
 });
 
-export const { keys, values } = Object;
+export const commandLine = { require, keys: Object.keys, values: Object.values };

@@ -139,6 +139,9 @@ impl Probe {
         if self.recorder.start_profile(interval) {
             self.sampling.take_pauses(context);
             self.watchdog.shared.set_interval(interval);
+            // As in V8, even the shortest profile has the stack that started it.
+            self.watchdog.shared.wants_sample.store(true, std::sync::atomic::Ordering::Relaxed);
+            self.offer_sample(context);
         }
     }
 

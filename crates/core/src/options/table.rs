@@ -267,6 +267,8 @@ declare_options! {
         "--inspect-port=HOST:PORT" => inspector;
         /// Where the inspector's URL is given: stderr, http or both (default: stderr,http)
         "--inspect-publish-uid=LIST" => inspector_outlets: Option<String>;
+        /// Has no effect, since Coil has none of Node's internal modules
+        "--expose-internals" [Unlisted];
         /// Do not open the inspector on SIGUSR1
         "--disable-sigusr1" => ignores_sigusr1: bool;
         /// Show the requests of http, http2, fetch and WebSocket to the inspector's clients

@@ -16,11 +16,6 @@ pub(super) fn parse_words(words: &[String]) -> Result<Vec<Given>, SetupError> {
     while let Some(word) = words.next_if(|word| *word != "--") {
         let (name, attached) =
             word.split_once('=').map_or((&**word, None), |(name, value)| (name, Some(value)));
-        if matches!(name, "--debug" | "--debug-brk") {
-            let advice = "[DEP0062]: `node --debug` and `node --debug-brk` are invalid. \
-                Please use `node --inspect` and `node --inspect-brk` instead.";
-            return Err(SetupError::InvalidOption(advice.into()));
-        }
         let flag =
             Flag::find(name).ok_or_else(|| SetupError::InvalidOption(format!("bad option: {word}")))?;
         let value = match attached {

@@ -9,6 +9,7 @@ import { announceScripts, clients, comparePlaces, isInBuiltin, scripts } from '.
 import { asyncStackFor } from './stacks.js';
 
 const MOST_FRAMES = 1000;
+const EVALUATED_MODULE = /\/(\[|%5B)eval\d*(\]|%5D)$/;
 
 /** While the script is paused: the pause's `id` and `frames`, and `next` once a client has said how to go on. */
 let pause;
@@ -117,6 +118,8 @@ export function onScript() {
       pauseAtStart();
     }
     const { scriptId, url, sourceMapURL } = script;
+    // As on Node, `--eval` pauses at its start only as CommonJS.
+    if (step?.kind === 'topLevel' && script.isModule && EVALUATED_MODULE.test(url)) startStep();
     if (
       pause === undefined &&
       !isInBuiltin(script) &&

@@ -35,7 +35,8 @@ export function announceScripts() {
     scripts.set(script.scriptId, script);
     updateIgnoring(script);
   }
-  for (const script of added) {
+  // Builtins have waited for this moment, and the script that has brought it about comes first.
+  for (const script of added.toSorted((a, b) => isBuiltin(a) - isBuiltin(b))) {
     for (const client of [...clients]) client.announce(script);
   }
   return added;

@@ -74,7 +74,14 @@ export function open(
   }
 }
 
+/** Under `--watch` and `--test` the program runs in children, which get the flags and need the port. */
+const onlyStartsChildren = () =>
+  runtimeOptions.process.watch ||
+  runtimeOptions.process.watchPaths.length > 0 ||
+  (runtimeOptions.test.isOn && runtimeOptions.test.isolation !== 'none');
+
 export function openFromFlags() {
+  if (onlyStartsChildren()) return;
   open();
   if (runtimeOptions.diagnostics.inspector.waits && address !== undefined)
     holdAtStart(runtimeOptions.diagnostics.inspector.breaks);

@@ -24,7 +24,8 @@ export function waitForDebugger() {
 
 export function holdAtStart(pauses) {
   waitForDebugger();
-  if (!pauses) return;
+  // As on Node, a worker that is given its code as a string has no first line to pause at.
+  if (!pauses || (threadId !== 0 && process.argv[1] === '[worker eval]')) return;
   // What is loaded ahead of the program is not its start.
   const hasPreloads = runtimeOptions.modules.require.length + runtimeOptions.modules.import.length > 0;
   pauseAtStart(hasPreloads ? (process.argv[1] ?? '') : undefined);
