@@ -88,6 +88,9 @@ console.log(byUrl, { hash, sourceMapURL, endLine, length }, post('getScriptSourc
   const byHash = post('setBreakpointByUrl', { scriptHash: hash, lineNumber: 1 });
   await follow('out', main, 'stepOut');
   post('removeBreakpoint', { breakpointId: byHash.breakpointId });
+  const atBrace = post('setBreakpoint', { location: { scriptId, lineNumber: 3 } });
+  await follow('closing brace', main);
+  post('removeBreakpoint', { breakpointId: atBrace.breakpointId });
   await follow('over await', waits, 'stepOver', 'stepOver');
   await follow('over a throw', recovers, 'stepOver', 'stepOver');
 

@@ -11,8 +11,6 @@ use crate::names::Names;
 use crate::parser::Outline;
 use crate::tree::Span;
 
-static NEXT_ID: AtomicU32 = AtomicU32::new(1);
-
 /// The text of a script or module, and what all of its functions share.
 pub struct Source {
     id: u32,
@@ -28,6 +26,7 @@ pub struct Source {
 
 impl Source {
     pub(crate) fn new(text: JsString, is_module: bool, names: Names, outline: Outline, notes: Notes) -> Self {
+        static NEXT_ID: AtomicU32 = AtomicU32::new(1);
         let url = notes.source_url.map(|span| values::verbatim(span.of(text.as_str())));
         // An inline source map is large, and so is not copied.
         let map_url = notes.source_map_url.map(|span| text.slice(span.start as usize, span.end as usize));
@@ -45,7 +44,7 @@ impl Source {
         }
     }
 
-    /// A number that no other source of this process has.
+    /// A number that no other source in the process has.
     #[must_use]
     pub fn id(&self) -> u32 {
         self.id

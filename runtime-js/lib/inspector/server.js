@@ -2,7 +2,7 @@
 
 import { callProtocol } from 'native:inspector';
 import { requireBuiltin } from 'native:loader';
-import { hasInspector, process } from 'native:process';
+import { hasInspector, process, requireInspector } from 'native:process';
 import { codedError } from '../internal/errors.js';
 import { validateInteger } from '../internal/validators.js';
 
@@ -21,6 +21,7 @@ const isPublicAddress = (host) => requireBuiltin('net').isIP(host) !== 0 && !/^(
 
 export function open(port, host, wait = false) {
   if (!hasInspector) throw inspectorError('NOT_AVAILABLE', 'Inspector is not available');
+  requireInspector();
   if (url() !== undefined) {
     throw inspectorError(
       'ALREADY_ACTIVATED',
@@ -32,7 +33,8 @@ export function open(port, host, wait = false) {
   if (givenHost !== undefined && isPublicAddress(givenHost)) {
     process.emitWarning(
       'Binding the inspector to a public IP with an open port is insecure, as it allows external hosts to ' +
-        'connect to the inspector and perform a remote code execution attack.',
+        'connect to the inspector and perform a remote code execution attack. Documentation can be found at ' +
+        'https://nodejs.org/api/cli.html#--inspecthostport',
       'SecurityWarning',
     );
   }

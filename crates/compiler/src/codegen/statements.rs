@@ -104,10 +104,13 @@ impl Compiler<'_, '_> {
             Kind::Expression(_) | Kind::Break(_) | Kind::Continue(_) | Kind::Throw(_) | Kind::Debugger => {}
             _ => self.reset_completion(),
         }
-        if !matches!(
-            node.kind,
-            Kind::Loop { .. } | Kind::For { .. } | Kind::ForEach { .. } | Kind::Try { .. }
-        ) {
+        let has_position = match node.kind {
+            Kind::Loop { .. } | Kind::For { .. } | Kind::ForEach { .. } | Kind::Try { .. } => false,
+            // A debugger does not stop at a directive.
+            Kind::Expression(value) => !matches!(self.tree[value].kind, Kind::String),
+            _ => true,
+        };
+        if has_position {
             self.code.start_statement(node.position);
         }
         match node.kind {

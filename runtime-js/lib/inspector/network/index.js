@@ -17,6 +17,7 @@ for (const event of EVENTS.split(/\s+/)) {
       throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'Expected data to be Uint8Array in event');
     // The caller may fill its buffer again.
     const bytes = data && Buffer.copyBytesFrom(data);
-    callProtocol('network', [event, JSON.stringify(rest), bytes]);
+    const isRefused = callProtocol('network', [event, JSON.stringify(rest), bytes]);
+    if (isRefused) throw new TypeError('Missing requestId in event');
   };
 }

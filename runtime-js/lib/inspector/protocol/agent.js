@@ -52,9 +52,8 @@ const entries = {
   post: (connection, text) => connection.receive(text),
   disconnect: (connection) => connection.close(),
 
-  network(event, text, bytes) {
-    for (const network of domainsNamed('Network')) network.events.report(event, JSON.parse(text), bytes);
-  },
+  network: (event, text, bytes) =>
+    domainsNamed('Network').some((network) => network.events.report(event, JSON.parse(text), bytes)),
 };
 
 export const enter = (name, ...args) => entries[name](...args);

@@ -116,11 +116,13 @@ export function createNetwork(connection) {
 
   const domain = {
     events: {
+      /** Returns whether the event is refused, for having no id. */
       report(event, params, bytes) {
-        if (!enabled.has(domain)) return;
-        if (typeof params.requestId !== 'string') throw new TypeError('Missing requestId in event');
+        if (!enabled.has(domain)) return false;
+        if (typeof params.requestId !== 'string') return true;
         const shown = handlers[event](params, exchanges.get(params.requestId), bytes);
         if (shown) connection.notify(`Network.${event}`, shown);
+        return false;
       },
     },
 

@@ -113,8 +113,7 @@ impl Context {
             return Ok(());
         };
         let only_reads = callee.immutable_data::<NativeFunctionObject>().is_some_and(|native| {
-            let name = Some(native.name.clone()).filter(|name| !name.is_empty());
-            let name = name.unwrap_or_default().to_std_string_lossy();
+            let name = native.name.to_std_string_lossy();
             !native.f.is_closure() && (name.starts_with("get ") || READERS.split(' ').any(|it| it == name))
         });
         self.refuse_effect_if(!only_reads)

@@ -217,8 +217,10 @@ impl Context {
             self.interruptibly(|interrupt| coil_compiler::compile_eval(text, Some(&place), interrupt));
         let result = script.and_then(|script| script.map_err(thrown)).and_then(|script| {
             let unit = Unit::new(&Origin::default(), self);
-            _ = code.unit.referrer.get().map(|referrer| unit.referrer.set(referrer.clone()));
-            _ = code.unit.imports.get().map(|imports| unit.imports.set(imports.clone()));
+            unit.referrer.get_or_init(|| code.unit.referrer.get().cloned().unwrap_or_default());
+            if let Some(imports) = code.unit.imports.get() {
+                unit.imports.get_or_init(|| imports.clone());
+            }
             self.run_evaluation(script, unit, Some(scope.clone()), false)
         });
         let result = result.map_err(|error| self.materialize(error));

@@ -119,24 +119,36 @@ impl Context {
         stops.into_iter().map(describe).filter(|found| found.0 < end).collect()
     }
 
-    /// The first place from `position` on where a script can be paused.
+    /// The first place from `position` on where a script can be paused, within the function that `position` is in.
     #[must_use]
     pub fn next_breakpoint(&self, id: u32, position: Position) -> Option<Position> {
         let known = self.vm.debug.scripts.known.get(&id)?;
         let (start, mut nearest) = (known.script.offset(position), u32::MAX);
-        let mut is_in_living_code = false;
+        let mut innermost: Option<Rc<Function>> = None;
         search(&known.roots, start, nearest, |function| {
-            is_in_living_code |= function.range().start <= start;
+            let range = function.range();
+            if (range.contains(&start) || function.is_whole_source())
+                && innermost.as_ref().is_none_or(|outer| range.len() < outer.range().len())
+            {
+                innermost = Some(function.clone());
+            }
             let stops = function.stops().into_iter().filter(|stop| stop.can_pause() && stop.offset >= start);
             nearest = stops.map(|stop| stop.offset).fold(nearest, u32::min);
             nearest
         });
+        // The brace that follows a function's last `return` stands for that return.
+        if let Some(function) =
+            innermost.as_ref().filter(|it| !it.is_whole_source() && nearest >= it.range().end)
+        {
+            let offsets = function.stops().into_iter().filter(Stop::can_pause).map(|stop| stop.offset);
+            nearest = offsets.max().unwrap_or(nearest);
+        }
         let is_in_script = position.0 <= known.script.position(known.script.source.text().len() as u32).0;
         let found = (nearest != u32::MAX && is_in_script).then(|| known.script.position(nearest))?;
         // A line that has run for the last time must not pass its breakpoint on to an unrelated function.
         let line_end = known.script.offset((position.0, u32::MAX));
         let starts_on_line = |root: &Rc<Function>| (start..=line_end).contains(&root.range().start);
-        (is_in_living_code || known.roots.iter().any(starts_on_line)).then_some(found)
+        (innermost.is_some() || known.roots.iter().any(starts_on_line)).then_some(found)
     }
 
     /// Sets or clears the breakpoint at a place that [`next_breakpoint`](Self::next_breakpoint) gave.
