@@ -75,7 +75,8 @@ function withCommandLine(connection, source, contextId, work) {
   const global = native.globalOf(contextId);
   const names = [...new Set(source.match(COMMAND_LINE_NAMES))].filter((name) => !descriptorOf(global, name));
   const lent = names.map((name) => {
-    const value = name === '$_' ? lastResults.get(connection) : load('inspector/command-line.js').commandLine[name];
+    const value =
+      name === '$_' ? lastResults.get(connection) : load('inspector/command-line.js').commandLine[name];
     Reflect.defineProperty(global, name, { value, writable: true, configurable: true });
     return [name, value];
   });
