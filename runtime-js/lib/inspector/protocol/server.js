@@ -2,7 +2,7 @@
 
 import { requireBuiltin } from 'native:loader';
 import { runtimeOptions } from 'native:options';
-import { process } from 'native:process';
+import { hasInspector, process } from 'native:process';
 import * as native from 'native:protocol';
 import { Connection } from './connection.js';
 import { keepMessages } from './console.js';
@@ -81,6 +81,7 @@ const onlyStartsChildren = () =>
   (runtimeOptions.test.isOn && runtimeOptions.test.isolation !== 'none');
 
 export function openFromFlags() {
+  if (!hasInspector) throw new Error('Coil is built without its "inspector" feature');
   if (onlyStartsChildren()) return;
   open();
   if (runtimeOptions.diagnostics.inspector.waits && address !== undefined)
