@@ -42,6 +42,7 @@ pub fn run_program(instance: &mut Instance, start: impl FnOnce(&mut Context) -> 
     if let Halt::Uncaught { error, .. } = &ending {
         report_uncaught(error, context);
     }
+    crate::inspector::finish(&ending, context);
     if instance.heard_from_outside() {
         simulation::note_outside("input from outside the process", &instance.context);
     }

@@ -80,6 +80,7 @@ impl Compiler<'_, '_> {
             return Ok(());
         }
         self.code.check_size()?;
+        self.scopes.is_in_body = true;
         self.nested(|this| this.with_temporaries(|this| this.statement_here(id)))
     }
 
@@ -103,10 +104,13 @@ impl Compiler<'_, '_> {
             Kind::Expression(_) | Kind::Break(_) | Kind::Continue(_) | Kind::Throw(_) | Kind::Debugger => {}
             _ => self.reset_completion(),
         }
-        if !matches!(
-            node.kind,
-            Kind::Loop { .. } | Kind::For { .. } | Kind::ForEach { .. } | Kind::Try { .. }
-        ) {
+        let has_position = match node.kind {
+            Kind::Loop { .. } | Kind::For { .. } | Kind::ForEach { .. } | Kind::Try { .. } => false,
+            // A debugger does not stop at a directive.
+            Kind::Expression(value) => !matches!(self.tree[value].kind, Kind::String),
+            _ => true,
+        };
+        if has_position {
             self.code.start_statement(node.position);
         }
         match node.kind {
@@ -145,6 +149,7 @@ impl Compiler<'_, '_> {
             emit!(self, Await { dst, src, live: self.code.live() });
             src = dst;
         }
+        self.code.at(self.tree[value].span.end);
         self.return_value(Some(src));
         Ok(())
     }

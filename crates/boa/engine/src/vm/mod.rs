@@ -5,6 +5,7 @@ pub(crate) mod calls;
 mod code;
 mod completion;
 pub(crate) mod coroutine;
+pub(crate) mod debug;
 pub(crate) mod globals;
 mod interpreter;
 #[cfg_attr(not(all(feature = "jit", target_arch = "x86_64", target_os = "linux")), path = "jit/absent.rs")]
@@ -66,6 +67,9 @@ pub(crate) struct Vm {
     pub(crate) observation: Observation,
     pub(crate) memory: Memory,
     jit: jit::Jit,
+    /// Whether a debugger is attached. Only `Context::set_debugging` changes it.
+    pub(crate) is_debugging: bool,
+    pub(crate) debug: Box<debug::Debugging>,
 }
 
 impl Vm {
@@ -92,6 +96,8 @@ impl Vm {
             observation: Observation::default(),
             memory: Memory::new(owner),
             jit: jit::Jit::default(),
+            is_debugging: false,
+            debug: Box::default(),
         }
     }
 }
