@@ -26,6 +26,7 @@ pub(crate) struct PropertyCache {
     shape: Cell<u64>,
     index: Cell<u32>,
     /// For a read, the prototype that has the property, or null. The shape keeps it alive while it has this id.
+    /// If the property is missing, a holder whose slot is `undefined`.
     /// For a private name, the name's word.
     holder: Cell<*const PropertyMap>,
     /// The shape that the object moves to, if the property is added.
@@ -69,7 +70,7 @@ impl PropertyCache {
         }
     }
 
-    /// The value of an own or inherited data property, if `object` has the shape that was seen last.
+    /// The value of an own, inherited or missing data property, if `object` has the shape that was seen last.
     #[inline(always)]
     pub(crate) fn try_get(&self, object: &JsObject) -> Option<JsValue> {
         let properties = object.properties();
@@ -85,10 +86,16 @@ impl PropertyCache {
         let Some(name) = Name::of_key(key) else { return object.read_name(key) };
         let properties = object.properties();
         let found = properties.find(name);
-        if found.outcome == Outcome::Stored && found.is_lasting {
+        let place = match found.outcome {
+            Outcome::Stored => Some((found.holder, found.index)),
+            // The global object has a dictionary, and a variable that it lacks must not read as `undefined`.
+            Outcome::Missing if !properties.shape.is_dictionary() => Some((PropertyMap::of_absence(), 0)),
+            _ => None,
+        };
+        if let Some((holder, index)) = place.filter(|_| found.is_lasting) {
             self.shape.set(properties.shape.id());
-            self.index.set(found.index);
-            self.holder.set(found.holder);
+            self.index.set(index);
+            self.holder.set(holder);
         }
         // SAFETY: the search has just ended.
         unsafe { properties.read(found) }

@@ -201,11 +201,12 @@ impl JsObject {
     #[must_use]
     pub fn duplicate(&self) -> Self {
         let properties = self.properties();
-        let copy = Self::with_shape(
-            &properties.shape.get(),
-            OrdinaryObject,
-            (0..).map(|index| properties.slot(index)),
-        );
+        let shape = properties.shape.get().duplicate();
+        // Copies of a model tend to gain a few properties.
+        let room = Room { slots: (shape.slot_count() + USUAL_ROOM).min(MOST_INLINE_SLOTS), elements: None };
+        let copy =
+            allocate(shape, OrdinaryObject, &super::internal_methods::ORDINARY, room, iter::empty()).upcast();
+        copy.properties().copy_slots(properties);
         if !self.extensible() {
             copy.properties().raise(Flags::NOT_EXTENSIBLE);
         }

@@ -125,7 +125,7 @@ impl PropertyMap {
     /// As [`find`](Self::find), for a computed key. The keys of an object that is used as a map would flood the table.
     #[inline(always)]
     pub(super) fn find_computed(&self, name: Name<'_>) -> Found {
-        if self.shape.is_dictionary() { self.search(name) } else { self.find(name) }
+        if self.shape.is_dictionary() && !name.is_symbol() { self.search(name) } else { self.find(name) }
     }
 
     #[inline(never)]

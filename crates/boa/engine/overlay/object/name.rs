@@ -63,6 +63,12 @@ impl<'a> Name<'a> {
         }
     }
 
+    /// Whether this is a symbol. Programs use one as they use a field's name, though it is always computed.
+    #[inline(always)]
+    pub(super) fn is_symbol(self) -> bool {
+        self.uncounted().is_symbol()
+    }
+
     /// Whether this may spell a number. Typed arrays keep all such names for themselves.
     #[inline]
     pub(super) fn may_be_number(self) -> bool {

@@ -268,6 +268,11 @@ impl JsObject {
     /// Reads the property `key`.
     #[inline(never)]
     pub(crate) fn read_name(&self, key: &PropertyKey) -> Read {
+        self.read_name_inline(key)
+    }
+
+    #[inline(always)]
+    pub(crate) fn read_name_inline(&self, key: &PropertyKey) -> Read {
         let name = match key {
             PropertyKey::String(text) => Name::of_string(text),
             PropertyKey::Symbol(symbol) => Name::of_symbol(symbol),

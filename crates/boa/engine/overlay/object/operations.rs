@@ -49,7 +49,7 @@ impl JsObject {
 
     pub(crate) fn get_by_key(&self, key: &PropertyKey, context: &mut Context) -> JsResult<JsValue> {
         poll_if_index(key, context)?;
-        match self.read_name(key) {
+        match self.read_name_inline(key) {
             Read::Value(value) => Ok(value),
             Read::Missing => Ok(JsValue::undefined()),
             Read::Getter(getter) => getter.call(&self.clone().into(), &[], context),

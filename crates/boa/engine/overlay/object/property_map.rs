@@ -3,7 +3,7 @@
 //! Everything here changes through `&self`, and values are only ever copied in and out. So reading or
 //! writing a property needs no borrow, and cannot conflict with one.
 
-use std::{cell::Cell, fmt, marker::PhantomPinned, ptr::NonNull};
+use std::{cell::Cell, fmt, marker::PhantomPinned, mem::offset_of, ptr::NonNull};
 
 use boa_gc::{Finalize, Trace, block, custom_trace};
 
@@ -41,6 +41,23 @@ pub struct PropertyMap {
 const _: () = assert!(size_of::<PropertyMap>() == 24);
 
 impl PropertyMap {
+    /// The header of no object, whose one slot is `undefined`. Nothing else of it may be used.
+    #[inline(always)]
+    pub(super) fn of_absence() -> *const Self {
+        #[repr(C)]
+        struct Header {
+            shape: &'static u64,
+            slots: &'static JsValue,
+            rest: u64,
+        }
+        // SAFETY: nothing writes it, and `undefined` has no count.
+        unsafe impl Sync for Header {}
+        const { assert!(offset_of!(Self, slots) == offset_of!(Header, slots)) };
+        const UNDEFINED: &JsValue = &JsValue::undefined();
+        static HEADER: Header = Header { shape: &0, slots: UNDEFINED, rest: 0 };
+        (&raw const HEADER).cast()
+    }
+
     /// # Safety
     ///
     /// `slots` has `capacity` values, followed by what `flags` say, and lives as long as the map. An array's map is
@@ -124,6 +141,16 @@ impl PropertyMap {
         if (index as usize) < self.shape.peek(Shape::slot_count) {
             // SAFETY: the shape has the slot.
             unsafe { self.set_slot_unchecked(index, value) };
+        }
+    }
+
+    /// Fills the slots of a new object with copies of those of `model`, as far as both have room.
+    #[inline]
+    pub(super) fn copy_slots(&self, model: &Self) {
+        let (from, to) = (model.slots.get(), self.slots.get());
+        for index in 0..model.capacity().min(self.shape.peek(Shape::slot_count)) {
+            // SAFETY: both have the slot, and the `undefined` that is overwritten needs no drop.
+            unsafe { to.add(index).write(from.add(index).as_ref().clone()) };
         }
     }
 

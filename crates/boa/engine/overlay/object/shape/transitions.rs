@@ -18,7 +18,7 @@ use crate::{
 /// An object that has gone through more changes than this is being used as a map.
 const MAX_DEPTH: u8 = 160;
 
-/// Computed keys give that away sooner: by their number, or by how many others have followed the same shape.
+/// Computed keys give that away sooner: strings by their number, and any by how many others have followed the shape.
 const MAX_DEPTH_BY_COMPUTED_KEYS: u8 = 24;
 const MAX_BRANCHES_BY_COMPUTED_KEYS: usize = 512;
 
@@ -126,7 +126,8 @@ impl Shape {
     }
 
     fn newly_with(&self, name: Name<'_>, attributes: SlotAttributes, naming: Naming) -> Self {
-        let is_map = || self.0.depth >= MAX_DEPTH_BY_COMPUTED_KEYS || self.0.transitions.borrow().are_many();
+        let is_deep = self.0.depth >= MAX_DEPTH_BY_COMPUTED_KEYS && !name.is_symbol();
+        let is_map = || is_deep || self.0.transitions.borrow().are_many();
         if !self.has_transitions() || (naming == Naming::Computed && is_map()) {
             let dictionary = self.to_dictionary();
             dictionary.add_in_place(name, attributes);
