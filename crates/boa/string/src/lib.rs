@@ -12,6 +12,7 @@ mod rope;
 mod search;
 mod text_buffer;
 mod utf8;
+pub mod vector;
 
 pub use allowance::{Allowance, Enforced, Held, may_allocate};
 pub use anatomy::Form;

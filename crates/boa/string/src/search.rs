@@ -3,6 +3,7 @@
 use memchr::memmem;
 
 use crate::repr::needs_wide_units;
+use crate::vector::count_until;
 use crate::{JsStr, JsStrVariant};
 
 /// Up to this length, comparing at each candidate beats preparing a searcher, and cannot be much worse.
@@ -28,11 +29,20 @@ pub(crate) fn find(haystack: JsStr<'_>, needle: JsStr<'_>, from: usize) -> Optio
             None => memmem::find(units, &needle.iter().map(|unit| unit as u8).collect::<Vec<_>>()),
         },
         JsStrVariant::Utf16(units) if needle.len() <= LONGEST_SHORT_NEEDLE => {
-            (0..=last_start).filter(|at| units[*at] == first).find(is_at)
+            places_of(first, &units[..=last_start]).find(is_at)
         }
         JsStrVariant::Utf16(units) => find_wide(units, needle),
     };
     found.map(|at| at + from)
+}
+
+fn places_of(wanted: u16, units: &[u16]) -> impl Iterator<Item = usize> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let at = next + count_until(units.get(next..)?, |unit| unit == wanted);
+        next = at + 1;
+        (at < units.len()).then_some(at)
+    })
 }
 
 fn find_wide(haystack: &[u16], needle: JsStr<'_>) -> Option<usize> {

@@ -53,7 +53,29 @@ impl TextBuffer {
     /// Appends text that is known to be ASCII.
     #[inline]
     pub fn push_ascii(&mut self, text: &str) {
-        self.push(JsStr::latin1(text.as_bytes()));
+        self.push_latin1([text.as_bytes()]);
+    }
+
+    /// Appends several runs of Latin-1 units, with one test for room.
+    #[inline(always)]
+    pub fn push_latin1<const N: usize>(&mut self, parts: [&[u8]; N]) {
+        let mut len = self.narrow.len();
+        let end = parts.iter().fold(len, |end, part| end + part.len());
+        if !self.wide.is_empty() || end > self.narrow.capacity().min(JsString::MAX_LENGTH) {
+            return self.push_each(&parts);
+        }
+        for part in parts {
+            // SAFETY: the capacity has room for all the parts.
+            unsafe { copy(part, self.narrow.as_mut_ptr().add(len)) };
+            len += part.len();
+        }
+        // SAFETY: that much is now written.
+        unsafe { self.narrow.set_len(len) };
+    }
+
+    #[inline(never)]
+    fn push_each(&mut self, parts: &[&[u8]]) {
+        parts.iter().for_each(|part| self.push(JsStr::latin1(part)));
     }
 
     /// Appends the units of `text` from `start` up to `end`, if that is a range of it.
@@ -90,5 +112,24 @@ impl TextBuffer {
     #[must_use]
     pub fn finish(self) -> Option<JsString> {
         (!self.too_long).then(|| JsString::copy_of(self.as_str()))
+    }
+}
+
+/// Moves a few bytes as two words that overlap, which costs less than a call to `memcpy`.
+///
+/// # Safety
+///
+/// `to` has room for `from`, and lies apart from it.
+#[inline(always)]
+unsafe fn copy(from: &[u8], to: *mut u8) {
+    let (len, from) = (from.len(), from.as_ptr());
+    // SAFETY: each piece lies within `len`.
+    let piece = |at: usize, size: usize| unsafe { to.add(at).copy_from_nonoverlapping(from.add(at), size) };
+    match len {
+        0 => {}
+        1..4 => [0, len / 2, len - 1].into_iter().for_each(|at| piece(at, 1)),
+        4..8 => [0, len - 4].into_iter().for_each(|at| piece(at, 4)),
+        8..=16 => [0, len - 8].into_iter().for_each(|at| piece(at, 8)),
+        _ => piece(0, len),
     }
 }

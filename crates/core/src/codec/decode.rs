@@ -1,5 +1,6 @@
 //! From bytes to strings.
 
+use boa_engine::string::vector::widest;
 use boa_engine::{JsNativeError, JsResult, JsStr, JsString};
 use encoding_rs::mem;
 
@@ -8,8 +9,6 @@ use crate::native::CodedError;
 
 /// The most UTF-16 code units in a string: V8's limit, which programs read as `buffer.constants.MAX_STRING_LENGTH`.
 pub const MAX_STRING_LENGTH: usize = 0x1fff_ffe8;
-
-const HEX_DIGITS: &[u8; 16] = b"0123456789abcdef";
 
 fn too_long() -> String {
     format!("Cannot create a string longer than {MAX_STRING_LENGTH:#x} characters")
@@ -42,11 +41,22 @@ pub fn try_decode(bytes: &[u8], encoding: Encoding) -> Result<JsString, CodedErr
         }
         Encoding::Base64 => latin1(base64_simd::STANDARD.encode_to_string(bytes).as_bytes()),
         Encoding::Base64Url => latin1(base64_simd::URL_SAFE_NO_PAD.encode_to_string(bytes).as_bytes()),
-        Encoding::Hex => {
-            let digits = |&byte: &u8| [byte >> 4, byte & 15].map(|nibble| HEX_DIGITS[usize::from(nibble)]);
-            latin1(bytes.iter().map(digits).collect::<Vec<_>>().as_flattened())
-        }
+        Encoding::Hex => latin1(to_hex(bytes).as_flattened()),
     })
+}
+
+fn to_hex(bytes: &[u8]) -> Vec<[u8; 2]> {
+    let mut pairs = vec![[0; 2]; bytes.len()];
+    widest(
+        #[inline(always)]
+        || {
+            let digit = |nibble: u8| nibble + if nibble < 10 { b'0' } else { b'a' - 10 };
+            for (pair, byte) in pairs.iter_mut().zip(bytes) {
+                *pair = [digit(byte >> 4), digit(byte & 15)];
+            }
+        },
+    );
+    pairs
 }
 
 fn latin1(bytes: &[u8]) -> JsString {

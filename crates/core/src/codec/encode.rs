@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use boa_engine::JsString;
 use boa_engine::string::JsStrVariant::{Latin1, Utf16};
+use boa_engine::string::vector::{count_until, widest};
 use encoding_rs::mem;
 
 use super::Encoding;
@@ -62,9 +63,7 @@ pub fn byte_length(text: &JsString, encoding: Encoding) -> usize {
     match (encoding, text.variant()) {
         (Encoding::Utf8, Latin1(bytes)) if mem::is_ascii(bytes) => length,
         (Encoding::Utf8, Latin1(bytes)) => length + bytes.iter().filter(|byte| !byte.is_ascii()).count(),
-        (Encoding::Utf8, Utf16(units)) => char::decode_utf16(units.iter().copied())
-            .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER).len_utf8())
-            .sum(),
+        (Encoding::Utf8, Utf16(units)) => utf8_length(units),
         (Encoding::Latin1 | Encoding::Ascii, _) => length,
         (Encoding::Utf16Le, _) => length * 2,
         (Encoding::Hex, _) => length / 2,
@@ -74,6 +73,24 @@ pub fn byte_length(text: &JsString, encoding: Encoding) -> usize {
             (length - padding) * 3 / 4
         }
     }
+}
+
+/// Each surrogate counts as three bytes, as its replacement would, and a pair then gives two back.
+fn utf8_length(units: &[u16]) -> usize {
+    widest(
+        #[inline(always)]
+        || {
+            // Three bytes for each unit of the longest string fit in 32 bits, of which a vector holds more.
+            let (mut extra, mut pairs) = (0_u32, 0_u32);
+            for &unit in units {
+                extra += u32::from(unit >= 0x80) + u32::from(unit >= 0x800);
+            }
+            for (first, second) in units.iter().zip(units.get(1..).unwrap_or_default()) {
+                pairs += u32::from((first & 0xFC00 == 0xD800) & (second & 0xFC00 == 0xDC00));
+            }
+            units.len() + (extra - 2 * pairs) as usize
+        },
+    )
 }
 
 /// Node reads only the low byte of each code unit in the one-byte encodings.
@@ -102,10 +119,17 @@ fn from_base64(text: &[u8]) -> Vec<u8> {
 
 /// Stops at the first pair that is not two hex digits.
 fn from_hex(text: &[u8]) -> Vec<u8> {
-    let value = |digit: u8| char::from(digit).to_digit(16);
-    text.as_chunks()
-        .0
-        .iter()
-        .map_while(|&[high, low]| Some((value(high)? << 4 | value(low)?) as u8))
-        .collect()
+    let is_other = |digit: u8| (digit.wrapping_sub(b'0') > 9) & ((digit | 0x20).wrapping_sub(b'a') > 5);
+    let pairs = text[..count_until(text, is_other)].as_chunks::<2>().0;
+    let mut bytes = vec![0; pairs.len()];
+    widest(
+        #[inline(always)]
+        || {
+            let value = |digit: u8| (digit & 15) + 9 * (digit >> 6);
+            for (byte, &[high, low]) in bytes.iter_mut().zip(pairs) {
+                *byte = value(high) << 4 | value(low);
+            }
+        },
+    );
+    bytes
 }

@@ -3,6 +3,7 @@
 mod objects;
 mod parse;
 mod revive;
+mod scan;
 mod stringify;
 mod syntax_error;
 

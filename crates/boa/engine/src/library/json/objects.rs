@@ -23,6 +23,15 @@ pub(super) struct Objects {
     layouts: Vec<Option<(Vec<PropertyKey>, Shape)>>,
 }
 
+/// Keys are short, so this beats a call to `memcmp`.
+#[inline(always)]
+fn is_same(known: JsStr<'_>, text: JsStr<'_>) -> bool {
+    match (known.as_latin1(), text.as_latin1()) {
+        (Some(known), Some(text)) => known.len() == text.len() && known.iter().zip(text).all(|(a, b)| a == b),
+        _ => known == text,
+    }
+}
+
 impl Objects {
     pub(super) fn for_document(len: usize) -> Self {
         let scale = usize::from(len >= SHORTEST_DOCUMENT);
@@ -32,14 +41,14 @@ impl Objects {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn key(&mut self, text: JsStr<'_>) -> PropertyKey {
         let unit = |at: usize| usize::from(text.get(at).unwrap_or(0));
         let len = text.len();
         let place =
             (len * 61 + unit(0) * 31 + unit(len / 2) * 7 + unit(len.wrapping_sub(1))) % REMEMBERED_KEYS;
         let Some(known) = self.keys.get_mut(place) else { return JsString::from(text).into() };
-        if *known != text {
+        if !is_same(known.as_str(), text) {
             *known = JsString::from(text).interned();
         }
         known.clone().into()

@@ -5,6 +5,7 @@ use std::ops::Range;
 use boa_gc::HeapBytes;
 
 use super::objects::Objects;
+use super::scan::Unit;
 use super::syntax_error::{located, unexpected};
 use crate::builtins::Array;
 use crate::property::PropertyKey;
@@ -53,7 +54,7 @@ struct Parser<'a, U> {
     objects: Objects,
 }
 
-impl<U: Copy + Into<u32>> Parser<'_, U> {
+impl<'a, U: Unit> Parser<'a, U> {
     fn document(
         &mut self,
         mut records: Option<&mut Vec<Record>>,
@@ -142,7 +143,7 @@ impl<U: Copy + Into<u32>> Parser<'_, U> {
         context: &Context,
     ) -> JsValue {
         if !is_object {
-            return Array::create_array_from_list(values.drain(first..), context).into();
+            return Array::from_values(values.drain(first..), context).into();
         }
         let first_key = keys.len() - (values.len() - first);
         let object = self.objects.object(&keys[first_key..], values.drain(first..), context);
@@ -150,6 +151,7 @@ impl<U: Copy + Into<u32>> Parser<'_, U> {
         object.into()
     }
 
+    #[cold]
     fn error(&self, problem: &str) -> JsError {
         located(problem, self.text, self.at)
     }
@@ -193,9 +195,20 @@ impl<U: Copy + Into<u32>> Parser<'_, U> {
         Ok(value)
     }
 
+    /// Reads the units that stand for themselves in a string.
+    #[inline(always)]
+    fn plain_run(&mut self) -> JsStr<'a> {
+        let units: &'a [U] = self.units;
+        let rest = &units[self.at..];
+        let count = U::count_plain(rest);
+        self.at += count;
+        U::text(&rest[..count])
+    }
+
+    #[inline(always)]
     fn key(&mut self, problem: &str) -> JsResult<PropertyKey> {
         self.expect(b'"', problem)?;
-        let plain = plain_run(self.text, self.units, &mut self.at);
+        let plain = self.plain_run();
         let key = if self.peek() == b'"' { self.objects.key(plain) } else { self.escaped(plain)?.into() };
         self.at += 1;
         self.expect(b':', "Expected ':' after property name in")?;
@@ -203,15 +216,17 @@ impl<U: Copy + Into<u32>> Parser<'_, U> {
     }
 
     /// Strings are copied, so that a small one does not keep the whole document alive.
+    #[inline(always)]
     fn string(&mut self) -> JsResult<JsString> {
         self.at += 1;
-        let plain = plain_run(self.text, self.units, &mut self.at);
+        let plain = self.plain_run();
         let string = if self.peek() == b'"' { plain.into() } else { self.escaped(plain)? };
         self.at += 1;
         Ok(string)
     }
 
     /// Reads the rest of a string that began with `plain`, up to its closing quote.
+    #[inline(never)]
     fn escaped(&mut self, plain: JsStr<'_>) -> JsResult<JsString> {
         let mut buffer = TextBuffer::with_capacity(plain.len() + 32);
         buffer.push(plain);
@@ -222,7 +237,7 @@ impl<U: Copy + Into<u32>> Parser<'_, U> {
                 _ if self.at == self.units.len() => return Err(self.error("Unterminated string in")),
                 _ => return Err(self.error("Bad control character in string literal in")),
             }
-            buffer.push(plain_run(self.text, self.units, &mut self.at));
+            buffer.push(self.plain_run());
         }
     }
 
@@ -289,23 +304,4 @@ impl<U: Copy + Into<u32>> Parser<'_, U> {
             .unwrap_or_else(|| digits.to_number())
             .into())
     }
-}
-
-/// Advances `at` over the units that stand for themselves in a string, and gives them.
-#[inline(always)]
-fn plain_run<'a, U: Copy + Into<u32>>(text: &'a JsString, units: &[U], at: &mut usize) -> JsStr<'a> {
-    let start = *at;
-    *at += count_plain(&units[start..], |unit| unit < 0x20 || unit == 0x22 || unit == 0x5C);
-    text.as_str().get(start..*at).unwrap_or(JsStr::EMPTY)
-}
-
-/// The number of units before the first special one. Whole blocks are tested without a branch, which vectorises.
-#[inline(always)]
-pub(super) fn count_plain<U: Copy + Into<u32>>(units: &[U], is_special: impl Fn(u32) -> bool) -> usize {
-    let is_special = |unit: &U| is_special((*unit).into());
-    let plain_blocks = units
-        .chunks_exact(16)
-        .take_while(|block| !block.iter().fold(false, |any, unit| any | is_special(unit)));
-    let skipped = plain_blocks.count() * 16;
-    units[skipped..].iter().position(is_special).map_or(units.len(), |at| skipped + at)
 }

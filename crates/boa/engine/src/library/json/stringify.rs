@@ -3,10 +3,12 @@
 use indexmap::IndexSet;
 
 use super::RawJson;
-use super::parse::count_plain;
+use super::scan::{Unit, is_special};
 use crate::library::slots::{plain_object, put};
 use crate::library::string::{finish, too_long};
+use crate::object::Read;
 use crate::property::{PropertyKey, PropertyNameKind};
+use crate::string::vector::count_until;
 use crate::string::{JsStrVariant, TextBuffer};
 use crate::value::JsVariant;
 use crate::{Context, JsBigInt, JsError, JsObject, JsResult, JsStr, JsString, JsValue, js_error, js_string};
@@ -19,7 +21,8 @@ pub(super) fn stringify(
 ) -> JsResult<JsValue> {
     let (allowed_keys, gap) = (allowed_keys(replacer, context)?, gap(space, context)?);
     let (replacer, out) = (replacer.as_callable(), TextBuffer::with_capacity(128));
-    let mut writer = Writer { out, replacer, allowed_keys, gap, path: Vec::new() };
+    let to_json = PropertyKey::String(js_string!("toJSON").interned());
+    let mut writer = Writer { out, replacer, allowed_keys, gap, to_json, path: Vec::new() };
 
     let key = JsValue::from(js_string!());
     let holder = writer.replacer.is_some().then(|| plain_object(context));
@@ -65,14 +68,36 @@ struct Writer {
     replacer: Option<JsObject>,
     allowed_keys: Option<Vec<PropertyKey>>,
     gap: JsString,
+    to_json: PropertyKey,
     /// The containers being written, outermost first, each with the key that led to it: a string, or the index in an array.
     path: Vec<(JsValue, JsObject)>,
 }
 
 impl Writer {
     /// Applies `toJSON` and the replacer. `None` is a value that JSON leaves out.
-    #[inline]
+    #[inline(always)]
     fn resolve(
+        &self,
+        holder: Option<&JsObject>,
+        key: &JsValue,
+        value: JsValue,
+        context: &mut Context,
+    ) -> JsResult<Option<JsValue>> {
+        let is_plain = match value.object_ref() {
+            Some(object) => {
+                !object.is_callable() && matches!(object.read_name_inline(&self.to_json), Read::Missing)
+            }
+            None => !value.is_undefined() && !value.is_symbol() && !value.is_bigint(),
+        };
+        if is_plain && self.replacer.is_none() {
+            Ok(Some(value))
+        } else {
+            self.replace(holder, key, value, context)
+        }
+    }
+
+    #[inline(never)]
+    fn replace(
         &self,
         holder: Option<&JsObject>,
         key: &JsValue,
@@ -91,24 +116,35 @@ impl Writer {
         Ok((!value.is_undefined() && !value.is_symbol() && !value.is_callable()).then_some(value))
     }
 
+    #[inline(always)]
     fn value(&mut self, value: &JsValue, key: &JsValue, context: &mut Context) -> JsResult<()> {
-        match value.variant() {
-            JsVariant::String(text) => quote(&mut self.out, text.as_str()),
-            JsVariant::Integer32(number) => self.out.push_ascii(itoa::Buffer::new().format(number)),
-            JsVariant::Float64(number) if number.is_finite() => {
-                self.out.push_ascii(ryu_js::Buffer::new().format_finite(number))
+        if let Some(text) = value.string_ref() {
+            quote(&mut self.out, text.as_str(), b"\"");
+        } else if let Some(number) = value.small_integer() {
+            self.out.push_ascii(itoa::Buffer::new().format(number));
+        } else if let Some(object) = value.object_ref() {
+            if object.is_ordinary() || object.is_array() {
+                self.container(JsObject::clone(&object), key, context)?;
+            } else {
+                self.other_object(JsObject::clone(&object), key, context)?;
             }
+        } else {
+            self.other_primitive(value)?;
+        }
+        if self.out.is_too_long() { Err(too_long()) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn other_primitive(&mut self, value: &JsValue) -> JsResult<()> {
+        match value.variant() {
+            JsVariant::Float64(number) if number.is_finite() => write_float(&mut self.out, number),
             JsVariant::Boolean(truth) => self.out.push_ascii(if truth { "true" } else { "false" }),
             JsVariant::BigInt(_) => {
                 return Err(js_error!(TypeError: "Do not know how to serialize a BigInt"));
             }
-            JsVariant::Object(object) if object.is_ordinary() || object.is_array() => {
-                self.container(object, key, context)?
-            }
-            JsVariant::Object(object) => self.other_object(object, key, context)?,
             _ => self.out.push_ascii("null"),
         }
-        if self.out.is_too_long() { Err(too_long()) } else { Ok(()) }
+        Ok(())
     }
 
     #[inline(never)]
@@ -132,6 +168,7 @@ impl Writer {
         self.value(&primitive, key, context)
     }
 
+    #[inline(never)]
     fn container(&mut self, object: JsObject, key: &JsValue, context: &mut Context) -> JsResult<()> {
         context.check_native_stack()?;
         context.poll_interrupt()?;
@@ -151,15 +188,20 @@ impl Writer {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn new_line(&mut self) {
         if !self.gap.is_empty() {
-            self.out.push_byte(b'\n');
-            self.path.iter().for_each(|_| self.out.push(self.gap.as_str()));
+            self.indent();
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn indent(&mut self) {
+        self.out.push_byte(b'\n');
+        self.path.iter().for_each(|_| self.out.push(self.gap.as_str()));
+    }
+
+    #[inline(always)]
     fn begin_member(&mut self, is_first: bool) {
         if !is_first {
             self.out.push_byte(b',');
@@ -211,7 +253,7 @@ impl Writer {
     }
 
     /// Writes a property, unless JSON leaves it out.
-    #[inline]
+    #[inline(always)]
     fn property(
         &mut self,
         object: &JsObject,
@@ -222,8 +264,7 @@ impl Writer {
     ) -> JsResult<bool> {
         let Some(value) = self.resolve(Some(object), name, value, context)? else { return Ok(false) };
         self.begin_member(is_first);
-        name.string_ref().inspect(|name| quote(&mut self.out, name.as_str()));
-        self.out.push_byte(b':');
+        name.string_ref().inspect(|name| quote(&mut self.out, name.as_str(), b"\":"));
         if !self.gap.is_empty() {
             self.out.push_byte(b' ');
         }
@@ -231,16 +272,47 @@ impl Writer {
     }
 }
 
-fn quote(out: &mut TextBuffer, mut rest: JsStr<'_>) {
-    let is_special = |unit: u32| unit < 0x20 || unit == 0x22 || unit == 0x5C || unit & 0xF800 == 0xD800;
-    out.push_byte(b'"');
+/// Most fractions in documents are prices or measures with a few decimals, which need no search for their digits.
+fn write_float(out: &mut TextBuffer, number: f64) {
+    const SCALE: i64 = 10_000;
+    let size = number.abs();
+    let scaled = (size * SCALE as f64 + 0.5) as i64;
+    // No two decimals of up to 15 digits are the same float, so this one is the shortest.
+    if size >= 1e11 || scaled as f64 / SCALE as f64 != size {
+        return out.push_ascii(ryu_js::Buffer::new().format_finite(number));
+    }
+    let (mut whole, fraction) = (itoa::Buffer::new(), (scaled % SCALE) as u16);
+    let [a, b, c, d] = [1000, 100, 10, 1].map(|place| b'0' + (fraction / place % 10) as u8);
+    let decimals = [b'.', a, b, c, d];
+    let len = decimals.iter().rposition(|digit| *digit > b'0').map_or(0, |last| last + 1);
+    let sign: &[u8] = if number < 0.0 { b"-" } else { b"" };
+    out.push_latin1([sign, whole.format(scaled / SCALE).as_bytes(), &decimals[..len]]);
+}
+
+/// Writes an opening quote, `text`, and `ending`.
+#[inline(always)]
+fn quote(out: &mut TextBuffer, text: JsStr<'_>, ending: &[u8]) {
+    match text.as_latin1().filter(|units| u8::count_plain(units) == units.len()) {
+        Some(units) => out.push_latin1([b"\"", units, ending]),
+        None => {
+            out.push_byte(b'"');
+            escape(out, text);
+            out.push_latin1([ending]);
+        }
+    }
+}
+
+#[inline(never)]
+fn escape(out: &mut TextBuffer, mut rest: JsStr<'_>) {
     loop {
         let plain = match rest.variant() {
-            JsStrVariant::Latin1(units) => count_plain(units, is_special),
-            JsStrVariant::Utf16(units) => count_plain(units, is_special),
+            JsStrVariant::Latin1(units) => u8::count_plain(units),
+            JsStrVariant::Utf16(units) => {
+                count_until(units, |unit| is_special(unit) | (unit & 0xF800 == 0xD800))
+            }
         };
         out.push_range(rest, 0, plain);
-        let Some(unit) = rest.get(plain) else { return out.push_byte(b'"') };
+        let Some(unit) = rest.get(plain) else { return };
         let is_pair =
             (0xD800..0xDC00).contains(&unit) && matches!(rest.get(plain + 1), Some(0xDC00..=0xDFFF));
         match unit {
