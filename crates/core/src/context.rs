@@ -89,6 +89,7 @@ pub trait ContextExt {
 }
 
 impl ContextExt for Context {
+    #[inline]
     fn core(&self) -> &Rc<Core> {
         self.get_data().expect("every context is made by Instance::new, which gives it a core")
     }

@@ -4,6 +4,7 @@
 //! timers before the next list gets a turn.
 
 use std::collections::BTreeMap;
+use std::num::{NonZeroU32, NonZeroU64};
 
 use rustc_hash::FxHashMap;
 use slab::Slab;
@@ -13,17 +14,33 @@ use crate::{Callback, Loop};
 /// Names a started timer. It is safe to use after the timer has fired.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub struct TimerId {
-    slot: usize,
-    serial: u64,
+    slot: Slot,
+    serial: NonZeroU64,
+}
+
+/// A place in the slab. It is narrow, since a server may have a million timers.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+struct Slot(NonZeroU32);
+
+impl Slot {
+    fn new(index: usize) -> Self {
+        let number = u32::try_from(index + 1).ok().and_then(NonZeroU32::new);
+        Self(number.expect("four billion timers do not fit in memory"))
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
 }
 
 struct Timer<C> {
-    serial: u64,
+    serial: NonZeroU64,
     start: u64,
     duration: u64,
     referenced: bool,
-    previous: Option<usize>,
-    next: Option<usize>,
+    previous: Option<Slot>,
+    next: Option<Slot>,
     callback: Callback<C>,
 }
 
@@ -31,8 +48,8 @@ struct Timer<C> {
 type Rank = (u64, u64);
 
 struct List {
-    first: usize,
-    last: usize,
+    first: Slot,
+    last: Slot,
     rank: Rank,
 }
 
@@ -61,15 +78,15 @@ impl<C> Timers<C> {
     fn insert(&mut self, start: u64, duration: u64, callback: Callback<C>) -> TimerId {
         self.serial += 1;
         self.referenced += 1;
-        let serial = self.serial;
+        let serial = NonZeroU64::MIN.saturating_add(self.serial - 1);
         let timer = Timer { serial, start, duration, referenced: true, previous: None, next: None, callback };
-        let slot = self.timers.insert(timer);
+        let slot = Slot::new(self.timers.insert(timer));
         if let Some(list) = self.lists.get_mut(&duration) {
-            self.timers[list.last].next = Some(slot);
-            self.timers[slot].previous = Some(list.last);
+            self.timers[list.last.index()].next = Some(slot);
+            self.timers[slot.index()].previous = Some(list.last);
             list.last = slot;
         } else {
-            let rank = (start.saturating_add(duration), serial);
+            let rank = (start.saturating_add(duration), serial.get());
             self.lists.insert(duration, List { first: slot, last: slot, rank });
             self.durations.insert(rank, duration);
         }
@@ -77,17 +94,17 @@ impl<C> Timers<C> {
     }
 
     fn find(&mut self, id: TimerId) -> Option<&mut Timer<C>> {
-        self.timers.get_mut(id.slot).filter(|timer| timer.serial == id.serial)
+        self.timers.get_mut(id.slot.index()).filter(|timer| timer.serial == id.serial)
     }
 
-    fn remove(&mut self, slot: usize) -> Callback<C> {
-        let timer = self.timers.remove(slot);
+    fn remove(&mut self, slot: Slot) -> Callback<C> {
+        let timer = self.timers.remove(slot.index());
         self.referenced -= usize::from(timer.referenced);
         if let Some(previous) = timer.previous {
-            self.timers[previous].next = timer.next;
+            self.timers[previous.index()].next = timer.next;
         }
         if let Some(next) = timer.next {
-            self.timers[next].previous = timer.previous;
+            self.timers[next.index()].previous = timer.previous;
         }
         let list = self.lists.get_mut(&timer.duration).expect("a timer is in the list of its duration");
         match (timer.previous, timer.next) {
@@ -109,13 +126,13 @@ impl<C> Timers<C> {
         let (previous, duration) = (timer.previous, timer.duration);
         let Some(next) = timer.next.take() else { return };
         let list = self.lists.get_mut(&duration).expect("a timer is in the list of its duration");
-        self.timers[next].previous = previous;
+        self.timers[next.index()].previous = previous;
         match previous {
-            Some(previous) => self.timers[previous].next = Some(next),
+            Some(previous) => self.timers[previous.index()].next = Some(next),
             None => list.first = next,
         }
-        self.timers[list.last].next = Some(id.slot);
-        self.timers[id.slot].previous = Some(list.last);
+        self.timers[list.last.index()].next = Some(id.slot);
+        self.timers[id.slot.index()].previous = Some(list.last);
         list.last = id.slot;
     }
 
@@ -125,7 +142,7 @@ impl<C> Timers<C> {
             let (&rank, &duration) = self.durations.first_key_value().filter(|(rank, _)| rank.0 <= now)?;
             let list = self.lists.get_mut(&duration)?;
             let first = list.first;
-            let due = self.timers[first].start.saturating_add(duration);
+            let due = self.timers[first.index()].start.saturating_add(duration);
             if due <= now {
                 return Some(self.remove(first));
             }

@@ -379,7 +379,8 @@ impl<C: 'static> Loop<C> {
 
     /// The clock's time, in the whole milliseconds that timers count.
     pub fn now_ms(&self) -> u64 {
-        u64::try_from(self.0.clock.now().as_millis()).unwrap_or(u64::MAX)
+        let now = self.0.clock.now();
+        now.as_secs().saturating_mul(1000).saturating_add(now.subsec_millis().into())
     }
 
     /// The loop's schedule.

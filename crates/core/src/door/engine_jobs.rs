@@ -13,35 +13,64 @@ use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsString, Module};
 
 use super::{Task, enter, futures, run_guarded, uncaught};
 use crate::context::{ContextExt, Core};
-use crate::resource::Resource;
+use crate::resource::{Kind, Resource};
 
 pub(super) enum Microtask {
     Promise(PromiseJob),
+    /// Boxed, so that the queue's entries stay small.
+    Rare(Box<Rare>),
+}
+
+pub(super) enum Rare {
     Task(Task),
     Generic(GenericJob),
     Async(NativeAsyncJob, Resource),
 }
 
 impl Microtask {
-    pub(super) fn site(&self) -> coil_diagnostics::Site {
-        if let Self::Task(task) = self { task.resource.site() } else { None }
+    pub(super) fn rare(job: Rare) -> Self {
+        Self::Rare(Box::new(job))
     }
 
+    pub(super) fn site(&self) -> coil_diagnostics::Site {
+        match self {
+            Self::Rare(rare) => {
+                if let Rare::Task(task) = &**rare {
+                    task.resource.site()
+                } else {
+                    None
+                }
+            }
+            Self::Promise(_) => None,
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn run(self, core: &Core, context: &mut Context) {
-        let result = match self {
-            Self::Promise(job) => job.call(context),
-            Self::Generic(job) => job.call(context),
-            Self::Task(task) => {
-                task.run(&[], core, context);
-                return;
+        match self {
+            Self::Promise(job) => {
+                if let Err(error) = job.call(context) {
+                    uncaught::handle(error, context);
+                }
+            }
+            Self::Rare(rare) => rare.run(core, context),
+        }
+    }
+}
+
+impl Rare {
+    #[inline(never)]
+    fn run(self, core: &Core, context: &mut Context) {
+        match self {
+            Self::Task(task) => _ = task.run(Kind::Microtask, &[], core, context),
+            Self::Generic(job) => {
+                if let Err(error) = job.call(context) {
+                    uncaught::handle(error, context);
+                }
             }
             Self::Async(job, resource) => {
                 run_guarded(&resource, core, context, |context| futures::start(job, context));
-                return;
             }
-        };
-        if let Err(error) = result {
-            uncaught::handle(error, context);
         }
     }
 }
@@ -56,13 +85,13 @@ impl JobExecutor for Executor {
     fn enqueue_job(self: Rc<Self>, job: Job, context: &mut Context) {
         let microtask = match job {
             Job::PromiseJob(job) => Microtask::Promise(job),
-            Job::GenericJob(job) => Microtask::Generic(job),
+            Job::GenericJob(job) => Microtask::rare(Rare::Generic(job)),
             Job::AsyncJob(job) => match &mut *self.loading.borrow_mut() {
                 Some(jobs) => return jobs.push_back(job),
-                None => Microtask::Async(job, Resource::inherited("import", context)),
+                None => Microtask::rare(Rare::Async(job, Resource::inherited("import", context))),
             },
             Job::FinalizationRegistryCleanupJob(job) => {
-                Microtask::Async(job, Resource::root("FinalizationRegistry"))
+                Microtask::rare(Rare::Async(job, Resource::root("FinalizationRegistry")))
             }
             Job::TimeoutJob(job) => {
                 // The timeout of `Atomics.waitAsync`, which does not keep Node alive either.
@@ -78,6 +107,11 @@ impl JobExecutor for Executor {
         };
         let door = &context.core().door;
         door.push(&door.microtasks, microtask, context);
+    }
+
+    fn enqueue_promise_job(self: Rc<Self>, job: PromiseJob, context: &mut Context) {
+        let door = &context.core().door;
+        door.push(&door.microtasks, Microtask::Promise(job), context);
     }
 
     fn run_jobs(self: Rc<Self>, context: &mut Context) -> JsResult<()> {

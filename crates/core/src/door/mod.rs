@@ -6,6 +6,7 @@
 mod engine_jobs;
 mod futures;
 pub mod rejections;
+mod task;
 pub mod uncaught;
 
 use std::cell::{Cell, RefCell};
@@ -13,17 +14,17 @@ use std::collections::VecDeque;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
-use boa_gc::HeapBytes;
 use coil_diagnostics::Queue;
 
 use crate::context::{ContextExt, Core};
 use crate::halt::is_halted;
 use crate::memory::Charge;
-use crate::resource::{Kind, Resource};
-use engine_jobs::Microtask;
+use crate::resource::{Kind, Resource, SlimResource};
 pub(crate) use engine_jobs::{EngineHooks, Executor, load_module_graph};
+use engine_jobs::{Microtask, Rare};
 pub use futures::{WakeUp, resume_all as resume_futures, settled};
 use rejections::Rejections;
+use task::{Task, Tick, TickArguments};
 
 /// The work that waits for the end of the current callback.
 #[derive(Default)]
@@ -36,24 +37,23 @@ pub struct Door {
     charge: RefCell<Option<Charge>>,
 }
 
-struct Tick {
-    task: Task,
-    args: Box<[JsValue]>,
-    /// For many arguments. A few are little beside the queue's own room.
-    _bytes: Option<Box<HeapBytes>>,
-}
-
 impl Door {
+    #[inline(always)]
     fn push<T>(&self, queue: &RefCell<VecDeque<T>>, task: T, context: &Context) {
         let mut tasks = queue.borrow_mut();
         let grows = tasks.len() == tasks.capacity();
         tasks.push_back(task);
         drop(tasks);
         if grows {
-            let bytes = self.ticks.borrow().capacity() * size_of::<Tick>()
-                + self.microtasks.borrow().capacity() * size_of::<Microtask>();
-            self.charge.borrow_mut().get_or_insert_with(|| Charge::empty(context)).set(bytes);
+            self.charge_for_queues(context);
         }
+    }
+
+    #[cold]
+    fn charge_for_queues(&self, context: &Context) {
+        let bytes = self.ticks.borrow().capacity() * size_of::<Tick>()
+            + self.microtasks.borrow().capacity() * size_of::<Microtask>();
+        self.charge.borrow_mut().get_or_insert_with(|| Charge::empty(context)).set(bytes);
     }
 
     /// Whether a callback is running.
@@ -74,24 +74,9 @@ impl Door {
 }
 
 /// Replaces the async context, and returns the one that was current.
+#[inline]
 pub fn set_frame(frame: JsValue, context: &mut Context) -> JsValue {
     context.set_async_context(frame)
-}
-
-/// A tick or a `queueMicrotask` callback.
-struct Task {
-    function: JsObject,
-    resource: Resource,
-}
-
-impl Task {
-    /// False if it threw.
-    fn run(&self, args: &[JsValue], core: &Core, context: &mut Context) -> bool {
-        let call = |context: &mut Context| self.function.call(&JsValue::undefined(), args, context);
-        let result = run_guarded(&self.resource, core, context, call);
-        core.resources.end(self.resource.id());
-        result.is_some()
-    }
 }
 
 /// Runs `body`, which may call JavaScript, and then the ticks and microtasks that it left.
@@ -131,6 +116,7 @@ pub fn drain_leftovers(context: &mut Context) {
     enter(&Resource::root("drain"), context, |_| Ok(()));
 }
 
+#[inline(always)]
 fn run_guarded<T>(
     resource: &Resource,
     core: &Core,
@@ -153,11 +139,11 @@ fn drain(core: &Core, context: &mut Context) {
     let is_running = || core.halt.borrow().is_none();
     let next_tick = || door.ticks.borrow_mut().pop_front();
     while is_running() {
-        while let Some(Tick { task: tick, args, .. }) = next_tick() {
+        while let Some(Tick { task: tick, args }) = next_tick() {
             core.probe
                 .get()
                 .inspect(|probe| probe.task_started(Queue::NextTick, tick.resource.site(), context));
-            let has_returned = tick.run(&args, core, context);
+            let has_returned = tick.run(Kind::Tick, args.as_slice(), core, context);
             if !(core.watch.task_ended(context) || has_returned) || !is_running() {
                 return;
             }
@@ -179,7 +165,7 @@ pub fn run_microtasks(context: &mut Context) {
 }
 
 /// False if there was none to run.
-#[inline]
+#[inline(always)]
 fn run_microtask(core: &Core, context: &mut Context) -> bool {
     if core.halt.borrow().is_some() {
         return false;
@@ -209,22 +195,20 @@ pub fn with_own_microtasks<T>(
 }
 
 /// `process.nextTick`.
-pub fn next_tick(function: JsObject, args: Vec<JsValue>, context: &mut Context) {
-    let resource = Resource::new(Kind::Tick, context).announce_with(context, |context| {
-        let args = (!args.is_empty()).then(|| JsArray::from_iter(args.clone(), context).into());
+pub fn next_tick(function: JsObject, args: &[JsValue], context: &mut Context) {
+    let resource = SlimResource::announced(Kind::Tick, context, |context| {
+        let args = (!args.is_empty()).then(|| JsArray::from_iter(args.iter().cloned(), context).into());
         [("callback", function.clone().into()), ("args", args.unwrap_or_default())]
     });
-    let _bytes = (args.len() > 8).then(|| Box::new(HeapBytes::new(size_of_val(&args[..]))));
-    let tick = Tick { task: Task { function, resource }, args: args.into(), _bytes };
+    let tick = Tick { task: Task { function, resource }, args: TickArguments::new(args) };
     let door = &context.core().door;
     door.push(&door.ticks, tick, context);
 }
 
 /// `queueMicrotask`.
 pub fn queue_microtask(function: JsObject, context: &mut Context) {
-    let resource = Resource::new(Kind::Microtask, context)
-        .announce_with(context, |_| [("callback", function.clone().into())]);
-    let task = Task { function, resource };
+    let resource =
+        SlimResource::announced(Kind::Microtask, context, |_| [("callback", function.clone().into())]);
     let door = &context.core().door;
-    door.push(&door.microtasks, Microtask::Task(task), context);
+    door.push(&door.microtasks, Microtask::rare(Rare::Task(Task { function, resource })), context);
 }

@@ -21,6 +21,7 @@ macro_rules! kinds {
 
         impl Kind {
             /// What Coil's diagnostics call it, unless the resource has a label of its own.
+            #[inline]
             pub(super) const fn label(self) -> &'static str {
                 match self { $(Self::$kind => $label,)* }
             }

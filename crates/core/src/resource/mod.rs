@@ -9,6 +9,7 @@ mod object;
 mod open;
 mod owned;
 mod request;
+mod slim;
 mod tracker;
 
 use std::rc::Rc;
@@ -22,6 +23,7 @@ pub use kind::{Kind, Listing};
 pub use open::OpenResource;
 pub use owned::OwnedResource;
 pub use request::Request;
+pub use slim::SlimResource;
 pub use tracker::{HookFunctions, Tracker};
 
 /// Node's `asyncId`. It is signed since a script may name -1 as a trigger.
@@ -191,6 +193,7 @@ impl Resource {
     }
 
     /// The async context in which it was made.
+    #[inline]
     pub fn frame(&self) -> JsValue {
         self.frame.clone()
     }

@@ -126,7 +126,14 @@ impl Tracker {
     /// As [`Resource::end`]. It runs no JavaScript, so the collector may call it.
     #[inline]
     pub fn end(&self, id: AsyncId) {
-        if self.has_hooks() && id > SCRIPT_ID && self.hooks.borrow().destroy.is_some() {
+        if self.has_hooks() {
+            self.note_end(id);
+        }
+    }
+
+    #[cold]
+    fn note_end(&self, id: AsyncId) {
+        if id > SCRIPT_ID && self.hooks.borrow().destroy.is_some() {
             let mut untold = self.untold_ends.borrow_mut();
             if untold.is_empty() {
                 self.event_loop.before_immediates(Self::tell_ends);
@@ -136,7 +143,7 @@ impl Tracker {
     }
 
     /// [`Resource::scope`], for a caller that has the tracker at hand.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn scope<T>(
         &self,
         resource: &Resource,
@@ -156,7 +163,7 @@ impl Tracker {
     }
 
     /// Returns how many scopes are outside the new one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_scope(&self, resource: &Resource) -> usize {
         let Resource { kind, id, trigger_id, ref object, .. } = *resource;
         let mut scopes = self.scopes.borrow_mut();
@@ -164,7 +171,7 @@ impl Tracker {
         scopes.len() - 1
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn drop_scopes(&self, depth: usize) {
         self.scopes.borrow_mut().truncate(depth);
     }

@@ -184,7 +184,7 @@ fn describe_invocation(process: &JsObject, members: &mut Exports<'_>) -> JsResul
 
 fn next_tick(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let Function(callback) = Function::from_arg(args.get_or_undefined(0), "callback", context)?;
-    door::next_tick(callback, args[1..].to_vec(), context);
+    door::next_tick(callback, &args[1..], context);
     Ok(JsValue::undefined())
 }
 

@@ -1,6 +1,7 @@
 //! `setTimeout`, `setInterval` and their objects.
 
 use std::cell::{OnceCell, RefCell};
+use std::num::NonZero;
 
 use boa_engine::{Finalize, JsData, JsSymbol, Trace};
 use coil_core::context::Core;
@@ -10,7 +11,7 @@ use coil_core::native::{
     Context, ContextExt, FromArg, Function, IntoJs, JsArgs, JsObject, JsResult, JsValue, Nullable,
     define_method, new_object, raw_function,
 };
-use coil_core::resource::{AsyncId, Kind, Resource};
+use coil_core::resource::{AsyncId, Kind, Resource, SlimResource};
 use coil_loop::TimerId;
 use rustc_hash::FxHashMap;
 
@@ -23,7 +24,7 @@ struct Timeout {
     callback: JsValue,
     args: Box<[JsValue]>,
     /// It lacks its object, which is the timer itself.
-    resource: Resource,
+    resource: SlimResource,
     delay: f64,
     start: u64,
     repeats: bool,
@@ -32,7 +33,14 @@ struct Timeout {
     #[unsafe_ignore_trace]
     armed: Option<TimerId>,
     /// Given when a script first uses the timer as a number.
-    number: Option<AsyncId>,
+    #[unsafe_ignore_trace]
+    number: Option<NonZero<AsyncId>>,
+}
+
+impl Timeout {
+    fn resource(&self) -> Resource {
+        self.resource.clone().widen(Kind::Timeout)
+    }
 }
 
 #[derive(Default)]
@@ -102,7 +110,7 @@ fn create(resource: Resource, repeats: bool, args: &[JsValue], context: &mut Con
         callback: Function::from_arg(args.get_or_undefined(0), "callback", context)?.0.into(),
         delay: delay(args.get_or_undefined(1), context)?,
         args: args.get(2..).unwrap_or_default().into(),
-        resource: resource.clone(),
+        resource: resource.clone().into(),
         repeats,
         start: 0,
         has_ref: true,
@@ -120,9 +128,10 @@ fn create(resource: Resource, repeats: bool, args: &[JsValue], context: &mut Con
 fn refresh(timer: JsObject, context: &mut Context) -> JsObject {
     let revived = with(&timer, |state| {
         (state.is_over && state.delay >= 0.0).then(|| {
-            state.resource =
-                state.resource.successor(context).triggered_by(context.resources().current_ids().0);
-            state.resource.clone()
+            let resource =
+                state.resource().successor(context).triggered_by(context.resources().current_ids().0);
+            state.resource = resource.clone().into();
+            resource
         })
     });
     if let Some(resource) = revived.flatten() {
@@ -155,7 +164,9 @@ fn arm(timer: &JsObject, start: u64, context: &Context) {
             event_loop.set_timer_ref(id, false);
         }
         (state.armed, state.start, state.is_over) = (Some(id), start, false);
-        probe.get().inspect(|probe| probe.note_timer(&state.resource, state.has_ref.then_some(state.delay)));
+        probe
+            .get()
+            .inspect(|probe| probe.note_timer(&state.resource(), state.has_ref.then_some(state.delay)));
     });
 }
 
@@ -163,7 +174,7 @@ fn fire(timer: &JsObject, context: &mut Context) {
     let Some((Some(callback), args, resource, start)) = with(timer, |state| {
         state.armed = None;
         let start = state.repeats.then(|| context.event_loop().now_ms());
-        (state.callback.as_callable(), state.args.to_vec(), state.resource.clone(), start)
+        (state.callback.as_callable(), state.args.to_vec(), state.resource(), start)
     }) else {
         return retire(timer, context);
     };
@@ -200,12 +211,12 @@ fn retire(timer: &JsObject, context: &mut Context) {
         if !std::mem::replace(&mut state.is_over, true) {
             let Core { resources, probe, .. } = &**context.core();
             resources.end(state.resource.id());
-            probe.get().inspect(|probe| probe.note_timer(&state.resource, None));
+            probe.get().inspect(|probe| probe.note_timer(&state.resource(), None));
         }
         state.number
     });
     if let Some(number) = number.flatten() {
-        context.state::<Timeouts>().by_number.borrow_mut().remove(&number);
+        context.state::<Timeouts>().by_number.borrow_mut().remove(&number.get());
     }
 }
 
@@ -239,7 +250,7 @@ fn set_ref(timer: JsObject, has_ref: bool, context: &Context) -> JsObject {
         if let Some(id) = state.armed {
             let Core { event_loop, probe, .. } = &**context.core();
             event_loop.set_timer_ref(id, has_ref);
-            probe.get().inspect(|probe| probe.note_timer(&state.resource, has_ref.then_some(state.delay)));
+            probe.get().inspect(|probe| probe.note_timer(&state.resource(), has_ref.then_some(state.delay)));
         }
     });
     timer
@@ -248,7 +259,8 @@ fn set_ref(timer: JsObject, has_ref: bool, context: &Context) -> JsObject {
 fn to_number(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let (timer, timeouts) = (this.to_object(context)?, context.state::<Timeouts>());
     let number = with(&timer, |state| {
-        let number = *state.number.get_or_insert(state.resource.id());
+        let number = state.number.map_or(state.resource.id(), NonZero::get);
+        state.number = NonZero::new(number);
         if !state.is_over {
             timeouts.by_number.borrow_mut().insert(number, timer.clone());
         }

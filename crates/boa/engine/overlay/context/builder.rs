@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Clock, Context, DefaultHooks, HostHooks, time::StdClock};
+use super::{Clock, Context, DefaultHooks, HostHooks, data::HostData, time::StdClock};
 use crate::{
-    HostDefined, JsResult, builtins,
+    JsResult, builtins,
     host::memory::CollectOnDrop,
     job::{JobExecutor, SimpleJobExecutor},
     module::{IdleModuleLoader, ModuleLoader},
@@ -75,7 +75,8 @@ impl ContextBuilder {
             job_executor,
             module_loader,
             root_shape,
-            data: HostDefined::default(),
+            data: HostData::default(),
+            spare_frame: None,
             _collect: CollectOnDrop,
         };
         builtins::set_default_global_bindings(&mut context).map(|()| context)

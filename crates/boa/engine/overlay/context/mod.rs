@@ -1,6 +1,7 @@
 //! One engine, with its stack, its realms and the host's services.
 
 mod builder;
+mod data;
 mod hooks;
 pub mod intrinsics;
 pub mod time;
@@ -14,14 +15,14 @@ pub use self::{
     time::Clock,
 };
 use crate::{
-    HostDefined, JsObject, JsResult, JsString, JsValue, NativeFunction, builtins,
+    JsObject, JsResult, JsString, JsValue, NativeFunction, builtins,
     host::{self, Origin, memory::CollectOnDrop},
-    job::{Job, JobExecutor},
+    job::{Job, JobExecutor, PromiseJob},
     module::ModuleLoader,
     object::{FunctionObjectBuilder, shape::RootShape},
     property::{Attribute, PropertyDescriptor, PropertyKey},
     realm::Realm,
-    vm::Vm,
+    vm::{Vm, coroutine::Suspended},
 };
 
 /// What every operation on values is given.
@@ -35,7 +36,9 @@ pub struct Context {
     job_executor: Rc<dyn JobExecutor>,
     module_loader: Rc<dyn ModuleLoader>,
     root_shape: RootShape,
-    data: HostDefined<dyn Any>,
+    data: data::HostData,
+    /// What held the function that was resumed last, for the next one that is suspended.
+    pub(crate) spare_frame: Option<Suspended>,
     _collect: CollectOnDrop,
 }
 
@@ -134,6 +137,11 @@ impl Context {
         self.job_executor().enqueue_job(job, self);
     }
 
+    #[inline(always)]
+    pub(crate) fn enqueue_promise_job(&mut self, job: PromiseJob) {
+        self.job_executor().enqueue_promise_job(job, self);
+    }
+
     /// Has the host's executor run the jobs that are waiting.
     pub fn run_jobs(&mut self) -> JsResult<()> {
         self.job_executor().run_jobs(self)
@@ -201,7 +209,7 @@ impl Context {
     /// Whether the host has a value of type `T`.
     #[must_use]
     pub fn has_data<T: Any>(&self) -> bool {
-        self.data.has::<T>()
+        self.data.get::<T>().is_some()
     }
 
     /// Takes the host's value of type `T`.

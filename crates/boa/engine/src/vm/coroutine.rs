@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     Context, JsError, JsExpect, JsObject, JsResult, JsValue,
-    builtins::function::OrdinaryFunction,
+    builtins::{function::OrdinaryFunction, promise::job::Awaited},
     host::{
         heap::{FrameView, SUSPENDED_TAG},
         native_stack::overflow,
@@ -24,8 +24,9 @@ use crate::{
 };
 
 /// What the instruction that suspended a function does when that is resumed.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(super) enum Resumption {
+    #[default]
     Start,
     /// The register gets the value, and `return` goes on at the address.
     Yield(Reg, u32),
@@ -34,8 +35,13 @@ pub(super) enum Resumption {
 }
 
 /// A frame that is not on the stack.
+///
+/// It is one word, since each `await` moves it through a reaction, a job and the host's queue.
 #[derive(Debug, Finalize)]
-pub(crate) struct Suspended {
+pub(crate) struct Suspended(Box<Saved>);
+
+#[derive(Debug, Default)]
+struct Saved {
     /// The live registers, which start with the callee and `this`.
     registers: Vec<JsValue>,
     scope: Option<Scope>,
@@ -44,16 +50,19 @@ pub(crate) struct Suspended {
     address: u32,
     argument_count: u32,
     resumption: Resumption,
+    awaited: Awaited,
 }
 
-// SAFETY: it owns its registers and its scope, and reports each once.
+// SAFETY: it owns its registers, its scope and what it awaited, and reports each once.
 unsafe impl Trace for Suspended {
     custom_trace!(
         this,
         mark,
         {
-            mark(&this.registers);
-            mark(&this.scope);
+            mark(&this.0.registers);
+            mark(&this.0.scope);
+            mark(&this.0.awaited);
+            boa_gc::report_bytes(size_of::<Saved>);
         },
         show(Part::Foreign(SUSPENDED_TAG, NonNull::from_ref(this).cast()))
     );
@@ -68,48 +77,55 @@ pub(crate) enum Pause {
 
 impl Suspended {
     fn callee(&self) -> Option<JsObject> {
-        self.registers.first()?.as_object()
+        self.0.registers.first()?.as_object()
     }
 
+    #[inline]
     fn coroutine_index(&self) -> Option<usize> {
-        let callee = self.registers.first()?.object_ref()?;
+        let callee = self.0.registers.first()?.object_ref()?;
         Some(callee.immutable_data::<OrdinaryFunction>()?.code.compiled()?.bytecode.coroutine?.0.into())
     }
 
     /// The promise of an async function, or the object of an async generator that is running.
+    #[inline]
     pub(crate) fn coroutine(&self) -> Option<JsObject> {
-        self.registers.get(self.coroutine_index()?)?.as_object()
+        self.0.registers.get(self.coroutine_index()?)?.as_object()
     }
 
     pub(crate) fn set_coroutine(&mut self, value: JsValue) {
         if let Some(index) = self.coroutine_index() {
-            self.registers.resize(self.registers.len().max(index + 1), JsValue::undefined());
-            self.registers[index] = value;
+            self.0.registers.resize(self.0.registers.len().max(index + 1), JsValue::undefined());
+            self.0.registers[index] = value;
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn awaited(&mut self) -> &mut Awaited {
+        &mut self.0.awaited
+    }
+
     pub(crate) fn has_started(&self) -> bool {
-        !matches!(self.resumption, Resumption::Start)
+        !matches!(self.0.resumption, Resumption::Start)
     }
 
     /// Whether it waits in `yield*`.
     pub(crate) fn is_delegating(&self) -> bool {
-        matches!(self.resumption, Resumption::Delegated(_))
+        matches!(self.0.resumption, Resumption::Delegated(_))
     }
 
     pub(crate) fn view(&self) -> FrameView<'_> {
-        let (address, scopes) = (self.address.saturating_sub(1), self.scopes);
-        FrameView { registers: &self.registers, scope: self.scope.as_ref(), address, scopes }
+        let (address, scopes) = (self.0.address.saturating_sub(1), self.0.scopes);
+        FrameView { registers: &self.0.registers, scope: self.0.scope.as_ref(), address, scopes }
     }
 
-    /// The size of its registers.
+    /// Its size, with its registers.
     pub(crate) fn bytes(&self) -> usize {
-        self.registers.capacity() * size_of::<JsValue>()
+        size_of::<Saved>() + self.0.registers.capacity() * size_of::<JsValue>()
     }
 
     /// Its line in a stack trace.
     pub(crate) fn as_awaiter(&self) -> Option<TraceFrame> {
-        Some(TraceFrame::awaiter(self.callee()?, self.registers.get(1)?.clone(), self.address - 1))
+        Some(TraceFrame::awaiter(self.callee()?, self.0.registers.get(1)?.clone(), self.0.address - 1))
     }
 }
 
@@ -122,7 +138,10 @@ impl Context {
 
     /// Takes the first `live` registers and the scope of the running frame, which must be left straight afterwards.
     pub(super) fn suspend(&mut self, live: u16, resumption: Resumption) -> Suspended {
-        let mut registers = mem::take(&mut self.vm.spare_registers);
+        let mut function = self.spare_frame.take().unwrap_or_else(|| Suspended(Box::default()));
+        let saved = &mut *function.0;
+        mem::swap(&mut saved.registers, &mut self.vm.spare_registers);
+        let registers = &mut saved.registers;
         let frame = self.vm.stack.top_mut();
         let live = usize::from(live).clamp(HEADER, frame.values().len());
         // SAFETY: they are the frame's registers, and the interpreter holds no reference to one.
@@ -133,23 +152,20 @@ impl Context {
         // The callee stays as well, since it keeps the frame's body alive.
         registers.push(header[0].clone());
         registers.extend(rest.iter_mut().map(mem::take));
-        Suspended {
-            registers,
-            address: frame.address() + 1,
-            scope: frame.scope.take(),
-            scopes: frame.scopes,
-            argument_count: frame.argument_count,
-            resumption,
-        }
+        (saved.address, saved.scope, saved.scopes) = (frame.address() + 1, frame.scope.take(), frame.scopes);
+        (saved.argument_count, saved.resumption) = (frame.argument_count, resumption);
+        function
     }
 
     /// Runs a function until it ends or is suspended again. A generator that has not ended also gives the reason.
+    #[inline(always)]
     pub(crate) fn resume(
         &mut self,
-        function: Suspended,
+        mut suspended: Suspended,
         completion: CompletionRecord,
     ) -> JsResult<(JsValue, Option<Pause>)> {
-        let Suspended { mut registers, scope, scopes, address, argument_count, resumption } = function;
+        let Saved { ref mut registers, ref mut scope, scopes, address, argument_count, resumption, .. } =
+            *suspended.0;
         let callee = registers.first().and_then(JsValue::as_object).js_expect("a frame has its callee")?;
         let function = callee.immutable_data::<OrdinaryFunction>();
         let body = function.and_then(|function| function.code.compiled()).js_expect("the callee has run")?;
@@ -160,9 +176,12 @@ impl Context {
         let len = usize::from(body.registers).max(registers.len());
         let (start, flags) = self.vm.stack.reserve(len)?;
         // SAFETY: there is room for the frame, its registers were just reserved, and the callee is among them.
+        // Each saved value is moved once, and the list no longer has it.
         let values = unsafe {
             let values = Row { start, count: len - HEADER }.values();
-            values.iter_mut().zip(registers.drain(..)).for_each(|(register, value)| register.assign(value));
+            let (saved, count) = (registers.as_ptr(), registers.len());
+            registers.set_len(0);
+            values.iter_mut().zip(0..count).for_each(|(register, at)| register.assign(saved.add(at).read()));
             let (pc, end, link) = (body.pc_at(address), start.add(len), Link::FROM_NATIVE.with(flags));
             let body = Some(body.into());
             self.vm.stack.push(Frame {
@@ -170,14 +189,15 @@ impl Context {
                 registers: start,
                 end,
                 body,
-                scope,
+                scope: scope.take(),
                 link,
                 argument_count,
                 scopes,
             });
             values
         };
-        self.vm.spare_registers = registers;
+        mem::swap(registers, &mut self.vm.spare_registers);
+        self.spare_frame = Some(suspended);
         let delivered = deliver(completion, resumption, values, self.vm.stack.top_mut(), body);
         self.adopt_realm(&body.realm);
         if matches!(resumption, Resumption::Await(_)) {
@@ -192,7 +212,7 @@ impl Context {
 }
 
 /// Ends the instruction that suspended `frame`.
-#[inline]
+#[inline(always)]
 fn deliver(
     completion: CompletionRecord,
     resumption: Resumption,

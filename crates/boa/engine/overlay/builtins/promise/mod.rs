@@ -4,6 +4,7 @@ pub(crate) mod awaiters;
 mod capability;
 mod combinators;
 mod hooked;
+pub(crate) mod job;
 mod reactions;
 
 use boa_gc::{Finalize, Trace};

@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// A value, or the reason for a rejection.
-type Outcome = Result<JsValue, JsValue>;
+pub(super) type Outcome = Result<JsValue, JsValue>;
 
 /// The promise that `then` returned.
 #[derive(Debug, Trace, Finalize)]
@@ -49,26 +49,23 @@ pub(super) struct Reaction {
     stand_in: Option<JsObject<Promise>>,
 }
 
-fn enqueue(
-    async_context: JsValue,
-    job: impl FnOnce(&mut Context) -> JsResult<()> + 'static,
-    context: &mut Context,
-) {
-    let job = PromiseJob::new(move |context| {
-        let outer = context.set_async_context(async_context);
-        let result = job(context);
-        context.set_async_context(outer);
-        result.map(|()| JsValue::undefined())
-    });
-    context.enqueue_job(job.into());
-}
-
 impl Reaction {
     fn new(waiter: Waiter, stand_in: Option<JsObject<Promise>>, context: &Context) -> Self {
         Self { waiter, async_context: context.async_context().clone(), stand_in }
     }
 
+    #[inline(always)]
     fn enqueue(self, outcome: Outcome, context: &mut Context) {
+        let job = match self {
+            Self { waiter: Waiter::Await(function), async_context, stand_in: None } => {
+                PromiseJob::resuming(function, outcome, async_context)
+            }
+            other => other.into_job(outcome),
+        };
+        context.enqueue_promise_job(job);
+    }
+
+    fn into_job(self, outcome: Outcome) -> PromiseJob {
         let Self { waiter, async_context, stand_in } = self;
         let run = move |context: &mut Context| match stand_in {
             None => waiter.run(outcome, true, context),
@@ -80,7 +77,7 @@ impl Reaction {
                 Ok(())
             }
         };
-        enqueue(async_context, run, context);
+        PromiseJob::calling(run, async_context)
     }
 }
 
@@ -118,17 +115,17 @@ pub(super) fn caught(result: JsResult<JsValue>, context: &mut Context) -> JsResu
     result.map_or_else(|error| error.into_opaque(context).map(Err), |value| Ok(Ok(value)))
 }
 
-fn resume(function: Suspended, outcome: Outcome, context: &mut Context) -> JsResult<()> {
+#[inline(always)]
+pub(super) fn resume(function: Suspended, outcome: Outcome, context: &mut Context) -> JsResult<()> {
     let completion = outcome.map_or_else(
         |reason| CompletionRecord::Throw(JsError::from_opaque(reason)),
         CompletionRecord::Normal,
     );
     let coroutine = function.coroutine();
-    context.working_towards(coroutine.clone(), |context| {
-        match coroutine.map(JsObject::downcast::<AsyncGenerator>) {
-            Some(Ok(generator)) => generator.resume(function, completion, context),
-            _ => context.resume(function, completion).map(drop),
-        }
+    let generator = coroutine.as_ref().filter(|coroutine| coroutine.is::<AsyncGenerator>()).cloned();
+    context.working_towards(coroutine, |context| match generator.map(JsObject::downcast::<AsyncGenerator>) {
+        Some(Ok(generator)) => generator.resume(function, completion, context),
+        _ => context.resume(function, completion).map(drop),
     })
 }
 
@@ -198,7 +195,7 @@ impl Promise {
                     context.report_promise(PromiseEvent::After, &promise);
                     Ok(())
                 };
-                enqueue(context.async_context().clone(), job, context);
+                context.enqueue_promise_job(PromiseJob::calling(job, context.async_context().clone()));
             }
             Ok(None) => Self::settle(promise, outcome, context),
             Err(reason) => Self::settle(promise, Err(reason), context),
@@ -285,6 +282,7 @@ impl Promise {
     }
 
     /// Has the running function go on when `value` settles. If there is no error, `suspend` has taken its frame.
+    #[inline]
     pub(crate) fn await_value(
         value: JsValue,
         suspend: impl FnOnce(&mut Context) -> Suspended,
