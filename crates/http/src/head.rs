@@ -35,6 +35,12 @@ impl Method {
         METHODS[self.0]
     }
 
+    /// The common method with which `line` starts, before a space.
+    pub(crate) fn usual_at_start_of(line: &[u8]) -> Option<Self> {
+        let is_first = |name: &&str| line.get(name.len()) == Some(&b' ') && line.starts_with(name.as_bytes());
+        METHODS[..Self::CONNECT.0].iter().position(is_first).map(Self)
+    }
+
     /// The first method whose name is `prefix`, then `next`, then anything.
     pub(crate) fn continuing(prefix: &[u8], next: u8) -> Option<Self> {
         let continues = |name: &[u8]| name.get(prefix.len()) == Some(&next) && name.starts_with(prefix);

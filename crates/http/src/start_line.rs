@@ -59,6 +59,12 @@ impl StartLine {
         lenient: bool,
     ) -> Result<bool> {
         while let Some(byte) = input.peek() {
+            if kind == Kind::Request && self.read_usual_run(input, head, allowance)? {
+                if matches!(self, Self::Done) {
+                    return Ok(true);
+                }
+                continue;
+            }
             if lenient && matches!(self, Self::LineFeed) && byte != b'\n' {
                 return Ok(true);
             }
@@ -72,6 +78,42 @@ impl StartLine {
             }
         }
         Ok(false)
+    }
+
+    /// Takes at once a run of bytes that nearly every request has, if that is next. It accepts only what the
+    /// steps for single bytes would, and leaves every fault to them.
+    fn read_usual_run(
+        &mut self,
+        input: &mut Input<'_>,
+        head: &mut Head,
+        allowance: &mut Allowance,
+    ) -> Result<bool> {
+        const ENDING: &[u8] = b"HTTP/1.1\r\n";
+        let rest = input.rest();
+        let count = match *self {
+            Self::Method(0) => {
+                let Some(method) = Method::usual_at_start_of(rest) else { return Ok(false) };
+                (head.method, *self) = (method, Self::BeforeTarget);
+                method.name().len() + 1
+            }
+            Self::Target(TargetPart::Path | TargetPart::Query) => {
+                let allowed = &rest[..rest.len().min(allowance.0.saturating_sub(1))];
+                let count =
+                    allowed.iter().take_while(|byte| matches!(byte, b'$'..=b'>' | b'@'..=b'~')).count();
+                if count > 0 {
+                    allowance.spend(count)?;
+                    head.target.extend_from_slice(&rest[..count]);
+                }
+                count
+            }
+            Self::BeforeProtocol if rest.starts_with(ENDING) => {
+                (head.version, *self) = (Version { major: 1, minor: 1 }, Self::Done);
+                ENDING.len()
+            }
+            _ => 0,
+        };
+        input.take(count);
+        Ok(count > 0)
     }
 
     fn after_request_byte(

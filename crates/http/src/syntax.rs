@@ -15,8 +15,19 @@ pub(crate) fn is_token_byte(byte: u8) -> bool {
     TOKEN_BYTES[usize::from(byte)]
 }
 
+const VALUE_BYTES: [bool; 256] = {
+    let mut table = [true; 256];
+    let mut byte = 0;
+    while byte < b' ' {
+        table[byte as usize] = byte == b'\t';
+        byte += 1;
+    }
+    table[0x7f] = false;
+    table
+};
+
 pub(crate) fn is_value_byte(byte: u8) -> bool {
-    byte == b'\t' || (byte >= b' ' && byte != 0x7f)
+    VALUE_BYTES[usize::from(byte)]
 }
 
 pub(crate) fn is_blank(byte: u8) -> bool {
@@ -34,7 +45,8 @@ pub fn is_token(text: &[u8]) -> bool {
 
 /// Whether `text` may be the value of a field, or a reason phrase.
 pub fn is_field_value(text: &[u8]) -> bool {
-    text.iter().all(|&byte| is_value_byte(byte))
+    // Nearly all values are valid, so it pays not to branch at each byte.
+    text.iter().fold(true, |is_valid, &byte| is_valid & is_value_byte(byte))
 }
 
 /// `text` without the bytes at its end for which `is_padding` holds.

@@ -21,9 +21,10 @@ struct HeaderTable(Vec<Header>);
 impl HeaderTable {
     fn position(&self, name: &JsString) -> Option<usize> {
         let wanted = text::bytes(name)?;
-        self.0
-            .iter()
-            .position(|header| text::bytes(&header.name).is_some_and(|it| it.eq_ignore_ascii_case(&wanted)))
+        let is_wanted = |name: &JsString| {
+            name.len() == wanted.len() && text::bytes(name).is_some_and(|it| it.eq_ignore_ascii_case(&wanted))
+        };
+        self.0.iter().position(|header| is_wanted(&header.name))
     }
 }
 

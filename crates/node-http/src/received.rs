@@ -1,9 +1,12 @@
 //! The forms in which a program reads received fields, made from the lines that the parser stored.
 
+use boa_engine::property::PropertyKey;
 use coil_core::native::{Context, IntoJs, JsObject, JsResult, JsString, JsValue};
 use coil_http::{Fields, Repetition};
 
 use super::text;
+
+const USUAL_NAME_SIZE: usize = 32;
 
 /// A name in lower case, and its values.
 type Group<'a> = (Vec<u8>, Vec<&'a [u8]>);
@@ -44,9 +47,30 @@ pub(super) fn list(lines: JsString) -> Vec<JsString> {
     Fields::from_bytes(&lines).iter().flat_map(|(name, value)| [name, value]).map(text::from_bytes).collect()
 }
 
+/// [`join`] in one pass, for the usual message. `None` if a name is repeated.
+fn join_unrepeated(lines: &[u8], context: &mut Context) -> JsResult<Option<JsObject>> {
+    let headers = JsObject::with_object_proto(context.intrinsics());
+    let mut name = Vec::with_capacity(USUAL_NAME_SIZE);
+    for (spelling, value) in Fields::from_bytes(lines).iter() {
+        name.clear();
+        name.extend(spelling.iter().map(u8::to_ascii_lowercase));
+        let key = PropertyKey::from(text::from_bytes(&name));
+        if name == b"__proto__" || headers.borrow().properties().contains_key(&key) {
+            return Ok(None);
+        }
+        let is_list = matches!(Repetition::of(&name), Repetition::List);
+        let value = if is_list { array(vec![value], context)? } else { text::from_bytes(value).into() };
+        headers.create_data_property(key, value, context)?;
+    }
+    Ok(Some(headers))
+}
+
 /// `headers`.
 pub(super) fn join(lines: JsString, join_duplicates: JsValue, context: &mut Context) -> JsResult<JsObject> {
     let lines = text::bytes(&lines).unwrap_or_default();
+    if let Some(headers) = join_unrepeated(&lines, context)? {
+        return Ok(headers);
+    }
     let headers = JsObject::with_object_proto(context.intrinsics());
     // Code that copies the headers by assignment would take this name for the prototype.
     for (name, values) in groups(&lines).into_iter().filter(|(name, _)| name != b"__proto__") {

@@ -10,6 +10,7 @@ pub(super) fn from_bytes(bytes: &[u8]) -> JsString {
 }
 
 /// `None` if a character does not fit in a byte.
+#[inline]
 pub(super) fn bytes(text: &JsString) -> Option<Cow<'_, [u8]>> {
     match text.variant() {
         JsStrVariant::Latin1(bytes) => Some(Cow::Borrowed(bytes)),

@@ -11,6 +11,9 @@ const collected = new FinalizationRegistry((name) => {
   if (registry.get(name)?.deref() === undefined) registry.delete(name);
 });
 
+/** Most programs never subscribe. Code that runs for each request tests this before it asks a channel. */
+export let wasAnyActive = false;
+
 /** A fault in a subscriber must not reach the code that publishes. */
 function throwLater(error) {
   process.nextTick(() => {
@@ -22,6 +25,7 @@ export class Channel {
   /** Replaced and never changed, so that a subscriber may unsubscribe during a message. */
   #subscribers = [];
   #stores = new Map();
+  #isActive = false;
 
   constructor(name) {
     this.name = name;
@@ -30,12 +34,14 @@ export class Channel {
   }
 
   get hasSubscribers() {
-    return this.#subscribers.length > 0 || this.#stores.size > 0;
+    return this.#isActive;
   }
 
   #updateActivity() {
-    if (this.hasSubscribers) activeChannels.set(this.name, this);
+    this.#isActive = this.#subscribers.length > 0 || this.#stores.size > 0;
+    if (this.#isActive) activeChannels.set(this.name, this);
     else activeChannels.delete(this.name);
+    wasAnyActive ||= this.#isActive;
     if (typeof this.name === 'string' && this.name.startsWith('console.')) disableShortcut();
   }
 

@@ -2,7 +2,7 @@
 
 import { invalidArgType } from '../internal/errors.js';
 import { validateFunction } from '../internal/validators.js';
-import { Channel, channel } from './channel.js';
+import { Channel, channel, wasAnyActive } from './channel.js';
 
 const EVENTS = ['start', 'end', 'asyncStart', 'asyncEnd', 'error'];
 
@@ -15,6 +15,8 @@ function channelFor(source, event) {
   throw invalidArgType(`nameOrChannels.${event}`, 'Channel', source[event]);
 }
 
+const hasActive = (channels) => EVENTS.some((event) => channels[event].hasSubscribers);
+
 class TracingChannel {
   constructor(nameOrChannels) {
     for (const event of EVENTS)
@@ -22,7 +24,7 @@ class TracingChannel {
   }
 
   get hasSubscribers() {
-    return EVENTS.some((event) => this[event].hasSubscribers);
+    return wasAnyActive && hasActive(this);
   }
 
   subscribe(handlers) {

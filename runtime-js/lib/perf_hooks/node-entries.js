@@ -6,6 +6,14 @@
  */
 export const entryRecorders = new Map();
 
+/** Spares each request a look at the map, in a program that has never had an observer. */
+export let wasAnyRecorded = false;
+
+export function setEntryRecorder(type, record) {
+  entryRecorders.set(type, record);
+  wasAnyRecorded = true;
+}
+
 /** Starts to time an operation, if anybody watches `type`. Call the result with its `detail` at the end. */
 export function startEntry(type, name) {
   if (!entryRecorders.has(type)) return undefined;

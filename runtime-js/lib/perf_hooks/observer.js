@@ -5,7 +5,7 @@ import { validateFunction, validateObject } from '../internal/validators.js';
 import { defineInterface } from '../internal/web-idl/interface.js';
 import { PERMIT, PerformanceNodeEntry } from './entry.js';
 import { setGcWatched } from './gc-entries.js';
-import { entryRecorders } from './node-entries.js';
+import { entryRecorders, setEntryRecorder } from './node-entries.js';
 import { buffers, publish, selectEntries, subscribers } from './timeline.js';
 
 const ENTRY_TYPES = Object.freeze('dns function gc http http2 mark measure net resource'.split(' '));
@@ -18,7 +18,7 @@ const deliveries = new Map();
 function updateRecorders() {
   entryRecorders.clear();
   for (const entryType of [...watched.values()].flatMap((types) => [...types])) {
-    entryRecorders.set(entryType, (name, startTime, duration, detail) => {
+    setEntryRecorder(entryType, (name, startTime, duration, detail) => {
       const entry = new PerformanceNodeEntry(PERMIT, { name, entryType, startTime, duration, detail });
       // These figures were on the entry before it had a `detail`, and programs still read them there.
       publish(entryType === 'http2' ? Object.assign(entry, detail) : entry);

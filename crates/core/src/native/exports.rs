@@ -75,6 +75,30 @@ pub fn function<Shape, const N: usize>(
     build(name, N, body, context)
 }
 
+/// A [`RawFunction`] over a typed `body`, for work that is always brief. `--warn-blocked` reads the stack before
+/// each call of any other typed function, so as to name it while it runs. With `this`, it is a method.
+#[macro_export]
+macro_rules! brief {
+    (this, $parameters:expr, $body:expr) => {
+        |this, args, context| $crate::native::call_typed(Some(this), args, &$parameters, $body, context)
+    };
+    ($parameters:expr, $body:expr) => {
+        |_, args, context| $crate::native::call_typed(None, args, &$parameters, $body, context)
+    };
+}
+
+/// Checks the arguments and calls `body`, for [`brief!`](crate::brief).
+#[inline(always)]
+pub fn call_typed<Shape>(
+    this: Option<&JsValue>,
+    args: &[JsValue],
+    parameters: &[&'static str],
+    body: impl Signature<Shape, Output: IntoJs>,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    body.call(Arguments::new(this, args, parameters), context)?.into_js(context)
+}
+
 /// A JavaScript function that hands `body` its arguments as they come.
 pub fn raw_function(name: &str, length: usize, body: RawFunction, context: &Context) -> JsObject {
     build(name, length, NativeFunction::from_fn_ptr(body), context)

@@ -43,7 +43,7 @@ pub use bytes::{
 };
 pub use class::{Class, NativeValue, instance, native, new_object, wrap};
 pub use errors::{CodedError, IntoError, invalid_arg_type, invalid_arg_value, out_of_range};
-pub use exports::{Define, Exports, RawFunction, define_method, function, raw_function};
+pub use exports::{Define, Exports, RawFunction, call_typed, define_method, function, raw_function};
 pub use external::External;
 pub use job::{Completion, Operation, expect_job, pooled, size_pool, submit};
 pub use lazy::{define_lazy, forwarder};

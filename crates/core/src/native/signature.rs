@@ -12,10 +12,12 @@ pub struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
+    #[inline]
     pub(super) fn new(this: Option<&'a JsValue>, values: &'a [JsValue], names: &'a [&'static str]) -> Self {
         Self { this, values, names, taken: 0 }
     }
 
+    #[inline(always)]
     fn next(&mut self) -> (&'a JsValue, &'static str) {
         self.this.take().map(|this| (this, "this")).unwrap_or_else(|| {
             self.taken += 1;
@@ -23,6 +25,7 @@ impl<'a> Arguments<'a> {
         })
     }
 
+    #[inline(always)]
     fn take<T: FromArg>(&mut self, context: &mut Context) -> JsResult<T> {
         let (value, name) = self.next();
         T::from_arg(value, name, context)

@@ -39,7 +39,7 @@ pub(crate) fn define(exports: &mut Exports<'_>) {
         .method("writev", ["parts"], write_parts)
         .method("shutdown", ["callback"], shut_down)
         .method("setBlocking", ["blocking"], set_blocking)
-        .method("setTimeout", ["msecs"], set_timeout)
+        .raw_method("setTimeout", 1, coil_core::brief!(this, ["msecs"], set_timeout))
         .method("beginTls", [], begin_tls)
         .method("asyncReset", [], |this: This, context: &mut Context| this.link.outermost().renew(context))
         .method("startHandshake", [], |this: This| {

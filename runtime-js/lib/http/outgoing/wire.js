@@ -9,11 +9,13 @@ import { kBacklog, kConnection, kCorked, kCorkedChunk, kNeedsDrain, kUnflushed }
 const LARGEST_COPIED_CHUNK = 16 * 1024;
 const NOT_ASCII = /[^\0-\x7f]/;
 
-const { write: streamWrite, _writeGeneric: handleWrite } = Socket.prototype;
+const { write: streamWrite, _write: socketWrite, _writeGeneric: handleWrite } = Socket.prototype;
 
 /** Whether no program has put itself between `socket.write` and the kernel. */
 const isPlain = (socket) =>
-  socket.write === streamWrite && socket._writeGeneric === handleWrite && plainWrites.has(socket._write);
+  socket.write === streamWrite &&
+  socket._writeGeneric === handleWrite &&
+  (socket._write === socketWrite || plainWrites.has(socket._write));
 
 function countBacklog(message, size) {
   message.outputSize += size;

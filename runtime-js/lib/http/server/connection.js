@@ -1,11 +1,11 @@
 // One connection of a server: its requests, and its responses in the order in which they must leave.
 
 import { areRequestsWatched, close, consume, noteAnswered } from 'native:http';
-import { channel } from '../../diagnostics_channel/channel.js';
+import { channel, wasAnyActive } from '../../diagnostics_channel/channel.js';
 import { capturesByDefault } from '../../events/emitter.js';
 import { connectionReset } from '../../net/errors.js';
 import { Socket } from '../../net/socket.js';
-import { entryRecorders, startEntry } from '../../perf_hooks/node-entries.js';
+import { startEntry, wasAnyRecorded } from '../../perf_hooks/node-entries.js';
 import { debug } from '../debug.js';
 import { parseError } from '../errors.js';
 import {
@@ -122,7 +122,8 @@ export class ServerConnection {
       if (request.upgrade) return LEAVE_HTTP;
     }
     const response = this.queueResponse(request, traits, version);
-    if (requestStart.hasSubscribers) requestStart.publish({ request, response, socket, server });
+    if (wasAnyActive && requestStart.hasSubscribers)
+      requestStart.publish({ request, response, socket, server });
     if (server[kSkipEmptyBodies] && !(traits & DECLARES_BODY)) request._dumpAndCloseReadable();
 
     const isUsual = (traits & (HAS_HOST | HAS_EXPECTATION)) === HAS_HOST && !server.maxRequestsPerSocket;
@@ -145,7 +146,7 @@ export class ServerConnection {
     response.shouldKeepAlive = (traits & KEEP_ALIVE) !== 0;
     if (server[kUniqueHeaders]) response[kUniqueHeaders] = server[kUniqueHeaders];
     if (server.rejectNonStandardBodyWrites) response[kRejectBodyWrites] = true;
-    if (entryRecorders.size > 0) response[kTiming] = startEntry('http', 'HttpRequest');
+    if (wasAnyRecorded) response[kTiming] = startEntry('http', 'HttpRequest');
 
     const previous = this.lastResponse;
     this.lastResponse = response;
@@ -247,7 +248,8 @@ export class ServerConnection {
     if (response !== this.firstResponse) return;
     const { server, socket } = this;
     const request = response.req;
-    if (responseFinish.hasSubscribers) responseFinish.publish({ request, response, socket, server });
+    if (wasAnyActive && responseFinish.hasSubscribers)
+      responseFinish.publish({ request, response, socket, server });
     if (areRequestsWatched) noteAnswered(this.reader);
     if (response[kTiming]) reportServed(request, response);
 

@@ -2,7 +2,7 @@
 
 import { duplicate, isFieldValue } from 'native:http';
 import { load } from 'native:loader';
-import { channel } from '../../diagnostics_channel/channel.js';
+import { channel, wasAnyActive } from '../../diagnostics_channel/channel.js';
 import { codedError, invalidArgValue } from '../../internal/errors.js';
 import { headersSent, invalidCharacter } from '../errors.js';
 import { addOutgoingFields, bindSocket, markClosed, OutgoingMessage } from '../outgoing/message.js';
@@ -155,6 +155,6 @@ export function createResponse(request) {
   const response = duplicate(model);
   response.req = request;
   if (request.method === 'HEAD') response._hasBody = false;
-  if (responseCreated.hasSubscribers) responseCreated.publish({ request, response });
+  if (wasAnyActive && responseCreated.hasSubscribers) responseCreated.publish({ request, response });
   return response;
 }
