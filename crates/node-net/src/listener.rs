@@ -1,12 +1,14 @@
 //! `ListenerHandle`: a TCP or Unix socket that accepts connections.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::RawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::time::Duration;
 
 use boa_gc::{Finalize, Trace};
 use coil_core::native::{Context, ContextExt, Exports, JsResult, NativeValue, SysError, js_string};
@@ -25,6 +27,13 @@ use super::{Stream, address, status};
 
 /// As many as one turn turns away when there are no descriptors left.
 const MAX_SHED_PER_EVENT: usize = 128;
+
+/// As many as one turn accepts, so that a flood cannot starve the connections that are open.
+const MAX_ACCEPTS_PER_EVENT: usize = 16;
+
+/// The TCP ports to which this runtime has ever connected.
+#[derive(Default)]
+pub(crate) struct DialledPorts(pub(crate) RefCell<BTreeSet<u16>>);
 
 /// A descriptor held in reserve, to be given up when there are no others.
 #[derive(Default)]
@@ -52,6 +61,12 @@ struct Listener {
     /// Where the runtime's own clients arrive, under a seed or virtual time.
     #[unsafe_ignore_trace]
     port: RefCell<Option<Rc<Port>>>,
+    /// The number of its TCP port.
+    #[unsafe_ignore_trace]
+    port_number: Cell<Option<u16>>,
+    /// Whether it came as a descriptor, so that other processes may be accepting too.
+    #[unsafe_ignore_trace]
+    is_inherited: Cell<bool>,
 }
 
 impl NativeValue for Listener {
@@ -91,8 +106,8 @@ impl Listener {
         let access = NetAccess::check(context)?;
         let kind = if is_pipe { resource::Kind::PipeServer } else { resource::Kind::TcpServer };
         let link = Link::new(Resource::new(kind, context), context);
-        let (device, file, port) = Default::default();
-        Ok(Rc::new(Self { link, device, access, file, port }))
+        let (device, file, port, port_number, is_inherited) = Default::default();
+        Ok(Rc::new(Self { link, device, access, file, port, port_number, is_inherited }))
     }
 
     fn take_device(&self, make: impl FnOnce() -> io::Result<Device>) -> i32 {
@@ -101,6 +116,7 @@ impl Listener {
 
     fn open(self: Rc<Self>, fd: RawFd, context: &mut Context) -> JsResult<i32> {
         NetAccess::check_all(context)?;
+        self.is_inherited.set(true);
         Ok(self.take_device(|| Device::open(fd, Kind::is_stream_socket, context)))
     }
 
@@ -163,19 +179,41 @@ impl Listener {
             self.port.replace(Port::open(device, context));
         }
         self.link.set_active(true);
+        let address = device.socket().local_addr().ok().and_then(|address| address.as_socket());
+        self.port_number.set(address.map(|address| address.port()));
         self.link.open.set_detail(context, || {
-            let address = device.socket().local_addr().ok().and_then(|address| address.as_socket());
             address.map_or("on a Unix socket".into(), |address| format!("on {address}"))
         });
         context.state::<Spare>().refill();
         Ok(())
     }
 
-    /// Takes one connection in each turn, as Node does, so that a flood cannot starve the open ones.
     fn on_ready(self: &Rc<Self>, ready: Ready, context: &mut Context) {
         if !self.link.takes_turn(ready) {
             return;
         }
+        // Only a burst leaves a connection for the turn that the listener asked for.
+        let may_be_burst = ready == Ready::default();
+        for _ in 0..if may_be_burst { MAX_ACCEPTS_PER_EVENT } else { 1 } {
+            if !self.accept(context) || !may_be_burst || !self.may_accept_another(context) {
+                break;
+            }
+        }
+    }
+
+    /// Node takes one connection in each turn, so on a busy server the last of a burst waits for many long turns.
+    /// Taking the next at once gives an order that Node has too, if no callback is due before the next poll phase and
+    /// the program does not control when the peers act.
+    fn may_accept_another(&self, context: &mut Context) -> bool {
+        let dialled = context.state::<DialledPorts>();
+        self.port_number.get().is_some_and(|port| !dialled.0.borrow().contains(&port))
+            && !self.is_inherited.get()
+            && context.core().simulated.is_none()
+            && context.event_loop().poll_timeout() != Some(Duration::ZERO)
+    }
+
+    /// Tells whether it got a connection.
+    fn accept(self: &Rc<Self>, context: &mut Context) -> bool {
         let accepted = self.with_device(|device| {
             let device = device.ok_or(Errno::AGAIN)?;
             let accepted = match self.port.borrow().as_ref().and_then(|port| port.accept()) {
@@ -189,13 +227,20 @@ impl Listener {
         {
             Ok(stream) => (0, stream.into()),
             Err(error) => match Errno::from_io_error(&error) {
-                Some(Errno::AGAIN) => return,
-                Some(Errno::MFILE | Errno::NFILE) => return self.shed(context),
-                Some(Errno::CONNABORTED | Errno::INTR) => return self.try_again(),
+                Some(Errno::AGAIN) => return false,
+                Some(Errno::MFILE | Errno::NFILE) => {
+                    self.shed(context);
+                    return false;
+                }
+                Some(Errno::CONNABORTED | Errno::INTR) => {
+                    self.try_again();
+                    return false;
+                }
                 _ => (SysError::errno_of(&error), Default::default()),
             },
         };
         self.link.emit(js_string!("onconnection"), context, |_| Ok(vec![errno.into(), stream]));
+        errno == 0 && self.device.borrow().is_some()
     }
 
     fn try_again(&self) {

@@ -48,6 +48,7 @@ impl Stream {
     ) -> io::Result<()> {
         let mut device = self.unconnected_device(Domain::for_address(*address), Kind::Tcp, context)?;
         self.note_connecting(&*address, context);
+        context.state::<crate::listener::DialledPorts>().0.borrow_mut().insert(address.port());
         match self.dial(address, &mut device, context) {
             Ok(()) => self.await_connection(device, request, context),
             Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
