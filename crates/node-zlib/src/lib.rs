@@ -1,5 +1,6 @@
 //! `native:zlib`: whole buffers in one job, and sessions that streams feed piece by piece.
 
+mod ahead;
 #[cfg(feature = "compression")]
 mod brotli;
 mod codec;
@@ -13,8 +14,8 @@ mod zstd;
 
 use coil_core::library::call_export;
 use coil_core::native::{
-    Buffer, CodedError, Context, Exports, FromArg, IntoError, IntoJs, JsError, JsObject, JsResult, JsValue,
-    OwnedBytes, property, with_bytes,
+    Buffer, CodedError, Context, ContextExt, Exports, FromArg, IntoError, IntoJs, JsError, JsObject,
+    JsResult, JsValue, OwnedBytes, property, with_bytes,
 };
 use coil_core::resource::Kind;
 
@@ -42,6 +43,10 @@ pub fn define(exports: &mut Exports<'_>) -> JsResult<()> {
         exports.job(Kind::Zlib, name, ["settings", "buffer", "finishFlush", "maxOutputLength"], convert_all);
     }
     exports.job(Kind::Zlib, "zlib.write", ["session", "chunk", "flush", "limit"], session::write);
+    exports.function("writeAhead", ["session", "chunk", "callback"], ahead::write);
+    // A seed decides when each job ends, and knows nothing of one that reports as it goes.
+    let can_write_ahead = exports.context.core().simulated.is_none();
+    exports.value("canWriteAhead", can_write_ahead);
     exports
         .class("Session", ["settings"], Session::new)
         .method("reset", [], Session::reset)

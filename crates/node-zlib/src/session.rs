@@ -1,6 +1,7 @@
 //! The codec of one stream, which the pool works on between writes.
 
-use std::rc::Rc;
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use boa_gc::{ExternalBytes, Finalize, Trace};
@@ -9,7 +10,13 @@ use coil_core::native::{
     Buffer, Context, FromArg, IntoError, IntoJs, JsResult, JsValue, NativeValue, OwnedBytes,
 };
 
-use super::codec::{Codec, Failure, Settings, pump};
+use super::ahead::Run;
+use super::codec::{Codec, Failure, Pumped, Settings, pump};
+
+/// The output, the input that was used and that is left, and the error that stopped a write.
+pub(super) type Written = (Buffer, usize, usize, Option<Reported>);
+
+const NO_FLUSH: i32 = 0;
 
 struct Work {
     settings: Settings,
@@ -17,6 +24,8 @@ struct Work {
     /// The chunk being converted, which may take several jobs.
     input: Vec<u8>,
     consumed: usize,
+    /// What came of a chunk whose write was answered beforehand. The next write gives it out.
+    held: Pumped,
     /// What the codec and the input take beyond the session's own count. A job changes it.
     charge: Charge,
 }
@@ -29,12 +38,26 @@ impl SharedWork {
     fn lock(&self) -> MutexGuard<'_, Option<Work>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    /// Answers the write of `chunk` with the output of the one before, and then compresses it. The codec is locked
+    /// from before the answer, so whatever the script does next comes after this chunk.
+    pub(super) fn answer_and_compress(&self, chunk: &[u8], answer: impl FnOnce(Written)) {
+        let mut guard = self.lock();
+        let Some(work) = guard.as_mut() else { return answer((Buffer::default(), 0, 0, None)) };
+        let Pumped { output, failure, .. } = std::mem::take(&mut work.held);
+        answer((Buffer(output), chunk.len(), 0, failure.map(Reported)));
+        work.held = pump(&mut *work.codec, chunk, NO_FLUSH, usize::MAX);
+        work.charge.set(work.codec.grown_bytes() + work.held.output.len());
+    }
 }
 
 #[derive(Finalize, Trace)]
 pub(super) struct Session {
     #[unsafe_ignore_trace]
-    work: SharedWork,
+    pub(super) work: SharedWork,
+    /// The latest job that takes chunk after chunk.
+    #[unsafe_ignore_trace]
+    pub(super) run: RefCell<Weak<Run>>,
     bytes: ExternalBytes,
 }
 
@@ -44,8 +67,19 @@ impl Session {
     pub(super) fn new(settings: Settings, context: &mut Context) -> JsResult<Rc<Self>> {
         let codec = settings.open().map_err(|failure| failure.into_error(context))?;
         let bytes = ExternalBytes::new(settings.state_size());
-        let work = Work { settings, codec, input: Vec::new(), consumed: 0, charge: Charge::empty(context) };
-        Ok(Rc::new(Self { work: SharedWork(Arc::new(Mutex::new(Some(work)))), bytes }))
+        let work = Work {
+            settings,
+            codec,
+            input: Vec::new(),
+            consumed: 0,
+            held: Pumped::default(),
+            charge: Charge::empty(context),
+        };
+        Ok(Rc::new(Self {
+            work: SharedWork(Arc::new(Mutex::new(Some(work)))),
+            run: RefCell::default(),
+            bytes,
+        }))
     }
 
     pub(super) fn reset(self: Rc<Self>) -> Result<(), Failure> {
@@ -87,13 +121,7 @@ impl IntoJs for Reported {
 }
 
 /// Converts `chunk`, or more of the last chunk if there is none, into at most `limit` bytes.
-/// Returns the output, the input that was used and that is left, and the error that stopped it.
-pub(super) fn write(
-    session: SharedWork,
-    chunk: Option<OwnedBytes>,
-    flush: i32,
-    limit: usize,
-) -> (Buffer, usize, usize, Option<Reported>) {
+pub(super) fn write(session: SharedWork, chunk: Option<OwnedBytes>, flush: i32, limit: usize) -> Written {
     let mut guard = session.lock();
     let Some(work) = guard.as_mut() else { return (Buffer::default(), 0, 0, None) };
     if let Some(OwnedBytes(chunk)) = chunk {
@@ -106,5 +134,7 @@ pub(super) fn write(
         (work.input, work.consumed) = (Vec::new(), 0);
     }
     work.charge.set(work.codec.grown_bytes() + work.input.len());
-    (Buffer(pumped.output), pumped.consumed, left, pumped.failure.map(Reported))
+    let held = std::mem::take(&mut work.held);
+    let output = if held.output.is_empty() { pumped.output } else { [held.output, pumped.output].concat() };
+    (Buffer(output), pumped.consumed, left, held.failure.or(pumped.failure).map(Reported))
 }

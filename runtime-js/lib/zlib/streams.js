@@ -1,7 +1,7 @@
 // The stream classes. Each write is converted on the pool, no faster than its output is read.
 
 import { load } from 'native:loader';
-import { Session, write, writeSync } from 'native:zlib';
+import { canWriteAhead, Session, write, writeAhead, writeSync } from 'native:zlib';
 import { Buffer } from '../buffer/buffer.js';
 import { invalidState } from '../internal/errors.js';
 import { Transform } from '../stream/transform.js';
@@ -13,7 +13,13 @@ const LIBRARY = Symbol('library');
 /** Continues a write that filled the readable side. */
 const RESUME = Symbol('resume');
 
+const Z_NO_FLUSH = 0;
 const Z_SYNC_FLUSH = 2;
+
+/** A stream that has taken this many bytes is a long one, whose speed matters more than each chunk's delay. */
+const LONG_STREAM = 1 << 20;
+/** The pool gains little from being a chunk ahead beyond this size, and would hold much output back. */
+const LARGEST_CHUNK_AHEAD = 256 << 10;
 
 /** A flush waits its turn among the writes as an empty chunk. The index of that is the kind of flush. */
 const FLUSH_MARKERS = Array.from({ length: 6 }, () => Buffer.alloc(0));
@@ -63,11 +69,20 @@ function pushInChunks(stream, output) {
   return hasRoom;
 }
 
+/** Whether the write may be answered as the pool starts on it. Deflating cannot fail, and promises no output. */
+function goesAhead(stream, chunk, flush) {
+  if (stream.bytesWritten < LONG_STREAM || flush !== Z_NO_FLUSH || !canWriteAhead) return false;
+  const { compresses, format } = stream[SETTINGS];
+  const isDeflating = compresses && format !== 'brotli' && format !== 'zstd';
+  return isDeflating && chunk?.length > 0 && chunk.length <= LARGEST_CHUNK_AHEAD;
+}
+
 /** @param {Buffer | undefined} chunk Undefined to go on with the last one. */
 function convert(stream, chunk, flush, callback) {
   const handle = stream._handle;
-  const limit = outputLimit(stream);
-  write(handle, chunk, flush, limit, (crash, result) => {
+  const isAhead = goesAhead(stream, chunk, flush);
+  const limit = isAhead ? Infinity : outputLimit(stream);
+  const onWritten = (crash, result) => {
     if (stream.destroyed) {
       handle.close();
       return callback();
@@ -91,7 +106,9 @@ function convert(stream, chunk, flush, callback) {
     const proceed = () => (stream.destroyed ? callback() : convert(stream, undefined, flush, callback));
     if (hasRoom) proceed();
     else stream[RESUME] = proceed;
-  });
+  };
+  if (isAhead) writeAhead(handle, chunk, onWritten);
+  else write(handle, chunk, flush, limit, onWritten);
 }
 
 function resume(stream) {
