@@ -51,8 +51,9 @@ impl Door {
 
     #[cold]
     fn charge_for_queues(&self, context: &Context) {
+        // A microtask is mostly a box, which is counted here as the largest kind.
         let bytes = self.ticks.borrow().capacity() * size_of::<Tick>()
-            + self.microtasks.borrow().capacity() * size_of::<Microtask>();
+            + self.microtasks.borrow().capacity() * size_of::<(Microtask, Rare)>();
         self.charge.borrow_mut().get_or_insert_with(|| Charge::empty(context)).set(bytes);
     }
 
