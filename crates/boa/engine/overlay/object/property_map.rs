@@ -127,6 +127,16 @@ impl PropertyMap {
         }
     }
 
+    /// Fills the slots of a new object with copies of those of `model`, as far as both have room.
+    #[inline]
+    pub(super) fn copy_slots(&self, model: &Self) {
+        let (from, to) = (model.slots.get(), self.slots.get());
+        for index in 0..model.capacity().min(self.shape.peek(Shape::slot_count)) {
+            // SAFETY: both have the slot, and the `undefined` that is overwritten needs no drop.
+            unsafe { to.add(index).write(from.add(index).as_ref().clone()) };
+        }
+    }
+
     /// Moves to `shape`, which has one more slot than the present one, and fills that.
     ///
     /// # Safety

@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// A value, or the reason for a rejection.
-type Outcome = Result<JsValue, JsValue>;
+pub(super) type Outcome = Result<JsValue, JsValue>;
 
 /// The promise that `then` returned.
 #[derive(Debug, Trace, Finalize)]
@@ -49,30 +49,12 @@ pub(super) struct Reaction {
     stand_in: Option<JsObject<Promise>>,
 }
 
-/// `callee` is the function that the job will call, if the host cares for its realm.
-fn enqueue(
-    async_context: JsValue,
-    callee: Option<JsObject>,
-    job: impl FnOnce(&mut Context) -> JsResult<()> + 'static,
-    context: &mut Context,
-) {
-    let job = PromiseJob::new(move |context| {
-        let outer = context.set_async_context(async_context);
-        let result = job(context);
-        context.set_async_context(outer);
-        result.map(|()| JsValue::undefined())
-    });
-    match callee {
-        None => context.enqueue_job(job.into()),
-        Some(callee) => enqueue_in_realm_of(&callee, job, context),
-    }
-}
-
+/// Queues a job for a host that cares for the realm of `callee`, the function that the job will call.
 #[cold]
-fn enqueue_in_realm_of(callee: &JsObject, job: PromiseJob, context: &mut Context) {
+fn enqueue_in_realm_of(callee: Option<JsObject>, job: PromiseJob, context: &mut Context) {
     // A revoked proxy has no realm.
-    let realm = callee.get_function_realm(context).unwrap_or_else(|_| context.realm().clone());
-    let outer = context.enter_realm(realm);
+    let realm = callee.and_then(|callee| callee.get_function_realm(context).ok());
+    let outer = context.enter_realm(realm.unwrap_or_else(|| context.realm().clone()));
     context.enqueue_job(job.into());
     context.enter_realm(outer);
 }
@@ -82,9 +64,22 @@ impl Reaction {
         Self { waiter, async_context: context.async_context().clone(), stand_in }
     }
 
+    #[inline(always)]
     fn enqueue(self, outcome: Outcome, context: &mut Context) {
+        if context.vm.queues_jobs_by_realm {
+            return enqueue_in_realm_of(self.waiter.callee(outcome.is_ok()), self.into_job(outcome), context);
+        }
+        let job = match self {
+            Self { waiter: Waiter::Await(function), async_context, stand_in: None } => {
+                PromiseJob::resuming(function, outcome, async_context)
+            }
+            other => other.into_job(outcome),
+        };
+        context.enqueue_promise_job(job);
+    }
+
+    fn into_job(self, outcome: Outcome) -> PromiseJob {
         let Self { waiter, async_context, stand_in } = self;
-        let callee = if context.vm.queues_jobs_by_realm { waiter.callee(outcome.is_ok()) } else { None };
         let run = move |context: &mut Context| match stand_in {
             None => waiter.run(outcome, true, context),
             Some(stand_in) => {
@@ -95,7 +90,7 @@ impl Reaction {
                 Ok(())
             }
         };
-        enqueue(async_context, callee, run, context);
+        PromiseJob::calling(run, async_context)
     }
 }
 
@@ -143,17 +138,17 @@ pub(super) fn caught(result: JsResult<JsValue>, context: &mut Context) -> JsResu
     result.map_or_else(|error| error.into_opaque(context).map(Err), |value| Ok(Ok(value)))
 }
 
-fn resume(function: Suspended, outcome: Outcome, context: &mut Context) -> JsResult<()> {
+#[inline(always)]
+pub(super) fn resume(function: Suspended, outcome: Outcome, context: &mut Context) -> JsResult<()> {
     let completion = outcome.map_or_else(
         |reason| CompletionRecord::Throw(JsError::from_opaque(reason)),
         CompletionRecord::Normal,
     );
     let coroutine = function.coroutine();
-    context.working_towards(coroutine.clone(), |context| {
-        match coroutine.map(JsObject::downcast::<AsyncGenerator>) {
-            Some(Ok(generator)) => generator.resume(function, completion, context),
-            _ => context.resume(function, completion).map(drop),
-        }
+    let generator = coroutine.as_ref().filter(|coroutine| coroutine.is::<AsyncGenerator>()).cloned();
+    context.working_towards(coroutine, |context| match generator.map(JsObject::downcast::<AsyncGenerator>) {
+        Some(Ok(generator)) => generator.resume(function, completion, context),
+        _ => context.resume(function, completion).map(drop),
     })
 }
 
@@ -224,7 +219,11 @@ impl Promise {
                     context.report_promise(PromiseEvent::After, &promise);
                     Ok(())
                 };
-                enqueue(context.async_context().clone(), callee, job, context);
+                let job = PromiseJob::calling(job, context.async_context().clone());
+                match callee {
+                    None => context.enqueue_promise_job(job),
+                    callee => enqueue_in_realm_of(callee, job, context),
+                }
             }
             Ok(None) => Self::settle(promise, outcome, context),
             Err(reason) => Self::settle(promise, Err(reason), context),
@@ -316,6 +315,7 @@ impl Promise {
     }
 
     /// Has the running function go on when `value` settles. If there is no error, `suspend` has taken its frame.
+    #[inline]
     pub(crate) fn await_value(
         value: JsValue,
         suspend: impl FnOnce(&mut Context) -> Suspended,
