@@ -42,6 +42,8 @@ pub struct Function {
     pub(crate) own_name: Option<Name>,
     /// What it can see of the code around it.
     pub(crate) place: EvalPlace,
+    /// Whether it is the outermost function of its source.
+    pub(crate) is_root: bool,
     pub(crate) compiled: OnceCell<Compiled>,
 }
 
@@ -77,6 +79,7 @@ impl Function {
             inferred_name: None,
             own_name: None,
             place,
+            is_root: record.kind == Kind::TopLevel,
             compiled: OnceCell::new(),
         }
     }

@@ -4,6 +4,7 @@
 
 pub mod bytecode;
 mod codegen;
+pub mod coverage;
 mod culprit;
 mod debug_info;
 mod function;

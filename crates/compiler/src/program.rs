@@ -111,6 +111,7 @@ fn compile_root_function(mut unit: Unit<'_, '_>, root: Id, _: Linkage) -> Fallib
     let node = unit.tree.function(root);
     let mut function = Function::new(unit.source, node.record, EvalPlace::default());
     function.name = node.name.map(|name| unit.names.text(name).clone()).unwrap_or_default();
+    function.is_root = true;
     function.compiled = unit.compile(&function, Work::Function(root))?.into();
     Ok(Rc::new(function))
 }

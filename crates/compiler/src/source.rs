@@ -1,10 +1,13 @@
 //! The text of a script or module.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use boa_gc::HeapBytes;
 use boa_string::{JsStr, JsStrVariant, JsString};
 
+use crate::coverage::Inference;
 use crate::lexer::{Notes, units::Unit, values};
 use crate::names::Names;
 use crate::parser::Outline;
@@ -12,10 +15,13 @@ use crate::tree::Span;
 
 /// The text of a script or module, and what all of its functions share.
 pub struct Source {
+    id: u32,
     text: JsString,
     pub(crate) is_module: bool,
     pub(crate) names: RefCell<Names>,
     pub(crate) outline: Outline,
+    /// By the starts of functions. It is empty without coverage.
+    pub(crate) inferences: RefCell<BTreeMap<u32, Inference>>,
     url: Option<JsString>,
     map_url: Option<JsString>,
     line_starts: OnceCell<Box<[u32]>>,
@@ -24,20 +30,29 @@ pub struct Source {
 
 impl Source {
     pub(crate) fn new(text: JsString, is_module: bool, names: Names, outline: Outline, notes: Notes) -> Self {
+        static NEXT_ID: AtomicU32 = AtomicU32::new(1);
         let url = notes.source_url.map(|span| values::verbatim(span.of(text.as_str())));
         // An inline source map is large, and so is not copied.
         let map_url = notes.source_map_url.map(|span| text.slice(span.start as usize, span.end as usize));
         let bytes = HeapBytes::new(size_of::<Self>() + names.bytes() + outline.bytes());
         Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             text,
             is_module,
             names: names.into(),
             outline,
+            inferences: RefCell::default(),
             url,
             map_url,
             line_starts: OnceCell::new(),
             bytes,
         }
+    }
+
+    /// A number that no other source in the process has.
+    #[must_use]
+    pub fn id(&self) -> u32 {
+        self.id
     }
 
     /// All of the text.

@@ -37,7 +37,8 @@ impl Code<'_> {
 
     pub fn module(self, context: &mut Context) -> Result<Module, ParseError> {
         while_loading(context, |context| {
-            host::compile_module(&*without_hashbang(self.source), &self.origin(), context)
+            let source = self.source.strip_prefix('\u{feff}').unwrap_or(self.source);
+            host::compile_module(&*without_hashbang(source), &self.origin(), context)
         })
     }
 

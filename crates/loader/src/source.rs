@@ -18,6 +18,11 @@ pub(super) fn read(path: &Path, context: &mut Context) -> JsResult<String> {
     Ok(decode(&read_bytes(path, context)?).into_owned())
 }
 
+/// As [`read`], with any byte order mark. The offsets in a CommonJS module count it.
+pub(super) fn read_with_mark(path: &Path, context: &mut Context) -> JsResult<String> {
+    Ok(encoding_rs::UTF_8.decode_without_bom_handling(&read_bytes(path, context)?).0.into_owned())
+}
+
 /// As [`read`], for a file that is not text.
 pub(super) fn read_bytes(path: &Path, context: &mut Context) -> JsResult<Vec<u8>> {
     if let Some(contents) = context.settings().files.get(path) {
@@ -40,6 +45,6 @@ fn report_to_watcher(path: &Path, context: &Context) {
 
 /// `source` with a hashbang turned into a comment of the same length, which is valid inside a function too.
 pub(super) fn without_hashbang(source: &str) -> Cow<'_, str> {
-    let source = source.strip_prefix('\u{feff}').unwrap_or(source);
-    source.strip_prefix("#!").map_or(source.into(), |rest| format!("//{rest}").into())
+    let has_hashbang = source.strip_prefix('\u{feff}').unwrap_or(source).starts_with("#!");
+    if has_hashbang { source.replacen("#!", "//", 1).into() } else { source.into() }
 }

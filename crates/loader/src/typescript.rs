@@ -44,7 +44,9 @@ pub(super) fn to_javascript<'a>(
         return Err(Failure::error("ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING", message).throw(context));
     }
     let transforms = context.options().modules.transform_types;
-    let source_map = context.options().modules.enable_source_maps || context.core().probe.get().is_some();
+    let source_map = context.options().modules.enable_source_maps
+        || context.core().probe.get().is_some()
+        || context.has_data::<boa_engine::host::Counting>();
     let mode = if transforms { Mode::Transform { source_map } } else { Mode::Strip };
     let Output { mut code, source_map } = strip(source, name, mode, context)?;
     if let Some(map) = source_map {

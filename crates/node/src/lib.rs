@@ -47,6 +47,7 @@ fn find_native(name: &str) -> Option<Define> {
         "buffer" => buffer::define,
         "child_process" => child_process::define,
         "console" => console::define,
+        "coverage" => coil_node_coverage::define,
         "crypto" => coil_node_crypto::define,
         "dgram" => coil_node_net::dgram::define,
         "diagnostics" => diagnostics::define,

@@ -11,7 +11,7 @@ use coil_core::{Hooks, SetupError, door, simulation};
 use coil_loader::Loader;
 
 use crate::process::lifecycle;
-use crate::{find_native, globals};
+use crate::{find_native, globals, worker_threads};
 
 static HOOKS: Hooks = Hooks {
     find_native,
@@ -31,6 +31,7 @@ pub fn new_instance(settings: Settings) -> Result<Instance, SetupError> {
 /// Runs `start` as a program's first script, and then the loop to its end.
 pub fn run_program(instance: &mut Instance, start: impl FnOnce(&mut Context) -> JsResult<()>) -> Halt {
     let context = &mut *instance.context;
+    coil_node_coverage::start_from_settings(context);
     let started = door::enter(&Resource::script(), context, |context| {
         globals::prepare_for_script(context)?;
         start(context)
@@ -39,8 +40,17 @@ pub fn run_program(instance: &mut Instance, start: impl FnOnce(&mut Context) -> 
         door::drain_leftovers(context);
     }
     let ending = lifecycle::run_to_end(context);
+    write_last_coverage(context);
     if instance.heard_from_outside() {
         simulation::note_outside("input from outside the process", &instance.context);
     }
     ending
+}
+
+/// Workers that are still running write theirs as they stop.
+fn write_last_coverage(context: &mut Context) {
+    if coil_node_coverage::is_writing(context) {
+        worker_threads::stop_workers(context);
+        coil_node_coverage::write(context);
+    }
 }

@@ -63,6 +63,9 @@ function environmentPairs(env) {
     refuseNullBytes(value, `options.env['${name}']`);
     pairs.push(`${name}=${value}`);
   }
+  // A child is measured with its parent, unless it is given a value of its own.
+  const coverage = process.env.NODE_V8_COVERAGE;
+  if (coverage && !('NODE_V8_COVERAGE' in Object(env))) pairs.push(`NODE_V8_COVERAGE=${coverage}`);
   return pairs;
 }
 

@@ -1,6 +1,7 @@
 // The protocol's `Profiler` domain, on the sampler behind `--cpu-prof`.
 
 import { startProfile, stopProfile } from 'native:diagnostics';
+import { coverageMethods } from './coverage.js';
 import { ProtocolError, requireParameter } from './errors.js';
 
 /** The domain that is recording. There is one sampler, so there is at most one. */
@@ -10,11 +11,14 @@ export function createProfiler() {
   let isEnabled = false;
   let microseconds = 1000;
   const profiler = {
+    ...coverageMethods(() => isEnabled),
+
     enable() {
       isEnabled = true;
     },
 
     disable() {
+      if (isEnabled) profiler.stopPreciseCoverage();
       isEnabled = false;
       if (recorder === profiler) profiler.stop();
     },

@@ -1,5 +1,6 @@
 // node:v8: serialization, figures and snapshots of the heap, and what packages touch as they load.
 
+import { stopWriting, writeCoverage } from 'native:coverage';
 import { load } from 'native:loader';
 import { cachedDataVersionTag, isLatin1 } from 'native:v8';
 import { codedError, notImplemented } from '../internal/errors.js';
@@ -30,9 +31,8 @@ const v8 = {
     return isLatin1(content);
   },
 
-  // Without `NODE_V8_COVERAGE` these do nothing on Node either, and with it start-up has warned.
-  takeCoverage() {},
-  stopCoverage() {},
+  takeCoverage: () => writeCoverage(),
+  stopCoverage: () => stopWriting(),
 
   startupSnapshot: {
     isBuildingSnapshot: () => false,

@@ -25,11 +25,6 @@ fn a_flag_warns_even_if_the_script_exits_at_once() {
     for flag in ["--max-old-space-size=64", "--stack-size=4000", "--interactive"] {
         assert_warns_once(&coil(&[flag, "-e", "process.exit()"]), flag.split('=').next().unwrap());
     }
-    assert_warns_once(&coil(&["--test", "--watch"]), "--watch");
-    assert_warns_once(
-        &coil(&["--test-global-setup=x.js", "-e", "require('node:test')('a')"]),
-        "--test-global-setup",
-    );
 }
 
 #[test]
@@ -41,10 +36,10 @@ fn a_flag_that_only_tunes_or_lifts_a_limit_is_silent() {
 #[test]
 fn a_variable_warns_once_for_a_process_and_its_workers() {
     let script = ["-e", "new worker_threads.Worker('0', { eval: true })"];
-    assert_warns_once(&with_variable("NODE_V8_COVERAGE", "out", &script), "NODE_V8_COVERAGE");
+    assert_warns_once(&with_variable("NODE_DEBUG_NATIVE", "fs", &script), "NODE_DEBUG_NATIVE");
     assert_warns_once(&with_variable("NODE_DEBUG", "mine,NET,tls", &script), "NODE_DEBUG=net,tls");
     for (name, value) in [
-        ("NODE_V8_COVERAGE", ""),
+        ("NODE_DEBUG_NATIVE", ""),
         ("NODE_DEBUG", "mine"),
         ("NODE_COMPILE_CACHE", "cache"),
         ("OPENSSL_CONF", "a.cnf"),
@@ -56,7 +51,7 @@ fn a_variable_warns_once_for_a_process_and_its_workers() {
 #[test]
 fn the_warning_can_be_turned_off() {
     for flag in ["--no-warnings", "--disable-warning=COIL_NO_EFFECT"] {
-        assert_silent(&with_variable("NODE_V8_COVERAGE", "out", &[flag, "-e", "0"]));
+        assert_silent(&with_variable("NODE_DEBUG_NATIVE", "fs", &[flag, "-e", "0"]));
     }
 }
 
@@ -68,7 +63,6 @@ fn an_option_or_a_call_warns_once() {
         ("getHeapCodeStatistics", "v8.getHeapCodeStatistics()"),
         ("detailed", "globalThis.kept = vm.createContext(); vm.measureMemory({ mode: 'detailed' })"),
         ("reportOnSignal", "process.report.reportOnSignal = true"),
-        ("randomSeed", "require('node:test').run({ files: [], randomSeed: 1 })"),
         ("stackSizeMb", &worker("resourceLimits: { stackSizeMb: 64 }")),
         ("--max-memory", &worker("execArgv: ['--max-memory=8']")),
     ] {

@@ -392,6 +392,9 @@ super::encoding::instructions! {
     /// When none is left, it throws what was recorded, if anything.
     Dispose { dst: Reg, resources: Reg, target: Jump }
 
+    /// Adds one to `Bytecode::counts[counter]`. Only code that is compiled for coverage has it.
+    Count { counter: u32 }
+
     /// The `debugger` statement.
     Debugger {}
 }

@@ -8,7 +8,7 @@ mod instructions;
 mod operands;
 mod verify;
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 use boa_string::JsString;
 
@@ -48,6 +48,8 @@ pub struct Bytecode {
     pub switches: Box<[SwitchTable]>,
     /// Where exceptions go. The first one that covers an instruction is its handler.
     pub handlers: Box<[Handler]>,
+    /// The counters, if it was compiled for [coverage](crate::coverage). They never move.
+    pub counts: Option<Rc<[Cell<u64>]>>,
 }
 
 /// The registers that a call fills besides the parameters.

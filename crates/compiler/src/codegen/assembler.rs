@@ -1,6 +1,6 @@
 //! Collects a function's instructions and tables, and hands out its registers. Unreachable code is left out.
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 use hashbrown::HashMap;
 
@@ -48,6 +48,7 @@ pub(super) struct Assembler {
     pub(super) parameters: u16,
     pub(super) entry: Entry,
     pub(super) coroutine: Option<Reg>,
+    pub(super) counts: Option<Rc<[Cell<u64>]>>,
     caches: u32,
     names: Vec<Name>,
     name_indices: HashMap<Name, bytecode::Name>,
@@ -285,6 +286,7 @@ impl Assembler {
             functions: self.functions.into(),
             switches: self.switches.into(),
             handlers: self.handlers.into(),
+            counts: self.counts,
         };
         debug_assert_eq!(bytecode.verify(), Ok(()));
         let (spans, registers) = (self.spans.bytes.into(), self.register_variables.into());

@@ -95,7 +95,7 @@ impl Compiler<'_, '_> {
             }
             Kind::Optional(inner) => {
                 let has_this = self.nested(|compiler| compiler.callee(inner, base))?;
-                self.leave_chain_if_nullish(base);
+                self.leave_chain_if_nullish(id, base);
                 has_this
             }
             Kind::Chain(inner) if !matches!(self.tree[inner].kind, Kind::Call { .. }) => {

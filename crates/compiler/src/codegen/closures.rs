@@ -98,6 +98,7 @@ impl Compiler<'_, '_> {
 
     /// Adds an inner function, and compiles it now if there is a tree for it.
     pub(super) fn add_child(&mut self, mut function: Function, work: Option<Work<'_>>) -> Fallible<Child> {
+        self.note_inner(&function, work);
         if let Some(work) = work {
             let compiled = self.nested(|this| {
                 Unit { source: this.source, tree: this.tree, names: this.names, guard: this.guard }

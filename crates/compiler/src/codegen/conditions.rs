@@ -38,6 +38,7 @@ impl Compiler<'_, '_> {
             Kind::Binary { operator: operator @ (T::And | T::Or), left, right } => {
                 let (decides, end) = (operator == T::Or, self.code.label());
                 self.branch(left, decides, if decides == when { target } else { end })?;
+                self.count_operand(left, right);
                 self.branch(right, when, target)?;
                 self.code.bind(end);
             }

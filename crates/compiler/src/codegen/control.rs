@@ -8,7 +8,7 @@ use crate::Kind as FunctionKind;
 use crate::bytecode::Reg;
 use crate::limits::Fallible;
 use crate::names::Name;
-use crate::tree::{Id, Kind, Scope, VariableKind};
+use crate::tree::{Id, Kind, Node, Scope, VariableKind};
 
 /// What can be jumped to or must be passed through.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -186,6 +186,7 @@ impl Compiler<'_, '_> {
     ) -> Fallible {
         const FELL_THROUGH: i32 = -1;
         let Some(finalizer) = finalizer else { return self.try_catch(block, handler) };
+        let last_clause = handler.unwrap_or(block);
         let Protected { value, handler, exits } = self.protect(|this| this.try_catch(block, handler))?;
         // A number says how the finalizer was reached, so that it is compiled once.
         let (way, start, end) = (self.code.temporary(), self.code.label(), self.code.label());
@@ -199,6 +200,7 @@ impl Compiler<'_, '_> {
             emit!(self, LoadInt { dst: way, value: number });
         }
         self.code.bind(start);
+        self.count_finally(last_clause, finalizer);
         self.finalizer(finalizer)?;
         if falls_through {
             jump!(self, JumpStrictEqualInt { left: way, right: FELL_THROUGH, when: true } => end);
@@ -226,9 +228,11 @@ impl Compiler<'_, '_> {
     }
 
     fn try_catch(&mut self, block: Id, handler: Option<Id>) -> Fallible {
-        let start = self.code.address();
+        let (start, after_catch) = (self.code.address(), self.after_catch(handler));
+        self.note_tail(block);
         self.statement(block)?;
-        let Some(Kind::Catch { scope, parameter, body }) = handler.map(|handler| self.tree[handler].kind)
+        let Some(&Node { kind: Kind::Catch { scope, parameter, body }, span, .. }) =
+            handler.map(|id| &self.tree[id])
         else {
             return Ok(());
         };
@@ -236,6 +240,7 @@ impl Compiler<'_, '_> {
         let handler = self.code.handler(start, exception, self.scopes.level);
         jump!(self, Goto {} => end);
         self.code.bind(handler);
+        self.count(span);
         self.reset_completion();
         if let Some(parameter) = parameter {
             self.offer_home(scope, parameter, exception);
@@ -247,6 +252,7 @@ impl Compiler<'_, '_> {
             this.statement(body)
         })?;
         self.code.bind(end);
+        self.increment(after_catch);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::bytecode::{ErrorKind, Jump, Reg, op};
 use crate::limits::Fallible;
-use crate::tree::Id;
+use crate::tree::{Id, Kind};
 
 /// How `YieldDelegated` says that the generator was resumed.
 const NEXT: i32 = 0;
@@ -11,6 +11,22 @@ const THROW: i32 = 1;
 const RETURN: i32 = 2;
 
 impl Compiler<'_, '_> {
+    /// An `await`, a `yield` or a `yield*`.
+    pub(super) fn suspend(&mut self, id: Id, dst: Reg) -> Fallible {
+        let (node, resumption) = (&self.tree[id], self.resumption(id));
+        match node.kind {
+            Kind::Await(operand) => {
+                let src = self.operand_for(operand, dst)?;
+                emit!(self @ node.position, Await { dst, src, live: self.code.live() });
+            }
+            Kind::Yield(operand) => self.yield_value(operand, node.position, dst)?,
+            Kind::YieldAll(operand) => self.yield_all(operand, node.position, dst)?,
+            _ => {}
+        }
+        self.increment(resumption);
+        Ok(())
+    }
+
     pub(super) fn await_in_place(&mut self, register: Reg) {
         emit!(self, Await { dst: register, src: register, live: self.code.live() });
     }
@@ -25,7 +41,7 @@ impl Compiler<'_, '_> {
         emit!(self, GetField { dst, object, name: self.ascii(name), cache: self.code.cache() });
     }
 
-    pub(super) fn yield_value(&mut self, operand: Option<Id>, position: u32, dst: Reg) -> Fallible {
+    fn yield_value(&mut self, operand: Option<Id>, position: u32, dst: Reg) -> Fallible {
         let sent = self.code.scratch(dst);
         let mut src = sent;
         match operand {
@@ -53,7 +69,7 @@ impl Compiler<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn yield_all(&mut self, operand: Id, position: u32, dst: Reg) -> Fallible {
+    fn yield_all(&mut self, operand: Id, position: u32, dst: Reg) -> Fallible {
         let (record, resumption, result) = (self.code.pair(), self.code.pair(), self.code.temporary());
         let (iterator, sent, mode, is_async) =
             (record.0, resumption.0, resumption.second(), self.record.is_async);

@@ -72,6 +72,7 @@ impl Compiler<'_, '_> {
             Kind::Binary { operator: operator @ (T::And | T::Or), left, right } => {
                 let end = self.code.label();
                 self.branch(left, operator == T::Or, end)?;
+                self.count_operand(left, right);
                 self.effect(right)?;
                 self.code.bind(end);
                 Ok(())
@@ -91,9 +92,11 @@ impl Compiler<'_, '_> {
     ) -> Fallible {
         let (otherwise, end) = (self.code.label(), self.code.label());
         self.branch(test, false, otherwise)?;
+        self.count_operand(test, arms[0]);
         arm(self, arms[0])?;
         jump!(self, Goto {} => end);
         self.code.bind(otherwise);
+        self.count_operand(arms[0], arms[1]);
         arm(self, arms[1])?;
         self.code.bind(end);
         Ok(())
@@ -129,7 +132,7 @@ impl Compiler<'_, '_> {
             }
             Kind::Optional(inner) => {
                 let src = self.operand_for(inner, dst)?;
-                self.leave_chain_if_nullish(src);
+                self.leave_chain_if_nullish(id, src);
                 self.transfer(dst, src);
             }
             Kind::Chain(inner) => {
@@ -148,12 +151,7 @@ impl Compiler<'_, '_> {
                     return self.value(last, dst);
                 }
             }
-            Kind::Await(operand) => {
-                let src = self.operand_for(operand, dst)?;
-                emit!(self @ node.position, Await { dst, src, live: self.code.live() });
-            }
-            Kind::Yield(operand) => return self.yield_value(operand, node.position, dst),
-            Kind::YieldAll(operand) => return self.yield_all(operand, node.position, dst),
+            Kind::Await(_) | Kind::Yield(_) | Kind::YieldAll(_) => return self.suspend(id, dst),
             Kind::Elision => emit!(self, LoadHole { dst }),
             kind => unreachable!("the parser gives no {kind:?} as a value"),
         }
@@ -193,9 +191,10 @@ impl Compiler<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn leave_chain_if_nullish(&mut self, src: Reg) {
+    pub(super) fn leave_chain_if_nullish(&mut self, optional: Id, src: Reg) {
         if let Some(exit) = self.chain_exit {
             jump!(self, JumpNullish { src, when: true } => exit);
+            self.count_link(optional);
         }
     }
 
@@ -203,7 +202,7 @@ impl Compiler<'_, '_> {
     pub(super) fn object_operand(&mut self, id: Id, later: Span, spare: Option<Reg>) -> Fallible<Reg> {
         let Kind::Optional(inner) = self.tree[id].kind else { return self.operand_before(id, later, spare) };
         let object = self.operand_before(inner, later, spare)?;
-        self.leave_chain_if_nullish(object);
+        self.leave_chain_if_nullish(id, object);
         Ok(object)
     }
 }

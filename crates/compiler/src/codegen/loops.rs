@@ -20,6 +20,7 @@ struct Turn {
 
 impl Compiler<'_, '_> {
     fn loop_body(&mut self, body: Id) -> Fallible {
+        self.count_body(body);
         self.with_target(Purpose::Continue, |this, _| this.statement(body))
     }
 
@@ -51,6 +52,7 @@ impl Compiler<'_, '_> {
             let (top, bottom) =
                 if test.is_some() { this.enter_at_bottom() } else { (this.code.here(), this.code.label()) };
             this.loop_body(body)?;
+            this.count_turn(id);
             if copies_scope {
                 emit!(this, CopyScope {});
             }
@@ -66,7 +68,9 @@ impl Compiler<'_, '_> {
                 return Ok(());
             };
             this.code.start_statement(this.tree[test].position);
-            this.branch(test, true, top)
+            this.branch(test, true, top)?;
+            this.end_turns(id);
+            Ok(())
         })
     }
 
@@ -165,6 +169,7 @@ impl Compiler<'_, '_> {
     }
 
     fn turn(&mut self, turn: Turn, value: Reg) -> Fallible {
+        self.count_body(turn.body);
         self.with_target(Purpose::Continue, |this, _| {
             this.offer_home(turn.scope, turn.target, value);
             this.in_scope(turn.scope, |this| {

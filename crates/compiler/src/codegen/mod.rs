@@ -28,6 +28,7 @@ mod conditions;
 mod constants;
 mod control;
 mod coroutines;
+mod coverage;
 mod expressions;
 mod functions;
 mod literals;
@@ -106,6 +107,8 @@ struct Compiler<'a, 'i> {
     /// Returns to put at the end, for the `yield`s that need nothing else done.
     late_returns: Vec<(Label, Reg)>,
     top_level: top_level::TopLevel,
+    /// Present if the code is compiled for coverage.
+    counters: Option<Box<coverage::Counters>>,
 }
 
 impl<'i> Recursive<'i> for Compiler<'_, 'i> {
@@ -137,17 +140,20 @@ impl<'i> Unit<'_, 'i> {
             assignees: Vec::new(),
             late_returns: Vec::new(),
             top_level: top_level::TopLevel::default(),
+            counters: None,
         })
     }
 
     pub(crate) fn compile(&mut self, function: &Function, work: Work<'_>) -> Fallible<Compiled> {
         let mut compiler = self.compiler(function);
         compiler.set_context();
+        compiler.start_counting(work)?;
         match work {
             Work::Function(id) => compiler.function(compiler.tree.function(id).body.unwrap_or_default())?,
             Work::DefaultConstructor => compiler.default_constructor(),
             Work::Initializer { class, is_static } => compiler.initializer(class, is_static)?,
         }
+        compiler.finish_counting();
         compiler.code.finish(compiler.names)
     }
 }

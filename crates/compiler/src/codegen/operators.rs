@@ -109,14 +109,17 @@ impl Compiler<'_, '_> {
             && register == dst
         {
             self.short_circuit(operator, dst, end);
+            self.count_operand(first, right);
             self.value(right, dst)?;
             self.code.bind(end);
             return Ok(());
         }
         let result = self.code.scratch(dst);
         self.value(first, result)?;
+        let mut previous = first;
         for &next in others.iter().rev() {
             self.short_circuit(operator, result, end);
+            self.count_operand(std::mem::replace(&mut previous, next), next);
             self.value(next, result)?;
         }
         self.code.bind(end);

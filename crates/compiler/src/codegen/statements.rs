@@ -22,6 +22,7 @@ impl Compiler<'_, '_> {
 
     /// Makes the functions that `body` declares.
     pub(super) fn hoist_functions(&mut self, body: List) -> Fallible {
+        self.note_list(body);
         for &(mut statement) in &self.tree[body] {
             while let Kind::Labeled { body, .. } = self.tree[statement].kind {
                 statement = body;
@@ -37,11 +38,12 @@ impl Compiler<'_, '_> {
     fn hoist_function(&mut self, name: Name, id: Id) -> Fallible {
         let binding = self.scopes.innermost.get(&name).map(|&index| self.scopes.locals[index].binding);
         let location = binding.map(|binding| binding.location);
-        if location == Some(Location::Unused) {
+        if location == Some(Location::Unused) && !self.is_counting() {
             return Ok(());
         }
         let function = self.child(id, Naming::Name(name), NamePrefix::None)?;
         let dst = match location {
+            Some(Location::Unused) => return Ok(()),
             Some(Location::Register(register)) => register,
             Some(Location::Slot { level: 0, index }) => {
                 self.top_level.hoisted.push((index, function));
@@ -80,10 +82,13 @@ impl Compiler<'_, '_> {
             return Ok(());
         }
         self.code.check_size()?;
+        if self.is_counting() {
+            return self.nested(|this| this.with_temporaries(|this| this.counted_statement(id)));
+        }
         self.nested(|this| this.with_temporaries(|this| this.statement_here(id)))
     }
 
-    fn statement_here(&mut self, id: Id) -> Fallible {
+    pub(super) fn statement_here(&mut self, id: Id) -> Fallible {
         let node = &self.tree[id];
         match node.kind {
             Kind::Empty | Kind::FunctionDeclaration { is_hoisted: false, .. } => return Ok(()),
@@ -161,17 +166,19 @@ impl Compiler<'_, '_> {
                 self.code.start_statement(self.tree[current].position);
             }
             next = otherwise;
-            if let Some(target) = self.plain_jump(then) {
+            if let Some(target) = self.plain_jump(then).filter(|_| !self.is_counting()) {
                 self.branch(test, true, target)?;
                 continue;
             }
             let skipped = self.code.label();
             self.branch(test, false, skipped)?;
+            self.count_body(then);
             self.statement(then)?;
             if otherwise.is_some() {
                 jump!(self, Goto {} => end);
             }
             self.code.bind(skipped);
+            self.count_else(current);
         }
         self.code.bind(end);
         Ok(())

@@ -17,11 +17,11 @@ impl Compiler<'_, '_> {
     pub(super) fn switch(&mut self, subject: Id, scope: Scope, cases: List) -> Fallible {
         let cases: Vec<_> = (self.tree[cases].iter())
             .filter_map(|&case| match self.tree[case].kind {
-                Kind::Case { test, body } => Some((test, body, self.code.label())),
+                Kind::Case { test, body } => Some((test, body, self.code.label(), self.tree[case].span)),
                 _ => None,
             })
             .collect();
-        let tests: Vec<_> = cases.iter().filter_map(|&(test, _, label)| Some((test?, label))).collect();
+        let tests: Vec<_> = cases.iter().filter_map(|&(test, _, label, _)| Some((test?, label))).collect();
         let last_computed = tests.iter().rfind(|test| self.constant(test.0).is_none());
         let start = self.tree[subject].span.end;
         let later = Span { start, end: last_computed.map_or(start, |test| self.tree[test.0].span.end) };
@@ -31,8 +31,9 @@ impl Compiler<'_, '_> {
             this.with_target(Purpose::Break, |this, end| {
                 this.dispatch(src, &tests)?;
                 jump!(this, Goto {} => cases.iter().find(|case| case.0.is_none()).map_or(end, |case| case.2));
-                cases.iter().try_for_each(|&(_, body, label)| {
+                cases.iter().try_for_each(|&(_, body, label, span)| {
                     this.code.bind(label);
+                    this.count(span);
                     this.statements(body)
                 })
             })

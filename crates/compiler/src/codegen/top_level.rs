@@ -5,7 +5,7 @@ use std::rc::Rc;
 use hashbrown::HashSet;
 
 use super::scopes::{Binding, Location};
-use super::{Compiler, Unit};
+use super::{Compiler, Unit, Work};
 use crate::bytecode::{Child, Reg};
 use crate::limits::Fallible;
 use crate::names::Name;
@@ -32,7 +32,9 @@ impl Unit<'_, '_> {
         let mut function = Function::new(self.source, node.record, place.cloned().unwrap_or_default());
         let mut compiler = self.compiler(&function);
         compiler.top_level.is_eval = place.is_some();
+        compiler.start_counting(Work::Function(root))?;
         let globals = compiler.script(node.body.unwrap_or_default())?;
+        compiler.finish_counting();
         let compiled = compiler.code.finish(compiler.names)?;
         function.compiled = compiled.into();
         Ok(Script { body: Rc::new(function), globals })
@@ -45,6 +47,7 @@ impl Unit<'_, '_> {
             Function::new(self.source, node.record, EvalPlace { in_module: true, ..EvalPlace::default() });
         let mut compiler = self.compiler(&function);
         compiler.set_context();
+        compiler.start_counting(Work::Function(root))?;
         let (layout, members) = compiler.lay_out(tree.scope(body.scope), 0);
         compiler.push_static_scope(members);
         compiler.coroutine(|this| {
@@ -53,6 +56,7 @@ impl Unit<'_, '_> {
             this.return_value(None);
             Ok(())
         })?;
+        compiler.finish_counting();
         let Linkage { requests, imports, exports, star_exports, .. } = linkage;
         let exports = (exports.into_iter())
             .filter_map(|(name, exported)| match exported {

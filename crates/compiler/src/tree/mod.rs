@@ -35,7 +35,7 @@ impl Span {
 }
 
 /// A node.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Id(NonZeroU32);
 
 /// A range of one of the tree's vectors.
@@ -317,6 +317,11 @@ impl Tree {
 
     pub(crate) fn node_mut(&mut self, id: Id) -> &mut Node {
         &mut self.nodes[id.0.get() as usize - 1]
+    }
+
+    /// The node that `id` is the first part of. A node is added after its parts.
+    pub(crate) fn enclosing(&self, id: Id) -> Option<&Node> {
+        self.nodes[id.0.get() as usize..].iter().find(|node| node.span.start <= self[id].span.start)
     }
 
     /// What the parser knows of `id`, which is a `Kind::Function`.

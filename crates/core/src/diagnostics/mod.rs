@@ -30,7 +30,7 @@ pub use family::{Child, Kinship};
 pub(crate) use outputs::{Occasion, Outputs};
 pub(crate) use requests::Exchange;
 pub use requests::{Connection, Peer};
-pub use source_maps::SourceMapsWanted;
+pub use source_maps::{SourceMapsWanted, read_source_map};
 pub(crate) use stacks::warn_of_sync_io;
 pub use stacks::{poll_from, warn_with_stack};
 pub(crate) use start::start_from_flags;

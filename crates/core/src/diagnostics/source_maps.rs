@@ -77,17 +77,12 @@ impl Map {
     /// A map inside the source always counts: it is what `ts-node` and its like give in place of the file on disk.
     fn load(file: &str, reference: &str, context: &Context) -> Option<Self> {
         let module = Url::from_file_path(file).ok().or_else(|| file.parse().ok())?;
-        let (bytes, base) = match reference.strip_prefix("data:") {
-            Some(data) => (decode_data(data)?, module),
-            None if context.options().modules.enable_source_maps
-                || context.has_data::<SourceMapsWanted>() =>
-            {
-                let url = module.join(reference).ok()?;
-                (read(&url.to_file_path().ok()?, context)?, url)
-            }
-            None => return None,
-        };
-        let text = encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0;
+        let reads_files =
+            context.options().modules.enable_source_maps || context.has_data::<SourceMapsWanted>();
+        if !reads_files && !reference.starts_with("data:") {
+            return None;
+        }
+        let (text, base) = read_source_map(&module, reference, context)?;
         let tokens = match swc_sourcemap::decode_slice(text.as_bytes()).ok()? {
             DecodedMap::Regular(map) => map,
             DecodedMap::Index(sections) => sections.flatten().ok()?,
@@ -139,6 +134,18 @@ fn find_name(name: &str, MappedSource { text, function_offset: start, .. }: &Map
         Some(at) => Some(at as i32),
         None => (0..line.len()).rfind(|&at| is_name_at(line, at)).map(|at| at as i32 - line.len() as i32),
     }
+}
+
+/// The text of the map that `module` names by `reference`, and what the names of its sources are relative to.
+pub fn read_source_map(module: &Url, reference: &str, context: &Context) -> Option<(String, Url)> {
+    let (bytes, base) = match reference.strip_prefix("data:") {
+        Some(data) => (decode_data(data)?, module.clone()),
+        None => {
+            let url = module.join(reference).ok()?;
+            (read(&url.to_file_path().ok()?, context)?, url)
+        }
+    };
+    Some((encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0.into_owned(), base))
 }
 
 /// The bytes of a `data:` URL, given without that scheme.

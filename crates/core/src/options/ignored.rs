@@ -10,7 +10,7 @@ const GENEROUS_HEAP_MB: u64 = 2048;
 
 /// The sections of `NODE_DEBUG` that Node's own modules write to, and Coil's do not.
 const SILENT_SECTIONS: &str = "child_process esm fetch https inspect module net repl source_map stream \
-    test_runner timer tls undici websocket worker";
+    timer tls undici websocket worker";
 
 /// What has no effect, and the reason or the alternative.
 type Ignored = (String, &'static str);
@@ -34,7 +34,7 @@ pub fn warn_of_ignored(context: &mut Context) -> JsResult<()> {
 }
 
 fn ignored_flags(options: &Options) -> Vec<Ignored> {
-    let Options { program, process, test, limits, permission, compatibility, .. } = options;
+    let Options { program, limits, permission, compatibility, .. } = options;
     let limits_heap =
         compatibility.max_old_space_mb.is_some_and(|megabytes| (1..GENEROUS_HEAP_MB).contains(&megabytes));
     let grants = options.given.iter().any(|it| it.flag.is_permission());
@@ -46,7 +46,6 @@ fn ignored_flags(options: &Options) -> Vec<Ignored> {
             "use --max-memory to set a limit",
         ),
         (compatibility.has_stack_size, "--stack-size", "the depth of calls is fixed"),
-        (process.watches() && test.is_on, "--watch with --test", "the tests run once"),
         (program.evaluates() && program.interactive, "--interactive with --eval", "no REPL follows the code"),
     ]
     .into_iter()
@@ -87,10 +86,7 @@ fn is_heeded(name: &str, value: &str) -> bool {
 }
 
 fn ignored_variables(env: &Env) -> Vec<Ignored> {
-    let variables = [
-        ("NODE_V8_COVERAGE", "no coverage is collected"),
-        ("NODE_DEBUG_NATIVE", "it names parts of Node's C++ code"),
-    ];
+    let variables = [("NODE_DEBUG_NATIVE", "it names parts of Node's C++ code")];
     let mut ignored: Vec<Ignored> = variables
         .into_iter()
         .filter(|(name, _)| env.get(name).is_some_and(|value| !value.is_empty() && !is_heeded(name, &value)))

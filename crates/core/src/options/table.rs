@@ -78,6 +78,8 @@ declare_options! {
         "--watch-path=PATH" [CommandLineOnly] => watch_paths: Vec<PathBuf>;
         /// Do not clear the terminal on a restart
         "--watch-preserve-output" => watch_preserve_output: bool;
+        /// The signal that ends the script before a restart
+        "--watch-kill-signal=SIGNAL" => watch_kill_signal: Option<String>;
         /// Where the child of --watch lists the modules that it loads
         "--watch-report=FILE" [CommandLineOnly, Output, Unlisted] => watch_report: Option<PathBuf>;
         /// Set process.title
@@ -179,7 +181,7 @@ declare_options! {
         "--test-name-pattern=REGEX" => name_patterns: Vec<String>;
         /// Skip tests whose names match
         "--test-skip-pattern=REGEX" => skip_patterns: Vec<String>;
-        /// spec, tap, dot, junit or a module
+        /// spec, tap, dot, junit, lcov or a module
         "--test-reporter=NAME" [Input] => reporters: Vec<String>;
         /// stdout, stderr or a file
         "--test-reporter-destination=FILE" [Output] => destinations: Vec<String>;
@@ -191,6 +193,8 @@ declare_options! {
         "--test-shard=INDEX/TOTAL" => shard: Option<String>;
         /// Whether each test file gets a process
         "--test-isolation=process|none" => isolation: Option<TestIsolation>;
+        /// The same as --test-isolation
+        "--experimental-test-isolation=process|none" [Unlisted] => isolation;
         /// Exit when the tests end, whatever is still open
         "--test-force-exit" => force_exit: bool;
         /// Call the module's globalSetup first, and its globalTeardown last
@@ -199,6 +203,24 @@ declare_options! {
         "--experimental-test-module-mocks" => module_mocks: bool;
         /// Write snapshots instead of comparing them
         "--test-update-snapshots" => update_snapshots: bool;
+        /// Run test files and tests in a random order
+        "--test-randomize" => randomize: bool;
+        /// The seed of that order
+        "--test-random-seed=N" => random_seed: Option<u64>;
+        /// Keep in FILE which tests have passed, and run only the others
+        "--test-rerun-failures=FILE" [Output] => rerun_failures: Option<String>;
+        /// Report the coverage of the tests
+        "--experimental-test-coverage" => coverage: bool;
+        /// Report only the files that match
+        "--test-coverage-include=GLOB" => coverage_include: Vec<String>;
+        /// Do not report the files that match
+        "--test-coverage-exclude=GLOB" => coverage_exclude: Vec<String>;
+        /// Fail if fewer of the lines are covered
+        "--test-coverage-lines=PERCENT" => coverage_lines: Option<String>;
+        /// Fail if fewer of the branches are covered
+        "--test-coverage-branches=PERCENT" => coverage_branches: Option<String>;
+        /// Fail if fewer of the functions are covered
+        "--test-coverage-functions=PERCENT" => coverage_functions: Option<String>;
     }
 
     /// What a run may use.

@@ -31,7 +31,7 @@ pub(super) fn script_file(_: &JsValue, arguments: &[JsValue], context: &mut Cont
             None | Some(Format::Json | Format::Addon | Format::Wasm) => Format::JavaScript,
             Some(format) => format,
         };
-    run_source(module, &filename, format, &source::read(&path, context)?, context)
+    run_source(module, &filename, format, &source::read_with_mark(&path, context)?, context)
 }
 
 pub(super) fn json_file(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

@@ -97,6 +97,7 @@ fn replace_program(
         command.arg0(name).args(rest);
     }
     let variables = env.iter().filter_map(|pair| Some((pair.first()?, pair.get(1)?)));
+    coil_node_coverage::write(context);
     coil_sys::terminal::restore_modes();
     Ok(SysError::errno_of(&command.env_clear().envs(variables).exec()))
 }

@@ -132,6 +132,14 @@ fn kill(pid: JsValue, number: i32, context: &mut Context) -> JsResult<i32> {
         if !is_self {
             permission::require(Access::ChildProcess, context)?;
         }
+        let reaches_self = is_self || pid == 0 || pid == -1 || pid.unsigned_abs() == std::process::id();
+        if reaches_self
+            && number != 0
+            && signals::is_fatal(number)
+            && !context.core().listened_signals.contains(number)
+        {
+            coil_node_coverage::write(context);
+        }
         return Ok(signals::send(pid, number).map_or_else(|error| SysError::errno_of(&error), |()| 0));
     }
     if !is_self {

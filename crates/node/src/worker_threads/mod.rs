@@ -15,6 +15,7 @@ use coil_core::native::{Context, ContextExt, Exports, JsResult, JsValue};
 use channel::Endpoint;
 use port::Port;
 use worker::Worker;
+pub(crate) use worker::stop_workers;
 
 pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("cloneValue", ["value", "transfer"], clone_value);

@@ -87,6 +87,11 @@ impl Drop for Children {
     }
 }
 
+/// Ends the workers of a runtime that has ended, and waits for them.
+pub(crate) fn stop_workers(context: &mut Context) {
+    drop(Children(context.state::<Children>().0.take().into()));
+}
+
 impl Worker {
     pub(crate) fn start(
         options: JsObject,

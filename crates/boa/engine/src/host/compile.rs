@@ -88,11 +88,12 @@ pub(crate) fn thrown(error: Error) -> JsError {
 
 fn compile<T>(
     text: impl Into<JsString>,
+    origin: &Origin,
     context: &mut Context,
     work: impl FnOnce(JsString, Interrupt<'_>) -> Result<T, Error>,
 ) -> Result<T, ParseError> {
     let text = text.into();
-    let compiled = context.interruptibly(|interrupt| work(text.clone(), interrupt));
+    let compiled = context.compiling(origin.path.as_deref(), None, |interrupt| work(text.clone(), interrupt));
     compiled.map_err(|error| ParseError::new(error, (0, 0), 0))?.map_err(|error| {
         let range = if let Error::Syntax { range, .. } = &error { range.clone() } else { 0..0 };
         ParseError::new(thrown(error), coil_compiler::locate(&text, range.start), range.len() as u32)
@@ -105,7 +106,7 @@ pub fn compile_script(
     origin: &Origin,
     context: &mut Context,
 ) -> Result<Script, ParseError> {
-    Ok(Script::new(compile(text, context, coil_compiler::compile_script)?.into(), origin))
+    Ok(Script::new(compile(text, origin, context, coil_compiler::compile_script)?.into(), origin))
 }
 
 /// Checks a module, for the current realm.
@@ -114,7 +115,7 @@ pub fn compile_module(
     origin: &Origin,
     context: &mut Context,
 ) -> Result<Module, ParseError> {
-    Ok(Module::from_source(compile(text, context, coil_compiler::compile_module)?, origin, context))
+    Ok(Module::from_source(compile(text, origin, context, coil_compiler::compile_module)?, origin, context))
 }
 
 /// Checks `body`, which may start with a hashbang, as a function in the current realm's global scope.
@@ -125,7 +126,7 @@ pub fn compile_function(
     context: &mut Context,
 ) -> Result<JsFunction, ParseError> {
     let parameters: Vec<_> = parameters.iter().copied().map(JsString::from).collect();
-    let function = compile(body, context, |body, interrupt| {
+    let function = compile(body, origin, context, |body, interrupt| {
         coil_compiler::compile_function(body, &parameters, interrupt)
     })?;
     let code = Code::new(function, Unit::of_script(origin, context));

@@ -94,12 +94,18 @@ impl Code {
 
     #[cold]
     fn compile(&self, context: &mut Context) -> JsResult<&Body> {
-        let compiled = context.interruptibly(|interrupt| self.function.bytecode(interrupt).cloned())?;
+        let (path, source) = (self.unit.path.as_deref(), &**self.function.source());
+        let compiled =
+            context.compiling(path, Some(source), |interrupt| self.function.bytecode(interrupt).cloned())?;
         let bytecode = compiled.map_err(crate::host::compile::thrown)?;
         // It costs little beside compiling, and no flaw in the compiler can then corrupt memory.
         bytecode.verify().map_err(|flaw| PanicError::new(format!("invalid bytecode: {flaw:?}")))?;
         let body = Box::new(Body::new(self, bytecode));
         Ok(self.body.get_or_init(|| body))
+    }
+
+    pub(crate) fn has_run(&self) -> bool {
+        self.compiled().is_some()
     }
 
     pub(crate) fn is_class_constructor(&self) -> bool {

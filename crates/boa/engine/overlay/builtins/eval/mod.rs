@@ -47,7 +47,7 @@ pub(crate) fn evaluate(
         context,
     )?;
     let script = context
-        .interruptibly(|interrupt| coil_compiler::compile_eval(text, place, interrupt))?
+        .compiling(None, None, |interrupt| coil_compiler::compile_eval(text, place, interrupt))?
         .map_err(thrown)?;
     context.declare_globals(&script.globals, true)?;
     let body = OrdinaryFunction::create(Code::new(script.body, Unit::of_eval(context)), scope);

@@ -47,7 +47,7 @@ impl BuiltInFunctionObject {
         let opening = joined([head].into_iter().chain(listed).chain([js_string!("\n")]))?;
         let (parameters_end, text) =
             (opening.len() as u32, joined([opening, js_string!(") {\n"), body, js_string!("\n})")])?);
-        let compiled = context.interruptibly(|interrupt| {
+        let compiled = context.compiling(None, None, |interrupt| {
             coil_compiler::compile_dynamic_function(text, parameters_end, interrupt)
         })?;
         let function =

@@ -76,6 +76,15 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
+    pub(super) fn count(&mut self, op: &op::Count) -> Flow {
+        let counts = self.body.bytecode.counts.as_deref().unwrap_or_default();
+        if let Some(count) = counts.get(op.counter as usize) {
+            count.set(count.get() + 1);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
     pub(super) fn uninitialized(&mut self, name: Name) -> Flow {
         std::hint::cold_path();
         self.out_of_line(move |machine| Err(machine.fail(messages::uninitialized(machine.body.key(name)))))

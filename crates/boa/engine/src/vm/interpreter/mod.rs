@@ -86,6 +86,7 @@ dispatch! {
         Copy => copy,
         Move => move_value,
         CheckInitialized => check_initialized,
+        Count => count,
 
         PushScope => push_scope,
         PopScope => pop_scope,
