@@ -1,58 +1,23 @@
 // `coil --watch`: runs the program in a child process, and starts it again when its files change.
 
-import { runtimeOptions } from 'native:options';
+import { flagsWithout, runtimeOptions } from 'native:options';
 import childProcess from '../child_process/index.js';
 import fs from '../fs/index.js';
+import { codedError } from '../internal/errors.js';
 import os from '../os/index.js';
 import path from '../path/index.js';
 import util from '../util/index.js';
+import { FileSet, ModuleList, SETTLE_MS } from './watched-files.js';
 
-/** An editor's save is often several changes. */
-const SETTLE_MS = 200;
 const CLEAR_TERMINAL = '\x1bc';
 
 const say = (color, text) => console.log(util.styleText(color, text));
 
-function flagsForChild() {
-  const words = process.execArgv;
-  return words.filter((word, index) => !word.startsWith('--watch') && words[index - 1] !== '--watch-path');
-}
-
-/** Watches files through their folders, so that it outlasts a save that replaces the file. */
-class FileSet {
-  #namesByFolder = new Map();
-  #onChange;
-
-  constructor(onChange) {
-    this.#onChange = onChange;
-  }
-
-  add(file) {
-    const folder = path.dirname(file);
-    if (!this.#namesByFolder.has(folder)) {
-      if (!fs.existsSync(folder)) return;
-      const names = new Set();
-      fs.watch(folder, (_event, name) => names.has(name) && this.#onChange());
-      this.#namesByFolder.set(folder, names);
-    }
-    this.#namesByFolder.get(folder).add(path.basename(file));
-  }
-}
-
-/** Returns the flag with which a child lists the modules that it loads, in a file that is followed. */
-function followLoadedModules(files) {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'coil-watch-'));
-  process.on('exit', () => fs.rmSync(folder, { recursive: true, force: true }));
-  const list = path.join(folder, 'modules');
-  const descriptor = fs.openSync(list, 'w+');
-  let unfinished = Buffer.alloc(0);
-  fs.watch(list, () => {
-    const bytes = Buffer.concat([unfinished, fs.readFileSync(descriptor)]);
-    const end = bytes.lastIndexOf(0) + 1;
-    unfinished = bytes.subarray(end);
-    for (const file of bytes.toString('utf8', 0, end).split('\0')) if (file !== '') files.add(file);
-  });
-  return `--watch-report=${list}`;
+function killSignal() {
+  const given = runtimeOptions.process.watchKillSignal ?? 'SIGTERM';
+  if (!Object.hasOwn(os.constants.signals, given.toUpperCase()))
+    throw codedError(TypeError, 'ERR_UNKNOWN_SIGNAL', `Unknown signal: ${given}`);
+  return given.toUpperCase();
 }
 
 class Supervisor {
@@ -60,15 +25,20 @@ class Supervisor {
   #afterExit = null;
   #timer;
   #title;
-  words = flagsForChild();
+  #killSignal = killSignal();
+  words = flagsWithout(['--watch']);
 
   constructor(args) {
     this.args = args;
     this.#title = util.inspect([path.relative('', args[0]), ...args.slice(1)].join(' '));
+    // To a parent that forked this process, it stands for the program.
+    process.on('message', (message, handle) => this.#child?.connected && this.#child.send(message, handle));
   }
 
   start() {
-    this.#child = childProcess.spawn(process.execPath, [...this.words, ...this.args], { stdio: 'inherit' });
+    const stdio = ['inherit', 'inherit', 'inherit', ...(process.connected ? ['ipc'] : [])];
+    this.#child = childProcess.spawn(process.execPath, [...this.words, ...this.args], { stdio });
+    this.#child.on('message', (message, handle) => process.connected && process.send(message, handle));
     this.#child.on('exit', (code) => {
       const next = this.#afterExit;
       this.#child = null;
@@ -96,7 +66,7 @@ class Supervisor {
       this.start();
     };
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.stop('SIGTERM', restart), SETTLE_MS);
+    this.#timer = setTimeout(() => this.stop(this.#killSignal, restart), SETTLE_MS);
   };
 }
 
@@ -115,7 +85,9 @@ export function watch(args) {
   }
   if (paths.length === 0) {
     files.add(path.resolve(args[0]));
-    supervisor.words.push(followLoadedModules(files));
+    for (const flag of flagsWithout([]).filter((flag) => flag.startsWith('--env-file')))
+      files.add(path.resolve(flag.slice(flag.indexOf('=') + 1)));
+    supervisor.words.push(new ModuleList((file) => files.add(file)).flag);
   }
   for (const signal of ['SIGINT', 'SIGTERM'])
     process.on(signal, () => supervisor.stop(signal, () => process.exit(0)));

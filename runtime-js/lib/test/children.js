@@ -1,11 +1,13 @@
 // Runs each test file in a process of its own, and merges their events into one run.
 
+import { load } from 'native:loader';
 import childProcess from '../child_process/index.js';
 import path from '../path/index.js';
 import { stopwatch } from './clock.js';
 import { testFailure } from './failure.js';
 import { Tally } from './report.js';
-import { readLine } from './wire.js';
+import { spareProcessors } from './task.js';
+import { PASSED_EVENT, readLine } from './wire.js';
 
 function onLines(stream, receive) {
   let pieces = [];
@@ -21,44 +23,76 @@ function onLines(stream, receive) {
   });
 }
 
-function childFlags({ only, forceExit, timeout, namePatterns, skipPatterns, updateSnapshots, execArgv }) {
+const isInspected = ({ execArgv }) =>
+  /(^| )--inspect(-brk|-wait)?(=| |$)/.test([...execArgv, process.env.NODE_OPTIONS].join(' '));
+
+/** This process has the usual port, so each child gets a later one. */
+let lastPortOffset = 0;
+
+function inspectPortOf({ inspectPort }) {
+  const given = typeof inspectPort === 'function' ? inspectPort() : inspectPort;
+  if (given === undefined || given === null) return process.debugPort && process.debugPort + ++lastPortOffset;
+  return load('net/arguments.js').toPort(given);
+}
+
+function childFlags(settings) {
+  const { timeout, namePatterns, skipPatterns, execArgv } = settings;
   const switches = {
-    '--test-only': only,
-    '--test-force-exit': forceExit,
-    '--test-update-snapshots': updateSnapshots,
+    '--test-only': settings.only,
+    '--test-force-exit': settings.forceExit,
+    '--test-update-snapshots': settings.updateSnapshots,
+  };
+  const values = {
+    '--test-timeout': timeout === Infinity ? undefined : timeout,
+    '--test-random-seed': settings.randomSeed,
+    '--test-rerun-failures': settings.rerunFailuresFilePath,
+    '--inspect-port': isInspected(settings) ? inspectPortOf(settings) : undefined,
   };
   return [
     ...Object.keys(switches).filter((name) => switches[name]),
-    ...(timeout === Infinity ? [] : [`--test-timeout=${timeout}`]),
     ...namePatterns.map((pattern) => `--test-name-pattern=${pattern}`),
     ...skipPatterns.map((pattern) => `--test-skip-pattern=${pattern}`),
     ...execArgv,
+    ...Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`)),
   ];
 }
 
 /** Resolves, when the child has gone, to its failure if it had one. */
-function runChild(name, settings, workerId, emit) {
-  const { cwd, signal, argv, env = process.env } = settings;
-  const child = childProcess.spawn(
-    process.execPath,
-    [...childFlags(settings), path.resolve(cwd, name), ...argv],
-    {
+async function runChild({ name, program }, settings, workerId, emit) {
+  const { cwd, signal, coverageFolder } = settings;
+  const env = {
+    ...(settings.env ?? process.env),
+    NODE_TEST_CONTEXT: 'child-v8',
+    NODE_TEST_WORKER_ID: `${workerId}`,
+  };
+  if (coverageFolder) env.NODE_V8_COVERAGE = coverageFolder;
+  const modules = settings.listModules?.(name);
+  try {
+    signal?.throwIfAborted();
+    const words = [...(modules ? [modules.flag] : []), ...childFlags(settings), ...program];
+    const child = childProcess.spawn(process.execPath, words, {
       cwd,
       signal,
-      env: { ...env, NODE_TEST_CONTEXT: 'child-v8', NODE_TEST_WORKER_ID: `${workerId}` },
+      env,
       stdio: ['ignore', 'pipe', 'pipe'],
-    },
-  );
+    });
+    return await follow(child, name, emit);
+  } catch (error) {
+    return testFailure(error, signal?.aborted ? 'testAborted' : 'testCodeFailure');
+  } finally {
+    modules?.close();
+  }
+}
+
+function follow(child, name, emit) {
   onLines(child.stdout, (line) => {
     const { printed, event } = readLine(line);
     if (printed !== '') emit('test:stdout', { file: name, message: printed });
     if (event) emit(event.type, event.data);
   });
   onLines(child.stderr, (line) => emit('test:stderr', { file: name, message: `${line}\n` }));
-  return new Promise((resolve) => {
-    child.on('error', (error) =>
-      resolve(testFailure(error, signal?.aborted ? 'testAborted' : 'testCodeFailure')),
-    );
+  return new Promise((resolve, reject) => {
+    child.on('error', reject);
     child.on('close', (exitCode, killedBy) => {
       resolve(
         exitCode === 0
@@ -69,18 +103,21 @@ function runChild(name, settings, workerId, emit) {
   });
 }
 
+const TOTAL = /^(\w+|Randomized test order seed:) [\d.]+$/;
+
 /** A child's own totals are left out, since the run has its own. */
 const isChildTotal = (type, data) =>
   data.nesting === 0 &&
-  (type === 'test:plan' || (type === 'test:diagnostic' && !data.file && /^\w+ [\d.]+$/.test(data.message)));
+  (type === 'test:plan' || (type === 'test:diagnostic' && !data.file && TOTAL.test(data.message)));
 
 /** The file is itself reported as a test when it has none, or fails in a way that none of them explains. */
-async function runFile(name, settings, workerId, emit) {
+async function runFile(job, settings, workerId, emit) {
+  const { name } = job;
   const identity = { name, nesting: 0, line: 1, column: 1, file: path.resolve(settings.cwd, name) };
   const elapsed = stopwatch();
   const own = new Tally();
   emit('test:dequeue', { ...identity, type: 'test' });
-  const error = await runChild(name, settings, workerId, (type, data) => {
+  const error = await runChild(job, settings, workerId, (type, data) => {
     if (type === 'test:pass' || type === 'test:fail') own.record(data);
     if (!isChildTotal(type, data))
       emit(type, type === 'test:summary' ? { ...data, file: identity.file } : data);
@@ -92,14 +129,28 @@ async function runFile(name, settings, workerId, emit) {
   emit(error ? 'test:fail' : 'test:pass', result);
 }
 
+/** What each child runs. Files that are not isolated come here only in watch mode, and share one child. */
+function programsOf(files, { cwd, argv, isolation }) {
+  if (isolation === 'none')
+    return files
+      .slice(0, 1)
+      .map((name) => ({ name, program: ['--test', '--test-isolation=none', ...files] }));
+  return files.map((name) => ({ name, program: [path.resolve(cwd, name), ...argv] }));
+}
+
 /** Resolves to whether all passed. Events come a file at a time, in the order of `files`. */
 export async function runInChildren(files, settings, emit) {
   const elapsed = stopwatch();
   const tally = new Tally();
-  const jobs = files.map((name) => ({ name, held: [], isDone: false }));
+  const { cwd, randomSeed, rerunFailuresFilePath: stateFile } = settings;
+  const attempts = stateFile && new (load('test/attempts.js').Attempts)(stateFile, cwd);
+  const coverage = settings.coverage && new (load('test/coverage/collector.js').Collector)(settings.coverage);
+  const childSettings = { ...settings, coverageFolder: coverage?.folder };
+  const jobs = programsOf(files, settings).map((job) => ({ ...job, held: [], isDone: false }));
   let reporting = 0;
 
   function forward(type, data) {
+    if (type === PASSED_EVENT) return attempts && Object.assign(attempts.passed, data.passed);
     if (type !== 'test:pass' && type !== 'test:fail') return emit(type, data);
     tally.record(data);
     emit(type, data.nesting === 0 ? { ...data, testNumber: tally.counts.topLevel } : data);
@@ -115,7 +166,9 @@ export async function runInChildren(files, settings, emit) {
   const waiting = jobs.values();
   async function work(_, slot) {
     for (const job of waiting) {
-      await runFile(job.name, settings, slot + 1, (type, data) => {
+      if (settings.isInterrupted?.()) return;
+      await runFile(job, childSettings, slot + 1, (type, data) => {
+        if (settings.isInterrupted?.()) return;
         job.held.push([type, data]);
         flush();
       });
@@ -124,7 +177,7 @@ export async function runInChildren(files, settings, emit) {
     }
   }
 
-  for (const name of files)
+  for (const { name } of jobs)
     emit('test:enqueue', {
       name,
       nesting: 0,
@@ -133,7 +186,10 @@ export async function runInChildren(files, settings, emit) {
       column: 1,
       file: path.resolve(settings.cwd, name),
     });
-  await Promise.all(Array.from({ length: Math.min(settings.concurrency, files.length) }, work));
-  tally.summarize(emit, [], elapsed());
+  const wanted = settings.concurrency === true ? spareProcessors() : settings.concurrency;
+  await Promise.all(Array.from({ length: Math.min(isInspected(settings) ? 1 : wanted, jobs.length) }, work));
+  if (settings.isInterrupted?.()) tally.success = false;
+  else if (attempts) attempts.save();
+  tally.summarize(emit, [], elapsed(), { randomSeed, coverage });
   return tally.success;
 }

@@ -39,7 +39,7 @@ export class SuiteContext {
     return this.#task.fullName;
   }
   get filePath() {
-    return this.#task.root.entryFile;
+    return this.#task.entryFile;
   }
   get signal() {
     return this.#task.signal;
@@ -48,7 +48,7 @@ export class SuiteContext {
     return this.#task.error === undefined;
   }
   get attempt() {
-    return 0;
+    return this.#task.root.attempts?.number ?? 0;
   }
 
   diagnostic(message) {
@@ -113,15 +113,15 @@ export class TestContext extends SuiteContext {
   }
 
   before(fn, options) {
-    this.#test.addHook('before', fn, options);
+    this.#test.addHook('before', fn, options, TestContext.prototype.before);
   }
   after(fn, options) {
-    this.#test.addHook('after', fn, options);
+    this.#test.addHook('after', fn, options, TestContext.prototype.after);
   }
   beforeEach(fn, options) {
-    this.#test.addHook('beforeEach', fn, options);
+    this.#test.addHook('beforeEach', fn, options, TestContext.prototype.beforeEach);
   }
   afterEach(fn, options) {
-    this.#test.addHook('afterEach', fn, options);
+    this.#test.addHook('afterEach', fn, options, TestContext.prototype.afterEach);
   }
 }

@@ -1,8 +1,7 @@
 // Turns a call of `test` or `suite` into a task.
 
-import { load } from 'native:loader';
-import { captureCallSites } from '../util/call-sites.js';
 import { testFailure } from './failure.js';
+import { locationOf } from './location.js';
 import { Suite, Test } from './test.js';
 
 /** Any of the name, the options and the function may be left out. */
@@ -13,14 +12,6 @@ function readArguments(args) {
   const body = typeof fn === 'function' ? fn : undefined;
   const name = typeof first === 'string' && first !== '' ? first : body?.name || '<anonymous>';
   return { name, options: typeof options === 'object' ? options : undefined, fn: body };
-}
-
-function locationOf(caller) {
-  const [site] = captureCallSites(1, caller);
-  const name = site?.getFileName();
-  if (!name) return undefined;
-  const file = name.startsWith('file:') ? load('url/convert.js').fileURLToPath(name) : name;
-  return { line: site.getLineNumber(), column: site.getColumnNumber(), file };
 }
 
 /**
@@ -39,6 +30,9 @@ export function declare(type, parent, args, overrides, caller) {
     locationOf(caller),
     fn,
   );
+  const record = owner.root.attempts?.enrol(task);
+  task.passedOnAttempt = record?.passed_on_attempt;
+  if (record && type === 'test') task.replay(record);
   if (isLate)
     task.fail(testFailure('test could not be started because its parent finished', 'parentAlreadyFinished'));
   for (let marked = task; task.only && marked.parent; marked = marked.parent) {

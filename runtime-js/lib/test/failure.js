@@ -22,3 +22,16 @@ export const isCancellation = (error) => CANCELLATIONS.includes(error?.failureTy
 
 /** What the test itself threw. */
 export const causeOf = (error) => (error?.code === 'ERR_TEST_FAILURE' ? error.cause : error);
+
+/** Ends the process with what `raise` throws, which is the fault of no test. As on Node, the exit code is 7. */
+export function crash(raise) {
+  process.removeAllListeners('uncaughtException').on('uncaughtException', (error) => {
+    throw error;
+  });
+  process.nextTick(raise);
+}
+
+export const crashWith = (error) =>
+  crash(() => {
+    throw error;
+  });

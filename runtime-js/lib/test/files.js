@@ -4,10 +4,9 @@ import fs from '../fs/index.js';
 import { outOfRange } from '../internal/errors.js';
 import { validateInteger, validateObject } from '../internal/validators.js';
 import path from '../path/index.js';
+import { DEFAULT_PATTERN } from './settings.js';
 
-const DEFAULT_PATTERN = '**/{test,test/**/*,test-*,*[._-]test}.{js,cjs,mjs,ts,cts,mts}';
-
-const isFile = (file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile() === true;
+const isFile = (file) => fs.existsSync(file) && fs.statSync(file).isFile();
 const isInstalled = (entry) => path.basename(entry) === 'node_modules';
 
 /** Paths from `cwd`, sorted. The name of a file is taken as it is, whatever characters it has. */
@@ -23,7 +22,7 @@ export function shardOf(files, shard) {
   validateObject(shard, 'options.shard');
   const { index, total } = shard;
   validateInteger(total, 'options.shard.total', 1);
-  if (!Number.isInteger(index) || index < 1 || index > total)
-    throw outOfRange('options.shard.index', `>= 1 && <= ${total}`, index);
+  validateInteger(index, 'options.shard.index');
+  if (index < 1 || index > total) throw outOfRange('options.shard.index', `>= 1 && <= ${total}`, index);
   return files.filter((_, position) => position % total === index - 1);
 }

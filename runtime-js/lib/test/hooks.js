@@ -1,13 +1,19 @@
 // The `before`, `after`, `beforeEach` and `afterEach` functions of a test or a suite.
 
+import { AsyncLocalStorage } from '../async_hooks/local-storage.js';
 import { causeOf, testFailure } from './failure.js';
 import { invoke, readLimits, watchLimits } from './limits.js';
+
+/** Holds the hook whose code is running, with the task that it runs for. */
+export const currentHook = new AsyncLocalStorage();
 
 export class Hook {
   #fn;
   #limits;
 
-  constructor(fn, options) {
+  constructor(kind, fn, options, location) {
+    this.kind = kind;
+    this.location = location;
     this.#fn = typeof fn === 'function' ? fn : () => {};
     this.#limits = readLimits(options ?? {}, Infinity);
   }
@@ -18,7 +24,8 @@ export class Hook {
     const endWatch = watchLimits(this.#limits, stopped.reject);
     task.runningHooks.add(stopped.reject);
     try {
-      await Promise.race([stopped.promise, task.enter(() => invoke(this.#fn, task.context))]);
+      const start = () => task.enter(() => invoke(this.#fn, task.context));
+      await Promise.race([stopped.promise, currentHook.run({ hook: this, task }, start)]);
     } catch (error) {
       return testFailure(causeOf(error), 'hookFailed');
     } finally {

@@ -3,18 +3,22 @@
 import { importModule } from 'native:module';
 import path from '../path/index.js';
 import { pathToFileURL } from '../url/convert.js';
-import { declare } from './declare.js';
-import { Root } from './root.js';
+import { Test } from './test.js';
 
-export async function runInProcess(files, settings, output) {
-  const root = new Root({ ...settings, isChild: false, endsWhenIdle: true }, output);
+/** A file is itself reported as a test if it fails to load, or declares none. */
+export async function runInProcess(files, root, cwd) {
   for (const name of files) {
+    const [file, declared] = [path.resolve(cwd, name), root.children.length];
+    const report = (fn) => root.add(new Test(root, name, {}, { line: 1, column: 1, file }, fn));
+    root.entryFile = file;
     try {
-      await root.enter(() => importModule(pathToFileURL(path.resolve(settings.cwd, name)).href));
+      await root.enter(() => importModule(pathToFileURL(file).href));
+      if (root.children.length === declared) report();
     } catch (error) {
-      declare('test', root, [name, () => Promise.reject(error)], undefined, runInProcess);
+      report(() => Promise.reject(error));
     }
   }
+  root.hasAllFiles = true;
   await root.begin();
   if (root.isIdle) root.onIdle();
 }

@@ -23,7 +23,7 @@ const test = withShorthands('test');
 const suite = withShorthands('suite');
 
 for (const kind of ['after', 'afterEach', 'before', 'beforeEach']) {
-  test[kind] = (fn, options) => currentParent().addHook(kind, fn, options);
+  test[kind] = (fn, options) => currentParent().addHook(kind, fn, options, test[kind]);
 }
 
 Object.assign(test, { describe: suite, it: test, suite, test });

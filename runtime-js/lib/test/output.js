@@ -6,7 +6,10 @@ import { load, requireBuiltin } from 'native:loader';
 import { importModule } from 'native:module';
 import { invalidArgValue } from '../internal/errors.js';
 import { hasColors } from '../util/colors.js';
+import { crash, crashWith } from './failure.js';
 import { FORMATTERS } from './reporters/formatters.js';
+
+const { nextTick } = process;
 
 const STANDARD_STREAMS = { __proto__: null, stdout: 1, stderr: 2 };
 
@@ -33,8 +36,26 @@ function openDestination(name) {
 /** A built-in reporter needs no streams. */
 function builtInReporter(name, { write, colors }) {
   const formatter = new (FORMATTERS[name]())({ colors });
-  const put = (text) => text && write(text);
-  return { emit: (type, data) => put(formatter.format(type, data)), close: () => put(formatter.finish()) };
+  let pending = '';
+  function flush(last = '') {
+    const text = pending + last;
+    pending = '';
+    if (text) write(text);
+  }
+  const onExit = () => flush();
+  process.on('exit', onExit);
+  return {
+    // As on Node, the results of tests that never wait come after all that those tests print.
+    emit(type, data) {
+      const wasEmpty = pending === '';
+      pending += formatter.format(type, data);
+      if (wasEmpty && pending !== '') nextTick(flush);
+    },
+    close() {
+      process.off('exit', onExit);
+      flush(formatter.finish());
+    },
+  };
 }
 
 async function importReporter(specifier) {
@@ -50,8 +71,12 @@ async function importReporter(specifier) {
 function customReporter(specifier, { write }) {
   const { Readable, compose } = requireBuiltin('stream');
   const events = new Readable({ objectMode: true, read() {} });
-  const done = importReporter(specifier).then(async (reporter) => {
-    for await (const chunk of compose(events, reporter)) write(String(chunk));
+  const done = new Promise((resolve) => {
+    const connect = (reporter) => {
+      const stream = compose(events, reporter).on('data', (chunk) => write(String(chunk)));
+      stream.on('end', resolve).once('error', (error) => crash(() => stream.removeAllListeners('error').emit('error', error)));
+    };
+    importReporter(specifier).then(connect).catch(crashWith);
   });
   return {
     emit: (type, data) => events.push({ type, data }),

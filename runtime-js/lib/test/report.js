@@ -29,13 +29,21 @@ export class Tally {
     else counts.passed++;
   }
 
-  summarize(emit, notes, duration) {
-    const { counts, success } = this;
-    const totals = Object.entries(SUMMARY_LINES).map(([label, key]) => `${label} ${counts[key]}`);
+  /** @param {{randomSeed?: number, coverage?: object}} extras `coverage` is the run's `Collector`. */
+  summarize(emit, notes, duration, { randomSeed, coverage }) {
+    const { counts } = this;
+    const say = (message, level = 'info') => emit('test:diagnostic', { nesting: 0, message, level });
+    const { summary, warning, errors = [] } = coverage?.finish() ?? {};
     emit('test:plan', { nesting: 0, count: counts.topLevel });
-    for (const message of [...notes, ...totals, `duration_ms ${duration}`])
-      emit('test:diagnostic', { nesting: 0, message, level: 'info' });
-    emit('test:summary', { success, counts, duration_ms: duration });
+    for (const note of notes) say(note);
+    if (randomSeed !== undefined) say(`Randomized test order seed: ${randomSeed}`);
+    if (warning) say(warning);
+    for (const [label, key] of Object.entries(SUMMARY_LINES)) say(`${label} ${counts[key]}`);
+    say(`duration_ms ${duration}`);
+    for (const error of errors) say(error, 'error');
+    if (summary) emit('test:coverage', { nesting: 0, summary });
+    if (warning || errors.length > 0) [this.success, process.exitCode] = [false, 1];
+    emit('test:summary', { success: this.success, counts, duration_ms: duration });
   }
 }
 
@@ -71,6 +79,8 @@ export class Report {
     entry.number ||= ++this.#track(task.parent).numbered;
     const details = { duration_ms: task.duration, type: task.type };
     if (task.error) details.error = task.error;
+    if (this.root.attempts) details.attempt = this.root.attempts.number;
+    if (task.passedOnAttempt !== undefined) details.passed_on_attempt = task.passedOnAttempt;
     const result = { ...this.#identity(task), testNumber: entry.number, details };
     if (task.skip) result.skip = task.skip;
     else if (task.todo) result.todo = task.todo;
@@ -119,6 +129,7 @@ export class Report {
       this.emit('test:plan', { ...place, nesting: task.nesting + 1, count: entry.numbered });
     const result = this.#result(task);
     this.tally.record(result);
+    this.root.attempts?.record(task);
     this.emit(task.error ? 'test:fail' : 'test:pass', result);
     for (const message of task.diagnostics)
       this.emit('test:diagnostic', { ...place, message, level: 'info' });

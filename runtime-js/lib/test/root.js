@@ -4,6 +4,7 @@ import { load, requireBuiltin } from 'native:loader';
 import { setImmediate, stopwatch } from './clock.js';
 import { TestContext } from './context.js';
 import { testFailure } from './failure.js';
+import { currentHook } from './hooks.js';
 import { Report } from './report.js';
 import { Task, currentTask } from './task.js';
 
@@ -16,18 +17,28 @@ function isNamed(task, patterns) {
 }
 
 function lateActivityNote(task, error, event) {
-  const { file, line, column } = task?.location ?? {};
+  const hook = currentHook.getStore()?.task === task ? currentHook.getStore()?.hook : undefined;
+  const culprit = hook ? `Test hook "${hook.kind}"` : task?.parent && `Test "${task.name}"`;
+  const { file, line, column } = (hook ?? task)?.location ?? {};
   const place = file ? ` at ${requireBuiltin('path').relative('.', file)}:${line}:${column}` : '';
-  const subject = task?.parent ? `Test "${task.name}"${place}` : 'A resource';
+  const subject = culprit ? culprit + place : 'A resource';
   const text = error instanceof Error ? String(error) : load('util/inspect/index.js').inspect(error);
-  const outcome = task?.parent ? 'and would have caused the test to fail, but instead' : 'which';
+  const outcome = culprit ? 'and would have caused the test to fail, but instead' : 'which';
   return `Error: ${subject} generated asynchronous activity after the test ended. This activity created the error "${text}" ${outcome} triggered an ${event} event.`;
 }
 
 export class Root extends Task {
   type = 'root';
   context = new TestContext(this);
-  entryFile = process.argv[1];
+  /** Present with `--test-rerun-failures`. */
+  attempts = undefined;
+  /** Present if tests run in a random order. */
+  pick = undefined;
+  /** Whether the files that declare its tests have all run to their ends. */
+  hasAllFiles = false;
+  /** Called after the summary. */
+  globalTeardown = undefined;
+  #coverage;
   #settings;
   #output;
   #elapsed = stopwatch();
@@ -45,9 +56,14 @@ export class Root extends Task {
     this.#settings = settings;
     this.#output = output;
     this.report = new Report(this, output.emit);
-    this.honoursOnly = settings.only || !settings.isChild;
+    this.honoursOnly = settings.only || settings.honoursOnly || !settings.isChild;
     this.runsOnly = settings.only;
     this.acceptsChildren = true;
+    const { coverage, randomSeed, rerunFailuresFilePath: stateFile, cwd } = settings;
+    if (stateFile) this.attempts = new (load('test/attempts.js').Attempts)(stateFile, cwd);
+    if (randomSeed !== undefined) this.pick = load('test/shuffle.js').seededPicker(randomSeed);
+    if (coverage) this.#coverage = new (load('test/coverage/collector.js').Collector)(coverage);
+    this.#coverage?.includeThisProcess();
     for (const [event, listener] of Object.entries(this.#listeners)) process.on(event, listener);
   }
 
@@ -75,7 +91,8 @@ export class Root extends Task {
 
   /** The `after` hooks may be what closes the servers that keep the loop alive, so they cannot wait for it to end. */
   onIdle() {
-    setImmediate(async () => {
+    const soon = this.hasAllFiles ? queueMicrotask : setImmediate;
+    soon(async () => {
       if (!this.isIdle) return;
       await this.#tearDown();
       if (this.#settings.forceExit || this.#settings.endsWhenIdle) await this.end();
@@ -118,7 +135,11 @@ export class Root extends Task {
     if (this.error) this.#reportOwnFailure();
     for (const [event, listener] of Object.entries(this.#listeners)) process.off(event, listener);
     this.mocks?.reset();
-    tally.summarize(emit, this.diagnostics, this.#elapsed());
+    const { isChild, randomSeed } = this.#settings;
+    if (isChild && this.attempts) emit(load('test/wire.js').PASSED_EVENT, { passed: this.attempts.passed });
+    else this.attempts?.save();
+    tally.summarize(emit, this.diagnostics, this.#elapsed(), { randomSeed, coverage: this.#coverage });
+    await this.globalTeardown?.();
     await this.#output.close(tally.success);
   }
 

@@ -1,7 +1,7 @@
 // `run`, which starts test files and gives their events as a stream.
 
-import { invalidArgType, invalidArgValue, notImplemented } from '../internal/errors.js';
-import { warnNoEffect } from '../internal/no-effect.js';
+import { runtimeOptions } from 'native:options';
+import { invalidArgType, invalidArgValue } from '../internal/errors.js';
 import {
   validateArray,
   validateBoolean,
@@ -13,9 +13,10 @@ import {
 import { Readable } from '../stream/readable.js';
 import { findTestFiles, shardOf } from './files.js';
 import { readLimits } from './limits.js';
-import { toPattern } from './settings.js';
+import { Root } from './root.js';
+import { inheritedFlags, readSeed, readThreshold, refuseConflicts, toPattern } from './settings.js';
 import { runFiles } from './start.js';
-import { readConcurrency, spareProcessors } from './task.js';
+import { readConcurrency } from './task.js';
 
 class TestsStream extends Readable {
   constructor() {
@@ -31,7 +32,36 @@ function readPatterns(given, name) {
   });
 }
 
+function readGlobs(given, name) {
+  if (given === undefined || given === null) return [];
+  const globs = Array.isArray(given) ? given : [given];
+  for (const [index, glob] of globs.entries()) validateString(glob, `${name}[${index}]`);
+  return globs;
+}
+
+function readCoverage(options, cwd) {
+  const { coverage = false, lineCoverage = 0, branchCoverage = 0, functionCoverage = 0 } = options;
+  validateBoolean(coverage, 'options.coverage');
+  const settings = {
+    cwd,
+    include: readGlobs(options.coverageIncludeGlobs, 'options.coverageIncludeGlobs'),
+    exclude: readGlobs(options.coverageExcludeGlobs, 'options.coverageExcludeGlobs'),
+    sourceMaps: runtimeOptions.modules.enableSourceMaps,
+    thresholds: {
+      line: readThreshold(lineCoverage, 'options.lineCoverage'),
+      branch: readThreshold(branchCoverage, 'options.branchCoverage'),
+      function: readThreshold(functionCoverage, 'options.functionCoverage'),
+    },
+  };
+  return coverage ? settings : undefined;
+}
+
 function readSettings(options) {
+  const { watch = false, randomize = false, rerunFailuresFilePath, shard, inspectPort } = options;
+  validateBoolean(watch, 'options.watch');
+  validateBoolean(randomize, 'options.randomize');
+  if (rerunFailuresFilePath !== undefined)
+    validateString(rerunFailuresFilePath, 'options.rerunFailuresFilePath');
   const { cwd = process.cwd(), only = false, forceExit = false, argv = [], execArgv = [], env } = options;
   validateString(cwd, 'options.cwd');
   validateBoolean(only, 'options.only');
@@ -44,16 +74,25 @@ function readSettings(options) {
     only,
     forceExit,
     argv,
-    execArgv,
+    execArgv: [...inheritedFlags(), ...execArgv],
     env,
+    watch,
+    shard,
+    inspectPort,
+    rerunFailuresFilePath,
+    updateSnapshots: runtimeOptions.test.updateSnapshots,
+    randomSeed: readSeed(randomize, options.randomSeed, 'options.randomSeed'),
+    coverage: readCoverage(options, cwd),
+    endsWhenIdle: true,
     ...readLimits(options, Infinity),
-    concurrency: readConcurrency(options.concurrency, 1, spareProcessors()),
+    concurrency: readConcurrency(options.concurrency, 1, true),
     namePatterns: readPatterns(options.testNamePatterns, 'options.testNamePatterns'),
     skipPatterns: readPatterns(options.testSkipPatterns, 'options.testSkipPatterns'),
   };
 }
 
-function chooseFiles({ files, globPatterns, shard }, cwd) {
+/** Checks the options now, and gives the function that lists the files. */
+function fileFinder({ files, globPatterns, shard }, cwd) {
   if (files !== undefined) validateArray(files, 'options.files');
   if (globPatterns !== undefined) validateArray(globPatterns, 'options.globPatterns');
   if (files?.length > 0 && globPatterns?.length > 0) {
@@ -63,7 +102,8 @@ function chooseFiles({ files, globPatterns, shard }, cwd) {
       "is not supported when specifying 'options.files'",
     );
   }
-  return shardOf(files ?? findTestFiles(globPatterns ?? [], cwd), shard);
+  shardOf([], shard);
+  return () => shardOf(files ?? findTestFiles(globPatterns ?? [], cwd), shard);
 }
 
 export function run(options = {}) {
@@ -72,14 +112,15 @@ export function run(options = {}) {
   validateOneOf(isolation, 'options.isolation', ['process', 'none']);
   if (globalSetupPath !== undefined) validateString(globalSetupPath, 'options.globalSetupPath');
   if (setup !== undefined) validateFunction(setup, 'options.setup');
-  for (const name of ['watch', 'coverage', 'rerunFailuresFilePath', 'randomize']) {
-    if (options[name]) throw notImplemented(`The ${name} option of run()`);
-  }
-  if (options.randomSeed !== undefined) warnNoEffect('The randomSeed option of run()', 'tests run in order');
-  if (options.inspectPort !== undefined)
-    warnNoEffect('The inspectPort option of run()', 'pass --inspect in execArgv');
   const settings = readSettings(options);
-  const files = chooseFiles(options, settings.cwd);
+  let findFiles = fileFinder(options, settings.cwd);
+  refuseConflicts(settings);
+  if (isolation === 'process' && process.env.NODE_TEST_CONTEXT !== undefined) {
+    process.emitWarning(
+      'node:test run() is being called recursively within a test file. skipping running files.',
+    );
+    [findFiles, settings.watch] = [() => [], false];
+  }
   const stream = new TestsStream();
   const output = {
     emit(type, data) {
@@ -90,7 +131,10 @@ export function run(options = {}) {
   };
   async function start() {
     await setup?.(stream);
-    await runFiles(files, { ...settings, isolation, globalSetupPath }, output);
+    await runFiles(findFiles, { ...settings, isolation, globalSetupPath }, {
+      openOutput: () => output,
+      openRoot: () => new Root(settings, output),
+    });
   }
   start().catch((error) => stream.destroy(error));
   return stream;

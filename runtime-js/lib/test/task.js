@@ -9,6 +9,7 @@ import { stopwatch } from './clock.js';
 import { testFailure } from './failure.js';
 import { Hook, runHooks } from './hooks.js';
 import { readLimits, watchLimits } from './limits.js';
+import { locationOf } from './location.js';
 
 /** Holds the task whose code is running, and follows the callbacks that it schedules. */
 export const currentTask = new AsyncLocalStorage();
@@ -57,10 +58,11 @@ export class Task {
     this.nesting = parent ? parent.nesting + 1 : -1;
     this.name = name;
     this.location = location;
+    this.entryFile = parent ? parent.entryFile : process.argv[1];
     this.limits = readLimits(options, parent?.limits.timeout ?? Infinity);
     this.concurrency = readConcurrency(options.concurrency, parent?.concurrency ?? 1);
     this.skip = options.skip || undefined;
-    this.todo = options.todo || (parent?.todo ? true : undefined);
+    this.todo = options.todo || options.todo === '' || parent?.todo ? options.todo || true : undefined;
     this.expectFailure = options.expectFailure ?? parent?.expectFailure;
     this.only = Boolean(options.only);
   }
@@ -89,11 +91,14 @@ export class Task {
     return currentTask.run(this, fn);
   }
 
-  addHook(kind, fn, options) {
-    const hook = new Hook(fn, options);
+  /** @param {Function} caller The function that the script called. */
+  addHook(kind, fn, options, caller) {
+    const hook = new Hook(kind, fn, options, locationOf(caller));
     if (kind !== 'before' || !this.acceptsChildren) this.hooks[kind].push(hook);
-    else
-      this.#setup = this.#setup ? this.#setup.then((failure) => failure ?? hook.run(this)) : hook.run(this);
+    else {
+      const [earlier, own] = [this.#setup, hook.run(this)];
+      this.#setup = earlier ? earlier.then(async (failure) => failure ?? (await own)) : own;
+    }
   }
 
   /** Resolves when the `before` hooks have run, to their failure. It is `undefined` if there are none. */
@@ -113,6 +118,9 @@ export class Task {
       this.#running < this.concurrency &&
       this.#waitingFrom < this.children.length
     ) {
+      // One that has finished may have been reported in its place.
+      if (this.root.pick && !this.children[this.#waitingFrom].isFinished)
+        load('test/shuffle.js').drawNext(this.children, this.#waitingFrom, this.root.pick);
       const child = this.children[this.#waitingFrom++];
       if (child.isFinished) continue;
       this.#running++;

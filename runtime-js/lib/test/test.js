@@ -43,6 +43,20 @@ export class Test extends Task {
     if (options.plan !== undefined) this.context.plan(options.plan);
   }
 
+  /** Stands in for a test that passed in an earlier attempt, and for its subtests. */
+  replay({ children = [] }) {
+    this.#fn = async () => {
+      for (const record of children) {
+        const { name, file, line, column } = record;
+        const child = new Test(this, name, {}, file && { line, column, file });
+        child.passedOnAttempt = this.root.attempts.enrol(child)?.passed_on_attempt ?? this.passedOnAttempt;
+        child.replay(record);
+        this.add(child);
+        await child.finished;
+      }
+    };
+  }
+
   /** From the outermost ancestor inwards, a list of hooks for each. */
   #inherited(kind) {
     const lists = [];

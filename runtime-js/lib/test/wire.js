@@ -7,6 +7,9 @@ import { testFailure } from './failure.js';
 const VERSION = 1;
 const MARK = '\x1ecoil-test ';
 
+/** Carries the tests that have passed, for `--test-rerun-failures`. No reporter sees it. */
+export const PASSED_EVENT = 'coil:passed';
+
 const isPlainData = (value) => value === null || ['string', 'number', 'boolean'].includes(typeof value);
 
 /** Anything can be thrown, so a value travels with the text that it is shown as. */

@@ -124,6 +124,7 @@ export class MockTimers {
       if (!(api in REPLACEMENTS))
         throw invalidArgValue('options.apis', api, `option ${api} is not supported`);
     }
+    if (apis.includes('Date') && Date.isMock) throw invalidState('Date is already being mocked!');
     this.#clock = new FakeClock(start);
     for (const [target, replacements] of apis.flatMap((api) => REPLACEMENTS[api](this.#clock))) {
       for (const name of Object.keys(replacements)) {

@@ -65,9 +65,7 @@ export class MockTracker {
     const descriptor = findDescriptor(object, name);
     const original = descriptor?.[slot];
     if (typeof original !== 'function') throw invalidArgValue('methodName', original, 'must be a method');
-    const isOwn = Object.hasOwn(object, name);
-    const restore = () =>
-      isOwn ? Object.defineProperty(object, name, descriptor) : Reflect.deleteProperty(object, name);
+    const restore = () => Object.defineProperty(object, name, descriptor);
     const mock = mockFunction(original, implementation ?? original, times, restore);
     Object.defineProperty(object, name, { ...descriptor, [slot]: mock });
     this.#contexts.push(mock.mock);

@@ -1,7 +1,9 @@
 // The `spec` reporter: a tree of results, then the failures in full.
 
-import { requireBuiltin } from 'native:loader';
+import { load, requireBuiltin } from 'native:loader';
 import { errorLines, painter, resultLine } from './text.js';
+
+const LEVEL_COLORS = { warn: 'yellow', error: 'red' };
 
 const indent = (nesting) => '  '.repeat(nesting);
 
@@ -31,7 +33,18 @@ export class Formatter {
         return headings.join('') + indent(data.nesting) + resultLine(data, this.#paint);
       }
       case 'test:diagnostic':
-        return `${this.#paint('blue', `${indent(data.nesting)}ℹ ${data.message}`)}\n`;
+        return `${this.#paint(LEVEL_COLORS[data.level] ?? 'blue', `${indent(data.nesting)}ℹ ${data.message}`)}\n`;
+      case 'test:coverage': {
+        const { coverageTable } = load('test/reporters/coverage-table.js');
+        const paint = (color, text) => this.#paint(color, text, 'blue');
+        return `${this.#paint('blue', coverageTable(data.summary, 'ℹ ', paint).join('\n'))}\n`;
+      }
+      case 'test:summary':
+        return data.file === undefined ? this.finish() : '';
+      case 'test:watch:restarted':
+        this.#started = [];
+        this.#failures = [];
+        return `\nRestarted at ${new Date().toLocaleString()}\n`;
       case 'test:stdout':
       case 'test:stderr':
         return data.message;
@@ -42,7 +55,7 @@ export class Formatter {
 
   finish() {
     if (this.#failures.length === 0) return '';
-    const entries = this.#failures.map((data) => {
+    const entries = this.#failures.splice(0).map((data) => {
       const place = data.file
         ? `test at ${requireBuiltin('path').relative('.', data.file)}:${data.line}:${data.column}\n`
         : '';

@@ -1,5 +1,6 @@
 // The `tap` reporter: version 13 of the Test Anything Protocol, with details in YAML.
 
+import { load } from 'native:loader';
 import { inspect } from '../../util/inspect/index.js';
 import { causeOf } from '../failure.js';
 
@@ -81,6 +82,8 @@ function eventLines(type, data) {
       return [`1..${data.count}`];
     case 'test:diagnostic':
       return [`# ${escapeLine(data.message)}`];
+    case 'test:coverage':
+      return load('test/reporters/coverage-table.js').coverageTable(data.summary, '# ', (_, text) => text);
     case 'test:stdout':
     case 'test:stderr':
       return data.message
@@ -95,10 +98,15 @@ function eventLines(type, data) {
 export class Formatter {
   #header = 'TAP version 13\n';
 
-  format(type, data) {
+  /** The header, an event's first line, and the rest of it. */
+  pieces(type, data) {
     const indent = '    '.repeat(data?.nesting ?? 0);
-    const lines = eventLines(type, data).map((line) => `${indent}${line}\n`);
-    return lines.length === 0 ? '' : this.finish() + lines.join('');
+    const [first, ...rest] = eventLines(type, data).map((line) => `${indent}${line}\n`);
+    return [this.finish(), first, rest.join('')];
+  }
+
+  format(type, data) {
+    return this.pieces(type, data).join('');
   }
 
   finish() {

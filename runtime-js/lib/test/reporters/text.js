@@ -3,9 +3,12 @@
 import { inspect } from '../../util/inspect/index.js';
 import { causeOf } from '../failure.js';
 
-const CODES = { red: 31, green: 32, yellow: 33, blue: 34, gray: 90 };
+const CODES = { red: 31, green: 32, yellow: 33, blue: 34, gray: 90, plain: 39 };
 
-export const painter = (colors) => (color, text) => (colors ? `\x1b[${CODES[color]}m${text}\x1b[39m` : text);
+export function painter(colors) {
+  return (color, text, around = 'plain') =>
+    colors ? `\x1b[${CODES[color]}m${text}\x1b[${CODES[around]}m` : text;
+}
 
 const noted = (note, fallback) => ` # ${typeof note === 'string' ? note : fallback}`;
 
