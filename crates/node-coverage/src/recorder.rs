@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use boa_engine::host::{Counting, called_functions};
+use boa_engine::host::{Counting, live_functions};
 use coil_compiler::Source;
-use coil_compiler::coverage::Counted;
+use coil_compiler::coverage::{Counted, Heading};
 use coil_core::library::PATH_PREFIX;
 use coil_core::native::{Context, ContextExt};
 use serde::Serialize;
@@ -166,13 +166,23 @@ impl Script {
 #[must_use]
 pub fn best_effort(context: &Context) -> String {
     let mut scripts = BTreeMap::new();
-    for (path, function) in called_functions(context) {
+    for (path, function, has_run) in live_functions(context) {
         if path.as_deref().is_some_and(is_builtin) {
             continue;
         }
         let source = function.source();
         let (.., listing) = scripts.entry(source.id()).or_insert((source.clone(), path, Listing::default()));
-        listing.record(&function.heading(), 1, None);
+        let heading = function.heading();
+        if !heading.is_root {
+            // The top level has run, and may be gone since.
+            let range = 0..source.text().len() as u32;
+            listing.record(&Heading { name: "".into(), range, is_root: true, is_eager: false }, 1, None);
+        }
+        listing.mention(&heading, false);
+        if !has_run {
+            continue;
+        }
+        listing.record(&heading, 1, None);
         if let Ok(bytecode) = function.bytecode(&mut || false) {
             bytecode.functions.iter().for_each(|inner| listing.mention(&inner.heading(), false));
         }

@@ -227,7 +227,10 @@ impl<'a> Compiler<'a, '_> {
         }
         let entered = self.enter_scope(&variables);
         match node.kind {
-            Kind::Block { body, .. } => self.with_resources(scope, |this| this.block_body(body))?,
+            Kind::Block { body, .. } => {
+                self.with_resources(scope, |this| this.block_body(body))?;
+                self.count_after(node.span);
+            }
             Kind::Initializer { value, .. } => self.add_field(member, value)?,
             _ => {}
         }

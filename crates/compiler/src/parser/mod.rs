@@ -40,11 +40,6 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    pub(crate) fn has_function_in(&self, span: Span) -> bool {
-        let first = self.records.partition_point(|record| record.head < span.start);
-        self.records.get(first).is_some_and(|record| record.head < span.end)
-    }
-
     pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.records[..]) + size_of_val(&self.captured[..])
     }

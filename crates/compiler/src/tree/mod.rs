@@ -324,6 +324,12 @@ impl Tree {
         self.nodes[id.0.get() as usize..].iter().find(|node| node.span.start <= self[id].span.start)
     }
 
+    /// The nodes inside `id`, from the last.
+    pub(crate) fn descendants(&self, id: Id) -> impl Iterator<Item = &Node> {
+        let start = self[id].span.start;
+        self.nodes[..id.0.get() as usize - 1].iter().rev().take_while(move |node| node.span.start >= start)
+    }
+
     /// What the parser knows of `id`, which is a `Kind::Function`.
     pub(crate) fn function(&self, id: Id) -> &FunctionNode {
         let Kind::Function(index) = self[id].kind else {

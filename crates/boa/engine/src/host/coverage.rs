@@ -61,17 +61,17 @@ impl Context {
     }
 }
 
-/// The live functions that have been called, each with the path of its source. One may come once for each realm.
+/// The live functions, each with the path of its source and whether it has run. One may come once for each realm.
 #[must_use]
-pub fn called_functions(context: &Context) -> Vec<(Option<Rc<Path>>, Rc<Function>)> {
-    let mut called = Vec::new();
+pub fn live_functions(context: &Context) -> Vec<(Option<Rc<Path>>, Rc<Function>, bool)> {
+    let mut live = Vec::new();
     // SAFETY: no collection is running while a context is lent out, and the visit makes no value.
     unsafe {
         context.vm.memory.owner.for_each_value(|value| {
-            if let Some(code) = value.clone().downcast::<Code>().filter(|code| code.has_run()) {
-                called.push((code.unit.path.clone(), code.function.clone()));
+            if let Some(code) = value.clone().downcast::<Code>() {
+                live.push((code.unit.path.clone(), code.function.clone(), code.has_run()));
             }
         });
     }
-    called
+    live
 }

@@ -22,7 +22,7 @@ mod weak;
 
 pub use bytes::{ByteView, uint8_array};
 pub use compile::{Origin, ParseError, compile_function, compile_module, compile_script};
-pub use coverage::{Counting, called_functions};
+pub use coverage::{Counting, live_functions};
 pub use inspect::{
     Kind, boxed_value, is_class_constructor, is_enumerable, iterator_entries, kind, own_non_index_keys,
     proxy_parts, weak_entries,

@@ -152,7 +152,7 @@ impl Namer<'_, '_> {
                 }
             }
             Kind::Template(list) | Kind::Array(list) | Kind::Sequence(list) => self.each(tree, list)?,
-            Kind::Object(list) => self.members(tree, list, node.is_pattern)?,
+            Kind::Object(list) => self.members(tree, &tree[list], node.is_pattern)?,
             Kind::Property { key, value, kind, .. } => self.member(tree, key, value, kind)?,
             Kind::Spread(inner) | Kind::Computed(inner) | Kind::YieldAll(inner) => self.apart(tree, inner)?,
             Kind::Yield(inner) | Kind::Initializer { value: inner, .. } => self.each_of(tree, [inner])?,
@@ -161,7 +161,17 @@ impl Namer<'_, '_> {
             Kind::Class(index) => {
                 let class = &tree.classes[index as usize];
                 self.each_of(tree, [class.parent])?;
-                self.members(tree, class.members, false)?;
+                let constructor = class.constructor.map_or(u32::MAX, |id| tree[id].span.start);
+                let members = &tree[class.members];
+                let (before, after) =
+                    members.split_at(members.partition_point(|&id| tree[id].span.start < constructor));
+                self.members(tree, before, false)?;
+                if class.constructor.is_some() {
+                    self.open.push(Word { text: "constructor".into(), is_variable: false });
+                    self.infer();
+                    self.open.pop();
+                }
+                self.members(tree, after, false)?;
                 self.wait(class.constructor.map(|id| tree[id].span.start));
             }
             _ => self.statement(tree, id)?,
@@ -220,8 +230,8 @@ impl Namer<'_, '_> {
         Ok(())
     }
 
-    fn members(&mut self, tree: &Tree, members: List, is_pattern: bool) -> Fallible {
-        for &member in &tree[members] {
+    fn members(&mut self, tree: &Tree, members: &[Id], is_pattern: bool) -> Fallible {
+        for &member in members {
             self.apart(tree, member)?;
             if !is_pattern {
                 self.infer();

@@ -80,9 +80,11 @@ impl Compiler<'_, '_> {
     /// V8 makes each turn of a `for (let …; …; …)` with a function in it a loop of its own, which takes the
     /// continuation. So that counts the turns that end or break, and not the ends of the whole loop.
     fn counts_turns(&self, id: Id) -> bool {
+        let may_capture =
+            |kind| matches!(kind, Kind::Function(_) | Kind::Class(_) | Kind::Identifier(Name::EVAL));
         matches!(self.tree[id].kind, Kind::For { .. })
             && self.has_own_block(id)
-            && self.source.outline.has_function_in(self.tree[id].span)
+            && self.tree.descendants(id).any(|node| may_capture(node.kind))
     }
 
     fn turn_counter(&self, id: Id) -> Option<Counter> {
@@ -120,9 +122,14 @@ impl Compiler<'_, '_> {
     /// Counts the `else` of the `if` statement `id`, if it has one.
     pub(in crate::codegen) fn count_else(&mut self, id: Id) {
         if self.is_counting()
-            && let Kind::If { then, otherwise: Some(_), .. } = self.tree[id].kind
+            && let Kind::If { then, otherwise: Some(otherwise), .. } = self.tree[id].kind
         {
-            self.count(Span { start: self.whole_statement(then).end, end: self.tree[id].span.end });
+            let counter = self.new_counter(Block {
+                start: self.whole_statement(then).end,
+                end: Some(self.tree[id].span.end),
+            });
+            // V8 never counts an `else ;`.
+            self.increment(counter.filter(|_| !matches!(self.tree[otherwise].kind, Kind::Empty)));
         }
     }
 
@@ -138,6 +145,12 @@ impl Compiler<'_, '_> {
     pub(in crate::codegen) fn after_catch(&mut self, handler: Option<Id>) -> Option<Counter> {
         let start = self.tree[handler?].span.end;
         self.claim(start).then(|| self.new_counter(Block { start, end: None }))?
+    }
+
+    /// Counts the members after a class's static block.
+    pub(in crate::codegen) fn count_after(&mut self, block: Span) {
+        let counter = self.new_counter(Block { start: block.end, end: None });
+        self.increment(counter);
     }
 
     pub(in crate::codegen) fn note_tail(&mut self, id: Id) {
