@@ -66,10 +66,14 @@ export async function runTestCommand(patterns) {
   }
   const files = find();
   const signal = isolation === 'process' || settings.watch ? signalOfInterruption() : undefined;
-  await runFiles(settings.watch ? find : () => files, { ...settings, signal, isInterrupted: () => signal?.aborted }, {
-    openOutput: () => processOutput(settings),
-    openRoot: () => load('test/harness.js').processRoot(),
-  });
+  await runFiles(
+    settings.watch ? find : () => files,
+    { ...settings, signal, isInterrupted: () => signal?.aborted },
+    {
+      openOutput: () => processOutput(settings),
+      openRoot: () => load('test/harness.js').processRoot(),
+    },
+  );
   // What the global setup has left open must not outlast a signal.
   if (signal?.aborted) process.exit();
 }

@@ -6,10 +6,19 @@ import { inspect } from '../util/inspect/index.js';
 /** These count as cancelled and not as failed. */
 const CANCELLATIONS = ['cancelledByParent', 'testAborted', 'testTimeoutFailure'];
 
+/** `inspect`, for what a test threw. That may have a way of showing itself that throws too. */
+export function show(value, options) {
+  try {
+    return inspect(value, options);
+  } catch {
+    return inspect(value, { ...options, customInspect: false });
+  }
+}
+
 /** @param {unknown} cause What the test threw, or the runner's reason as a string. */
 export function testFailure(cause, failureType) {
   const text = cause?.message ?? cause;
-  const error = codedError(Error, 'ERR_TEST_FAILURE', typeof text === 'string' ? text : inspect(text), {
+  const error = codedError(Error, 'ERR_TEST_FAILURE', typeof text === 'string' ? text : show(text), {
     failureType,
     cause,
   });

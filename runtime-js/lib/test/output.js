@@ -74,7 +74,9 @@ function customReporter(specifier, { write }) {
   const done = new Promise((resolve) => {
     const connect = (reporter) => {
       const stream = compose(events, reporter).on('data', (chunk) => write(String(chunk)));
-      stream.on('end', resolve).once('error', (error) => crash(() => stream.removeAllListeners('error').emit('error', error)));
+      stream
+        .on('end', resolve)
+        .once('error', (error) => crash(() => stream.removeAllListeners('error').emit('error', error)));
     };
     importReporter(specifier).then(connect).catch(crashWith);
   });

@@ -1,9 +1,9 @@
 // The top of the tree of tests in a process. It selects tests, catches what escapes them, and ends the run.
 
 import { load, requireBuiltin } from 'native:loader';
-import { setImmediate, stopwatch } from './clock.js';
+import { MAX_TIMEOUT, clearTimeout, setImmediate, setTimeout, stopwatch } from './clock.js';
 import { TestContext } from './context.js';
-import { testFailure } from './failure.js';
+import { show, testFailure } from './failure.js';
 import { currentHook } from './hooks.js';
 import { Report } from './report.js';
 import { Task, currentTask } from './task.js';
@@ -22,7 +22,7 @@ function lateActivityNote(task, error, event) {
   const { file, line, column } = (hook ?? task)?.location ?? {};
   const place = file ? ` at ${requireBuiltin('path').relative('.', file)}:${line}:${column}` : '';
   const subject = culprit ? culprit + place : 'A resource';
-  const text = error instanceof Error ? String(error) : load('util/inspect/index.js').inspect(error);
+  const text = error instanceof Error ? String(error) : show(error);
   const outcome = culprit ? 'and would have caused the test to fail, but instead' : 'which';
   return `Error: ${subject} generated asynchronous activity after the test ended. This activity created the error "${text}" ${outcome} triggered an ${event} event.`;
 }
@@ -39,6 +39,7 @@ export class Root extends Task {
   /** Called after the summary. */
   globalTeardown = undefined;
   #coverage;
+  #keepAlive;
   #settings;
   #output;
   #elapsed = stopwatch();
@@ -79,7 +80,8 @@ export class Root extends Task {
   }
 
   selects(task) {
-    if (task.parent.runsOnly && !task.containsOnly) return false;
+    const isPassedOver = task.parent.runsOnly || (this.honoursOnly && task.only === false);
+    if (isPassedOver && !task.containsOnly) return false;
     const { namePatterns, skipPatterns } = this.#settings;
     if (skipPatterns.length > 0 && isNamed(task, skipPatterns)) return false;
     return (
@@ -91,6 +93,7 @@ export class Root extends Task {
 
   /** The `after` hooks may be what closes the servers that keep the loop alive, so they cannot wait for it to end. */
   onIdle() {
+    clearTimeout(this.#keepAlive);
     const soon = this.hasAllFiles ? queueMicrotask : setImmediate;
     soon(async () => {
       if (!this.isIdle) return;
@@ -116,15 +119,10 @@ export class Root extends Task {
     this.report.tally.success = false;
   }
 
+  /** A test may be waiting for something that does not keep the loop alive, such as `AbortSignal.timeout`. */
   #onLoopEmpty() {
-    const running = (task) => task.children.filter((child) => child.isStarted && !child.isFinished);
-    const innermost = (task) => (running(task).length > 0 ? running(task).flatMap(innermost) : [task]);
-    const stuck = running(this).flatMap(innermost);
-    if (stuck.length === 0) return this.end();
-    const reason = 'Promise resolution is still pending but the event loop has already resolved';
-    for (const task of stuck) task.interrupt(testFailure(reason, 'cancelledByParent'));
-    // Keeps the loop going for the tests that were waiting behind these.
-    setImmediate(() => {});
+    if (this.isIdle) this.end();
+    else this.#keepAlive = setTimeout(() => {}, MAX_TIMEOUT);
   }
 
   async end() {

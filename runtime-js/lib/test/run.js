@@ -131,10 +131,14 @@ export function run(options = {}) {
   };
   async function start() {
     await setup?.(stream);
-    await runFiles(findFiles, { ...settings, isolation, globalSetupPath }, {
-      openOutput: () => output,
-      openRoot: () => new Root(settings, output),
-    });
+    await runFiles(
+      findFiles,
+      { ...settings, isolation, globalSetupPath },
+      {
+        openOutput: () => output,
+        openRoot: () => new Root(settings, output),
+      },
+    );
   }
   start().catch((error) => stream.destroy(error));
   return stream;

@@ -64,7 +64,7 @@ export class Task {
     this.skip = options.skip || undefined;
     this.todo = options.todo || options.todo === '' || parent?.todo ? options.todo || true : undefined;
     this.expectFailure = options.expectFailure ?? parent?.expectFailure;
-    this.only = Boolean(options.only);
+    this.only = options.only;
   }
 
   get fullName() {

@@ -2,7 +2,7 @@
 // output, so that they stay in order with what the tests print.
 
 import { inspect } from '../util/inspect/index.js';
-import { testFailure } from './failure.js';
+import { show, testFailure } from './failure.js';
 
 const VERSION = 1;
 const MARK = '\x1ecoil-test ';
@@ -15,7 +15,7 @@ const isPlainData = (value) => value === null || ['string', 'number', 'boolean']
 /** Anything can be thrown, so a value travels with the text that it is shown as. */
 function pack(value) {
   if (isPlainData(value) || value === undefined) return { value };
-  const packed = { shown: inspect(value, { breakLength: Infinity }) };
+  const packed = { shown: show(value, { breakLength: Infinity }) };
   if (!(value instanceof Error)) return packed;
   const keys = ['name', 'message', 'stack', ...Object.keys(value)];
   return {

@@ -51,7 +51,9 @@ function exportsAt(url) {
   const { default: whole = {}, ...named } = exports;
   if (Object.keys(named).length === 0) return { default: whole };
   if (Object(whole) !== whole)
-    throw new Error('Cannot create mock because named exports cannot be applied to the provided default export.');
+    throw new Error(
+      'Cannot create mock because named exports cannot be applied to the provided default export.',
+    );
   return { ...named, default: Object.assign(whole, named) };
 }
 
@@ -98,11 +100,22 @@ export function mockModule(given, options, callerFile = '[unknown]') {
   validateObject(exports, 'options.exports');
   const parentURL = toUrl(callerFile);
   const url = urlOf(specifier, parentURL);
-  if (mocks.values().some((mock) => mock.url === url || (mock.specifier === specifier && mock.parentURL === parentURL)))
+  if (
+    mocks
+      .values()
+      .some((mock) => mock.url === url || (mock.specifier === specifier && mock.parentURL === parentURL))
+  )
     throw invalidState(`Cannot mock '${specifier}'. The module is already mocked.`);
   const fallback = 'defaultExport' in options ? { default: options.defaultExport } : undefined;
   const number = ++lastNumber;
-  mocks.set(number, { number, specifier, parentURL, url, cache, exports: { ...namedExports, ...fallback, ...exports } });
+  mocks.set(number, {
+    number,
+    specifier,
+    parentURL,
+    url,
+    cache,
+    exports: { ...namedExports, ...fallback, ...exports },
+  });
   if (!isHooked) {
     Object.defineProperty(requireBuiltin('test'), Symbol.for(EXPORTS_OF), { value: exportsAt });
     requireBuiltin('module').registerHooks({ resolve, load: loadSource });

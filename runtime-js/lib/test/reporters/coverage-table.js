@@ -43,7 +43,8 @@ function rowsOf({ files, workingDirectory }) {
 
 /** The widths of the first and last columns, which share what the terminal has left. */
 function fit(rows, room) {
-  const names = widest([TOTAL, ...rows.map(({ depth, name }) => ' '.repeat(depth) + name)]);
+  const deepest = rows.reduce((most, { depth }) => Math.max(most, depth), 0);
+  const names = Math.max(deepest + widest(rows.map(({ name }) => name)), TOTAL.length);
   const uncovered = widest([UNCOVERED, ...rows.map((row) => row.uncovered)]);
   if (names + uncovered <= room) return [names, uncovered];
   const forNames = Math.min(names, Math.max(room - UNCOVERED.length, 20));

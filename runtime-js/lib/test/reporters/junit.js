@@ -1,7 +1,7 @@
 // The `junit` reporter: JUnit's XML, written when the run ends.
 
 import { requireBuiltin } from 'native:loader';
-import { inspect } from '../../util/inspect/index.js';
+import { show } from '../failure.js';
 
 const ENTITIES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '\n': '&#10;' };
 
@@ -22,7 +22,7 @@ function caseLines({ name, file, skip, todo, details: { error } }, time) {
   if (skip || todo)
     parts.push(element('skipped', { type: skip ? 'skipped' : 'todo', message: skip || todo }));
   if (error) {
-    const body = escapeWith(/[&<>]/g, inspect(error, { breakLength: Infinity }));
+    const body = escapeWith(/[&<>]/g, show(error, { breakLength: Infinity }));
     parts.push(element('failure', { type: error.failureType, message: error.message.trim() }, [body]));
   }
   return element('testcase', { name, time, classname: 'test', file, failure: error?.message }, parts.flat());

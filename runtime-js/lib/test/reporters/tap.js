@@ -1,8 +1,7 @@
 // The `tap` reporter: version 13 of the Test Anything Protocol, with details in YAML.
 
 import { load } from 'native:loader';
-import { inspect } from '../../util/inspect/index.js';
-import { causeOf } from '../failure.js';
+import { causeOf, show } from '../failure.js';
 
 const ESCAPES = {
   '\b': '\\b',
@@ -26,7 +25,7 @@ function yamlLines(key, value, ancestors = []) {
   if (typeof value === 'string' && value.includes('\n'))
     return [`${name}: |-`, ...nest(value.split(/\r?\n/))];
   if (typeof value !== 'object' || value instanceof Date || value instanceof RegExp) {
-    return [`${name}: ${inspect(value, { breakLength: Infinity })}`];
+    return [`${name}: ${show(value, { breakLength: Infinity })}`];
   }
   if (ancestors.includes(value)) return [`${name}: <Circular>`];
   return [

@@ -1,7 +1,6 @@
 // What the reporters for people have in common.
 
-import { inspect } from '../../util/inspect/index.js';
-import { causeOf } from '../failure.js';
+import { causeOf, show } from '../failure.js';
 
 const CODES = { red: 31, green: 32, yellow: 33, blue: 34, gray: 90, plain: 39 };
 
@@ -31,5 +30,5 @@ export function resultLine(data, paint) {
 }
 
 export function errorLines({ details }, colors) {
-  return `  ${inspect(causeOf(details.error), { colors, breakLength: Infinity }).replaceAll('\n', '\n  ')}\n`;
+  return `  ${show(causeOf(details.error), { colors, breakLength: Infinity }).replaceAll('\n', '\n  ')}\n`;
 }
