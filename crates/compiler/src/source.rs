@@ -1,11 +1,13 @@
 //! The text of a script or module.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use boa_gc::HeapBytes;
 use boa_string::{JsStr, JsStrVariant, JsString};
 
+use crate::coverage::Inference;
 use crate::lexer::{Notes, units::Unit, values};
 use crate::names::Names;
 use crate::parser::Outline;
@@ -20,6 +22,8 @@ pub struct Source {
     pub(crate) outline: Outline,
     /// Set if all of the text is the body of a function.
     pub(crate) parameters: OnceCell<Box<[JsString]>>,
+    /// By the starts of functions. It is empty without coverage.
+    pub(crate) inferences: RefCell<BTreeMap<u32, Inference>>,
     url: Option<JsString>,
     map_url: Option<JsString>,
     line_starts: OnceCell<Box<[u32]>>,
@@ -40,6 +44,7 @@ impl Source {
             names: names.into(),
             outline,
             parameters: OnceCell::new(),
+            inferences: RefCell::default(),
             url,
             map_url,
             line_starts: OnceCell::new(),

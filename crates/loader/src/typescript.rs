@@ -45,8 +45,10 @@ pub(super) fn to_javascript<'a>(
     }
     let transforms = context.options().modules.transform_types;
     let is_inspected = context.options().diagnostics.inspector.listens || context.is_debugging();
-    let source_map =
-        context.options().modules.enable_source_maps || context.core().probe.get().is_some() || is_inspected;
+    let source_map = context.options().modules.enable_source_maps
+        || context.core().probe.get().is_some()
+        || is_inspected
+        || context.has_data::<boa_engine::host::Counting>();
     let mode = if transforms { Mode::Transform { source_map } } else { Mode::Strip };
     let Output { mut code, source_map } = strip(source, name, mode, context)?;
     if let Some(map) = source_map {

@@ -2,17 +2,20 @@
 // output, so that they stay in order with what the tests print.
 
 import { inspect } from '../util/inspect/index.js';
-import { testFailure } from './failure.js';
+import { show, testFailure } from './failure.js';
 
 const VERSION = 1;
 const MARK = '\x1ecoil-test ';
+
+/** Carries the tests that have passed, for `--test-rerun-failures`. No reporter sees it. */
+export const PASSED_EVENT = 'coil:passed';
 
 const isPlainData = (value) => value === null || ['string', 'number', 'boolean'].includes(typeof value);
 
 /** Anything can be thrown, so a value travels with the text that it is shown as. */
 function pack(value) {
   if (isPlainData(value) || value === undefined) return { value };
-  const packed = { shown: inspect(value, { breakLength: Infinity }) };
+  const packed = { shown: show(value, { breakLength: Infinity }) };
   if (!(value instanceof Error)) return packed;
   const keys = ['name', 'message', 'stack', ...Object.keys(value)];
   return {

@@ -9,7 +9,7 @@ mod operands;
 mod patching;
 mod verify;
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 use boa_string::JsString;
 
@@ -50,6 +50,8 @@ pub struct Bytecode {
     pub switches: Box<[SwitchTable]>,
     /// Where exceptions go. The first one that covers an instruction is its handler.
     pub handlers: Box<[Handler]>,
+    /// The counters, if it was compiled for [coverage](crate::coverage). They never move.
+    pub counts: Option<Rc<[Cell<u64>]>>,
 }
 
 /// The registers that a call fills besides the parameters.

@@ -117,6 +117,14 @@ impl JobExecutor for Executor {
         door.push(&door.microtasks, Microtask::Promise(job), context);
     }
 
+    fn is_idle(&self, context: &Context) -> bool {
+        let core = context.core();
+        core.door.microtasks.borrow().is_empty()
+            && core.probe.get().is_none()
+            && core.halt.borrow().is_none()
+            && !core.watch.is_striking()
+    }
+
     fn run_jobs(self: Rc<Self>, context: &mut Context) -> JsResult<()> {
         super::run_microtasks(context);
         Ok(())

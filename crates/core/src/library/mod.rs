@@ -21,7 +21,9 @@ pub use names::{PREFIX_ONLY_MODULES, PUBLIC_MODULES};
 pub const PATH_PREFIX: &str = "node:internal/";
 
 /// What starts so has a realm of its own, so that a script which patches builtins cannot break the inspector.
-const SECLUDED: [&str; 5] = [
+const SECLUDED: [&str; 7] = [
+    "native:coverage",
+    "inspector/coverage.js",
     "inspector/protocol/",
     "inspector/errors.js",
     "inspector/heap-profiler.js",

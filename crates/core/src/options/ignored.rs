@@ -11,7 +11,7 @@ const GENEROUS_HEAP_MB: u64 = 2048;
 
 /// The sections of `NODE_DEBUG` that Node's own modules write to, and Coil's do not.
 const SILENT_SECTIONS: &str = "child_process esm fetch https inspect module net repl source_map stream \
-    test_runner timer tls undici websocket worker";
+    timer tls undici websocket worker";
 
 /// What has no effect, and the reason or the alternative.
 type Ignored = (String, &'static str);
@@ -36,7 +36,7 @@ pub fn warn_of_ignored(context: &mut Context) -> JsResult<()> {
 }
 
 fn ignored_flags(options: &Options) -> Vec<Ignored> {
-    let Options { process, test, limits, permission, compatibility, .. } = options;
+    let Options { limits, permission, compatibility, .. } = options;
     let limits_heap =
         compatibility.max_old_space_mb.is_some_and(|megabytes| (1..GENEROUS_HEAP_MB).contains(&megabytes));
     let grants = options.given.iter().any(|it| it.flag.is_permission());
@@ -49,7 +49,6 @@ fn ignored_flags(options: &Options) -> Vec<Ignored> {
         ),
         (compatibility.has_stack_size, "--stack-size", "the depth of calls is fixed"),
         (compatibility.traces_gc, "--trace-gc", "collections are not printed"),
-        (process.watches() && test.is_on, "--watch with --test", "the tests run once"),
     ]
     .into_iter()
     .filter(|(applies, ..)| *applies)
@@ -95,10 +94,7 @@ fn is_heeded(name: &str, value: &str) -> bool {
 }
 
 fn ignored_variables(env: &Env) -> Vec<Ignored> {
-    let variables = [
-        ("NODE_V8_COVERAGE", "no coverage is collected"),
-        ("NODE_DEBUG_NATIVE", "it names parts of Node's C++ code"),
-    ];
+    let variables = [("NODE_DEBUG_NATIVE", "it names parts of Node's C++ code")];
     let mut ignored: Vec<Ignored> = variables
         .into_iter()
         .filter(|(name, _)| env.get(name).is_some_and(|value| !value.is_empty() && !is_heeded(name, &value)))

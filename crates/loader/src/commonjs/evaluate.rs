@@ -50,7 +50,9 @@ fn run_file(module: &JsValue, filename: &str, format: Format, context: &mut Cont
         None if modules.hooks.apply_to_require() => {
             hooks::load_require(&Resolution::plain((&*path.to_string_lossy()).into()), Some(format), context)?
         }
-        None => return run_source(module, filename, format, &source::read(&path, context)?, context),
+        None => {
+            return run_source(module, filename, format, &source::read_with_mark(&path, context)?, context);
+        }
     };
     let is_unnamed_json = loaded.format == Format::JavaScript && format == Format::Json;
     run_source(

@@ -17,6 +17,7 @@ use channel::Endpoint;
 pub(crate) use family::inspected_threads;
 use port::Port;
 use worker::Worker;
+pub(crate) use worker::stop_workers;
 
 pub(crate) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.function("cloneValue", ["value", "transfer"], clone_value);

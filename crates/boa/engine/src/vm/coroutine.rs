@@ -136,6 +136,32 @@ impl Context {
         frame.values().get(usize::from(frame.body()?.bytecode.coroutine?.0))?.as_object()
     }
 
+    /// As [`resume`](Self::resume), for an async function that is all that the running job has to do.
+    #[inline(always)]
+    pub(crate) fn resume_as_job(
+        &mut self,
+        function: Suspended,
+        completion: CompletionRecord,
+    ) -> JsResult<()> {
+        let outer = mem::replace(&mut self.vm.resumed_depth, self.vm.stack.depth() + 1);
+        let result = self.resume(function, completion);
+        self.vm.resumed_depth = outer;
+        result.map(drop)
+    }
+
+    /// Whether, if the running function queued its own resumption, nothing would run or look before that did.
+    #[inline(always)]
+    pub(super) fn would_resume_at_once(&self) -> bool {
+        let vm = &self.vm;
+        vm.resumed_depth == vm.stack.depth()
+            && !(vm.is_debugging
+                || vm.queues_jobs_by_realm
+                || vm.observation.is_on()
+                || self.has_promise_hook())
+            && !self.interrupt_handle().is_requested()
+            && self.job_executor().is_idle(self)
+    }
+
     /// Takes the first `live` registers and the scope of the running frame, which must be left straight afterwards.
     pub(super) fn suspend(&mut self, live: u16, resumption: Resumption) -> Suspended {
         let mut function = self.spare_frame.take().unwrap_or_else(|| Suspended(Box::default()));

@@ -53,6 +53,8 @@ pub(crate) struct Vm {
     async_context: JsValue,
     /// The promise or the async generator whose result the running job works towards.
     task: Option<JsObject>,
+    /// How deep the frame is of the async function that the running job has resumed, or zero.
+    pub(crate) resumed_depth: usize,
     pub(crate) last_thrown: Option<unwind::Thrown>,
     pub(crate) is_preparing_stack: bool,
     /// See [`Context::queue_jobs_by_realm`].
@@ -85,6 +87,7 @@ impl Vm {
             spare_registers: Vec::new(),
             async_context: JsValue::undefined(),
             task: None,
+            resumed_depth: 0,
             last_thrown: None,
             is_preparing_stack: false,
             queues_jobs_by_realm: false,

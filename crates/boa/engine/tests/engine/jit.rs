@@ -37,7 +37,9 @@ fn every_operator_agrees_on_every_kind_of_value() {
     let mut forms = Vec::new();
     for operator in "+ - * / % & | ^ << >> >>> < <= > >= == != === !==".split(' ') {
         for right in ["b", "0", "-1", "33", "2147483647", "'a'", "null", "undefined", "true"] {
-            forms.push(format!("return [a {operator} {right}, a {operator} {right} ? 1 : 2].map(show).join()"));
+            forms.push(format!(
+                "return [a {operator} {right}, a {operator} {right} ? 1 : 2].map(show).join()"
+            ));
         }
     }
     for name in "undefined object boolean number bigint string symbol function".split(' ') {
@@ -189,7 +191,10 @@ fn a_panic_passes_through_machine_code() {
 fn the_code_of_a_dropped_function_is_freed() {
     let context = &mut context(Some(0));
     let mut bytes_after = |count: u32| {
-        run(&format!("for (let i = 0; i < {count}; i++) new Function('a', `return a.b + ${{i}}`)({{}})"), context);
+        run(
+            &format!("for (let i = 0; i < {count}; i++) new Function('a', `return a.b + ${{i}}`)({{}})"),
+            context,
+        );
         context.collect_garbage();
         context.memory_usage().heap_bytes
     };

@@ -15,7 +15,7 @@ use crate::{
     host::PromiseEvent,
     job::PromiseJob,
     js_error, js_string,
-    object::{CONSTRUCTOR, JsFunction},
+    object::{CONSTRUCTOR, JsFunction, Read},
     vm::{CompletionRecord, coroutine::Suspended},
 };
 
@@ -148,7 +148,7 @@ pub(super) fn resume(function: Suspended, outcome: Outcome, context: &mut Contex
     let generator = coroutine.as_ref().filter(|coroutine| coroutine.is::<AsyncGenerator>()).cloned();
     context.working_towards(coroutine, |context| match generator.map(JsObject::downcast::<AsyncGenerator>) {
         Some(Ok(generator)) => generator.resume(function, completion, context),
-        _ => context.resume(function, completion).map(drop),
+        _ => context.resume_as_job(function, completion),
     })
 }
 
@@ -331,6 +331,19 @@ impl Promise {
             Reaction::new(Waiter::Await(suspend(context)), None, context).enqueue(Ok(value), context);
         }
         Ok(())
+    }
+
+    /// What awaiting `value` gives after one job, if finding that out runs no script.
+    #[inline]
+    pub(crate) fn settled_value(value: &JsValue, context: &Context) -> Option<JsValue> {
+        let Some(object) = value.object_ref() else { return Some(value.clone()) };
+        let Some(promise) = object.downcast_ref::<Self>() else {
+            return matches!(object.read_name(&js_string!("then").into()), Read::Missing)
+                .then(|| value.clone());
+        };
+        let PromiseState::Fulfilled(result) = &promise.state else { return None };
+        let constructor = object.data_property(&CONSTRUCTOR.into())?;
+        is_intrinsic(&*constructor.object_ref()?, context).then(|| result.clone())
     }
 
     /// `PromiseResolve`.

@@ -140,6 +140,7 @@ dispatch! {
         Copy => copy,
         Move => move_value,
         CheckInitialized => check_initialized,
+        Count => count,
 
         PushScope => push_scope,
         PopScope => pop_scope,

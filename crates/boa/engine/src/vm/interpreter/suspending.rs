@@ -45,6 +45,11 @@ impl Machine<'_> {
     }
 
     pub(super) fn await_value(&mut self, op: &op::Await) -> Flow {
+        if self.context.would_resume_at_once()
+            && let Some(value) = Promise::settled_value(&self.registers[op.src], self.context)
+        {
+            return self.set(op.dst, value);
+        }
         self.context.report_await(false);
         let (value, coroutine) = (self.registers[op.src].clone(), self.context.running_coroutine());
         let suspend = |context: &mut crate::Context| context.suspend(op.live, Resumption::Await(op.dst));

@@ -146,7 +146,9 @@ impl<'a> Emitter<'a> {
         let Site { opcode, address, next, target, .. } = self.site;
         asm!(self.asm; mov esi, address as i32);
         self.call_stub(self.stubs.steps[opcode as usize]);
-        if steps::leaves_frame(opcode) {
+        if opcode == Opcode::Await {
+            asm!(self.asm; jz =>next; pop rcx; ret);
+        } else if steps::leaves_frame(opcode) {
             asm!(self.asm; pop rcx; ret);
         } else if opcode == Opcode::Switch {
             asm!(self.asm; jz =>next; jmp rax);
@@ -213,7 +215,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Adds one to the count that `pointer` points at.
-    pub(super) fn count(&mut self, pointer: Rq) {
+    pub(super) fn add_handle(&mut self, pointer: Rq) {
         asm!(self.asm; inc DWORD [Rq(pointer)]; jz =>self.overflow);
     }
 

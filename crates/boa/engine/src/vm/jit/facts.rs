@@ -136,7 +136,7 @@ impl Facts {
             | Goto | JumpIfTrue | JumpIfFalse | JumpUndefined | JumpNull | JumpNullish | JumpBool | JumpTypeOf
             | JumpEqual | JumpStrictEqual | JumpStrictEqualInt | JumpStrictEqualString | JumpLess | JumpLessEqual
             | JumpGreater | JumpGreaterEqual | JumpLessInt | JumpLessEqualInt | JumpGreaterInt
-            | JumpGreaterEqualInt | Switch (_) => self,
+            | JumpGreaterEqualInt | Switch | Count (_) => self,
         }
     }
 }

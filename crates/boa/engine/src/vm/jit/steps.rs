@@ -55,7 +55,7 @@ impl Sequel {
     }
 }
 
-/// Whether the instruction pops its frame, unless it throws.
+/// Whether the instruction pops its frame, unless it throws or is an `await` that need not wait.
 pub(super) fn leaves_frame(opcode: Opcode) -> bool {
     use Opcode::*;
     matches!(opcode, Return | ReturnUndefined | ReturnDerived | AsyncReturn | AsyncThrow) || suspends(opcode)

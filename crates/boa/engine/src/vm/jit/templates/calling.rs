@@ -66,7 +66,7 @@ impl Emitter<'_> {
             ; mov [BYTE FRAME + frame::SCOPE], rax
             ; test rax, rax
             ; jz BYTE =>has_scope
-            ;; self.count(Rq::RAX)
+            ;; self.add_handle(Rq::RAX)
             ; =>has_scope
             ; cmp esi, body.parameters as i32
             ; jne =>adapt

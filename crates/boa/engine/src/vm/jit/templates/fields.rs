@@ -167,7 +167,7 @@ impl<'a> Emitter<'a> {
             ; mov [BYTE rax + object::SHAPE], rsi
             ; mov rdi, [BYTE rax + object::SLOTS]
         );
-        self.count(Rq::RSI);
+        self.add_handle(Rq::RSI);
         self.clone_of(src);
         asm!(self.asm; mov [rdi + rdx * 8], rax);
     }

@@ -63,6 +63,14 @@ impl Emitter<'_> {
         self.set(op.dst);
     }
 
+    pub(super) fn count(&mut self, op: op::Count) {
+        let counts = self.body.bytecode.counts.as_deref().unwrap_or_default();
+        if let Some(count) = counts.get(op.counter as usize) {
+            self.point::<u64>(Rq::RAX, count.as_ptr());
+            asm!(self.asm; inc QWORD [rax]);
+        }
+    }
+
     pub(super) fn clear(&mut self, op: op::Clear) {
         if op.registers.len > LONGEST_CLEARED {
             return self.step();

@@ -38,6 +38,7 @@ templates! {
     LoadNumber => load_number,
     LoadString => load_string,
     LoadArgumentCount => load_argument_count,
+    Count => count,
     Clear => clear,
     Copy => copy,
     Move => move_value,
