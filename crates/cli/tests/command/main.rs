@@ -10,6 +10,7 @@ mod explore;
 mod gaps;
 mod heap;
 mod invocation;
+mod jit;
 mod memory;
 mod no_effect;
 mod outputs;
