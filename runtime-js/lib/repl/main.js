@@ -40,7 +40,7 @@ function startRepl() {
     terminal: Number.parseInt(NODE_NO_READLINE, 10) ? false : undefined,
     replMode: NODE_REPL_MODE?.trim().toLowerCase() === 'strict' ? REPL_MODE_STRICT : REPL_MODE_SLOPPY,
   });
-  module.repl = repl;
+  Object.assign(module, { repl });
   Object.defineProperty(inspect, 'replDefaults', {
     configurable: true,
     enumerable: true,

@@ -1,13 +1,13 @@
-// Figures about the heap, in V8's shapes. The engine has one space, no machine code and no table of global handles.
+// Figures about the heap, in V8's shapes. The engine has one space, and no table of global handles.
 import { heapFigures } from 'native:v8';
 import { warnNoEffect } from '../internal/no-effect.js';
 import { validateOneOf } from '../internal/validators.js';
 
 /** @param {number[]} figures What `heapFigures` gives, on this thread or a worker's. */
-export function describeHeap([used, total, external, peak, contextCount, limit]) {
+export function describeHeap([used, total, external, peak, contextCount, limit, machineCode]) {
   return {
     total_heap_size: total,
-    total_heap_size_executable: 0,
+    total_heap_size_executable: machineCode,
     total_physical_size: total,
     total_available_size: Math.max(limit - used - external, 0),
     used_heap_size: used,
@@ -41,7 +41,7 @@ export function getHeapSpaceStatistics() {
 export function getHeapCodeStatistics() {
   warnNoEffect('v8.getHeapCodeStatistics()', 'the sizes of bytecode and sources are not measured');
   return {
-    code_and_metadata_size: 0,
+    code_and_metadata_size: describeHeap(heapFigures()).total_heap_size_executable,
     bytecode_and_metadata_size: Number.NaN,
     external_script_source_size: Number.NaN,
     cpu_profiler_metadata_size: Number.NaN,

@@ -68,7 +68,6 @@ fn an_option_or_a_call_warns_once() {
     for (subject, code) in [
         ("--trace-gc", "v8.setFlagsFromString('--no-lazy --trace_gc')"),
         ("getHeapCodeStatistics", "v8.getHeapCodeStatistics()"),
-        ("detailed", "globalThis.kept = vm.createContext(); vm.measureMemory({ mode: 'detailed' })"),
         ("reportOnFatalError", "process.report.reportOnFatalError = true"),
         ("stackSizeMb", &worker("resourceLimits: { stackSizeMb: 64 }")),
         ("--max-memory", &worker("execArgv: ['--max-memory=8']")),

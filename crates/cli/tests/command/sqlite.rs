@@ -50,7 +50,7 @@ fn a_grant_for_a_database_covers_its_journals() {
 #[test]
 fn the_time_limit_ends_a_query_and_a_wait_for_a_lock() {
     let query = format!("db.exec('{ENDLESS} SELECT count(*) FROM counted')");
-    let wait = "new DatabaseSync('a.db').exec('BEGIN EXCLUSIVE');
+    let wait = "const holder = new DatabaseSync('a.db'); holder.exec('BEGIN EXCLUSIVE');
         new DatabaseSync('a.db', { timeout: 2e9 }).exec('BEGIN EXCLUSIVE')";
     for work in [&query, wait] {
         // A worker, since the command would end the process whether or not the call returned.

@@ -86,9 +86,10 @@ impl Round {
     }
 
     fn serve_signal(&mut self) {
-        let has_listener = ENDING_SIGNALS.map(|signal| self.listened.contains(signal));
+        let received = self.received.take();
+        let has_listener = ENDING_SIGNALS.map(|signal| self.listened.has_had_listener(signal));
         let had_listener = std::mem::replace(&mut self.had_listener, has_listener);
-        let Some(signal) = self.received.take() else { return };
+        let Some(signal) = received else { return };
         let is_heard = (0..ENDING_SIGNALS.len())
             .any(|at| ENDING_SIGNALS[at] == signal && (has_listener[at] || had_listener[at]));
         self.outputs.write(Occasion { is_last: !is_heard, signal: signals::names(signal).next() });

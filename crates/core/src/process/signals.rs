@@ -9,6 +9,8 @@ use coil_sys::signals::Latch;
 #[derive(Default)]
 pub struct ListenedSignals {
     by_script: AtomicU64,
+    /// Those that have gained a listener since the watchdog last looked.
+    gained: AtomicU64,
     intercepted: AtomicU64,
     /// The last intercepted signal, unless a listener that has gone since may have heard it.
     received: Latch,
@@ -18,6 +20,7 @@ impl ListenedSignals {
     /// Notes whether the script has a listener for the signal.
     pub fn set_listening(&self, number: i32, is_listening: bool) {
         if is_listening {
+            self.gained.fetch_or(1 << number, Ordering::SeqCst);
             self.by_script.fetch_or(1 << number, Ordering::SeqCst);
         } else {
             self.by_script.fetch_and(!(1 << number), Ordering::SeqCst);
@@ -30,6 +33,12 @@ impl ListenedSignals {
     /// Whether the script has a listener for the signal.
     pub fn contains(&self, number: i32) -> bool {
         self.by_script.load(Ordering::SeqCst) & 1 << number != 0
+    }
+
+    /// Whether the signal has a listener, or has had one that came and went since this was last asked.
+    pub(crate) fn has_had_listener(&self, number: i32) -> bool {
+        let has_gained = self.gained.fetch_and(!(1 << number), Ordering::SeqCst) & 1 << number != 0;
+        has_gained || self.contains(number)
     }
 
     /// The caller takes over the signal's default action.

@@ -4,12 +4,13 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
 use coil_core::clone::Parcel;
+use coil_core::memory::Charge;
 use coil_core::mutex::lock;
-use coil_core::native::Exports;
+use coil_core::native::{Context, Exports, JsResult};
 use coil_core::plain_native_value;
 
 #[derive(Clone, Default)]
-struct SharedList(Arc<Mutex<Vec<String>>>);
+struct SharedList(Arc<Mutex<Vec<(String, Charge)>>>);
 
 plain_native_value!(SharedList);
 
@@ -20,10 +21,15 @@ pub(super) fn define(exports: &mut Exports<'_>) {
     exports.function("sendSharedList", ["list"], |list: Rc<SharedList>| {
         Parcel::shared(SharedList::clone(&list))
     });
-    exports.function("addToSharedList", ["list", "item"], |list: Rc<SharedList>, item: String| {
-        lock(&list.0).push(item);
-    });
+    exports.function("addToSharedList", ["list", "item"], add);
     exports.function("readSharedList", ["list", "start"], |list: Rc<SharedList>, start: usize| {
-        lock(&list.0).get(start..).unwrap_or_default().to_vec()
+        lock(&list.0).get(start..).unwrap_or_default().iter().map(|item| item.0.clone()).collect::<Vec<_>>()
     });
+}
+
+fn add(list: Rc<SharedList>, item: String, context: &mut Context) -> JsResult<()> {
+    // The vector may have room for as many again.
+    let charge = Charge::new(item.capacity() + 2 * size_of::<(String, Charge)>(), context)?;
+    lock(&list.0).push((item, charge));
+    Ok(())
 }

@@ -187,7 +187,7 @@ impl Context {
     /// Brings the limits' counts up to date, and has the heap interrupt the script when that is next due.
     fn report_memory(&mut self, has_collected: bool) {
         let Usage { heap_bytes, external_bytes } = self.memory_usage();
-        let own = heap_bytes + external_bytes + self.vm.memory.allowance.held();
+        let own = heap_bytes + external_bytes + self.machine_code_bytes() + self.vm.memory.allowance.held();
         self.vm.memory.limits.iter_mut().flatten().for_each(|limit| limit.report(own));
         if let Some(bytes) = self.vm.memory.limits().map(|limit| limit.headroom(has_collected)).min() {
             self.vm.memory.owner.set_alarm(bytes, self.memory_alarm());

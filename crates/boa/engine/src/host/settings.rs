@@ -14,7 +14,7 @@ impl Context {
     }
 
     /// Code whose path starts so is the host's. It does not see the global `let`, `const` and `class` of
-    /// scripts, and iterates over arrays whatever they do to `Array.prototype`.
+    /// scripts, and its `for…of` and patterns walk an array whatever they do to `Array.prototype`.
     pub fn set_library_prefix(&mut self, prefix: &'static str) {
         self.vm.library_prefix = Some(prefix);
     }

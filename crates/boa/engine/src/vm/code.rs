@@ -61,7 +61,7 @@ pub(crate) struct Body {
     #[unsafe_ignore_trace]
     pub(super) keys: Box<[PropertyKey]>,
     pub(super) literals: Box<[OnceCell<Constant>]>,
-    children: Box<[OnceCell<Gc<Code>>]>,
+    pub(super) children: Box<[OnceCell<Gc<Code>>]>,
     #[unsafe_ignore_trace]
     pub(super) string_switches: Box<[OnceCell<FxHashMap<JsString, u32>>]>,
     /// Where `new.target` has its `prototype`.

@@ -9,6 +9,12 @@ impl Context {
     /// Interprets everything from now on, as this build always does.
     pub fn turn_jit_off(&mut self) {}
 
+    /// The size of its functions' machine code, of which this build has none.
+    #[must_use]
+    pub fn machine_code_bytes(&self) -> usize {
+        0
+    }
+
     /// Does nothing, since this build compiles nothing.
     pub fn compile_after(&mut self, _count: u32) {}
 }

@@ -7,7 +7,6 @@ use std::{
     rc::Rc,
 };
 
-use boa_gc::HeapBytes;
 use region::Protection;
 
 use super::{stubs::Stubs, unwinding::Registration};
@@ -54,15 +53,17 @@ impl Arena {
         Some(Self { stubs, gaps: gaps.into(), _unwinding: unwinding, _memory: memory })
     }
 
-    /// Copies `code` in, once `link` has fitted it to its address.
+    /// Copies `code` in, once `link` has fitted it to its address. It is part of `total` until it is dropped.
     pub(super) fn place(
         self: &Rc<Self>,
         code: &mut [u8],
+        total: &Rc<Cell<usize>>,
         link: impl FnOnce(&mut [u8], usize),
     ) -> Option<Piece> {
         let len = code.len().next_multiple_of(ALIGNMENT);
         let start = self.gaps.borrow_mut().take(len)?;
-        let piece = Piece { start, len, arena: self.clone(), _bytes: HeapBytes::new(len) };
+        total.update(|total| total + len);
+        let piece = Piece { start, len, arena: self.clone(), total: total.clone() };
         link(code, start);
         // SAFETY: the range was free, and this thread is the only one that runs the code beside it.
         unsafe { write(start, code) }.map(|()| piece)
@@ -89,7 +90,7 @@ pub(super) struct Piece {
     start: usize,
     len: usize,
     arena: Rc<Arena>,
-    _bytes: HeapBytes,
+    total: Rc<Cell<usize>>,
 }
 
 impl Piece {
@@ -101,6 +102,7 @@ impl Piece {
 
 impl Drop for Piece {
     fn drop(&mut self) {
+        self.total.update(|total| total - self.len);
         self.arena.gaps.borrow_mut().give_back(self.start, self.len);
     }
 }

@@ -1,6 +1,6 @@
 //! Compiles one function, in one pass over its instructions.
 
-use std::{ptr::NonNull, rc::Rc};
+use std::{cell::Cell, ptr::NonNull, rc::Rc};
 
 use coil_compiler::bytecode::{Bytecode, Instruction, Opcode, SwitchTable, Use};
 use dynasmrt::{DynasmApi, DynasmLabelApi};
@@ -26,7 +26,7 @@ pub(super) struct MachineCode {
 }
 
 impl MachineCode {
-    pub(super) fn new(body: &Body, arena: &Rc<Arena>) -> Option<Self> {
+    pub(super) fn new(body: &Body, arena: &Rc<Arena>, total: &Rc<Cell<usize>>) -> Option<Self> {
         if body.bytecode.code.len() > LARGEST {
             return None;
         }
@@ -35,7 +35,7 @@ impl MachineCode {
         let entries = emitter.instructions().into();
         emitter.epilogue();
         emitter.write_cold();
-        let piece = arena.place(&mut emitter.asm.finalize().ok()?, |code, start| {
+        let piece = arena.place(&mut emitter.asm.finalize().ok()?, total, |code, start| {
             for (end, stub) in emitter.links {
                 code[end - 4..end].copy_from_slice(&(stub.wrapping_sub(start + end) as u32).to_le_bytes());
             }

@@ -114,6 +114,7 @@ fn index(key: &JsValue) -> Option<u32> {
 binary! { Word:
     add(a, b) { a.number().zip(b.number()).map(|(a, b)| JsValue::float(a + b)).or_else(|| joined(a, b)) }
     sub(a, b) { Some(JsValue::float(a.number()? - b.number()?)) }
+    stepped(a, b) { Some(JsValue::float(a.number()? - b.number()?).narrowed()) }
     mul(a, b) {
         let whole = a.small_integer().zip(b.small_integer()).and_then(|(a, b)| integer_product(a, b));
         whole.map(JsValue::from).or_else(|| Some(JsValue::float(a.number()? * b.number()?)))

@@ -39,11 +39,13 @@ pub(crate) struct Jit {
     patience: Option<u32>,
     /// Machine code may free its own function, so the memory must have another owner.
     arena: Option<Rc<Arena>>,
+    /// It is counted apart from the heap, so that collections come at the same points with the JIT on or off.
+    bytes: Rc<Cell<usize>>,
 }
 
 impl Default for Jit {
     fn default() -> Self {
-        Self { is_allowed: true, patience: *PATIENCE_IN_TESTS, arena: None }
+        Self { is_allowed: true, patience: *PATIENCE_IN_TESTS, arena: None, bytes: Rc::default() }
     }
 }
 
@@ -58,6 +60,12 @@ impl Context {
     /// Interprets everything from now on, the calls in progress too.
     pub fn turn_jit_off(&mut self) {
         self.vm.jit.is_allowed = false;
+    }
+
+    /// The size of its functions' machine code.
+    #[must_use]
+    pub fn machine_code_bytes(&self) -> usize {
+        self.vm.jit.bytes.get()
     }
 
     /// Compiles the functions that have yet to run after `count` calls, returns and turns of their loops.
@@ -120,7 +128,7 @@ fn compile_running(context: &mut Context) -> Option<NonNull<u8>> {
 
 fn compile(body: &Body, jit: &mut Jit) -> Option<Box<MachineCode>> {
     jit.arena = jit.arena.take().or_else(Arena::of_thread);
-    MachineCode::new(body, jit.arena.as_ref()?).map(Box::new)
+    MachineCode::new(body, jit.arena.as_ref()?, &jit.bytes).map(Box::new)
 }
 
 /// Runs frames for as long as they have machine code. Gives the result of one that native code called.

@@ -85,11 +85,11 @@ impl Emitter<'_> {
 
     /// It subtracts, since adding would join a string.
     pub(super) fn increment(&mut self, op: op::Increment) {
-        self.sub_int(op::SubInt { dst: op.dst, left: op.src, right: -1 });
+        self.binary(op.dst, op.src, Source::Integer(-1), Some(SUB), leaves::stepped);
     }
 
     pub(super) fn decrement(&mut self, op: op::Decrement) {
-        self.sub_int(op::SubInt { dst: op.dst, left: op.src, right: 1 });
+        self.binary(op.dst, op.src, Source::Integer(1), Some(SUB), leaves::stepped);
     }
 
     pub(super) fn negate(&mut self, op: op::Negate) {
@@ -117,7 +117,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn convert_to_number(&mut self, op: op::ToNumber) {
-        self.sub_int(op::SubInt { dst: op.dst, left: op.src, right: 0 });
+        self.binary(op.dst, op.src, Source::Integer(0), Some(SUB), leaves::stepped);
     }
 
     pub(super) fn convert_to_string(&mut self, op: op::ToString) {

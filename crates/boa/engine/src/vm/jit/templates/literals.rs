@@ -93,7 +93,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn new_function(&mut self, op: op::NewFunction) {
-        self.point(Rq::RSI, self.body.child(op.function));
+        // Compiling allocates nothing on the heap, or collections would come at other points than without it.
+        let Some(code) = self.body.children[op.function.0 as usize].get() else { return self.step() };
+        self.point(Rq::RSI, code);
         self.call_on_frame(new_function as *const ());
         self.set(op.dst);
     }
