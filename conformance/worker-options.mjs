@@ -17,3 +17,4 @@ for (const [filename, options] of [['bare.js'], ['./x.js', { execArgv: ['--no-su
   try { new Worker(filename, options); } catch (error) { console.log(error.name, error.code); }
 }
 console.log((await once(new Worker('./no-such-worker.js'), 'error'))[0].code, await once(start('throw { plain: 1 }'), 'error'));
+console.log(await ask('process.env.NODE_OPTIONS', { env: { NODE_OPTIONS: undefined } }));

@@ -26,7 +26,7 @@ pub use values::{AllowedHosts, EnvFile, Inspector, OptionalValue, SeedChoices, S
 use crate::SetupError;
 use crate::process::Env;
 use flag::Rule;
-use words::{Given, parse_words, split_node_options};
+use words::{Given, parse_node_options, parse_words};
 
 impl Options {
     /// Reads and checks the flags of a command line.
@@ -36,7 +36,7 @@ impl Options {
 
     /// Adds the flags of `NODE_OPTIONS`. They count as coming first, so that the command line wins.
     pub fn with_node_options(self, text: &str) -> Result<Self, SetupError> {
-        let mut given = parse_words(&split_node_options(text)?)?;
+        let mut given = parse_node_options(text)?;
         if given.is_empty() {
             return Ok(self);
         }

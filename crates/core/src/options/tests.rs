@@ -20,6 +20,13 @@ fn the_command_line_comes_after_node_options() {
 }
 
 #[test]
+fn a_stray_word_in_node_options_hides_no_flag_and_widens_no_permission() {
+    assert!(parse(&[], "undefined --no-warnings").unwrap().errors.no_warnings);
+    assert_eq!(parse(&[], "--allow-net example.test").unwrap_err().to_string(), "bad option: example.test");
+    assert!(parse(&["undefined"], "").is_err());
+}
+
+#[test]
 fn mistakes_are_named() {
     let message = |words, options| parse(words, options).unwrap_err().to_string();
     assert_eq!(message(&["--nope"], ""), "bad option: --nope");

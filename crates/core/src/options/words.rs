@@ -35,9 +35,23 @@ fn find(name: &str, word: &str) -> Result<(&'static Flag, bool), SetupError> {
 }
 
 pub(super) fn parse_words(words: &[String]) -> Result<Vec<Given>, SetupError> {
-    let mut given = Vec::new();
+    pair_words(words, false)
+}
+
+/// Passes over a word that is no flag, such as the `undefined` that a script leaves when it spells out an unset
+/// variable. Node stops reading there, but the flags that follow may be a parent's permissions.
+pub(super) fn parse_node_options(text: &str) -> Result<Vec<Given>, SetupError> {
+    pair_words(&split_node_options(text)?, true)
+}
+
+fn pair_words(words: &[String], skips_strays: bool) -> Result<Vec<Given>, SetupError> {
+    let mut given: Vec<Given> = Vec::new();
     let mut words = words.iter().peekable();
     while let Some(word) = words.next_if(|word| *word != "--") {
+        // After a permission, it would read as a limit on what that allows.
+        if skips_strays && !word.starts_with('-') && !given.last().is_some_and(|it| it.flag.is_permission()) {
+            continue;
+        }
         let (name, attached) =
             word.split_once('=').map_or((&**word, None), |(name, value)| (name, Some(value)));
         let (flag, is_negated) = find(name, word)?;
