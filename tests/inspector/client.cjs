@@ -77,8 +77,12 @@ async function stepsWithoutChangingASeededRun() {
   }
 }
 
-async function pausesWhereASearchPoints() {
-  const [, command] = /pause there: coil (.*)/.exec(run(['--explore=20', 'late-reply.cjs']).stdout);
+const pausesWhereASearchPoints = () => followSearch('late-reply.cjs');
+// The first file's child must run without waiting for a client.
+const pausesInTheChildOfATestRun = () => followSearch('--test', 'calm.cjs', 'late-reply.cjs');
+
+async function followSearch(...program) {
+  const [, command] = /pause there: coil (.*)/.exec(run(['--explore=20', ...program]).stdout);
   const { url, ended } = await launch(coil, ['--inspect-port=0', ...command.split(' ')]);
   const client = await attach(url);
   await client.Debugger.enable();
@@ -108,6 +112,7 @@ async function reachesAWorkerAsATarget() {
     pausesABusyScriptAfterASignal,
     stepsWithoutChangingASeededRun,
     pausesWhereASearchPoints,
+    pausesInTheChildOfATestRun,
     reachesAWorkerAsATarget,
   ]) {
     await check();

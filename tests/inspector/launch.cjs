@@ -6,14 +6,15 @@ module.exports = async function launch(runtime, args) {
   const child = spawn(runtime, args, { cwd: __dirname, timeout: 300_000, killSignal: 'SIGKILL' });
   process.on('exit', () => child.kill('SIGKILL'));
   let [stdout, stderr] = ['', ''];
-  child.stdout.on('data', (chunk) => (stdout += chunk));
   const ended = new Promise((resolve) => child.on('close', (status) => resolve({ stdout, stderr, status })));
   const url = await new Promise((resolve, reject) => {
-    child.stderr.on('data', (chunk) => {
-      stderr += chunk;
-      const found = /listening on (ws:\S+)\n/.exec(stderr);
+    const look = (text) => {
+      const found = /listening on (ws:\S+)\n/.exec(text);
       if (found) resolve(found[1]);
-    });
+    };
+    child.stderr.on('data', (chunk) => look((stderr += chunk)));
+    // A test's child is heard through the reporter.
+    child.stdout.on('data', (chunk) => look((stdout += chunk)));
     ended.then(() => reject(new Error(`The inspector did not open: ${stderr}`)));
   });
   return { child, url, ended };

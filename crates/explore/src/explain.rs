@@ -80,10 +80,12 @@ fn culprits(odd: &Group, needs_choices: bool, run_time: Duration, runner: &Runne
         && let Some((early, change)) = first_change_of_order(&own, &runner.journal(seed, &only(&[]))?)
     {
         text += &change;
-        // A client attaches to the first runtime, and not to its workers and children.
-        let mut callbacks = own.iter().filter(|entry| entry.role == Role::Callback && entry.branch == 0);
-        if let Some(index) = callbacks.position(|entry| std::ptr::eq(entry, early)) {
-            let pause = ["--inspect-wait".into(), format!("--seed-pause={}", index + 1)];
+        if early.number > 0 {
+            let waiter = match early.branch {
+                0 => "--inspect-wait".into(),
+                child => format!("--seed-pause-in={child}"),
+            };
+            let pause = [waiter, format!("--seed-pause={}", early.number)];
             _ = writeln!(
                 text,
                 "  pause there: {}",

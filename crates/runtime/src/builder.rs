@@ -354,7 +354,7 @@ impl Builder {
         self.load_env_files(&options.process.env_files, &process.env, &cwd)?;
         if self.owns_process {
             options = options.with_node_options(&environment_options(&process.env))?;
-            coil_core::simulation::inherit(&mut options.simulation, &process.env)?;
+            coil_core::simulation::inherit(&mut options, &process.env)?;
         }
 
         let (mut args, mut entry) = (self.args.clone(), None);

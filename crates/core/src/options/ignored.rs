@@ -83,6 +83,10 @@ fn lone_settings(Options { diagnostics, heap, simulation, .. }: &Options) -> imp
         (simulation.explore_delay.is_some() && !is_seeded, "--explore-delay without --explore or --seed"),
         (simulation.seed_choices.is_some() && simulation.seed.is_none(), "--seed-choices without --seed"),
         (simulation.seed_pause.is_some() && simulation.seed.is_none(), "--seed-pause without --seed"),
+        (
+            simulation.seed_pause_in.is_some() && simulation.seed_pause.is_none(),
+            "--seed-pause-in without --seed-pause",
+        ),
     ]
     .into_iter()
     .filter(|(applies, _)| *applies)

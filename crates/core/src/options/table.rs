@@ -404,6 +404,8 @@ declare_options! {
         "--seed-choices=LIST" => seed_choices: Option<SeedChoices>;
         /// With --inspect-wait, pause in the Nth callback, as --explore prints it
         "--seed-pause=N" => seed_pause: Option<u64>;
+        /// Pause in this child instead, which waits for a debugger, as --explore prints it
+        "--seed-pause-in=CHILD" => seed_pause_in: Option<u64>;
         /// Tells a worker or a child from the others that share its seed
         "--seed-branch=N" [Unlisted] => seed_branch: Option<u64>;
         /// Append the seed's choices and the program's callbacks to FILE, for --explore to read

@@ -1,7 +1,7 @@
 //! `--seed-journal`: the choices and callbacks of a seeded run, from which a search explains it.
 //!
 //! A run's workers and children append to the same file. Each line has fields parted by tabs: the
-//! format's version, the runtime's branch, a [`Role`], a choice's number and what it did, and then an
+//! format's version, the runtime's branch, a [`Role`], a number, what a choice did, and then an
 //! operation's name, ordinal, subject, site and site in a package.
 
 use std::fmt;
@@ -47,7 +47,7 @@ pub struct Entry {
     pub branch: u64,
     /// What it is about.
     pub role: Role,
-    /// The choice's number, as `--seed-choices` takes it.
+    /// The choice's number, as `--seed-choices` takes it, or the callback's for `--seed-pause`, which is 0 in a worker.
     pub number: u64,
     /// What the choice did, as the end of a sentence.
     pub effect: String,
@@ -109,8 +109,8 @@ impl Journal {
         _ = (&self.file).write_all(line.as_bytes());
     }
 
-    pub(super) fn note_callback(&self, cause: &dyn Cause) {
-        self.append(Role::Callback, 0, "", Some(cause));
+    pub(super) fn note_callback(&self, number: u64, cause: &dyn Cause) {
+        self.append(Role::Callback, number, "", Some(cause));
     }
 
     pub(super) fn note_choice(&self, number: u64, deviation: Deviation, cause: Option<&dyn Cause>) {

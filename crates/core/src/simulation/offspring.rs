@@ -16,6 +16,11 @@ impl SimulationOptions {
     pub fn own_seed(&self) -> Option<u64> {
         self.seed.map(|seed| self.seed_branch.map_or(seed, |branch| Seed::derive(seed, branch)))
     }
+
+    /// The number of the callback that a debugger stops in, if that is one of this runtime's.
+    pub(super) fn own_pause(&self) -> Option<u64> {
+        self.seed_pause.filter(|_| self.seed_pause_in == self.seed_branch)
+    }
 }
 
 /// The options of the next worker or child, if this runtime has a seed.
@@ -40,6 +45,8 @@ pub fn variable_for_child(context: &Context) -> Option<String> {
         options.seed_branch.map(|branch| format!("--seed-branch={branch}")),
         options.seed_choices.map(|choices| format!("--seed-choices={choices}")),
         options.seed_journal.map(|path| format!("--seed-journal={}", path.display())),
+        options.seed_pause.map(|number| format!("--seed-pause={number}")),
+        options.seed_pause_in.map(|branch| format!("--seed-pause-in={branch}")),
         options.explore_delay.map(|delay| format!("--explore-delay={}", delay.as_millis())),
         options.explore_faults.then(|| "--explore-faults".to_owned()),
     ];
@@ -47,15 +54,20 @@ pub fn variable_for_child(context: &Context) -> Option<String> {
 }
 
 /// Takes the seed that a parent left in `env`, unless the command line has another seed or a search.
-pub fn inherit(options: &mut SimulationOptions, env: &Env) -> Result<(), SetupError> {
+pub fn inherit(options: &mut Options, env: &Env) -> Result<(), SetupError> {
     let Some(flags) = env.get(SEED_VARIABLE) else { return Ok(()) };
     env.remove(SEED_VARIABLE);
     let inherited = Options::parse(flags.lines().map(String::from).collect())
         .map_err(|error| SetupError::InvalidOption(format!("{SEED_VARIABLE}: {error}")))?
         .simulation;
     // `fork` repeats the parent's flags, so the parent's own seed is no choice of another.
-    if options.explore.is_none() && options.seed.is_none_or(|seed| inherited.seed == Some(seed)) {
-        *options = SimulationOptions { virtual_time: options.virtual_time, explore: None, ..inherited };
+    let own = &mut options.simulation;
+    if own.explore.is_none() && own.seed.is_none_or(|seed| inherited.seed == Some(seed)) {
+        *own = SimulationOptions { virtual_time: own.virtual_time, explore: None, ..inherited };
+        if own.own_pause().is_some() {
+            let inspector = &mut options.diagnostics.inspector;
+            (inspector.listens, inspector.waits) = (true, true);
+        }
     }
     Ok(())
 }

@@ -126,6 +126,7 @@ pub(crate) struct Origins {
     callbacks: Cell<u64>,
     /// The number of the one that a debugger stops in.
     pauses_at: Option<u64>,
+    is_worker: bool,
     counts: RefCell<FxHashMap<KindAtPosition, u64>>,
 }
 
@@ -155,7 +156,8 @@ impl Origins {
             is_hosted,
             running: RefCell::default(),
             callbacks: Cell::new(0),
-            pauses_at: settings.options.simulation.seed_pause.filter(|_| super::is_first_seeded(settings)),
+            pauses_at: settings.options.simulation.own_pause().filter(|_| !settings.is_worker()),
+            is_worker: settings.is_worker(),
             counts: RefCell::default(),
         }
     }
@@ -212,8 +214,10 @@ impl Origins {
                 || origin.package_site.is_some()
                 || origin.is_from_project() && origin.subject().is_some())
         {
-            self.journal.as_ref().inspect(|journal| journal.note_callback(&**origin));
             self.callbacks.update(|count| count + 1);
+            // A client attaches to a process, and need not follow it into a worker.
+            let number = if self.is_worker { 0 } else { self.callbacks.get() };
+            self.journal.as_ref().inspect(|journal| journal.note_callback(number, &**origin));
             if self.pauses_at == Some(self.callbacks.get()) {
                 context.set_step(Some(StepKind::Anywhere));
             }

@@ -1,0 +1,2 @@
+// Passes in any order.
+setTimeout(() => {}, 1);
