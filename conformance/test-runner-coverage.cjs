@@ -24,6 +24,7 @@ function forgotten() {
   return 2;
 }
 `,
+  'lib/Zero.js': 'module.exports = 0;\n',
   'lib/built.js': 'exports.a = () => 1;\nexports.b = () => {\n  return 2;\n};\n//# sourceMappingURL=built.map',
   'lib/built.map': {
     version: 3,
@@ -33,7 +34,7 @@ function forgotten() {
     mappings: 'AACA,YAAiB,MAAM;AACvB,YAAiB;AACjB;AACA,CAAC',
   },
   'up.test.js': "require('node:test')('up', () => require('./lib/sign.js')(1) + require('./lib/built.js').a());",
-  'down.test.js': "require('node:test')('down', () => require('./lib/sign.js')(-1));",
+  'down.test.js': "require('node:test')('down', () => require('./lib/sign.js')(-1 + require('./lib/Zero.js')));",
 });
 
 // Node loses the map of a script that has such characters in its path as the project's folder has.
@@ -42,7 +43,7 @@ fs.cpSync(at(''), cwd, { recursive: true });
 process.on('exit', () => fs.rmSync(cwd, { recursive: true }));
 
 for (const args of [
-  ['--test', '--test-reporter=tap', '--test-coverage-lines=99'],
+  ['--test', '--test-reporter=tap', '--test-coverage-lines=99.5'],
   ['--test', '--test-reporter=lcov', '--enable-source-maps', '--test-coverage-exclude=*.test.js', 'up.test.js'],
   ['--test-coverage-include=**/sign.js', 'down.test.js'],
 ]) {

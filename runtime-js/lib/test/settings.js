@@ -43,7 +43,8 @@ export function readThreshold(value, name) {
 }
 
 function coverageFromFlags() {
-  const threshold = (text, name) => readThreshold(Number(text ?? 0), `--test-coverage-${name}`);
+  // As on Node, a fraction is dropped.
+  const threshold = (text, name) => readThreshold(Math.trunc(text ?? 0), `--test-coverage-${name}`);
   const exclude = runtimeOptions.test.coverageExclude;
   return {
     cwd: process.cwd(),

@@ -104,7 +104,7 @@ export function summarize(reports, settings) {
   const files = [...scripts]
     .filter(([url, script]) => script && linesOf(url))
     .map(([url, script]) => summarizeFile(url, script, linesOf(url)))
-    .sort((a, b) => (a.path < b.path ? -1 : Number(a.path > b.path)));
+    .sort((a, b) => a.path.localeCompare(b.path));
   const totals = figures((name) => files.reduce((sum, file) => sum + file[name], 0));
   return { workingDirectory: settings.cwd, files, totals, thresholds: settings.thresholds };
 }
