@@ -21,6 +21,8 @@ const keepers = new Set();
 const listeners = new Set();
 const counts = new Map();
 const timers = new Map();
+/** The method that the script called last. */
+let calledMethod;
 
 export function keepMessages(keeper, keeps) {
   if (keeps) keepers.add(keeper);
@@ -78,14 +80,15 @@ function shownValues(method, values) {
 }
 
 export function callConsole(method, contextId, ...given) {
+  announceScripts();
   const frames = currentFrames();
-  // One method may print through another.
-  if (frames[0]?.url.startsWith('node:internal/console/')) return;
+  // One method may print through another. Only a table's text is passed on, since VS Code draws no table itself.
+  if (!frames[0]?.url.startsWith('node:internal/console/')) calledMethod = method;
+  else if (calledMethod !== 'table') return;
   const values = shownValues(method, given);
   if (values === undefined) return;
   const message = { type: TYPES[method] ?? method, values, contextId, frames, timestamp: realTime() };
   if (keepers.size > 0 && kept.push(message) > MOST_KEPT) kept.shift();
-  announceScripts();
   for (const listener of [...listeners]) listener(message, true);
 }
 

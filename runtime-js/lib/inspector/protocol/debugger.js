@@ -255,7 +255,9 @@ const COMMANDS = {
   evaluateOnCallFrame(params, { connection }) {
     const frame = frameOf(params);
     const source = requireParameter(params, 'expression', 'string');
-    return evaluate(connection, source, params, contextOfFrame(frame), frame.index);
+    // Clients send these options of `Runtime.evaluate` here too, but no promise settles during a pause.
+    const options = { ...params, awaitPromise: false, replMode: false };
+    return evaluate(connection, source, options, contextOfFrame(frame), frame.index);
   },
 
   setVariableValue(params, { connection }) {

@@ -56,12 +56,13 @@ const lengthOf = (list) =>
 
 function classNameOf(object, kind) {
   if (kind === 'Proxy') return typeof object === 'function' ? 'Function' : 'Object';
-  if (kind === 'Arguments') return kind;
+  if (kind === 'Arguments' || SUBTYPES[kind] === 'iterator') return kind;
   for (const link of chainOf(object)) {
     const tag = descriptorOf(link, Symbol.toStringTag)?.value;
     if (typeof tag === 'string') return tag;
     const maker = link === object ? undefined : descriptorOf(link, 'constructor')?.value;
     const name = native.kindOf(maker) === 'Function' ? descriptorOf(maker, 'name')?.value : undefined;
+    if (name === 'Object' && kind === 'Array') return kind;
     if (typeof name === 'string' && name !== '') return name;
   }
   return native.originalClassName(object);
@@ -93,8 +94,10 @@ function descriptionOf(object, kind, className) {
       return Date.prototype.toString.call(object);
     case 'RegExp':
       return String(new RegExp(object));
-    case 'Proxy':
-      return `Proxy(${className})`;
+    case 'Proxy': {
+      const [target] = native.proxyParts(object) ?? [];
+      return target ? `Proxy(${classNameOf(target, native.kindOf(target))})` : 'Proxy';
+    }
     default:
       return className;
   }
@@ -117,7 +120,8 @@ export function describe(value) {
   const className = classNameOf(value, kind);
   const subtype = SUBTYPES[kind] ?? (OWN_SUBTYPE.test(kind) ? kind.toLowerCase() : undefined);
   const description = descriptionOf(value, kind, className);
-  return { type: typeof value, subtype, className, description, ...disguises.get(value) };
+  const type = kind === 'Proxy' ? 'object' : typeof value;
+  return { type, subtype, className, description, ...disguises.get(value) };
 }
 
 /** The first `limit` entries of a collection or its iterator, as `{ key, value }` or `{ value }`. */
@@ -163,9 +167,16 @@ function previewProperty(name, descriptor) {
   return { name, type, value: type === 'function' ? '' : abbreviate(description ?? String(value)), subtype };
 }
 
+/** What is behind any proxies. It is `undefined` behind one that has been revoked. */
+function targetOf(value) {
+  let target = value;
+  while (native.kindOf(target) === 'Proxy') target = native.proxyParts(target)?.[0];
+  return target;
+}
+
 /** The first few properties and entries. `isNested` says that it is itself an entry. */
-export function previewOf(object, isNested = false) {
-  const { type, subtype, description, value } = describe(object);
+export function previewOf(shown, isNested = false) {
+  const { type, subtype, description, value } = describe(shown);
   const preview = {
     type,
     subtype,
@@ -173,17 +184,20 @@ export function previewOf(object, isNested = false) {
     overflow: false,
     properties: [],
   };
-  if (!isObject(object) || subtype === 'proxy') return preview;
-  const isList = subtype === 'array' || subtype === 'typedarray';
+  const object = targetOf(shown);
+  if (!isObject(object)) return preview;
+  const kind = native.kindOf(object);
+  const isList = kind === 'Array' || kind === 'Arguments' || kind === 'TypedArray';
   const limit = isList ? PREVIEW_ELEMENTS : PREVIEW_PROPERTIES;
   const indices = Array.from(
     { length: isList ? Math.min(lengthOf(object), limit + 1) : 0 },
     (_, index) => index,
   );
-  const keys = isList
-    ? [...indices, ...native.namedKeys(object, false)]
-    : native.ownKeys(object, subtype === 'error');
-  const [prototype, ...accessors] = PREVIEWED_ACCESSORS[native.kindOf(object)] ?? [];
+  const keys =
+    isList || typeof native.boxedValue(object) === 'string'
+      ? [...indices, ...native.namedKeys(object, true).filter((key) => key !== 'length')]
+      : native.ownKeys(object, true);
+  const [prototype, ...accessors] = PREVIEWED_ACCESSORS[kind] ?? [];
   const members = [
     ...Object.entries(stateOf(object)).map(([name, value]) => [`[[${name}]]`, { value }]),
     ...native.privateFields(object).map(([name, value]) => [name, { value }]),
@@ -199,4 +213,13 @@ export function previewOf(object, isNested = false) {
       Object.fromEntries(Object.entries(entry).map(([part, it]) => [part, previewOf(it, true)])),
     );
   return preview;
+}
+
+/** A client draws `console.table` from a preview of each row. */
+export function addRowPreviews(preview, table) {
+  const rows = targetOf(table);
+  for (const property of preview.properties) {
+    const row = descriptorOf(rows, property.name)?.value;
+    if (isObject(row)) property.valuePreview = previewOf(row, true);
+  }
 }

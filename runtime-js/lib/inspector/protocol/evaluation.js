@@ -4,7 +4,7 @@ import { load } from 'native:loader';
 import * as native from 'native:protocol';
 import { optionalParameter, ProtocolError } from '../errors.js';
 import { descriptorOf, isObject } from './descriptions.js';
-import { scripts } from './scripts.js';
+import { announceScripts, isMentionable, scripts } from './scripts.js';
 
 const COMMAND_LINE_NAMES = /(?<![\w$])(?:require|keys|values|\$_)(?![\w$])/g;
 
@@ -27,19 +27,27 @@ export function boundsOf(params, contextId) {
 function stackOf(error) {
   const sites = isObject(error) ? native.errorSites(error) : [];
   const shown = sites.filter(([, url]) => !url.startsWith('node:internal/inspector/'));
-  const callFrames = shown.map(([functionName, url, lineNumber, columnNumber]) => {
-    const scriptId = scripts.values().find((script) => url !== '' && script.url === url)?.scriptId ?? '0';
+  const frames = shown.map(([functionName, url, lineNumber, columnNumber]) => {
+    const isNamed = (script) => url !== '' && (script.url === url || script.embedderName === url);
+    const scriptId = scripts.values().find(isNamed)?.scriptId ?? '0';
     return { functionName, scriptId, url, lineNumber, columnNumber };
   });
+  const callFrames = frames.filter(isMentionable);
   return callFrames.length > 0 ? { callFrames } : undefined;
 }
 
 /** A `Runtime.ExceptionDetails`. Without a `site`, the place is where the error was made. */
 export function exceptionDetails(connection, error, wrapping, site, text = 'Uncaught') {
+  announceScripts();
   const stackTrace = stackOf(error);
   const { lineNumber = 0, columnNumber = 0, scriptId, url } = site ?? stackTrace?.callFrames[0] ?? {};
   const exception = connection.objects.wrap(error, { ...wrapping, returnByValue: false });
-  const place = { lineNumber, columnNumber, scriptId, url: url || undefined };
+  const place = {
+    lineNumber,
+    columnNumber,
+    scriptId: isMentionable({ scriptId }) ? scriptId : undefined,
+    url: url || undefined,
+  };
   return { exceptionId: ++lastExceptionId, text, ...place, stackTrace, exception };
 }
 

@@ -13,11 +13,14 @@ import {
   previewOf,
   stateOf,
 } from './descriptions.js';
+import { announceScripts, isMentionable } from './scripts.js';
 
 const MOST_NESTING = 1000;
 
 /** For each object that stands for a scope, what brings it up to date. */
 const refreshers = new WeakMap();
+/** For each such object, the names of the variables whose declarations have not run yet. */
+const uninitialised = new WeakMap();
 
 function disguised(object, fields) {
   disguises.set(object, fields);
@@ -28,7 +31,9 @@ function disguised(object, fields) {
 export function scopeObject(read, fields = {}) {
   const object = disguised({}, fields);
   const refresh = () => {
-    for (const [name, , value] of read()) object[name] = value;
+    const variables = read();
+    for (const [name, , value] of variables) object[name] = value;
+    uninitialised.set(object, new Set(variables.flatMap(([name, hasValue]) => (hasValue ? [] : name))));
   };
   refreshers.set(object, refresh);
   return object;
@@ -70,7 +75,8 @@ function internalSlots(object) {
 
 function locationSlot(object) {
   const site = native.functionSite(object);
-  if (site === undefined) return [];
+  announceScripts();
+  if (site === undefined || !isMentionable(site)) return [];
   const { scriptId, lineNumber, columnNumber } = site;
   const value = { scriptId, lineNumber, columnNumber };
   return [
@@ -79,6 +85,16 @@ function locationSlot(object) {
       value: { type: 'object', subtype: 'internal#location', value, description: 'Object' },
     },
   ];
+}
+
+/** A builtin's getter that changes nothing, such as `size`, is shown as the value that it gives. */
+function withBuiltinRead(descriptor, object, contextId) {
+  const { get, set, configurable, enumerable } = descriptor;
+  if (get === undefined || native.functionSite(get) !== undefined) return descriptor;
+  const { ending, value } = native.invoke(get, object, [], { contextId, isPure: true });
+  return ending === 'returned'
+    ? { value, writable: set !== undefined, configurable, enumerable }
+    : descriptor;
 }
 
 /** As V8 does, this reads own properties and ignores `toJSON`. */
@@ -137,7 +153,7 @@ export class RemoteObjects {
     this.#groups.delete(group);
   }
 
-  /** The result of `Runtime.getProperties`. It calls no getter and no trap. */
+  /** The result of `Runtime.getProperties`. It calls none of a script's getters or traps. */
   properties({ objectId, ownProperties, accessorPropertiesOnly, nonIndexedPropertiesOnly, generatePreview }) {
     const { value: object, objectGroup, contextId } = this.find(objectId);
     if (!isObject(object)) throw new ProtocolError('Value with given id is not an object');
@@ -145,8 +161,11 @@ export class RemoteObjects {
     const found = new Map();
     for (const owner of chainOf(object).take(ownProperties ? 1 : Infinity)) {
       for (const key of (nonIndexedPropertiesOnly ? native.namedKeys : native.ownKeys)(owner, true)) {
-        const descriptor = descriptorOf(owner, key) ?? { value: undefined };
+        let descriptor = descriptorOf(owner, key) ?? { value: undefined };
         if (found.has(key) || (accessorPropertiesOnly && 'value' in descriptor)) continue;
+        if (owner !== object && key !== '__proto__')
+          descriptor = withBuiltinRead(descriptor, object, contextId);
+        if (uninitialised.get(owner)?.has(key)) delete descriptor.value;
         for (const part of ['value', 'get', 'set']) {
           if (part in descriptor) descriptor[part] = wrap(descriptor[part]);
         }
@@ -156,12 +175,15 @@ export class RemoteObjects {
     }
     const result = [...found.values()];
     if (accessorPropertiesOnly) return { result };
+    const wrapPlainly = (value) => this.wrap(value, { objectGroup, contextId });
     const slots = Object.entries(internalSlots(object));
     const internals = [
       ...locationSlot(object),
-      ...slots.map(([name, value]) => ({ name: `[[${name}]]`, value: wrap(value) })),
+      ...slots.map(([name, value]) => ({ name: `[[${name}]]`, value: wrapPlainly(value) })),
     ];
-    const privates = native.privateFields(object).map(([name, value]) => ({ name, value: wrap(value) }));
+    const privates = native
+      .privateFields(object)
+      .map(([name, value]) => ({ name, value: wrapPlainly(value) }));
     const unlessEmpty = (list) => (list.length > 0 ? list : undefined);
     return { result, internalProperties: unlessEmpty(internals), privateProperties: unlessEmpty(privates) };
   }

@@ -6,7 +6,7 @@ import { objectsInheriting } from 'native:v8';
 import { optionalParameter, ProtocolError, requireParameter } from '../errors.js';
 import { discardMessages, leaveConsole, listenToConsole } from './console.js';
 import { allContexts, contextIdOf, MAIN_CONTEXT } from './contexts.js';
-import { isObject } from './descriptions.js';
+import { addRowPreviews, isObject } from './descriptions.js';
 import { boundsOf, evaluate, exceptionDetails, resultOf, syntaxErrorSite } from './evaluation.js';
 import { asyncStackFor, setAsyncDepth } from './stacks.js';
 import { release } from './start.js';
@@ -22,9 +22,11 @@ export function createRuntime(connection) {
 
   function reportCall({ type, values, contextId, frames, timestamp }, isNew) {
     const wrapping = { objectGroup: 'console', generatePreview: true, contextId };
+    const args = values.map((value) => objects.wrap(value, wrapping));
+    if (type === 'table' && args[0].preview) addRowPreviews(args[0].preview, values[0]);
     notify('Runtime.consoleAPICalled', {
       type,
-      args: values.map((value) => objects.wrap(value, wrapping)),
+      args,
       executionContextId: contextId,
       timestamp,
       stackTrace: { callFrames: frames, parent: isNew ? asyncStackFor(connection) : undefined },

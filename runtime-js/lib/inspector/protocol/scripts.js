@@ -19,6 +19,9 @@ export function updateIgnoring(script) {
 
 export const isInBuiltin = ({ scriptId }) => isBuiltin(scripts.get(scriptId));
 
+/** Code that is evaluated in a frame is not announced, and a client that meets its id would wait for it. */
+export const isMentionable = ({ scriptId }) => clients.size === 0 || scripts.has(scriptId);
+
 /** Tells the clients of the scripts that are new, and returns those. */
 export function announceScripts() {
   const added = native.takeScripts().map(({ id, url, sourceUrl, ...facts }) => ({

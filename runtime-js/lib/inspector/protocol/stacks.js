@@ -3,11 +3,11 @@
 import { asyncStacks, keepAsyncStacks, scriptStack } from 'native:protocol';
 import { requireParameter } from '../errors.js';
 import { connections } from './connection.js';
-import { scripts } from './scripts.js';
+import { isMentionable, scripts } from './scripts.js';
 
 const MOST_FRAMES = 200;
 
-const isShown = ({ url }) => !url.startsWith('node:internal/inspector/');
+const isShown = (frame) => !frame.url.startsWith('node:internal/inspector/') && isMentionable(frame);
 
 /** A script's `sourceURL` comment names it in place of its file. */
 const named = (frame) => ({ ...frame, url: scripts.get(frame.scriptId)?.url ?? frame.url });
@@ -15,7 +15,11 @@ const named = (frame) => ({ ...frame, url: scripts.get(frame.scriptId)?.url ?? f
 export const currentFrames = () => scriptStack(MOST_FRAMES).filter(isShown).map(named);
 
 export function asyncStackFor({ asyncDepth }) {
-  const link = (parent, [description, frames]) => ({ description, callFrames: frames.map(named), parent });
+  const link = (parent, [description, frames]) => ({
+    description,
+    callFrames: frames.filter(isMentionable).map(named),
+    parent,
+  });
   return asyncStacks(asyncDepth).reduceRight(link, undefined);
 }
 
