@@ -64,11 +64,6 @@ fn count_script_words(words: &[String]) -> usize {
             let culprit = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
             let culprit = culprit.split([' ', '=']).next().unwrap_or_default().trim_end_matches("...");
             crate::refuse(&match error.kind() {
-                ErrorKind::UnknownArgument if matches!(culprit, "--debug" | "--debug-brk") => {
-                    "[DEP0062]: `node --debug` and `node --debug-brk` are invalid. \
-                    Please use `node --inspect` and `node --inspect-brk` instead."
-                        .into()
-                }
                 ErrorKind::UnknownArgument => format!("bad option: {culprit}"),
                 ErrorKind::InvalidValue => format!("{culprit} requires an argument"),
                 _ => error.to_string(),

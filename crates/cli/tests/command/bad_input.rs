@@ -13,6 +13,7 @@ fn assert_fails(run: &Run, code: i32, parts: &[&str]) {
 fn a_bad_command_line_is_refused() {
     assert_fails(&coil(&["absent.js"]), 1, &["Cannot find module", "MODULE_NOT_FOUND"]);
     assert_fails(&coil(&["--nonsense", "main.js"]), 9, &["bad option: --nonsense"]);
+    assert_fails(&coil(&["--debug-brk", "main.js"]), 9, &["--inspect-brk"]);
     assert_fails(&coil(&["-e"]), 9, &["requires an argument"]);
     assert_fails(&coil(&["--seed=soon", "main.js"]), 9, &["--seed", "soon"]);
     assert_fails(&coil(&["--explore=0", "main.js"]), 9, &["--explore"]);

@@ -3,6 +3,9 @@
 use super::flag::{Flag, opposite};
 use crate::SetupError;
 
+const OLD_DEBUGGER: &str = "[DEP0062]: `node --debug` and `node --debug-brk` are invalid. \
+    Please use `node --inspect` and `node --inspect-brk` instead.";
+
 /// One use of a flag.
 #[derive(Clone, Debug)]
 pub(super) struct Given {
@@ -30,6 +33,7 @@ fn find(name: &str, word: &str) -> Result<(&'static Flag, bool), SetupError> {
         Some(flag) if flag.can_be_negated() => return Ok((flag, true)),
         Some(flag) if flag.is_permission() => format!("{name} is an invalid negation of a permission"),
         Some(_) => format!("{name} is an invalid negation because it is not a boolean option"),
+        None if matches!(name, "--debug" | "--debug-brk") => OLD_DEBUGGER.into(),
         None => format!("bad option: {word}"),
     }))
 }
