@@ -2,20 +2,21 @@
 
 const LINE_BREAK = /\r\n|[\n\r\u2028\u2029]/;
 
-const toStart = (editor) => editor.move(-Infinity);
-const toEnd = (editor) => editor.move(Infinity);
-const left = (editor) => editor.move(editor.characterBehind);
-const right = (editor) => editor.move(editor.characterAhead);
-const wordLeft = (editor) => editor.move(editor.wordBehind);
-const wordRight = (editor) => editor.move(editor.wordAhead);
-const eraseLeft = (editor) => editor.erase(editor.characterBehind);
-const eraseRight = (editor) => editor.erase(editor.characterAhead);
-const eraseWordLeft = (editor) => editor.erase(editor.wordBehind);
-const eraseWordRight = (editor) => editor.eraseWordAhead();
-const killLeft = (editor) => editor.kill(-Infinity);
-const killRight = (editor) => editor.kill(Infinity);
-const older = (editor) => editor.recall(1);
-const newer = (editor) => editor.recall(-1);
+// These go through the interface, where a subclass may replace them.
+const toStart = ({ view }) => view._moveCursor(-Infinity);
+const toEnd = ({ view }) => view._moveCursor(Infinity);
+const left = (editor) => editor.view._moveCursor(editor.characterBehind);
+const right = (editor) => editor.view._moveCursor(editor.characterAhead);
+const wordLeft = ({ view }) => view._wordLeft();
+const wordRight = ({ view }) => view._wordRight();
+const eraseLeft = ({ view }) => view._deleteLeft();
+const eraseRight = ({ view }) => view._deleteRight();
+const eraseWordLeft = ({ view }) => view._deleteWordLeft();
+const eraseWordRight = ({ view }) => view._deleteWordRight();
+const killLeft = ({ view }) => view._deleteLineLeft();
+const killRight = ({ view }) => view._deleteLineRight();
+const older = ({ view }) => view._historyPrev();
+const newer = ({ view }) => view._historyNext();
 
 function interrupt({ view }) {
   if (view.listenerCount('SIGINT') > 0) view.emit('SIGINT');
@@ -90,10 +91,10 @@ function tableFor({ ctrl, meta, shift }) {
 
 const lookUp = (table, name) => (Object.hasOwn(table, name) ? table[name] : undefined);
 
-function typeText(editor, text) {
+function typeText(view, text) {
   for (const [index, line] of text.split(LINE_BREAK).entries()) {
-    if (index > 0) editor.submit();
-    if (line !== '') editor.insert(line);
+    if (index > 0) view._line();
+    if (line !== '') view._insertString(line);
   }
 }
 
@@ -115,10 +116,10 @@ export function handleKey(editor, text, key) {
   const followsReturn = view._takeRecentReturn();
   if (key.name === 'return') view._sawReturnAt = Date.now();
   if (key.name === 'return' || key.name === 'enter') {
-    if (key.name === 'return' || !followsReturn) editor.submit();
+    if (key.name === 'return' || !followsReturn) view._line();
   } else if (key.name === 'tab' && view.completer && view.isCompletionEnabled) {
-    editor.complete(previous?.name === 'tab');
+    view._tabComplete(previous?.name === 'tab');
   } else if (typeof text === 'string') {
-    typeText(editor, text);
+    typeText(view, text);
   }
 }

@@ -175,7 +175,7 @@ export class Editor {
   }
 
   yank() {
-    if (this.#kills.length > 0) this.insert(this.#kills[this.#killIndex]);
+    if (this.#kills.length > 0) this.view._insertString(this.#kills[this.#killIndex]);
   }
 
   /** Replaces what was just yanked with the kill before it. */
@@ -222,8 +222,7 @@ export class Editor {
   }
 
   submit() {
-    const { line } = this.view;
-    this.addToHistory(line);
+    const line = this.view._addHistory();
     this.#undoSteps = [];
     this.#redoSteps = [];
     this.view.clearLine();
@@ -234,7 +233,7 @@ export class Editor {
     if (!completions?.length) return;
     const prefix = commonPrefix(completions.filter((text) => text !== ''));
     if (!completed.startsWith(prefix)) {
-      if (prefix.startsWith(completed)) return this.insert(prefix.slice(completed.length));
+      if (prefix.startsWith(completed)) return this.view._insertString(prefix.slice(completed.length));
       const head = this.before.slice(0, this.view.cursor - completed.length) + prefix;
       return this.replace(head + this.after, head.length);
     }

@@ -279,6 +279,61 @@ Object.assign(BaseInterface.prototype, {
     editorOf(this).insert(text);
   },
 
+  _wordLeft() {
+    this._moveCursor(editorOf(this).wordBehind);
+  },
+
+  _wordRight() {
+    this._moveCursor(editorOf(this).wordAhead);
+  },
+
+  _deleteLeft() {
+    editorOf(this).erase(editorOf(this).characterBehind);
+  },
+
+  _deleteRight() {
+    editorOf(this).erase(editorOf(this).characterAhead);
+  },
+
+  _deleteWordLeft() {
+    editorOf(this).erase(editorOf(this).wordBehind);
+  },
+
+  _deleteWordRight() {
+    editorOf(this).eraseWordAhead();
+  },
+
+  _deleteLineLeft() {
+    editorOf(this).kill(-Infinity);
+  },
+
+  _deleteLineRight() {
+    editorOf(this).kill(Infinity);
+  },
+
+  _historyPrev() {
+    editorOf(this).recall(1);
+  },
+
+  _historyNext() {
+    editorOf(this).recall(-1);
+  },
+
+  /** @returns {string} The line to submit. */
+  _addHistory() {
+    const { line } = this;
+    editorOf(this).addToHistory(line);
+    return line;
+  },
+
+  _line() {
+    editorOf(this).submit();
+  },
+
+  _tabComplete(followsTab) {
+    editorOf(this).complete(followsTab);
+  },
+
   _getDisplayPos(text) {
     return editorOf(this).positionAfter(text);
   },

@@ -69,14 +69,14 @@ export class InputEditor extends Editor {
     const { before } = this;
     const start = before.lastIndexOf('\n') + 1;
     if (start === 0 || start === before.length) return false;
-    this.move(start - before.length);
+    this.view._moveCursor(start - before.length);
     return true;
   }
 
   /** @returns {boolean} Whether there is a line below, and the cursor was not at the end of its own. */
   moveToLineEnd() {
     const distance = this.after.indexOf('\n');
-    if (distance > 0) this.move(distance);
+    if (distance > 0) this.view._moveCursor(distance);
     return distance > 0;
   }
 
@@ -96,7 +96,7 @@ export class InputEditor extends Editor {
     const start = lines.slice(0, row).reduce((sum, line) => sum + line.length + 1, 0);
     const index = start + Math.min(column, lines[row].length);
     const splitsPair = this.view.line.codePointAt(index - 1) > 0xffff;
-    this.move(index - Number(splitsPair) - this.view.cursor);
+    this.view._moveCursor(index - Number(splitsPair) - this.view.cursor);
     return true;
   }
 }

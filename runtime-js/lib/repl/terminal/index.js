@@ -64,7 +64,7 @@ export class Terminal {
       this.#search = new Search(repl, this.editor, directionOf(key));
       return;
     }
-    if (hint && acceptsHint(key)) this.editor.insert(hint);
+    if (hint && acceptsHint(key)) repl._insertString(hint);
     if (isControl(key, 'd') && repl.line === '') repl.clearLine();
     if (!this.#editLines(key)) handleKey(this.editor, text, key);
     const isAtPrompt = !session.isOver && !session.isAwaiting && !repl.editorMode && session.pending === '';
@@ -111,6 +111,6 @@ export class Terminal {
     // A typed line keeps the indentation of the one above. Pasted lines bring their own.
     const [indentation] = /^\s*/.exec(line);
     if (isEnter(key) && repl.isCompletionEnabled && repl.line === '' && indentation)
-      this.editor.insert(indentation);
+      repl._insertString(indentation);
   }
 }
