@@ -1,6 +1,7 @@
 // Writes crates/node-intl/data/locales.bin from Unicode's CLDR, as the ICU in the Node that runs it holds it:
 //   node runtime-js/tools/locale-data.mjs
-// crates/node-intl/src/archive.rs describes the format, and lib/intl/data.js how locales inherit.
+// crates/node-intl/src/archive.rs describes the format and names the releases, which this prints.
+// lib/intl/data.js says how locales inherit.
 
 import { writeFileSync } from 'node:fs';
 import { constants, zstdCompressSync } from 'node:zlib';

@@ -5,6 +5,10 @@
 
 static ARCHIVE: &[u8] = include_bytes!("../data/locales.bin");
 
+/// The releases that the file was made from, which the tool prints.
+pub(super) const ICU_RELEASE: &str = "78.3";
+pub(super) const CLDR_RELEASE: &str = "48.0";
+
 const VERSION: usize = 1;
 const HEADER_SIZE: usize = 8;
 /// A record of the index is a name padded with zeros, and where its entry starts and ends.

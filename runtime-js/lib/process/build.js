@@ -8,6 +8,7 @@ import {
   hasIntl,
   hasTls,
   hasTypeScript,
+  intlVersions,
   opensslVersion,
   process,
   sqliteVersion,
@@ -16,6 +17,7 @@ import {
 export const versions = {
   node: process.version.slice(1),
   coil: coilVersion,
+  ...Object.fromEntries(intlVersions()),
   modules: '137',
   ...(hasAddons && { napi: '10' }),
   ...(opensslVersion && { openssl: opensslVersion }),

@@ -57,6 +57,10 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
     exports.value("opensslVersion", openssl_version);
     exports.value("hasInspector", cfg!(feature = "inspector"));
     exports.value("hasIntl", cfg!(feature = "intl"));
+    #[cfg(feature = "intl")]
+    exports.function("intlVersions", [], coil_node_intl::versions);
+    #[cfg(not(feature = "intl"))]
+    exports.function("intlVersions", [], Vec::<String>::new);
     exports.value("hasTypeScript", cfg!(feature = "typescript"));
     #[cfg(feature = "sqlite")]
     exports.value("sqliteVersion", js_string!(coil_node_sqlite::version()));
