@@ -7,6 +7,8 @@ use coil_core::door;
 use coil_core::native::{Context, ContextExt, Exports, Function, JsObject, JsResult, JsValue};
 use coil_core::resource::Resource;
 
+use crate::perf_hooks::TimeOrigin;
+
 // Node's `NODE_PERFORMANCE_GC_*`.
 const KIND_MINOR: u32 = 1;
 const KIND_MAJOR: u32 = 4;
@@ -26,9 +28,10 @@ pub(super) fn define(exports: &mut Exports<'_>) -> JsResult<()> {
 /// `listener` gets the start, the duration, the kind and the flags. With none, the reports end.
 fn watch(listener: Option<Function>, context: &mut Context) {
     let event_loop = context.event_loop().clone();
+    let origin = TimeOrigin::of(context);
     // No script can run where a collection ends, and its report must not keep the loop alive.
     let note = move |Collection { start, duration, cause, extent }| {
-        let start = event_loop.clock().now().saturating_sub(start.elapsed());
+        let start = origin.until(event_loop.clock().now()).saturating_sub(start.elapsed());
         let times = [start, duration].map(|time| time.as_secs_f64() * 1000.0);
         event_loop.before_immediates(move |context| report(times, cause, extent, context));
     };

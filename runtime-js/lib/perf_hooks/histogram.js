@@ -1,6 +1,7 @@
 import { load } from 'native:loader';
-import { Samples } from 'native:perf_hooks';
+import { openSamples, Samples } from 'native:perf_hooks';
 import { illegalConstructor, invalidArgType, invalidArgValue, outOfRange } from '../internal/errors.js';
+import { kClone, kDeserialize } from '../internal/transfer.js';
 import { validateInteger, validateNumber, validateObject } from '../internal/validators.js';
 import { INSPECT } from '../internal/web-idl/interface.js';
 
@@ -8,7 +9,7 @@ import { INSPECT } from '../internal/web-idl/interface.js';
 const INT64_MAX = 2n ** 63n - 1n;
 const SAMPLES = Symbol('samples');
 
-class Histogram {
+export class Histogram {
   constructor(samples = undefined) {
     if (!(samples instanceof Samples)) throw illegalConstructor();
     Object.defineProperty(this, SAMPLES, { value: samples });
@@ -81,6 +82,16 @@ class Histogram {
     return { count, min, max, mean, exceeds, stddev, percentiles: Object.fromEntries(this.percentiles) };
   }
 
+  /** A clone shares the values. That of the loop's delays can only be read. */
+  [kClone]() {
+    const name = this instanceof RecordableHistogram ? 'RecordableHistogram' : 'Histogram';
+    return { data: this[SAMPLES].send(), deserializeInfo: `perf_hooks/histogram.js:${name}` };
+  }
+
+  static [kDeserialize](parcel) {
+    return new Histogram(openSamples(parcel));
+  }
+
   [INSPECT](depth, options) {
     if (depth < 0) return `[${this.constructor.name}]`;
     const { min, max, mean, exceeds, stddev, count, percentiles } = this;
@@ -90,6 +101,10 @@ class Histogram {
 }
 
 export class RecordableHistogram extends Histogram {
+  static [kDeserialize](parcel) {
+    return new RecordableHistogram(openSamples(parcel));
+  }
+
   record(value) {
     if (typeof value !== 'bigint') validateInteger(value, 'val', 1);
     else if (value < 1n || value > INT64_MAX) throw outOfRange('val', `>= 1 && <= ${INT64_MAX}`, value);

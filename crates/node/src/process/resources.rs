@@ -47,7 +47,9 @@ pub(super) fn add_members(members: &mut Exports<'_>) -> JsResult<()> {
 
     members.value("hrtime", hrtime);
     members.value("memoryUsage", memory_usage);
-    members.function("uptime", [], |context: &mut Context| now(context).as_secs_f64());
+    members.function("uptime", [], |context: &mut Context| {
+        crate::perf_hooks::TimeOrigin::of(context).until(now(context)).as_secs_f64()
+    });
     members.function("availableMemory", [], available_memory);
     members.function("constrainedMemory", [], constrained_memory);
     members.function("getActiveResourcesInfo", [], active_resources);

@@ -61,6 +61,7 @@ pub(super) struct Launch {
     pub(crate) entry: Entry,
     pub(crate) family: Arc<Family>,
     pub(crate) startup: Startup,
+    pub(crate) time_origin: Option<crate::perf_hooks::SentOrigin>,
     pub(crate) reach: Arc<Mutex<Reach>>,
     pub(crate) reports: Sender<Report>,
 }
@@ -143,7 +144,7 @@ impl Launch {
     }
 
     fn run_runtime(self) -> i32 {
-        let Self { settings, entry, family, startup, reach, reports } = self;
+        let Self { settings, entry, family, startup, time_origin, reach, reports } = self;
         let fail = |code, message: String| {
             reports.send(Report::Failure(code, message));
             CUT_SHORT
@@ -155,6 +156,9 @@ impl Launch {
             }
         };
         let context = &mut *instance.context;
+        if let Some(origin) = time_origin {
+            origin.adopt(context);
+        }
         family.adopt(context);
         disable_process_methods(context);
         context.state::<RefCell<Startup>>().replace(startup);

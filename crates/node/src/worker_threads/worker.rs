@@ -132,6 +132,7 @@ impl Worker {
             entry,
             family: family.clone(),
             startup,
+            time_origin: crate::perf_hooks::SentOrigin::of(context),
             reach: reach.clone(),
             reports: reports.clone(),
         };
