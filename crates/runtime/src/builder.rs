@@ -360,7 +360,9 @@ impl Builder {
         let (mut args, mut entry) = (self.args.clone(), None);
         let has_script = self.owns_process
             && !(options.program.evaluates() || options.test.is_on || options.process.runs_command());
-        if let Some(script) = args.first_mut().filter(|script| has_script && *script != "-") {
+        if let Some(script) =
+            args.first_mut().filter(|script| has_script && crate::program::names_file(script))
+        {
             let path = oxc_resolver::PathUtil::normalize(&*cwd.join(&script));
             if !options.modules.entry_url {
                 *script = path.to_string_lossy().into_owned();

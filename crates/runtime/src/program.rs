@@ -70,6 +70,11 @@ fn report(ending: Halt, context: &mut Context) -> i32 {
     }
 }
 
+/// Whether the word in the script's place is a path. The others stand for standard input.
+pub(crate) fn names_file(script: &str) -> bool {
+    !matches!(script, "" | "-")
+}
+
 fn start(context: &mut Context) -> JsResult<()> {
     let core = context.core().clone();
     let (options, args) = (&core.settings.options, &core.settings.args);
@@ -99,7 +104,7 @@ fn start(context: &mut Context) -> JsResult<()> {
     let entry = match (options.program.code(), args.first()) {
         (Some(_), _) if options.program.interactive => Entry::Repl,
         (Some(source), _) => Entry::Eval { source: source.into(), print: options.program.print.is_given },
-        (None, Some(script)) if script != "-" => Entry::File(script.into()),
+        (None, Some(script)) if names_file(script) => Entry::File(script.into()),
         (None, None) if is_interactive() => Entry::Repl,
         (None, _) => Entry::Stdin,
     };

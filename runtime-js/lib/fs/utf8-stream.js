@@ -280,7 +280,13 @@ export class Utf8Stream extends EventEmitter {
       );
     }
     this.#mustReopen = true;
-    if (!this.#isBusy) this.#open();
+    if (this.#isBusy) return;
+    try {
+      this.#open();
+    } catch (error) {
+      process.nextTick(() => this.emit('error', error));
+      throw error;
+    }
   }
 
   end() {

@@ -10,7 +10,7 @@ use crate::halt::{Halt, halt, is_halted};
 use crate::process::emit;
 use crate::resource::{Kind, Resource};
 
-/// Node's exit code for a throw from an `uncaughtException` listener.
+/// Node's exit code for a throw from an `uncaughtException` listener on the main thread.
 const HANDLER_FAILED: i32 = 7;
 /// Node's exit code when a script has made `process._fatalException` something that cannot be called.
 const HANDLER_MISSING: i32 = 6;
@@ -82,7 +82,8 @@ pub fn raise(error: JsValue, origin: &str, context: &mut Context) {
         Err(_) if is_halted(context) => {}
         Err(error) => {
             let error = thrown_value(error, context);
-            halt(Halt::Uncaught { error, code: HANDLER_FAILED }, context);
+            let code = if context.settings().is_worker() { 1 } else { HANDLER_FAILED };
+            halt(Halt::Uncaught { error, code }, context);
         }
     }
 }

@@ -25,15 +25,26 @@ use crate::link::kind_of;
 
 const MOST_BUILTIN_SETS: u32 = 1000;
 
-const COMPILE: Method = ("compile", 1, |_, args, context| promise_of(compile_later(args, context), context));
-const INSTANTIATE: Method =
-    ("instantiate", 1, |_, args, context| promise_of(instantiate_later(args, context), context));
+const COMPILE: Method = ("compile", 1, |_, args, context| {
+    promise_of(compile_later("WebAssembly.compile()", args, context), context)
+});
+const INSTANTIATE: Method = ("instantiate", 1, |_, args, context| {
+    promise_of(instantiate_later("WebAssembly.instantiate()", args, context), context)
+});
+
+// What the streaming functions call once they have the bytes. Errors name the function that the script called.
+const COMPILE_STREAMED: Method = ("compile", 1, |_, args, context| {
+    promise_of(compile_later("WebAssembly.compileStreaming()", args, context), context)
+});
+const INSTANTIATE_STREAMED: Method = ("instantiate", 1, |_, args, context| {
+    promise_of(instantiate_later("WebAssembly.instantiateStreaming()", args, context), context)
+});
 
 pub(super) const FUNCTIONS: &[Method] = &[COMPILE, ("validate", 1, validate), INSTANTIATE];
 
 pub(super) const STREAMING_FUNCTIONS: &[Method] = &[
-    ("compileStreaming", 1, |_, args, context| stream(COMPILE, args, context)),
-    ("instantiateStreaming", 1, |_, args, context| stream(INSTANTIATE, args, context)),
+    ("compileStreaming", 1, |_, args, context| stream(COMPILE_STREAMED, args, context)),
+    ("instantiateStreaming", 1, |_, args, context| stream(INSTANTIATE_STREAMED, args, context)),
 ];
 
 #[derive(Finalize, Trace)]
@@ -155,30 +166,29 @@ fn promise_of(started: JsResult<JsPromise>, context: &mut Context) -> JsResult<J
     started.or_else(|error| JsPromise::reject(error, context)).map(Into::into)
 }
 
-fn compile_later(args: &[JsValue], context: &mut Context) -> JsResult<JsPromise> {
+fn compile_later(api: &'static str, args: &[JsValue], context: &mut Context) -> JsResult<JsPromise> {
     let finish = |module, context: &mut Context| Ok(object_for(module, context).into());
-    on_pool("WebAssembly.compile()", args.get_or_undefined(0), args.get_or_undefined(1), finish, context)
+    on_pool(api, args.get_or_undefined(0), args.get_or_undefined(1), finish, context)
 }
 
-fn instantiate_later(args: &[JsValue], context: &mut Context) -> JsResult<JsPromise> {
-    const API: &str = "WebAssembly.instantiate()";
+fn instantiate_later(api: &'static str, args: &[JsValue], context: &mut Context) -> JsResult<JsPromise> {
     let source = args.get_or_undefined(0);
     if let Some(module) = state_of::<ModuleState>(source) {
-        let instance = InstanceState::new(API, &module, import_object(API, args)?, context)?;
+        let instance = InstanceState::new(api, &module, import_object(api, args)?, context)?;
         return JsPromise::resolve(new_object(instance, context), context);
     }
     if !is_source(source) {
         return Err(
-            js_error!(TypeError: "{}: Argument 0 must be a buffer source or a WebAssembly.Module object", API),
+            js_error!(TypeError: "{}: Argument 0 must be a buffer source or a WebAssembly.Module object", api),
         );
     }
-    let imports = import_object(API, args)?;
-    let finish = |module: Gc<ModuleState>, context: &mut Context| {
-        let instance = new_object(InstanceState::new(API, &module, imports, context)?, context);
+    let imports = import_object(api, args)?;
+    let finish = move |module: Gc<ModuleState>, context: &mut Context| {
+        let instance = new_object(InstanceState::new(api, &module, imports, context)?, context);
         let pair = [("module", object_for(module, context).into()), ("instance", instance.into())];
         object(pair, context).map(Into::into)
     };
-    on_pool(API, source, args.get_or_undefined(2), finish, context)
+    on_pool(api, source, args.get_or_undefined(2), finish, context)
 }
 
 fn validate(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
