@@ -6,7 +6,10 @@ use std::io::Write;
 use std::path::Path;
 
 use boa_engine::{Context, JsResult};
+use coil_core::library;
 use coil_core::native::{ContextExt, IntoError, PathArg, ReadPath, SysContext};
+
+use super::values::path_text;
 
 /// UTF-8 without its byte order mark. Malformed bytes become U+FFFD.
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -18,8 +21,17 @@ pub(super) fn read(path: &Path, context: &mut Context) -> JsResult<String> {
     Ok(decode(&read_bytes(path, context)?).into_owned())
 }
 
-/// As [`read`], with any byte order mark. The offsets in a CommonJS module count it.
-pub(super) fn read_with_mark(path: &Path, context: &mut Context) -> JsResult<String> {
+/// As [`read`], for `require`. Tools replace `fs.readFileSync` to change or supply what that loads.
+/// Any byte order mark stays, since the offsets in a CommonJS module count it.
+pub(super) fn read_required(path: &Path, context: &mut Context) -> JsResult<String> {
+    if library::is_loaded("fs/index.js", context) && context.settings().files.get(path).is_none() {
+        let supplied =
+            library::call_export("fs/index.js", "readModuleIfReplaced", &[path_text(path)], context)?;
+        if let Some(source) = supplied.as_string() {
+            report_to_watcher(path, context);
+            return Ok(source.to_std_string_lossy());
+        }
+    }
     Ok(encoding_rs::UTF_8.decode_without_bom_handling(&read_bytes(path, context)?).0.into_owned())
 }
 

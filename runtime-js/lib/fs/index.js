@@ -107,4 +107,13 @@ for (const name of ['F_OK', 'R_OK', 'W_OK', 'X_OK']) {
   });
 }
 
+/** What a script has put in the place of `process.binding('fs').readFileUtf8`. */
+export const replacedBinding = { readFileUtf8: undefined };
+
+/** The source of a module for `require`, or undefined if no script has replaced the way to read it. */
+export function readModuleIfReplaced(path) {
+  if (fs.readFileSync !== native.readFileSync) return `${fs.readFileSync(path, 'utf8')}`;
+  return replacedBinding.readFileUtf8?.(path, constants.O_RDONLY);
+}
+
 export default fs;

@@ -51,7 +51,7 @@ fn run_file(module: &JsValue, filename: &str, format: Format, context: &mut Cont
             hooks::load_require(&Resolution::plain((&*path.to_string_lossy()).into()), Some(format), context)?
         }
         None => {
-            return run_source(module, filename, format, &source::read_with_mark(&path, context)?, context);
+            return run_source(module, filename, format, &source::read_required(&path, context)?, context);
         }
     };
     let is_unnamed_json = loaded.format == Format::JavaScript && format == Format::Json;

@@ -205,9 +205,11 @@ fn with_reexports(filename: &str, own: ExportNames, context: &mut Context) -> Ve
             let Ok(Some(target)) = resolve_reexport(&request, &filename, context) else { continue };
             if Path::new(&target).is_absolute()
                 && seen.insert(target.clone())
-                && let Ok(source) = source::read(Path::new(&target), context)
+                && let Ok(source) = source::read_required(Path::new(&target), context)
             {
-                pending.extend(export_names::scan(&source).map(|found| (target, found)));
+                pending.extend(
+                    export_names::scan(source.trim_start_matches('\u{feff}')).map(|found| (target, found)),
+                );
             }
         }
     }

@@ -135,7 +135,11 @@ pub(super) fn loaded(result: &JsValue, url: &Url, context: &mut Context) -> JsRe
         (_, Some(view)) => Loaded::of_bytes(format, view.read(<[u8]>::to_vec)),
         _ => {
             let path = file_path(url).map_err(|failure| failure.throw(context))?;
-            return Ok(Loaded::of_bytes(format, source::read_bytes(&path, context)?));
+            let bytes = match format.without_types() {
+                Format::CommonJs => source::read_required(&path, context)?.into_bytes(),
+                _ => source::read_bytes(&path, context)?,
+            };
+            return Ok(Loaded::of_bytes(format, bytes));
         }
     };
     let is_async = get(result, "isFromAsyncHook", context)?.to_boolean();

@@ -89,7 +89,7 @@ pub(crate) fn load_require(
         if builtin_name(&filename).is_some() {
             return Ok(object([("source", JsValue::null()), ("format", text("builtin"))], context));
         }
-        let source = text(&source::read(&context.process().cwd().join(filename), context)?);
+        let source = text(&source::read_required(&context.process().cwd().join(filename), context)?);
         Ok(object(
             [("source", source), ("format", get(arguments.get_or_undefined(1), "format", context)?)],
             context,

@@ -1,11 +1,12 @@
 // `process.binding('fs')`: what `tar` 4 writes files with, and the test of a path that resolvers use.
 
-import fs from '../../fs/index.js';
+import { readFileSync } from 'native:fs';
+import fs, { replacedBinding } from '../../fs/index.js';
 import { notImplemented } from '../errors.js';
 
 const ABSENT =
   `access chmod chown close copyFile existsSync fchmod fchown fdatasync fstat fsync ftruncate futimes
-  lchown link lstat lutimes mkdir mkdtemp open openFileHandle read readBuffers readdir readFileUtf8 readlink realpath
+  lchown link lstat lutimes mkdir mkdtemp open openFileHandle read readBuffers readdir readlink realpath
   rename rmdir rmSync stat statfs symlink unlink utimes writeBuffer writeFileUtf8 writeString`.split(/\s+/);
 
 /** Its user sets `oncomplete`. */
@@ -24,6 +25,10 @@ const members = {
     }
   },
 
+  readFileUtf8(path, flag) {
+    return readFileSync(path, { encoding: 'utf8', flag });
+  },
+
   writeBuffers(fd, buffers, position, request) {
     if (!request) return fs.writevSync(fd, buffers, position);
     fs.writev(fd, buffers, position, (error, written) => request.oncomplete(error, written));
@@ -36,9 +41,15 @@ for (const name of ABSENT) {
   };
 }
 
-/** `node:fs` does not call through this. A mock that seemed to be installed would let a test write to real files. */
+/**
+ * `node:fs` does not call through this. A mock that seemed to be installed would let a test write to real files.
+ * Yarn replaces `readFileUtf8` so that modules load from its archives, and the loader does call that.
+ */
 export const fsBinding = new Proxy(members, {
-  defineProperty() {
-    throw notImplemented("Changing process.binding('fs')");
+  defineProperty(target, name, descriptor) {
+    if (name !== 'readFileUtf8') throw notImplemented("Changing process.binding('fs')");
+    const isDefined = Reflect.defineProperty(target, name, descriptor);
+    replacedBinding.readFileUtf8 = target.readFileUtf8;
+    return isDefined;
   },
 });
