@@ -16,5 +16,11 @@ try {
 setImmediate(() => {
   log.write('after\n');
   console.log(fs.readFileSync(dest, 'utf8'));
-  log.on('close', () => fs.rmSync(folder, { recursive: true })).end();
+  setImmediate(() => {
+    log.reopen(dest);
+    log.once('drain', () => {
+      console.log('drained after a reopen that worked');
+      log.on('close', () => fs.rmSync(folder, { recursive: true })).end();
+    });
+  });
 });

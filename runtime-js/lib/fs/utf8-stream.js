@@ -119,12 +119,12 @@ export class Utf8Stream extends EventEmitter {
     const onOpened = (error, fd) => {
       this.#isBusy = false;
       if (error) return this.emit('error', error);
-      if (this.#fd >= 0)
-        this[kSettings].fs.close(this.#fd, (failure) => failure && this.emit('error', failure));
+      const isReopened = this.#fd >= 0;
+      if (isReopened) this[kSettings].fs.close(this.#fd, (failure) => failure && this.emit('error', failure));
       this.#fd = fd;
       if (this.sync) process.nextTick(() => this.emit('ready'));
       else this.emit('ready');
-      if (!this.#isBusy) this.#proceed(false);
+      if (!this.#isBusy) this.#proceed(isReopened);
     };
     const open = (error) => {
       if (error) return onOpened(error);
@@ -205,14 +205,14 @@ export class Utf8Stream extends EventEmitter {
   }
 
   /** Chooses what an idle stream does next. */
-  #proceed(hasWritten) {
+  #proceed(owesDrain) {
     if (this.#isDestroyed) return this.#close();
     if (this.#mustReopen) return this.#open();
     const mustEmpty = this.#isEnding || this.#flushes.length > 0;
     if (this.#length > (mustEmpty ? 0 : this.minLength)) return this.#writeNext();
     this.#finishFlushes();
     if (this.#isEnding) return this.destroy();
-    if (!hasWritten || this.#isDrainDue) return;
+    if (!owesDrain || this.#isDrainDue) return;
     // Whoever made a blocking write has had no chance to listen yet.
     this.#isDrainDue = true;
     process.nextTick(() => {
