@@ -97,7 +97,9 @@ fn command() -> Command {
 fn option(flag: &Flag) -> Arg {
     let name = flag.name().trim_start_matches('-');
     let option = Arg::new(name).long(name).short(flag.short()).help(flag.help()).hide(flag.help().is_empty());
-    let Some(value_name) = flag.value_name() else { return option.action(ArgAction::SetTrue).overrides_with(name) };
+    let Some(value_name) = flag.value_name() else {
+        return option.action(ArgAction::SetTrue).overrides_with(name);
+    };
     let option = option.value_name(value_name).action(ArgAction::Append).allow_negative_numbers(true);
     match name {
         _ if flag.needs_value() => option,

@@ -144,6 +144,9 @@ impl Instance {
             .can_block(true)
             .build()
             .map_err(engine_failure)?;
+        if simulated.is_some() {
+            context.free_as_interpreted();
+        }
         if settings.options.process.jitless {
             context.turn_jit_off();
         }

@@ -41,7 +41,7 @@ export function getHeapSpaceStatistics() {
 export function getHeapCodeStatistics() {
   warnNoEffect('v8.getHeapCodeStatistics()', 'the sizes of bytecode and sources are not measured');
   return {
-    code_and_metadata_size: describeHeap(heapFigures()).total_heap_size_executable,
+    code_and_metadata_size: getHeapStatistics().total_heap_size_executable,
     bytecode_and_metadata_size: Number.NaN,
     external_script_source_size: Number.NaN,
     cpu_profiler_metadata_size: Number.NaN,

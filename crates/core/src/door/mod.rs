@@ -25,13 +25,16 @@ pub(crate) use engine_jobs::{EngineHooks, Executor, load_module_graph};
 use engine_jobs::{Microtask, Rare};
 pub use futures::{WakeUp, resume_all as resume_futures, settled};
 use rejections::Rejections;
-use task::{Task, Tick, TickArguments};
+use task::{Task, Tick};
 
 /// The work that waits for the end of the current callback.
 #[derive(Default)]
 pub struct Door {
     is_open: Cell<bool>,
     ticks: RefCell<VecDeque<Tick>>,
+    tick_arguments: RefCell<VecDeque<JsValue>>,
+    /// Empty room for the arguments of the tick that is running.
+    spare_arguments: Cell<Vec<JsValue>>,
     microtasks: RefCell<VecDeque<Microtask>>,
     realm_jobs: realm_jobs::Queues,
     rejections: Rejections,
@@ -43,20 +46,32 @@ impl Door {
     #[inline(always)]
     fn push<T>(&self, queue: &RefCell<VecDeque<T>>, task: T, context: &Context) {
         let mut tasks = queue.borrow_mut();
-        let grows = tasks.len() == tasks.capacity();
-        tasks.push_back(task);
-        drop(tasks);
-        if grows {
-            self.charge_for_queues(context);
+        if tasks.len() == tasks.capacity() {
+            drop(tasks);
+            return self.grow_and_push(queue, task, context);
         }
+        tasks.push_back(task);
     }
 
     #[cold]
+    #[inline(never)]
+    fn grow_and_push<T>(&self, queue: &RefCell<VecDeque<T>>, task: T, context: &Context) {
+        queue.borrow_mut().push_back(task);
+        self.charge_for_queues(context);
+    }
+
     fn charge_for_queues(&self, context: &Context) {
         // A microtask is mostly a box, which is counted here as the largest kind.
         let bytes = self.ticks.borrow().capacity() * size_of::<Tick>()
+            + self.tick_arguments.borrow().capacity() * size_of::<JsValue>()
             + self.microtasks.borrow().capacity() * size_of::<(Microtask, Rare)>();
         self.charge.borrow_mut().get_or_insert_with(|| Charge::empty(context)).set(bytes);
+    }
+
+    fn take_arguments(&self, count: usize) -> Vec<JsValue> {
+        let mut args = self.spare_arguments.take();
+        args.extend(self.tick_arguments.borrow_mut().drain(..count));
+        args
     }
 
     /// Whether a callback is running.
@@ -71,7 +86,7 @@ impl Door {
 
     /// Queued work refers to the engine's heap, so it must go before the context does.
     pub fn clear(&self) {
-        drop((self.ticks.take(), self.microtasks.take()));
+        drop((self.ticks.take(), self.tick_arguments.take(), self.microtasks.take()));
         self.realm_jobs.clear();
         self.rejections.clear();
     }
@@ -143,11 +158,16 @@ fn drain(core: &Core, context: &mut Context) {
     let is_running = || core.halt.borrow().is_none();
     let next_tick = || door.ticks.borrow_mut().pop_front();
     while is_running() {
-        while let Some(Tick { task: tick, args }) = next_tick() {
+        while let Some(Tick { task: tick, count }) = next_tick() {
+            let mut args = if count == 0 { Vec::new() } else { door.take_arguments(count) };
             core.probe
                 .get()
                 .inspect(|probe| probe.task_started(Queue::NextTick, tick.resource.site(), context));
-            let has_returned = tick.run(Kind::Tick, args.as_slice(), core, context);
+            let has_returned = tick.run(Kind::Tick, &args, core, context);
+            if count > 0 {
+                args.clear();
+                door.spare_arguments.set(args);
+            }
             if !(core.watch.task_ended(context) || has_returned) || !is_running() {
                 return;
             }
@@ -186,9 +206,9 @@ pub fn next_tick(function: JsObject, args: &[JsValue], context: &mut Context) {
         let args = (!args.is_empty()).then(|| JsArray::from_iter(args.iter().cloned(), context).into());
         [("callback", function.clone().into()), ("args", args.unwrap_or_default())]
     });
-    let tick = Tick { task: Task { function, resource }, args: TickArguments::new(args) };
     let door = &context.core().door;
-    door.push(&door.ticks, tick, context);
+    args.iter().for_each(|argument| door.push(&door.tick_arguments, argument.clone(), context));
+    door.push(&door.ticks, Tick { task: Task { function, resource }, count: args.len() }, context);
 }
 
 /// `queueMicrotask`.

@@ -108,7 +108,10 @@ fn ignored_variables(env: &Env) -> Vec<Ignored> {
     let is_silent = |section: &&str| SILENT_SECTIONS.split(' ').any(|name| name == *section);
     let silent: Vec<_> = sections.split(',').filter(is_silent).collect();
     if !silent.is_empty() {
-        ignored.push((format!("NODE_DEBUG={}", silent.join(",")), "of the builtin modules, only http, http2 and test_runner log"));
+        ignored.push((
+            format!("NODE_DEBUG={}", silent.join(",")),
+            "of the builtin modules, only http, http2 and test_runner log",
+        ));
     }
     ignored
 }

@@ -72,6 +72,15 @@ impl SlimResource {
         }
     }
 
+    /// As [`widen`](Self::widen), without copying a resource that is whole already.
+    #[inline(always)]
+    pub(crate) fn with_whole<T>(mut self, kind: Kind, work: impl FnOnce(&Resource) -> T) -> T {
+        match self.whole.take() {
+            Some(whole) => work(&whole),
+            None => work(&self.widen(kind)),
+        }
+    }
+
     pub(crate) fn site(&self) -> coil_diagnostics::Site {
         self.whole.as_ref()?.site()
     }

@@ -51,5 +51,9 @@ pub(crate) fn heap_limit(context: &Context) -> f64 {
 pub(crate) fn heap_figures(context: &mut Context) -> Vec<f64> {
     let Heap { used, total, external } = Heap::measure(context);
     let counts = [used, total, external, context.state::<Peak>().0.get(), realm_count(context)];
-    counts.into_iter().map(|count| count as f64).chain([heap_limit(context)]).collect()
+    counts
+        .into_iter()
+        .map(|count| count as f64)
+        .chain([heap_limit(context), context.machine_code_bytes() as f64])
+        .collect()
 }

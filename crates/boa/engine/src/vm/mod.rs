@@ -69,7 +69,7 @@ pub(crate) struct Vm {
     pub(crate) observation: Observation,
     pub(crate) memory: Memory,
     jit: jit::Jit,
-    /// Whether a debugger is attached. Only `Context::set_debugging` changes it.
+    /// Whether a debugger is attached.
     pub(crate) is_debugging: bool,
     pub(crate) debug: Box<debug::Debugging>,
 }

@@ -157,12 +157,35 @@ impl Context {
         } else {
             function.f.call(receiver, arguments, self)
         };
+        let unusual = match returned {
+            Ok(value) if !flags.contains(Flags::CONSTRUCT) || value.is_object() => {
+                // It has a way of its own, since copying a whole result that was just written stalls the processor.
+                let value = value.narrowed();
+                // SAFETY: whatever the function pushed, it has popped.
+                unsafe { self.leave() };
+                return Ok(value);
+            }
+            other => other,
+        };
+        // SAFETY: as above.
+        unsafe { self.leave_native_slowly(unusual, this) }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`run_native`](Self::run_native), whose function has thrown, or has constructed no object.
+    #[cold]
+    #[inline(never)]
+    unsafe fn leave_native_slowly(
+        &mut self,
+        returned: JsResult<JsValue>,
+        this: &JsValue,
+    ) -> JsResult<JsValue> {
         let result = match returned {
-            Ok(value) if flags.contains(Flags::CONSTRUCT) && !value.is_object() => self.new_instance(this),
-            Ok(value) => Ok(value.narrowed()),
+            Ok(_) => self.new_instance(this),
             Err(error) => Err(self.materialize(error)),
         };
-        // SAFETY: whatever the function pushed, it has popped.
+        // SAFETY: the caller vouches for the frame.
         unsafe { self.leave() };
         result
     }

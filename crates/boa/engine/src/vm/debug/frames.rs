@@ -147,6 +147,7 @@ impl Context {
     }
 
     fn write_register(&mut self, index: usize, register: Reg, value: JsValue) -> bool {
+        self.turn_jit_off();
         let Some(frame) = self.vm.stack.frames().get(index) else { return false };
         let is_variable =
             (usize::from(Reg::FIRST_PARAMETER.0)..frame.values().len()).contains(&register.0.into());

@@ -1,7 +1,8 @@
 //! The engine's half of a debugger. See `docs/engine/interpreter.md`.
 //!
 //! A breakpoint is a trap in the bytecode, so code that has none runs at full speed. The host decides whether a
-//! trap pauses the script, and pauses it by not returning from [`Debugger::report`].
+//! trap pauses the script, and pauses it by not returning from [`Debugger::report`]. Machine code has no traps, and
+//! counts on what its registers hold, so the first trap or write to a register turns the JIT off.
 
 mod async_stacks;
 mod effects;
@@ -78,18 +79,9 @@ pub(crate) struct Debugging {
 }
 
 impl Context {
-    /// The one place that changes `Vm::is_debugging`. Machine code has no traps, and counts on what a debugger
-    /// may change in a frame, so it never runs again.
-    fn set_debugging(&mut self, is_debugging: bool) {
-        if is_debugging {
-            self.turn_jit_off();
-        }
-        self.vm.is_debugging = is_debugging;
-    }
-
     /// Attaches a debugger, which is given the scripts that are alive. `None` detaches it, and removes every trap.
     pub fn set_debugger(&mut self, debugger: Option<Debugger>) {
-        self.set_debugging(debugger.is_some());
+        self.vm.is_debugging = debugger.is_some();
         let debug = &mut *self.vm.debug;
         debug.traps.clear();
         (debug.debugger, debug.step) = (debugger, None);

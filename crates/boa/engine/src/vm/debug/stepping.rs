@@ -35,6 +35,9 @@ pub(super) struct Step {
 impl Context {
     /// Starts a step from the innermost frame that the debugger sees, or with `None` gives up the one in progress.
     pub fn set_step(&mut self, kind: Option<StepKind>) {
+        if kind.is_some() {
+            self.turn_jit_off();
+        }
         let (debug, mut depth) = (&mut *self.vm.debug, 0);
         debug.traps.drain();
         debug.step = None;

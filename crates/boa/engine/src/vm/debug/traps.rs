@@ -153,6 +153,7 @@ impl Context {
 
     /// Sets or clears the breakpoint at a place that [`next_breakpoint`](Self::next_breakpoint) gave.
     pub fn set_breakpoint(&mut self, id: u32, position: Position, is_set: bool) {
+        self.turn_jit_off();
         let debug = &mut *self.vm.debug;
         let Some(known) = debug.scripts.known.get(&id) else { return };
         let offset = known.script.offset(position);

@@ -9,6 +9,9 @@ impl Context {
     /// Interprets everything from now on, as this build always does.
     pub fn turn_jit_off(&mut self) {}
 
+    /// Does nothing, since this build only interprets.
+    pub fn free_as_interpreted(&mut self) {}
+
     /// The size of its functions' machine code, of which this build has none.
     #[must_use]
     pub fn machine_code_bytes(&self) -> usize {

@@ -1,13 +1,14 @@
 //! Compiles one function, in one pass over its instructions.
 
-use std::{cell::Cell, ptr::NonNull, rc::Rc};
+use std::ptr::NonNull;
 
 use coil_compiler::bytecode::{Bytecode, Instruction, Opcode, SwitchTable, Use};
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 use rustc_hash::FxHashMap;
 
 use super::{
-    arena::{Arena, Piece},
+    Jit,
+    arena::Piece,
     emitter::{Emitter, Site},
     facts::Facts,
     steps,
@@ -26,16 +27,18 @@ pub(super) struct MachineCode {
 }
 
 impl MachineCode {
-    pub(super) fn new(body: &Body, arena: &Rc<Arena>, total: &Rc<Cell<usize>>) -> Option<Self> {
+    pub(super) fn new(body: &Body, jit: &Jit) -> Option<Self> {
         if body.bytecode.code.len() > LARGEST {
             return None;
         }
+        let arena = jit.arena.as_ref()?;
+        let at_entry = if jit.frees_exactly { Facts::default() } else { Facts::at_entry(&body.bytecode) };
         let mut emitter = Emitter::new(body, &arena.stubs);
         let has_prologue = emitter.prologue();
-        let entries = emitter.instructions().into();
+        let entries = emitter.instructions(at_entry).into();
         emitter.epilogue();
         emitter.write_cold();
-        let piece = arena.place(&mut emitter.asm.finalize().ok()?, total, |code, start| {
+        let piece = arena.place(&mut emitter.asm.finalize().ok()?, &jit.bytes, |code, start| {
             for (end, stub) in emitter.links {
                 code[end - 4..end].copy_from_slice(&(stub.wrapping_sub(start + end) as u32).to_le_bytes());
             }
@@ -95,7 +98,7 @@ fn waits(opcode: Opcode) -> bool {
 
 impl Emitter<'_> {
     /// Gives the entries.
-    fn instructions(&mut self) -> Vec<(u32, u32)> {
+    fn instructions(&mut self, at_entry: Facts) -> Vec<(u32, u32)> {
         let bytecode = &*self.body.bytecode;
         let instructions = decode(&bytecode.code);
         // What holds on the jumps so far to each address. One pass can know nothing at a loop's head or a handler.
@@ -106,7 +109,7 @@ impl Emitter<'_> {
             loops.chain(handlers).map(|address| (address, Facts::default())).collect();
 
         let (mut entries, mut is_entry) = (Vec::new(), true);
-        let mut before = Some(Facts::at_entry(bytecode));
+        let mut before = Some(at_entry);
         for Decoded { instruction, address, end, target } in instructions {
             let joined = joins.get(&address).copied();
             if joined.is_some() {

@@ -37,6 +37,7 @@ static PATIENCE_IN_TESTS: LazyLock<Option<u32>> =
 pub(crate) struct Jit {
     is_allowed: bool,
     patience: Option<u32>,
+    frees_exactly: bool,
     /// Machine code may free its own function, so the memory must have another owner.
     arena: Option<Rc<Arena>>,
     /// It is counted apart from the heap, so that collections come at the same points with the JIT on or off.
@@ -45,7 +46,13 @@ pub(crate) struct Jit {
 
 impl Default for Jit {
     fn default() -> Self {
-        Self { is_allowed: true, patience: *PATIENCE_IN_TESTS, arena: None, bytes: Rc::default() }
+        Self {
+            is_allowed: true,
+            patience: *PATIENCE_IN_TESTS,
+            frees_exactly: false,
+            arena: None,
+            bytes: Rc::default(),
+        }
     }
 }
 
@@ -60,6 +67,12 @@ impl Context {
     /// Interprets everything from now on, the calls in progress too.
     pub fn turn_jit_off(&mut self) {
         self.vm.jit.is_allowed = false;
+    }
+
+    /// Makes machine code free each value just when the interpreter would, which a finalizer can tell. Otherwise a
+    /// return skips the registers that it has not written, where its caller may have left a temporary.
+    pub fn free_as_interpreted(&mut self) {
+        self.vm.jit.frees_exactly = true;
     }
 
     /// The size of its functions' machine code.
@@ -128,7 +141,7 @@ fn compile_running(context: &mut Context) -> Option<NonNull<u8>> {
 
 fn compile(body: &Body, jit: &mut Jit) -> Option<Box<MachineCode>> {
     jit.arena = jit.arena.take().or_else(Arena::of_thread);
-    MachineCode::new(body, jit.arena.as_ref()?, &jit.bytes).map(Box::new)
+    MachineCode::new(body, jit).map(Box::new)
 }
 
 /// Runs frames for as long as they have machine code. Gives the result of one that native code called.
