@@ -16,14 +16,19 @@ pub struct ListenedSignals {
     received: Latch,
 }
 
+/// A script may send any number as a signal.
+fn bit(number: i32) -> u64 {
+    1_u64.unbounded_shl(number.cast_unsigned())
+}
+
 impl ListenedSignals {
     /// Notes whether the script has a listener for the signal.
     pub fn set_listening(&self, number: i32, is_listening: bool) {
         if is_listening {
-            self.gained.fetch_or(1 << number, Ordering::SeqCst);
-            self.by_script.fetch_or(1 << number, Ordering::SeqCst);
+            self.gained.fetch_or(bit(number), Ordering::SeqCst);
+            self.by_script.fetch_or(bit(number), Ordering::SeqCst);
         } else {
-            self.by_script.fetch_and(!(1 << number), Ordering::SeqCst);
+            self.by_script.fetch_and(!bit(number), Ordering::SeqCst);
             if self.is_intercepted(number) {
                 self.received.take();
             }
@@ -32,18 +37,18 @@ impl ListenedSignals {
 
     /// Whether the script has a listener for the signal.
     pub fn contains(&self, number: i32) -> bool {
-        self.by_script.load(Ordering::SeqCst) & 1 << number != 0
+        self.by_script.load(Ordering::SeqCst) & bit(number) != 0
     }
 
     /// Whether the signal has a listener, or has had one that came and went since this was last asked.
     pub(crate) fn has_had_listener(&self, number: i32) -> bool {
-        let has_gained = self.gained.fetch_and(!(1 << number), Ordering::SeqCst) & 1 << number != 0;
+        let has_gained = self.gained.fetch_and(!bit(number), Ordering::SeqCst) & bit(number) != 0;
         has_gained || self.contains(number)
     }
 
     /// The caller takes over the signal's default action.
     pub(crate) fn intercept(&self, number: i32) -> io::Result<()> {
-        self.intercepted.fetch_or(1 << number, Ordering::SeqCst);
+        self.intercepted.fetch_or(bit(number), Ordering::SeqCst);
         self.received.catch(number)
     }
 
@@ -54,6 +59,6 @@ impl ListenedSignals {
 
     /// Whether something has taken over the signal's default action.
     pub fn is_intercepted(&self, number: i32) -> bool {
-        self.intercepted.load(Ordering::SeqCst) & 1 << number != 0
+        self.intercepted.load(Ordering::SeqCst) & bit(number) != 0
     }
 }

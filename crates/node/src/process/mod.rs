@@ -32,10 +32,11 @@ const FORWARDED: &[(&str, &[&str])] = &[
     ]),
     ("process/active.js", &["_getActiveHandles", "_getActiveRequests"]),
     ("module/source-maps.js", &["setSourceMapsEnabled"]),
-    ("inspector/server.js", &["_debugProcess", "_debugEnd"]),
     ("process/dlopen.js", &["dlopen"]),
     ("process/warnings.js", &["emitWarning"]),
 ];
+
+const ON_MAIN_THREAD: (&str, &[&str]) = ("inspector/server.js", &["_debugProcess", "_debugEnd"]);
 
 const LAZY: &[(&str, &[&str])] = &[
     ("process/build.js", &["versions", "release", "features", "config"]),
@@ -124,7 +125,8 @@ pub(crate) fn create(context: &mut Context) -> JsResult<JsObject> {
     lifecycle::add_members(&process, &mut members);
     identity::add_members(&mut members);
     resources::add_members(&mut members)?;
-    for &(file, names) in FORWARDED {
+    let is_main = !members.context.settings().is_worker();
+    for &(file, names) in FORWARDED.iter().chain(is_main.then_some(&ON_MAIN_THREAD)) {
         for name in names {
             let method = forwarder(file, name, 0, members.context);
             members.value(name, method);
