@@ -43,9 +43,7 @@ pub(super) fn as_import(
     let Some(importer) = importer.filter(|name| modules.commonjs.importers.borrow().contains(name)) else {
         return Ok(None);
     };
-    let arguments = [request.clone().into(), parent.clone(), false.into(), options.clone()];
-    let filename =
-        call_method(&class(context)?, "_resolveFilename", &arguments, context)?.to_string(context)?;
+    let filename = ask_filename(request, parent, false, options, context)?;
     Ok(esm::Request::for_require(&filename.to_std_string_lossy(), &importer.to_std_string_lossy(), context))
 }
 
@@ -60,10 +58,19 @@ pub(super) fn resolve(
     if state(context).hooks.apply_to_require() {
         return hooks::resolve_require(request, parent, is_main, options, context);
     }
+    ask_filename(request, parent, is_main, options, context).map(Resolution::plain)
+}
+
+/// Calls `Module._resolveFilename`, which a script may have replaced.
+pub(crate) fn ask_filename(
+    request: &JsString,
+    parent: &JsValue,
+    is_main: bool,
+    options: &JsValue,
+    context: &mut Context,
+) -> JsResult<JsString> {
     let arguments = [request.clone().into(), parent.clone(), is_main.into(), options.clone()];
-    let filename =
-        call_method(&class(context)?, "_resolveFilename", &arguments, context)?.to_string(context)?;
-    Ok(Resolution::plain(filename))
+    call_method(&class(context)?, "_resolveFilename", &arguments, context)?.to_string(context)
 }
 
 /// `Module._load(request, parent, isMain)`.

@@ -26,7 +26,7 @@ use super::values::{
     text,
 };
 use super::{entry, state};
-pub(super) use load::{Resolution, cached_exports, load_for_import};
+pub(super) use load::{Resolution, ask_filename, cached_exports, load_for_import};
 pub(super) use require::make_require;
 
 type Method = (&'static str, usize, NativeFunctionPointer);

@@ -9,7 +9,7 @@ use url::Url;
 use super::super::commonjs::{self, Resolution};
 use super::super::format::Format;
 use super::super::resolve::file_url;
-use super::super::values::{call_method, function, get, get_text, string_argument, text};
+use super::super::values::{function, get, get_text, string_argument, text};
 use super::super::{builtin_name, source, state};
 use super::{Loaded, conditions_for, conditions_in, dispatch, format_value, loaded, object, parse_url};
 
@@ -57,13 +57,13 @@ pub(crate) fn resolve_require(
         move |_, arguments, (parent, options), context| {
             let request =
                 filename_of_url(&arguments.get_or_undefined(0).to_string(context)?.to_std_string_lossy());
-            let (modules, class) = (state(context), commonjs::class(context)?);
+            let modules = state(context);
             let conditions = conditions_in(arguments.get_or_undefined(1), context)?;
             let outer = modules.resolver.hook_conditions.replace(conditions);
-            let arguments = [text(&request), parent.clone(), is_main.into(), options.clone()];
-            let filename = call_method(&class, "_resolveFilename", &arguments, context);
+            let filename =
+                commonjs::ask_filename(&JsString::from(&*request), parent, is_main, options, context);
             modules.resolver.hook_conditions.replace(outer);
-            let url = url_of_filename(&filename?.to_string(context)?.to_std_string_lossy());
+            let url = url_of_filename(&filename?.to_std_string_lossy());
             Ok(object([("url", text(&url))], context))
         },
         (parent.clone(), options.clone()),

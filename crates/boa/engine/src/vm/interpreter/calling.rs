@@ -7,7 +7,7 @@ use coil_compiler::bytecode::{Arguments, Literal, Reg, op};
 
 use super::machine::{Flow, Machine, Stop};
 use crate::{
-    Context, JsArgs, JsExpect, JsObject, JsResult, JsValue,
+    Context, JsExpect, JsObject, JsResult, JsValue,
     builtins::{
         eval,
         function::{BoundFunction, BuiltInFunctionObject, OrdinaryFunction},
@@ -285,12 +285,6 @@ impl Machine<'_> {
         Ok((callee, this, list, count))
     }
 
-    /// As [`take_list`](Self::take_list), with a copy of the elements.
-    fn take_spread(&mut self, arguments: Arguments) -> Result<(JsValue, JsValue, Vec<JsValue>), Stop> {
-        let (callee, this, list, count) = self.take_list(arguments)?;
-        Ok((callee, this, list.first_values(count)))
-    }
-
     pub(super) fn call_spread(&mut self, op: &op::CallSpread) -> Flow {
         let (callee, this, list, count) = self.take_list(op.arguments)?;
         let started = match callee.object_ref().filter(|callee| callee.is_callable()) {
@@ -311,7 +305,7 @@ impl Machine<'_> {
             };
         }
         let text = match op.arguments {
-            arguments if op.spread => self.take_spread(arguments)?.2.get_or_undefined(0).clone(),
+            arguments if op.spread => self.take_list(arguments)?.2.try_element(0).unwrap_or_default(),
             Arguments { count: 0, .. } => JsValue::undefined(),
             Arguments { base, .. } => self.take(Reg(base.0 + 2)),
         };
